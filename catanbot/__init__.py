@@ -1,0 +1,1 @@
+"""Write a Catan bot as a formula, compile it, and play games with it."""

@@ -1,0 +1,1 @@
+"""Bot text to Python closures, one module a stage. Private: use `catanbot`."""

@@ -1,0 +1,1 @@
+"""The board, the rules, seat views and the judgement. Private: use `catanbot`."""
