@@ -1,0 +1,140 @@
+"""A game: it poses one decision at a time, checks the answer, and keeps the moves for the record."""
+
+from __future__ import annotations
+
+from typing import SupportsIndex
+
+from catanbot_runtime.board import shuffled_board
+from catanbot_runtime.chance import SeededLuck, checked_seed, secret_seed
+from catanbot_runtime.errors import IllegalMove
+from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET, Decision
+from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS, layout_for
+from catanbot_runtime.moves import Offer, Option
+from catanbot_runtime.options import legal_options, offer_fault
+from catanbot_runtime.rules import RULES, Outcome
+from catanbot_runtime.state import State
+from catanbot_runtime.view import View
+
+Played = tuple[int, Option, Outcome]
+
+LOWEST_TARGET = 3  # the opening alone gives two points
+
+
+def check_settings(seats: int, target: int, max_offers: int, max_turns: int) -> None:
+    if type(seats) is not int or not MIN_SEATS <= seats <= MAX_SEATS:
+        raise ValueError(f"seats must be a whole number from {MIN_SEATS} to {MAX_SEATS}, not {seats!r}")
+    for name, value, least in (
+        ("target", target, LOWEST_TARGET),
+        ("max_offers", max_offers, 0),
+        ("max_turns", max_turns, 1),
+    ):
+        if type(value) is not int or value < least:
+            raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
+
+
+class Game:
+    """A game of Catan for 2 to 6 seats. Without a `seed` it takes a secret one."""
+
+    __slots__ = ("_history", "_posed", "_state")
+    _state: State
+    _history: list[Played]
+    _posed: View | None  # the view of the seat to act, once something has asked for it
+
+    def __init__(
+        self,
+        seats: int = 4,
+        seed: int | None = None,
+        *,
+        target: int = DEFAULT_TARGET,
+        max_offers: int = DEFAULT_MAX_OFFERS,
+        max_turns: int = DEFAULT_MAX_TURNS,
+    ) -> None:
+        check_settings(seats, target, max_offers, max_turns)
+        seed = secret_seed() if seed is None else checked_seed(seed)
+        board = shuffled_board(layout_for(seats), seed)
+        self._state = State.opening(
+            board, SeededLuck(seed), seats=seats, target=target, max_offers=max_offers, max_turns=max_turns
+        )
+        self._history = []
+        self._posed = None
+
+    @classmethod
+    def _from_state(cls, state: State) -> Game:
+        game = cls.__new__(cls)
+        game._state, game._history, game._posed = state, [], None
+        return game
+
+    @property
+    def seats(self) -> int:
+        return len(self._state.hands)
+
+    @property
+    def over(self) -> bool:
+        return self._state.flow.phase == "over"
+
+    @property
+    def to_act(self) -> int:
+        """The seat that decides next."""
+        return self._state.flow.to_act
+
+    @property
+    def winner(self) -> int | None:
+        return self._state.flow.winner
+
+    @property
+    def ply(self) -> int:
+        """How many decisions have been made."""
+        return self._state.ply
+
+    def view(self, seat: int) -> View:
+        state = self._state
+        flow = state.flow
+        if seat == flow.to_act and flow.phase != "over":
+            if self._posed is None:
+                position, new_dev = state.position_of(flow.to_act), state.new_devs[flow.to_act]
+                decision = Decision(flow.phase, legal_options(position, flow, new_dev))
+                self._posed = View(position, flow, new_dev, state.ply, decision)
+            return self._posed
+        if not isinstance(seat, SupportsIndex) or not 0 <= seat < self.seats:
+            raise ValueError(f"there is no seat {seat!r}: seats run from 0 to {self.seats - 1}")
+        return View(state.position_of(int(seat)), flow, state.new_devs[seat], state.ply, None)
+
+    def apply(self, seat: int, answer: int | Offer | None, ply: int | None = None) -> None:
+        """Play an option's index, or a free offer. Give `ply` to have an answer to an earlier decision refused."""
+        state = self._state
+        to_act = state.flow.to_act
+        view = self._posed or self.view(to_act)
+        if view.decision is None:
+            raise IllegalMove("the game is over")
+        if ply is not None and ply != state.ply:
+            raise IllegalMove(f"the answer is stale: it is for ply {ply!r}, and the game is at ply {state.ply}")
+        if seat != to_act:
+            raise IllegalMove(f"seat {seat!r} is out of turn: the decision is seat {to_act}'s")
+        options = view.decision.options
+        if type(answer) is int and 0 <= answer < len(options):
+            move = options[answer]
+        else:
+            move = _unusual_answer(answer, view, view.decision)
+        self._history.append((to_act, move, RULES[type(move)](state, to_act, move)))
+        state.ply += 1
+        self._posed = None
+
+    def copy(self) -> Game:
+        """An independent game in the same state, with the same dice and cards to come."""
+        game = self._from_state(self._state.copy())
+        game._history, game._posed = self._history.copy(), self._posed
+        return game
+
+    __copy__ = copy
+
+
+def _unusual_answer(answer: object, view: View, decision: Decision) -> Option:
+    if isinstance(answer, Offer):
+        if fault := offer_fault(answer, view.position, view.flow):
+            raise IllegalMove(fault)
+        return answer
+    if isinstance(answer, bool) or not isinstance(answer, SupportsIndex):
+        raise IllegalMove(f"an answer is an option's index or an Offer, not {answer!r}")
+    if not 0 <= answer.__index__() < len(decision.options):
+        raise IllegalMove(f"the answer is out of range: the options run from 0 to {len(decision.options) - 1}")
+    return decision.options[answer]

@@ -1,0 +1,49 @@
+"""Five small counts and their total in one int, so that paying for a city is one subtraction.
+
+Byte 0 is the total and bytes 1 to 5 are the counts. A bare total is therefore a hand whose counts all read 0, which
+is just how a rival's hand is seen. Index 5, the desert's resource, lies past the end and reads 0 too.
+"""
+
+from collections.abc import Iterable
+
+TOTAL = 0xFF
+SHIFTS = (8, 16, 24, 32, 40, 48)
+FIVE = range(5)
+ONE = tuple(1 << SHIFTS[index] | 1 for index in FIVE)
+
+# No count reaches 128, so the top bit of its byte is free to catch a borrow.
+GUARDS = sum(0x80 << SHIFTS[index] for index in FIVE)
+
+
+def pack(counts: Iterable[int]) -> int:
+    return sum(count * one for count, one in zip(counts, ONE, strict=True))
+
+
+def unpack(packed: int) -> tuple[int, ...]:
+    return tuple(packed.to_bytes(6, "little")[1:])
+
+
+def count_of(packed: int, index: int) -> int:
+    return packed >> SHIFTS[index] & 0xFF
+
+
+def covers(held: int, wanted: int) -> bool:
+    return (held | GUARDS) - wanted & GUARDS == GUARDS
+
+
+def at_least(held: int, wanted: int) -> int:
+    """The guard bit of each count that `held` has enough of: a small key for `flagged`."""
+    return (held | GUARDS) - (wanted & ~TOTAL) & GUARDS
+
+
+def flagged(guards: int) -> list[int]:
+    return [index for index in FIVE if count_of(guards, index)]
+
+
+def kind_at(packed: int, place: int) -> int:
+    """The kind of the card at `place`, with the cards laid out in order of kind."""
+    for index, count in enumerate(unpack(packed)):
+        if place < count:
+            return index
+        place -= count
+    raise IndexError(place)
