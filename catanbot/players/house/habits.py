@@ -1,0 +1,213 @@
+"""The house player's rules, one function each.
+
+A habit looks only at options that are listed, and returns those it likes best: none, if it has nothing to say. The
+first habit with an opinion decides.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from catanbot.players.house.plan import Plan
+from catanbot.players.house.sites import blocking_worth, pips_on
+from catanbot_runtime import moves
+from catanbot_runtime.cards import DEV_CARD_COST, RESOURCE_INDEX, ROAD_COST
+from catanbot_runtime.flow import MOST_CARDS_SAFE_FROM_A_SEVEN, Decision, DecisionKind
+from catanbot_runtime.packing import ONE, TOTAL, count_of, covers
+from catanbot_runtime.view import View
+
+M = TypeVar("M", bound=moves.Move)
+
+_MOST_OFFERS = 2  # a turn, whatever the table allows
+_MOST_MISSING_TO_OFFER = 2
+_SMALLEST_MONOPOLY = 3
+_THREAT = 2  # it does not trade with a rival this few points from winning
+
+
+class Choice:
+    """One decision: its options by kind of move, and the plan that they are judged by."""
+
+    def __init__(self, view: View, decision: Decision) -> None:
+        self.position, self.flow, self.plan = view.position, view.flow, Plan(view.position)
+        self.exposed = view.position.hand & TOTAL > MOST_CARDS_SAFE_FROM_A_SEVEN
+        self._options: dict[type[moves.Move], dict[int, Any]] = {}
+        for index, option in enumerate(decision.options):
+            self._options.setdefault(type(option), {})[index] = option
+
+    def listed(self, kind: type[moves.Move]) -> list[int]:
+        return list(self._options.get(kind, ()))
+
+    def best(
+        self, kind: type[M], worth: Callable[[M], Any], among: Callable[[M], object] = lambda _: True
+    ) -> list[int]:
+        worths = {index: worth(option) for index, option in self._options.get(kind, {}).items() if among(option)}
+        highest = max(worths.values(), default=None)
+        return [index for index, each in worths.items() if each == highest]
+
+    def is_threat(self, rival: int) -> bool:
+        return self.position.tableau.points[rival] + _THREAT >= self.position.clock.target
+
+
+Habit = Callable[[Choice], list[int]]
+
+
+def _plainly(kind: type[moves.Move]) -> Habit:
+    return lambda choice: choice.listed(kind)
+
+
+def _settle_best_site(choice: Choice) -> list[int]:
+    return choice.best(moves.Settlement, lambda move: choice.plan.survey.site_worth(move.corner))
+
+
+def _upgrade_best_settlement(choice: Choice) -> list[int]:
+    return choice.best(moves.City, lambda move: choice.plan.survey.city_worth(move.corner))
+
+
+def _road_toward_a_site(choice: Choice) -> list[int]:
+    worth = choice.plan.survey.road_worth
+    return choice.best(moves.Road, lambda move: worth(move.edge), among=lambda move: worth(move.edge))
+
+
+def _lengthen_road(choice: Choice) -> list[int]:
+    tableau, seat = choice.position.tableau, choice.position.seat
+    return choice.best(
+        moves.Road,
+        lambda move: (tableau.with_road(seat, move.edge).road_lengths[seat], choice.plan.survey.road_worth(move.edge)),
+    )
+
+
+def _place_road(choice: Choice) -> list[int]:
+    """Where a road goes, once it has been decided on."""
+    if choice.plan.races_for_road and not choice.plan.needs_room:
+        return _lengthen_road(choice)
+    return _road_toward_a_site(choice) or _lengthen_road(choice)
+
+
+def _buy_road(choice: Choice) -> list[int]:
+    plan = choice.plan
+    if not choice.listed(moves.Road):
+        return []
+    idle_cards = covers(plan.spare, ROAD_COST) and (plan.races_for_road or choice.exposed)
+    return _place_road(choice) if plan.needs_room or plan.goal == ROAD_COST or idle_cards else []
+
+
+def _buy_card(choice: Choice) -> list[int]:
+    plan, purchase = choice.plan, choice.listed(moves.BuyCard)
+    if purchase and (choice.exposed or plan.goal == DEV_CARD_COST or covers(plan.spare, DEV_CARD_COST)):
+        return purchase
+    return []
+
+
+def _play_knight(choice: Choice) -> list[int]:
+    """Before the roll only to free a hex of its own: the stolen card might tip its hand over seven."""
+    position = choice.position
+    blocked = pips_on(position.tableau, position.seat, position.robber)
+    return choice.listed(moves.Knight) if blocked or position.clock.rolled else []
+
+
+def _play_year_of_plenty(choice: Choice) -> list[int]:
+    return choice.best(moves.YearOfPlenty, lambda move: choice.plan.progress(0, move.get.packed))
+
+
+def _play_monopoly(choice: Choice) -> list[int]:
+    def haul(move: moves.Monopoly) -> int:
+        return count_of(choice.position.unseen_cards(), RESOURCE_INDEX[move.resource])
+
+    def worth(move: moves.Monopoly) -> int:
+        return haul(move) + choice.plan.progress(0, haul(move) * ONE[RESOURCE_INDEX[move.resource]])
+
+    return choice.best(moves.Monopoly, worth, among=lambda move: haul(move) >= _SMALLEST_MONOPOLY)
+
+
+def _spare_for_missing(choice: Choice, kind: type[moves.Offer | moves.BankTrade], supply: int) -> list[int]:
+    """The cheapest trade of cards that the goal does not need for one that it does, and that `supply` holds."""
+    plan = choice.plan
+
+    def helps(trade: moves.Offer | moves.BankTrade) -> bool:
+        get = trade.get.packed
+        return covers(plan.missing, get) and covers(plan.spare, trade.give.packed) and covers(supply, get)
+
+    def cheapness(trade: moves.Offer | moves.BankTrade) -> tuple[int, int]:
+        return -trade.give.total, plan.ease_of_replacing(trade.give.packed)
+
+    return choice.best(kind, cheapness, among=helps)
+
+
+def _offer_for_goal(choice: Choice) -> list[int]:
+    if not choice.listed(moves.Offer) or choice.position.clock.offers >= _MOST_OFFERS:
+        return []
+    if choice.plan.missing & TOTAL > _MOST_MISSING_TO_OFFER:
+        return []
+    return _spare_for_missing(choice, moves.Offer, choice.position.unseen_cards())
+
+
+def _bank_trade_for_goal(choice: Choice) -> list[int]:
+    """The bank is dear, so only when it completes the goal or the hand is at risk from a seven."""
+    plan = choice.plan
+    if choice.listed(moves.BankTrade) and (choice.exposed or plan.bank_trades_in_hand() >= plan.missing & TOTAL):
+        return _spare_for_missing(choice, moves.BankTrade, choice.position.bank)
+    return []
+
+
+def _discard_least_needed(choice: Choice) -> list[int]:
+    return choice.best(moves.Discard, lambda move: choice.plan.ease_of_replacing(ONE[RESOURCE_INDEX[move.resource]]))
+
+
+def _rob_the_leader(choice: Choice) -> list[int]:
+    position = choice.position
+
+    def worth(move: moves.Robber) -> tuple[int, int]:
+        if move.victim is None:
+            return blocking_worth(position, move.hex), 0
+        points = position.tableau.points[move.victim]
+        return blocking_worth(position, move.hex) + points * points, position.rival_cards[move.victim]
+
+    return choice.best(moves.Robber, worth)
+
+
+def _accept_what_helps(choice: Choice) -> list[int]:
+    offer, accept = choice.flow.offer, choice.listed(moves.Accept)
+    if offer is None or not accept or choice.is_threat(choice.position.clock.current):
+        return []
+    progress = choice.plan.progress(give=offer.get.packed, get=offer.give.packed)
+    extra_cards = offer.give.total - offer.get.total
+    return accept if extra_cards >= 0 and (progress, extra_cards) > (0, 0) else []
+
+
+def _close_with_the_weakest(choice: Choice) -> list[int]:
+    points = choice.position.tableau.points
+    return choice.best(
+        moves.Confirm, lambda move: -points[move.partner], among=lambda move: not choice.is_threat(move.partner)
+    )
+
+
+_PURCHASES = (_upgrade_best_settlement, _settle_best_site, _buy_road, _buy_card)
+
+_HABITS: dict[DecisionKind, tuple[Habit, ...]] = {
+    "settle": (_settle_best_site,),
+    "road": (_place_road,),
+    "turn": (
+        _play_knight,
+        _plainly(moves.Roll),
+        *_PURCHASES,
+        _play_monopoly,
+        _play_year_of_plenty,
+        _plainly(moves.RoadBuilding),
+        _offer_for_goal,
+        _bank_trade_for_goal,
+        _plainly(moves.EndTurn),
+    ),
+    "build": (*_PURCHASES, _plainly(moves.EndTurn)),
+    "discard": (_discard_least_needed,),
+    "robber": (_rob_the_leader,),
+    "answer": (_accept_what_helps, _plainly(moves.Decline)),
+    "confirm": (_close_with_the_weakest, _plainly(moves.Cancel)),
+}
+
+
+def favourites(view: View, decision: Decision) -> list[int]:
+    """The indices of the options that the house player likes equally and best. Never empty."""
+    choice = Choice(view, decision)
+    for habit in _HABITS[decision.kind]:
+        if liked := habit(choice):
+            return liked
+    return list(range(len(decision.options)))

@@ -1,0 +1,96 @@
+"""What corners, edges and hexes are worth to a seat. Worths are whole numbers, so they tie alike everywhere."""
+
+from functools import lru_cache
+
+from catanbot_runtime.board import BANK_RATIOS, PIPS, Board
+from catanbot_runtime.cards import NO_RESOURCE
+from catanbot_runtime.geometry import indices
+from catanbot_runtime.packing import FIVE, count_of
+from catanbot_runtime.position import Position
+from catanbot_runtime.tableau import Tableau
+
+_PIP_WORTH = (10, 10, 8, 11, 10)  # lumber, brick, wool, grain, ore
+_NEW_RESOURCE_WORTH = 18
+_HARBOUR_WORTH = {2: 3, 3: 1, 4: 0}  # by its rate, for each pip of a resource that it trades
+_FURTHEST_SITE = 4  # in roads
+_OWN_PIP_COST = 100  # of blocking it; a rival's pip counts as many times as that rival has points
+
+
+def _yields(board: Board, corner: int) -> list[tuple[int, int]]:
+    """The resource and pips of each fertile hex round a corner."""
+    return [
+        (board.hex_resources[hex_], PIPS[board.hex_numbers[hex_]])
+        for hex_ in board.layout.corner_hexes[corner]
+        if board.hex_resources[hex_] != NO_RESOURCE
+    ]
+
+
+class Survey:
+    """The board as one seat values it. It holds until something is built."""
+
+    def __init__(self, tableau: Tableau, seat: int) -> None:
+        self._tableau, self._seat = tableau, seat
+        self._site_worths: dict[int, int] = {}
+        self._road_worths: dict[int, int] = {}
+        self.income = [0] * len(FIVE)  # in pips
+        for corner in indices(tableau.buildings[seat]) + indices(tableau.cities[seat]):
+            for resource, pips in _yields(tableau.board, corner):
+                self.income[resource] += pips
+
+    def city_worth(self, corner: int) -> int:
+        return sum(_PIP_WORTH[resource] * pips for resource, pips in _yields(self._tableau.board, corner))
+
+    def site_worth(self, corner: int) -> int:
+        """Of a new settlement: its pips, the resources it would add, and its harbour."""
+        if corner not in self._site_worths:
+            new = {resource for resource, _ in _yields(self._tableau.board, corner) if not self.income[resource]}
+            worth = self.city_worth(corner) + _NEW_RESOURCE_WORTH * len(new) + self._harbour_worth(corner)
+            self._site_worths[corner] = worth
+        return self._site_worths[corner]
+
+    def road_worth(self, edge: int) -> int:
+        """Of the best site that the road heads for, halved for each further road on the way."""
+        if edge not in self._road_worths:
+            self._road_worths[edge] = self._best_site_beyond(edge)
+        return self._road_worths[edge]
+
+    def _harbour_worth(self, corner: int) -> int:
+        ratios = self._tableau.board.corner_ratios[corner]
+        if ratios == BANK_RATIOS:
+            return 0
+        return sum(_HARBOUR_WORTH[count_of(ratios, resource)] * self.income[resource] for resource in FIVE)
+
+    def _best_site_beyond(self, edge: int) -> int:
+        tableau, layout = self._tableau, self._tableau.board.layout
+        seen = tableau.road_ends[self._seat] | tableau.occupied
+        frontier, best = layout.edge_ends_mask[edge] & ~seen, 0
+        for further_roads in range(_FURTHEST_SITE):
+            seen |= frontier
+            beyond = 0
+            for corner in indices(frontier):
+                if tableau.open_corners >> corner & 1:
+                    best = max(best, (self.site_worth(corner) + 1) * 2 ** (_FURTHEST_SITE - further_roads))
+                for way, far in layout.exits[corner]:
+                    if way & tableau.empty_edges:
+                        beyond |= 1 << far
+            frontier = beyond & ~seen
+        return best
+
+
+survey = lru_cache(maxsize=64)(Survey)
+
+
+def pips_on(tableau: Tableau, seat: int, hex_: int) -> int:
+    """What a seat collects from a hex, a city counting twice."""
+    corners = tableau.board.layout.hex_corners_mask[hex_]
+    shares = (tableau.buildings[seat] & corners).bit_count() + (tableau.cities[seat] & corners).bit_count()
+    return shares * PIPS[tableau.board.hex_numbers[hex_]]
+
+
+def blocking_worth(position: Position, hex_: int) -> int:
+    """Of the robber on a hex: it should hurt whoever is ahead, and never the seat itself."""
+    tableau = position.tableau
+    return sum(
+        pips_on(tableau, seat, hex_) * (-_OWN_PIP_COST if seat == position.seat else points)
+        for seat, points in enumerate(tableau.points)
+    )

@@ -1,0 +1,23 @@
+"""The weakest player, and the quickest."""
+
+from catanbot_runtime.chance import checked_seed, word_for
+from catanbot_runtime.view import View
+
+
+class RandomPlayer:
+    """Takes any option with equal odds."""
+
+    __slots__ = ("seed",)
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = checked_seed(seed)
+
+    def choose(self, view: View) -> int | None:
+        decision = view.decision
+        if decision is None:
+            return None
+        count = len(decision.options)
+        return word_for(self.seed, view.position.seat, view.ply) % count if count > 1 else 0
+
+    def __repr__(self) -> str:
+        return f"RandomPlayer(seed={self.seed})"
