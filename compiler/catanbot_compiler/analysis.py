@@ -1,0 +1,43 @@
+"""The front end in one call: text in; a checked program and its bound, or a `BotError`, out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from catanbot_compiler import checked
+from catanbot_compiler.bound import Bounds
+from catanbot_compiler.checker import check
+from catanbot_compiler.declarations import check_declarations
+from catanbot_compiler.errors import BotError, Refused
+from catanbot_compiler.parser import parse
+from catanbot_compiler.prices import MAX_STEPS
+from catanbot_compiler.refusals.cost import too_slow
+from catanbot_compiler.short_names import short_name_table
+from catanbot_compiler.text import normalise, scan, text_hash
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    text: str  # normalised
+    hash: str
+    program: checked.Program
+    max_steps: int
+
+
+def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis:
+    """Runs the checks in the language's order. The first stage to find fault ends them with a `BotError`.
+
+    `short_names` replaces the default table; a malformed one raises `ValueError`.
+    """
+    table = short_name_table(short_names)
+    text = normalise(text)
+    try:
+        bot = parse(scan(text))
+        check_declarations(bot)
+        program = check(bot, table)
+    except Refused as refused:
+        raise BotError.from_faults(text, refused.faults) from None
+    bounds = Bounds(program)
+    max_steps = bounds.of_program()
+    if max_steps > MAX_STEPS:
+        raise BotError.from_faults(text, [too_slow(bot, program, bounds)])
+    return Analysis(text, text_hash(text), program, max_steps)

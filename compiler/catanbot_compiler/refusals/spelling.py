@@ -1,0 +1,115 @@
+"""Which existing name an author probably meant."""
+
+from collections.abc import Iterable
+
+MOST_SUGGESTIONS = 3
+LONGEST_COMPARED = 40
+
+_BRITISH = {"neighbor": "neighbour", "harbor": "harbour"}
+
+# What other editions, players and languages call things. A word applies only where its meaning exists.
+_OTHER_WORDS = {
+    "lumber": "wood timber forest",
+    "brick": "clay hills",
+    "wool": "sheep pasture",
+    "grain": "wheat corn fields",
+    "ore": "stone rock iron mountains",
+    "seat": "player",
+    "seats": "players",
+    "rivals": "opponents enemies others",
+    "me": "self my player",
+    "nobody": "none null nil",
+    "hex": "tile",
+    "hexes": "tiles",
+    "corner": "vertex node intersection",
+    "corners": "vertices nodes intersections ends",
+    "ends": "corners vertices nodes",
+    "neighbours": "adjacent corners",
+    "edge": "road path",
+    "edges": "roads paths",
+    "harbour": "port",
+    "harbours": "ports",
+    "number": "int float num bool value token",
+    "value": "number total",
+    "points": "vp score victory_points",
+    "hand": "cards resources",
+    "dev": "dev_cards development_cards development",
+    "total": "count size length sum",
+    "ratio": "rate",
+    "owner": "player seat",
+    "resource": "type terrain",
+    "knight": "soldier",
+    "avg": "average mean",
+    "count": "len length size",
+    "any": "exists some",
+    "all": "every",
+    "max": "maximum",
+    "min": "minimum",
+    "answer": "accept respond reply",
+    "offer": "trade propose",
+    "robber": "rob steal thief",
+    "discard": "drop throw",
+}
+_MEANINGS = {
+    word: [meaning for meaning, others in _OTHER_WORDS.items() if word in others.split()]
+    for words in _OTHER_WORDS.values()
+    for word in words.split()
+}
+
+
+def british(word: str) -> str:
+    for american, spelling in _BRITISH.items():
+        word = word.replace(american, spelling)
+    return word
+
+
+def is_other_word(word: str, meaning: str) -> bool:
+    return meaning in _MEANINGS.get(word.lower(), ())
+
+
+def nearest(word: str, candidates: Iterable[str]) -> list[str]:
+    """The likeliest candidates, or none if none is alike.
+
+    Letter case and underscores come first, then other words for the same thing, then slips of the keyboard, then
+    longer names of which the word is a piece.
+    """
+    if len(word) > LONGEST_COMPARED:
+        return []
+    names = [name for name in dict.fromkeys(candidates) if name != word]
+    plain = _plain(word)
+    found = (
+        [name for name in names if _plain(name) == plain]
+        or [name for name in names if is_other_word(word, name)]
+        or _fewest_edits(plain, names)
+        or [name for name in names if set(word.lower().split("_")) < set(name.split("_"))]
+    )
+    return found[:MOST_SUGGESTIONS]
+
+
+def _plain(word: str) -> str:
+    return british(word.lower()).replace("_", "")
+
+
+def _fewest_edits(plain: str, names: list[str]) -> list[str]:
+    allowed = len(plain) // 3
+    edits = {name: _edits(plain, _plain(name), allowed) for name in names}
+    fewest = min([allowed, *edits.values()])
+    return [name for name, count in edits.items() if count == fewest]
+
+
+def _edits(first: str, second: str, allowed: int) -> int:
+    """Insertions, deletions, changes and swaps of neighbours between two words; exact only up to `allowed`."""
+    if abs(len(first) - len(second)) > allowed or len(set(first) - set(second)) > allowed:
+        return allowed + 1
+    before, above = list[int](), list(range(len(second) + 1))
+    for i, mine in enumerate(first):
+        row = [i + 1]
+        for j, theirs in enumerate(second):
+            count = min(above[j + 1] + 1, row[j] + 1, above[j] + (mine != theirs))
+            if i and j and mine == second[j - 1] and theirs == first[i - 1]:
+                count = min(count, before[j - 1] + 1)
+            row.append(count)
+        if min(row) > allowed:
+            return allowed + 1
+        before, above = above, row
+    return above[-1]
