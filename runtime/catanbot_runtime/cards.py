@@ -24,6 +24,10 @@ FREE_ROADS = 2  # from road building
 MOST_OF_A_KIND = 24
 
 
+def resource_name(index: int) -> Resource | None:
+    return None if index == NO_RESOURCE else RESOURCES[index]
+
+
 class Counts(Mapping[str, int]):
     """Immutable counts by name. As with a `Counter`, what is not held reads 0 and is not listed."""
 
