@@ -15,6 +15,7 @@ __all__ = [
     "CITIES",
     "DEV_CARDS",
     "DICE_TOTALS",
+    "LARGEST_VALUE",
     "NOBODY",
     "NO_RESOURCE",
     "PIPS",
@@ -28,6 +29,7 @@ __all__ = [
     "Position",
 ]
 
+LARGEST_VALUE = 1e100  # of a score or a part, either side of zero
 PURCHASES = ("road", "settlement", "city", "dev")  # the bits of a trade's `pays`
 
 

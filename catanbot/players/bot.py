@@ -1,0 +1,41 @@
+"""A compiled bot in a seat."""
+
+from catanbot.compiling import CompiledBot, compile_bot
+from catanbot.players.house import HousePlayer
+from catanbot_runtime.chance import checked_seed
+from catanbot_runtime.judgement.deliberation import MAX_DEPTH, Choice, Deliberation
+from catanbot_runtime.judgement.scorer import LONGER_STEP_LIMIT, STEP_LIMIT
+from catanbot_runtime.view import View
+
+_ONLY_OPTION = Choice(index=0, steps=0, depth=0, fallback=None)
+
+
+class Bot:
+    """Plays by its formula, `depth` moves ahead. A choice depends on the text, these settings and the view alone."""
+
+    def __init__(self, bot: CompiledBot | str, seed: int = 0, depth: int = 1, think_longer: bool = False) -> None:
+        if type(depth) is not int or not 1 <= depth <= MAX_DEPTH:
+            raise ValueError(f"depth must be a whole number from 1 to {MAX_DEPTH}, not {depth!r}")
+        self.compiled = bot if isinstance(bot, CompiledBot) else compile_bot(bot)
+        self.seed, self.depth, self.think_longer = checked_seed(seed), depth, bool(think_longer)
+        self._backup = HousePlayer(seed)
+
+    def choose(self, view: View) -> int | None:
+        """The index of an option, or None if the decision is not this view's to make."""
+        choice = self.decide(view)
+        return None if choice is None else choice.index
+
+    def decide(self, view: View) -> Choice | None:
+        """As `choose`, with the steps taken, the depth finished and any fallback."""
+        if view.decision is None:
+            return None
+        if len(view.decision.options) == 1:
+            return _ONLY_OPTION
+        return self._deliberation(view).choose(self.depth, self._backup)
+
+    def _deliberation(self, view: View) -> Deliberation:
+        limit = LONGER_STEP_LIMIT if self.think_longer else STEP_LIMIT
+        return Deliberation(self.compiled._formula, view, seed=self.seed, limit=limit)
+
+    def __repr__(self) -> str:
+        return f"<Bot {self.compiled.hash[:12]}, depth {self.depth}>"

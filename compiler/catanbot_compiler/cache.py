@@ -1,0 +1,63 @@
+"""Compiles each bot once, however many threads ask for it at the same moment."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass
+from threading import Condition
+from typing import Generic, TypeVar
+
+from cachetools import LRUCache, cached
+
+from catanbot_compiler.analysis import Analysis, analyse
+from catanbot_compiler.errors import BotError, Refusal
+from catanbot_compiler.link import Formula, link
+from catanbot_compiler.short_names import short_name_table
+from catanbot_compiler.text import normalise, text_hash
+from catanbot_compiler.vocabulary import MAX_LENGTH
+
+# Raised by any change to the Python that is generated.
+COMPILER_VERSION = 1
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class _Refused:
+    """A refusal is cached as data: a shared exception would gather every caller's traceback."""
+
+    text: str
+    errors: tuple[Refusal, ...]
+
+
+def _key(text: str, short_names: Mapping[str, str] | None, optimised: bool) -> Hashable:
+    table = None if short_names is None else frozenset(short_name_table(short_names).items())
+    return text_hash(normalise(text)), COMPILER_VERSION, table, optimised
+
+
+class BotCache(Generic[T]):
+    """Holds what `wrap` makes of the `size` bots most recently asked for."""
+
+    def __init__(self, wrap: Callable[[Analysis, Formula], T], size: int) -> None:
+        self._wrap = wrap
+        self._bots: LRUCache[Hashable, T | _Refused] = LRUCache(size)
+        self._cached_build = cached(self._bots, key=_key, condition=Condition())(self._build)
+
+    def __len__(self) -> int:
+        return len(self._bots)
+
+    def clear(self) -> None:
+        self._cached_build.cache_clear()
+
+    def compile(self, text: str, short_names: Mapping[str, str] | None, *, optimised: bool) -> T:
+        # Even with every line end doubled, a longer text is refused, and must not be kept.
+        build = self._cached_build if len(text) <= 2 * MAX_LENGTH + 1 else self._build
+        bot = build(text, short_names, optimised)
+        if isinstance(bot, _Refused):
+            raise BotError(bot.text, bot.errors)
+        return bot
+
+    def _build(self, text: str, short_names: Mapping[str, str] | None, optimised: bool) -> T | _Refused:
+        try:
+            analysis = analyse(text, short_names)
+        except BotError as error:
+            return _Refused(error.text, error.errors)
+        return self._wrap(analysis, link(analysis.program, analysis.text, optimised=optimised))

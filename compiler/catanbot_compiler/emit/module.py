@@ -1,0 +1,92 @@
+"""Writes a whole bot: `build(remember)` makes its closures and returns the entries by name.
+
+An entry takes `(position, me, *part_values)` and returns `(value, steps)`. Any other function returns its value, and
+its steps after it unless it charges none.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from catanbot_compiler.emit.body import BodyWriter, Signature
+from catanbot_compiler.emit.code import Block, Namer, indented
+from catanbot_compiler.ir.inputs import Input
+from catanbot_compiler.ir.nodes import Function, Var, descendants, in_call_order
+from catanbot_runtime.position import LARGEST_VALUE
+
+RIVAL_SIGHT = "rival_sight"
+
+
+def emit(entries: Sequence[Function], *, rival_sight_of: Function | None = None) -> str:
+    signatures: dict[Function, Signature] = {}
+    namer, lines = Namer(), []
+    for function in in_call_order(entries):
+        if function in entries:
+            lines += _entry(function, signatures)
+        else:
+            signatures[function] = Signature(namer.fresh(function.hint), _ordered_reads(function, signatures))
+            lines += _helper(function, signatures)
+        lines.append("")
+    names = [entry.hint for entry in entries]
+    if rival_sight_of:
+        lines += [*_rival_sight(rival_sight_of), ""]
+        names.append(RIVAL_SIGHT)
+    lines.append("return {" + ", ".join(f'"{name}": {name}' for name in names) + "}")
+    return "\n".join(["def build(remember):", *indented(lines), ""])
+
+
+def _inputs(function: Function) -> list[Input]:
+    return sorted((read for read in function.reads if isinstance(read, Input)), key=lambda read: read.hint)
+
+
+def _ordered_reads(function: Function, signatures: Mapping[Function, Signature]) -> tuple[Var, ...]:
+    """In order of first use, since a set's order would make the source differ from run to run."""
+    order: dict[Var, None] = {}
+    for node in descendants(function.body):
+        if isinstance(node, Var):
+            order[node] = None
+        elif callee := getattr(node, "function", None):
+            order |= dict.fromkeys(signatures[callee].reads)
+    return tuple(variable for variable in order if variable in function.reads)
+
+
+def _definition(name: str, parameters: Sequence[str], note: str, block: Block, results: str) -> list[str]:
+    docstring = [f'"""{note[0].upper()}{note[1:]}."""'] if note else []
+    return [f"def {name}({', '.join(parameters)}):", *indented([*docstring, *block.lines, f"return {results}"])]
+
+
+def _step_count(block: Block) -> str:
+    """Starts the counter, unless the count is a constant."""
+    if not any(line.lstrip().startswith("steps +=") for line in block.lines):
+        return str(block.steps)
+    block.lines.insert(0, f"steps = {block.steps}")
+    return "steps"
+
+
+def _helper(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
+    signature, writer, block = signatures[function], BodyWriter(signatures), Block()
+    parameters = [writer.declare(variable) for variable in (*function.parameters, *signature.reads)]
+    results = [code.text for code in writer.results(function.body, block)]
+    if function.body.charges:
+        results.append(_step_count(block))
+    definition = _definition(signature.name, parameters, function.note, block, ", ".join(results))
+    return ["@remember", *definition] if function.remembered else definition
+
+
+def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
+    writer, block, inputs = BodyWriter(signatures), Block(), _inputs(function)
+    parameters = ["position", "me", *map(writer.declare, function.parameters)]
+    if any("tableau." in read.source for read in inputs):
+        block.lines.append("tableau = position.tableau")
+    for read in inputs:
+        name = writer.declare(read)
+        if read.source:
+            block.lines.append(f"{name} = {read.source}")
+    value = writer.atom(writer.value(function.body, block), block, "result").text
+    # Adding 0.0 makes a float of a whole number, and 0 of -0.
+    safe = f"({value} + 0.0 if -{LARGEST_VALUE} <= {value} <= {LARGEST_VALUE} else made_safe({value}))"
+    return _definition(function.hint, parameters, function.note, block, f"{safe}, {_step_count(block)}")
+
+
+def _rival_sight(score: Function) -> list[str]:
+    sights = sorted({read.sight for read in _inputs(score)} - {""})
+    note = "positions of one decision that agree in this give every rival the same score"
+    return _definition(RIVAL_SIGHT, ["position"], note, Block(), ", ".join(sights) or "()")

@@ -1,0 +1,1 @@
+"""The intermediate form: pure expressions whose steps and reads of the position are explicit."""

@@ -1,0 +1,60 @@
+"""The back end in one call: a checked program to closures that the judgement can run."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from catanbot_compiler import checked, support
+from catanbot_compiler.emit.module import RIVAL_SIGHT, emit
+from catanbot_compiler.ir import inputs
+from catanbot_compiler.lower.program import lower
+from catanbot_compiler.optimise import optimise
+from catanbot_runtime.position import Position
+
+Entry = Callable[..., tuple[float, int]]
+
+# A bot's memos share one allowance of entries, so its memory is bounded whatever it says and however long it plays.
+_ENTRIES_FOR_A_BOT = 24_000
+_ENTRIES_FOR_A_MEMO = 2048
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """A bot as the judgement runs it. It is safe to share between threads and games."""
+
+    source: str
+    score: Entry
+    parts: Mapping[str, Entry]
+    rival_sight: Callable[[Position], Hashable]
+    reads_other_hands: bool
+
+
+def link(program: checked.Program, text: str, *, optimised: bool) -> Formula:
+    parts = sorted(program.parts.values(), key=lambda part: part.name != "score")
+    entries = lower(program, text, parts)
+    # This affects what a trade costs in steps, so it is settled before the optimiser can change what is read.
+    reads_other_hands = inputs.DECIDER in entries[0].reads
+    if optimised:
+        entries = optimise(entries)
+    source = emit(entries, rival_sight_of=entries[0] if optimised else None)
+    closures = _run(source)
+    rival_sight = closures.pop(RIVAL_SIGHT, _whole_position)
+    return Formula(source, closures.pop("score"), closures, rival_sight, reads_other_hands)
+
+
+def link_parts(program: checked.Program, text: str, parts: Sequence[checked.Part]) -> Mapping[str, Entry]:
+    """Plain closures for parts made up from pieces of a program."""
+    return _run(emit(lower(program, text, parts)))
+
+
+def _whole_position(position: Position) -> Position:
+    return position
+
+
+def _run(source: str) -> dict[str, Any]:
+    namespace: dict[str, Any] = dict(support.NAMES)
+    exec(compile(source, "<bot>", "exec"), namespace)
+    entries = min(_ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // max(1, source.count("@remember")))
+    closures: dict[str, Any] = namespace["build"](lru_cache(maxsize=entries))
+    return closures

@@ -1,0 +1,212 @@
+"""Lowers each let, function and part to a `Function`, and prices it.
+
+A built-in value becomes a variable that the score or part binds once and hands down, since a walk may name it
+thousands of times at one step each. Its body is lowered a second time, without charges.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+
+from catanbot_compiler import checked, prices
+from catanbot_compiler.ir import operators as op
+from catanbot_compiler.ir.nodes import (
+    Bind,
+    Call,
+    Chain,
+    Const,
+    Each,
+    Function,
+    If,
+    Logic,
+    Node,
+    Var,
+    Walk,
+    Where,
+    bound,
+    charged,
+    is_atom,
+)
+from catanbot_compiler.kinds import Kind
+from catanbot_compiler.lower.board import BOARD_NAMES, FIELDS
+
+
+def lower(program: checked.Program, text: str, parts: Sequence[checked.Part]) -> list[Function]:
+    """An entry for each part. Its parameters are the part's values."""
+    module = _Module(program, text)
+    return [module.entry(part) for part in parts]
+
+
+def _reached(program: checked.Program, body: checked.Expression) -> set[str]:
+    names: set[str] = set()
+    waiting = [body]
+    while waiting:
+        expression = waiting.pop()
+        waiting += checked.children(expression)
+        if isinstance(expression, checked.Call) and expression.name not in names:
+            names.add(expression.name)
+            waiting.append(program.functions[expression.name].body)
+    return names
+
+
+class _Module:
+    """Lowers each definition at most once with charges and once without, and only if something reaches it."""
+
+    def __init__(self, program: checked.Program, text: str) -> None:
+        self._program, self._text = program, text
+        self.variables: dict[checked.Variable, Var] = {}
+        self.built_ins: dict[str, Var] = {}
+        self.functions: dict[tuple[str, bool], Function] = {}
+        self._lets: dict[checked.Let, tuple[Var, Node]] = {}
+
+    def entry(self, part: checked.Part) -> Function:
+        values = tuple(self.declare(value, value.name) for value in part.values)
+        lets = [self._let(let) for let in part.lets]
+        body = bound(lets, self._body(part.body, counted=True))
+        built_ins = [(variable, self._built_in(name)) for name, variable in list(self.built_ins.items())]
+        return Function(part.name, values, bound(built_ins, body))
+
+    def declare(self, variable: checked.Variable, hint: str = "") -> Var:
+        self.variables[variable] = Var(hint or variable.kind.name.lower())
+        return self.variables[variable]
+
+    def _let(self, let: checked.Let) -> tuple[Var, Node]:
+        if let not in self._lets:
+            note = f"the let on line {self._line(let.offset)}"
+            function = self._closed("find_let", (), self._body(let.body, counted=True), note)
+            variable = self.variables[let.variable] = Var("let", function.body.shape, note)
+            self._lets[let] = variable, Call(function, function.parameters)
+        return self._lets[let]
+
+    def _built_in(self, name: str) -> Node:
+        self._lower_callees(self._program.functions[name].body, counted=False)
+        return Call(self._function(name, counted=False))
+
+    def _body(self, body: checked.Expression, *, counted: bool) -> Node:
+        self._lower_callees(body, counted=counted)
+        return _Expressions(self, counted).block(body)
+
+    def _lower_callees(self, body: checked.Expression, *, counted: bool) -> None:
+        reached = _reached(self._program, body)
+        for name in self._program.functions:
+            if name in reached:
+                self._function(name, counted=counted)
+
+    def _function(self, name: str, *, counted: bool) -> Function:
+        if (name, counted) not in self.functions:
+            source = self._program.functions[name]
+            parameters = tuple(self.declare(parameter) for parameter in source.parameters)
+            body = _Expressions(self, counted).block(source.body)
+            if source.from_library:
+                function = self._closed(f"find_{name}", parameters, body, f"the library's {name}")
+            else:
+                function = self._closed("fn", parameters, body, f"the fn on line {self._line(source.offset)}")
+            self.functions[name, counted] = function
+        return self.functions[name, counted]
+
+    def _closed(self, hint: str, parameters: tuple[Var, ...], body: Node, note: str) -> Function:
+        """The lets and built-in values that `body` reads become further parameters."""
+        outer = [*self.built_ins.values(), *(variable for variable, _ in self._lets.values())]
+        return Function(hint, (*parameters, *(variable for variable in outer if variable in body.free)), body, note)
+
+    def _line(self, offset: int) -> int:
+        return self._text.count("\n", 0, offset) + 1
+
+
+class _Expressions:
+    """Adds up the steps of everything that always runs together, and charges them once for the block."""
+
+    def __init__(self, module: _Module, counted: bool) -> None:
+        self._module, self._counted = module, counted
+        self._steps = 0
+
+    def block(self, expression: checked.Expression) -> Node:
+        outer, self._steps = self._steps, 0
+        return self._close_block(self._value(expression), outer)
+
+    def _close_block(self, body: Node, outer: int) -> Node:
+        steps, self._steps = self._steps, outer
+        return charged(steps, body) if self._counted else body
+
+    def _value(self, expression: checked.Expression) -> Node:
+        match expression:
+            case checked.Number():
+                self._steps += prices.ATOM
+                return Const(float(expression.value))
+            case checked.Local():
+                self._steps += prices.ATOM
+                return self._module.variables[expression.variable]
+            case checked.BoardName():
+                self._steps += prices.ATOM
+                return BOARD_NAMES[expression.name]
+            case checked.BuiltInValue(name=name):
+                self._steps += prices.BUILT_IN_VALUE
+                return self._module.built_ins.setdefault(name, Var(name))
+            case checked.Field():
+                return self._field(expression)
+            case checked.Index():
+                return op.COUNT(self._value(expression.subject), op.SHIFT(self._value(expression.resource)))
+            case checked.Negation():
+                self._steps += prices.OPERATOR * expression.times
+                operand = self._value(expression.operand)
+                return op.NEGATIVE(operand) if expression.times % 2 else operand
+            case checked.Arithmetic():
+                self._steps += prices.OPERATOR * len(expression.operators)
+                return Chain(list(map(self._value, expression.operands)), expression.operators)
+            case checked.Comparison():
+                self._steps += prices.OPERATOR
+                return op.COMPARISONS[expression.operator](self._value(expression.left), self._value(expression.right))
+            case checked.Primitive():
+                self._steps += prices.OPERATOR
+                return self._primitive(expression.name, expression.arguments)
+            case checked.Call():
+                self._steps += prices.CALL
+                function = self._module.functions[expression.name, self._counted]
+                arguments = list(map(self._value, expression.arguments))
+                return Call(function, [*arguments, *function.parameters[len(arguments) :]])
+            case checked.Walk():
+                self._steps += prices.WALK
+                return self._walk(expression)
+        raise AssertionError(expression)
+
+    def _field(self, field: checked.Field) -> Node:
+        subject, read = self._value(field.subject), FIELDS[field.subject.kind][field.name]
+        if is_atom(subject) or field.subject.kind not in (Kind.SEAT, Kind.GAME):
+            return read(subject)
+        # These readers use their subject twice or not at all, yet it is charged just once.
+        variable = Var(field.subject.kind.name.lower())
+        return Bind([(variable, subject)], read(variable))
+
+    def _primitive(self, name: str, arguments: tuple[checked.Expression, ...]) -> Node:
+        first = self._value(arguments[0])
+        match name:
+            case "if":
+                return If(first, *map(self.block, arguments[1:]))
+            case "and" | "or":
+                return Logic(name, [op.flag(first), *map(op.flag, map(self.block, arguments[1:]))])
+            case "not":
+                return op.NOT(first)
+            case "min" | "max" | "clamp":
+                picks = ("max", "min") if name == "clamp" else (name,) * (len(arguments) - 1)
+                return Chain([first, *map(self._value, arguments[1:])], picks)
+        return op.MATHS[name](first)
+
+    def _walk(self, walk: checked.Walk) -> Node:
+        stream = self._stream(walk, walk.clauses)
+        if walk.name == "all":
+            return op.NOT(Walk("any", stream))
+        return Walk("sum" if walk.name == "count" else walk.name, stream)
+
+    def _stream(self, walk: checked.Walk, clauses: tuple[checked.Clause, ...]) -> Node:
+        if not clauses:
+            self._steps += prices.PASS
+            body = self._value(walk.body)
+            return op.NOT(body) if walk.name == "all" else op.flag(body) if walk.name == "count" else body
+        clause = clauses[0]
+        each = partial(Each, self._module.declare(clause.variable), self._value(clause.source))
+        outer, self._steps = self._steps, prices.VISIT
+        if clause.test is None:
+            return each(self._close_block(self._stream(walk, clauses[1:]), outer))
+        test = self._value(clause.test)
+        visit, self._steps = self._steps, 0
+        passed = self._close_block(self._stream(walk, clauses[1:]), visit)
+        return each(self._close_block(Where(test, passed), outer))

@@ -1,0 +1,30 @@
+"""The optimiser: general passes, driven by what each expression reads. None changes a bit of a value or a step.
+
+| Pass | Does |
+|---|---|
+| `simplify` | inlines, unrolls, folds constants, and moves fixed steps outward |
+| `narrow` | turns `where` into operations on sets of bits, charged in bulk |
+| `stage` | sets an entry's board-only terms, and its hand-only terms, apart |
+| `remember` | memoises functions and walks under just what they read |
+"""
+
+from collections.abc import Sequence
+
+from catanbot_compiler.ir.nodes import Function, in_call_order
+from catanbot_compiler.optimise.narrow import narrow
+from catanbot_compiler.optimise.remember import remember
+from catanbot_compiler.optimise.simplify import Simplifier
+from catanbot_compiler.optimise.stage import stage
+
+
+def optimise(entries: Sequence[Function]) -> list[Function]:
+    functions = in_call_order(entries)
+    simplifier = Simplifier(functions)
+    bodies = {}
+    for function in functions:
+        body = simplifier.simplify(function.body)
+        if body.loops:
+            body = simplifier.simplify(narrow(body))
+        simplifier.replace_body(function, body)
+        bodies[function] = body
+    return remember([entry.with_body(stage(bodies[entry])) for entry in entries])

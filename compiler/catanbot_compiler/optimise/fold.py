@@ -1,0 +1,130 @@
+"""Local identities: each takes a node whose children are already simple, and returns an equal one.
+
+The language cannot tell -0 from 0, so the sign of a zero may change. Nothing is reassociated, and `0 * x` stays, since
+`x` may be infinite.
+"""
+
+import operator
+from collections.abc import Callable
+from functools import cache
+
+from catanbot_compiler import support
+from catanbot_compiler.ir import inputs
+from catanbot_compiler.ir import operators as op
+from catanbot_compiler.ir.inputs import ME, mine
+from catanbot_compiler.ir.nodes import Chain, Const, If, Logic, Node, Op, Shape, Var, charged, is_atom, uncharged
+from catanbot_runtime.position import NOBODY
+
+_CHAIN_OPERATORS: dict[str, Callable[[float, float], float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda left, right: left / right if right else 0.0,
+    "min": min,
+    "max": max,
+}
+
+
+def fold(node: Node) -> Node:
+    match node:
+        case Op():
+            return _operation(node)
+        case Chain():
+            return _chain(node)
+        case If():
+            return _conditional(node)
+        case Logic():
+            return _logic(node)
+    return node
+
+
+def is_const(node: Node, value: float) -> bool:
+    return isinstance(node, Const) and node.value == value
+
+
+@cache
+def _evaluator(template: str, arity: int) -> Callable[..., float]:
+    """The very code that would be generated, so that folding cannot differ from running."""
+    names = [f"operand_{index}" for index in range(arity)]
+    evaluator: Callable[..., float] = eval(f"lambda {', '.join(names)}: {template.format(*names)}", dict(support.NAMES))
+    return evaluator
+
+
+def _operation(node: Op) -> Node:
+    values = [child.value for child in node.children if isinstance(child, Const)]
+    if values and len(values) == len(node.children) and not isinstance(node.operator, op.Listing):
+        return Const(_evaluator(node.operator.template, len(values))(*values))
+    match node.operator, node.children:
+        case op.OF_SEAT, (Var() as by_seat, seat) if seat is ME:
+            return mine(by_seat)
+        case op.SEEN_OF_SEAT, (_, _, Var() as counts, seat) if seat is ME:
+            return mine(counts)
+        case op.PLACES_OF_SEAT, (Var() as by_seat, unowned, seat) if seat is ME or is_const(seat, NOBODY):
+            return mine(by_seat) if seat is ME else unowned
+        case op.IF_SOMEBODY, (seat, value) if seat is ME:
+            return value
+        case op.TOTAL_OF, (Op(operator=op.SEEN_OF_SEAT, children=(decider, Var() as own, counts, seat)),):
+            return op.SEEN_OF_SEAT(decider, inputs.DECIDER_TOTALS.get(own, own), counts, seat)
+        case op.NONZERO, (value,):
+            return truth(value, node)
+        case op.GREATER | op.UNEQUAL, (Op(operator=op.BUILDING) as value, Const(value=0)):
+            return truth(value, node)
+        case op.EQUAL | op.UNEQUAL, (left, right):
+            if owned := _owned_by(left, right) or _owned_by(right, left):
+                return owned if node.operator is op.EQUAL else op.NOT(owned)
+    return node
+
+
+def truth(value: Node, otherwise: Node) -> Node:
+    """A flag that is set when `value` is true, if there is a simple one."""
+    if op.BUILDING.made(value):
+        occupied, _, corner = value.children
+        return op.BIT(occupied, corner)
+    return value if value.shape is Shape.FLAG else otherwise
+
+
+def _owned_by(owner: Node, seat: Node) -> Node | None:
+    """`place.owner == seat` as a test of that seat's pieces, which reads less than who owns what."""
+    if not (op.OWNER.made(owner) and is_atom(seat)):
+        return None
+    owners, place = owner.children
+    if owners is inputs.CORNER_OWNERS:
+        places = op.PLACES_OF_SEAT(inputs.BUILDINGS, op.COMPLEMENT(inputs.OCCUPIED), seat)
+    else:
+        places = op.PLACES_OF_SEAT(inputs.ROADS, inputs.EMPTY_EDGES, seat)
+    return op.BIT(_operation(places), place)
+
+
+def _chain(chain: Chain) -> Node:
+    first, done = chain.children[0], 0
+    for sign, operand in zip(chain.operators, chain.children[1:], strict=True):
+        if not (isinstance(first, Const) and isinstance(operand, Const)):
+            break
+        first = Const(_CHAIN_OPERATORS[sign](float(first.value), float(operand.value)))
+        done += 1
+    if done == len(chain.operators):
+        return first
+    return Chain((first, *chain.children[done + 1 :]), chain.operators[done:]) if done else chain
+
+
+def _conditional(node: If) -> Node:
+    test, then, otherwise = node.children
+    if isinstance(test, Const):
+        return then if test.value else otherwise
+    (then_steps, then), (other_steps, otherwise) = uncharged(then), uncharged(otherwise)
+    common = min(then_steps, other_steps)
+    return charged(common, If(test, charged(then_steps - common, then), charged(other_steps - common, otherwise)))
+
+
+def _logic(node: Logic) -> Node:
+    """Drops the leading operands that are known."""
+    steps = 0
+    for place, operand in enumerate(node.children):
+        price, operand = uncharged(operand)
+        steps += price
+        rest = node.children[place + 1 :]
+        if not rest or (isinstance(operand, Const) and bool(operand.value) == (node.word == "or")):
+            return charged(steps, operand)
+        if not isinstance(operand, Const):
+            return charged(steps, Logic(node.word, (operand, *rest))) if place else node
+    raise AssertionError("the last operand always returns")

@@ -1,0 +1,90 @@
+"""Sets apart the terms of an entry that change together, so that one look-up fetches them all.
+
+A trade leaves the board-only terms as they were, and a robber move the hand-only ones. Each term comes back by
+itself, and the entry still combines them in the order written.
+"""
+
+from collections.abc import Iterable
+
+from catanbot_compiler.ir import inputs
+from catanbot_compiler.ir.inputs import Changes, changes, mine
+from catanbot_compiler.ir.nodes import Bind, Call, Chain, Function, Node, Several, Unpack, Var, Walk, bound, is_atom
+
+_LEAST_WORK = 12  # below this, the look-up costs more than it saves
+_DEAREST_GUESS = 200  # of all the terms taken from branches that may not run
+_MOST_TERMS = 64
+
+_MY_CARDS = (mine(inputs.RIVAL_CARDS), mine(inputs.RIVAL_DEV_CARDS), mine(inputs.RATIOS))
+
+
+def stage(body: Node) -> Node:
+    on_board = [read for read in body.free if changes(read) in (Changes.NEVER, Changes.WITH_THE_BOARD)]
+    body = _Stage(on_board).split(body, "board_terms", "the terms that read only the board")
+    return _Stage(_MY_CARDS).split(body, "hand_terms", "the terms that read only this seat's cards and rates")
+
+
+class _Stage:
+    def __init__(self, reads: Iterable[Var]) -> None:
+        self._known = set(reads)
+        self._terms: list[tuple[Var, Node]] = []
+        self._guesses = _DEAREST_GUESS
+
+    def split(self, body: Node, hint: str, note: str) -> Node:
+        rest = self._without_terms(body, certain=True)
+        wanted = [variable for variable, _ in self._terms if variable in rest.free]
+        if not wanted or sum(term.work for _, term in self._terms) < _LEAST_WORK + len(wanted):
+            return body
+        terms = Function(hint, (), bound(self._terms, Several(wanted)), note)
+        return Unpack(wanted, Call(terms), rest)
+
+    def _takes(self, term: Node, *, certain: bool) -> bool:
+        if not term.free <= self._known or len(self._terms) >= _MOST_TERMS:
+            return False
+        if certain:
+            return True
+        if term.charges or term.work > self._guesses:
+            return False
+        self._guesses -= term.work
+        return True
+
+    def _taken(self, variable: Var, term: Node) -> Var:
+        self._terms.append((variable, term))
+        self._known.add(variable)
+        return variable
+
+    def _without_terms(self, node: Node, *, certain: bool) -> Node:
+        if is_atom(node):
+            return node
+        if self._takes(node, certain=certain):
+            return self._taken(Var("term", node.shape), node)
+        match node:
+            case Walk():
+                return node
+            case Bind():
+                return self._without_bindings(node, certain=certain)
+            case Unpack():
+                return node.rebuilt([node.children[0], self._without_terms(node.children[1], certain=certain)])
+            case Chain():
+                node = self._with_known_start_grouped(node)
+        strict = len(node.children) if node.strict is None else node.strict
+        children = []
+        for place, child in enumerate(node.children):
+            children.append(self._without_terms(child, certain=certain and place < strict))
+        return node.rebuilt(children)
+
+    def _without_bindings(self, node: Bind, *, certain: bool) -> Node:
+        kept = []
+        for variable, value in node.bindings:
+            if self._takes(value, certain=certain):
+                self._taken(variable, value)
+            else:
+                kept.append((variable, self._without_terms(value, certain=certain)))
+        return bound(kept, self._without_terms(node.body, certain=certain))
+
+    def _with_known_start_grouped(self, chain: Chain) -> Chain:
+        """`a + b + c` is `(a + b) + c`, so a known start is one term."""
+        known = next((place for place, child in enumerate(chain.children) if not child.free <= self._known), 0)
+        if known < 2:
+            return chain
+        start = Chain(chain.children[:known], chain.operators[: known - 1])
+        return Chain((start, *chain.children[known:]), chain.operators[known - 1 :])

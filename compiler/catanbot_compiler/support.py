@@ -1,0 +1,42 @@
+"""The only names that generated code can see. It has no builtins beyond these."""
+
+import math
+from collections.abc import Mapping
+
+from catanbot_runtime.geometry import MAX_SEATS, indices
+from catanbot_runtime.position import DICE_TOTALS, LARGEST_VALUE, NOBODY, PIPS, SHIFTS
+
+_SEATS = tuple(tuple(range(count)) for count in range(MAX_SEATS + 1))
+
+
+def _floor(value: float) -> float:
+    return value // 1.0 if math.isfinite(value) else value
+
+
+def _leads(points: tuple[int, ...], seat: int) -> bool:
+    return seat != NOBODY and points[seat] == max(points) > min(points)
+
+
+def _made_safe(value: float) -> float:
+    """For a result outside the allowed range."""
+    return 0.0 if math.isnan(value) else math.copysign(LARGEST_VALUE, value)
+
+
+NAMES: Mapping[str, object] = {
+    "__builtins__": {},
+    "abs": abs,
+    "float": float,
+    "len": len,
+    "inf": math.inf,
+    "nan": math.nan,
+    "sqrt": math.sqrt,
+    "floor": _floor,
+    "indices": indices,
+    "leads": _leads,
+    "made_safe": _made_safe,
+    "DICE_TOTALS": tuple(DICE_TOTALS),
+    "PIPS": PIPS,
+    "SHIFTS": SHIFTS,
+    "SEATS": _SEATS,
+    "RIVALS": tuple(tuple(seats[:me] + seats[me + 1 :] for me in seats) for seats in _SEATS),
+}

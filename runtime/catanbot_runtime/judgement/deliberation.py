@@ -1,0 +1,172 @@
+"""One decision: values the options within the budget, and picks one."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from catanbot_runtime import moves
+from catanbot_runtime.cards import RESOURCE_INDEX
+from catanbot_runtime.chance import word_for
+from catanbot_runtime.flow import Decision
+from catanbot_runtime.judgement.lines import root
+from catanbot_runtime.judgement.scorer import Formula, OutOfSteps, Scorer
+from catanbot_runtime.judgement.search import Search
+from catanbot_runtime.judgement.trades import Appraiser
+from catanbot_runtime.moves import Offer, Option
+from catanbot_runtime.packing import TOTAL, covers
+from catanbot_runtime.position import LARGEST_VALUE, NOBODY
+from catanbot_runtime.view import View
+
+MAX_DEPTH = 4
+MOST_OFFERS = 2  # in a turn, whatever the table allows
+
+# What a bot that ran out of steps played: the best of a shallower look, the best it had judged, or the house's move.
+Fallback = Literal["shallower", "partial", "house"]
+
+
+class Choice(Struct, frozen=True, gc=False):
+    """`depth` is that of the deepest look finished: 0 if none was, or if there was only one option."""
+
+    index: int
+    steps: int
+    depth: int
+    fallback: Fallback | None
+
+
+class Backup(Protocol):
+    def choose(self, view: View) -> int | Offer | None: ...
+
+
+class Deliberation:
+    """After `choose`, `ranks` holds for each option judged its value and then its tie-breakers.
+
+    `defaults` holds what the usual judgement gave each choice that a part then valued.
+    """
+
+    def __init__(self, formula: Formula, view: View, *, seed: int, limit: int) -> None:
+        assert view.decision is not None
+        self.view, self.decision, self._parts = view, view.decision, formula.parts
+        self.word = word_for(seed, view.position.seat, view.ply)
+        self.scorer = Scorer(formula, view.position, limit)
+        self.search = Search(self.scorer, self.word)
+        self.ranks: dict[int, tuple[float, ...]] = {}
+        self.offer_ranks: dict[int, tuple[float, ...]] = {}
+        self.defaults: dict[int, float] = {}
+        self.depth = 0
+
+    def choose(self, depth: int, backup: Backup) -> Choice:
+        options, listed = self.decision.options, _before_offers(self.decision.options)
+        fallback: Fallback | None = None
+        try:
+            if self.decision.kind in ("answer", "confirm"):
+                self._judge_partners(options)
+            else:
+                self._first_look(options[:listed])
+                for further in range(1, depth if self._looks_deeper() else 1):
+                    fallback = "shallower"
+                    self._deeper_look(further)
+                fallback = "partial"
+                if listed < len(options) and self.view.position.clock.offers < MOST_OFFERS:
+                    self._judge_offers(listed)
+        except OutOfSteps:
+            if self.ranks:
+                return Choice(self._pick(self.ranks), self.scorer.steps, self.depth, fallback or "partial")
+            index = backup.choose(replace(self.view, decision=Decision(self.decision.kind, options[:listed])))
+            assert isinstance(index, int)
+            return Choice(index, self.scorer.steps, 0, "house")
+        if self.offer_ranks and max(self.offer_ranks.values())[0] > 0:
+            return Choice(_best(self.offer_ranks, self.word), self.scorer.steps, self.depth, None)
+        return Choice(self._pick(self.ranks), self.scorer.steps, self.depth, None)
+
+    def _pick(self, ranks: dict[int, tuple[float, ...]]) -> int:
+        if self.decision.kind in ("answer", "confirm") and max(ranks.values())[0] <= 0:
+            return len(self.decision.options) - 1
+        return _best(ranks, self.word)
+
+    def _looks_deeper(self) -> bool:
+        clock = self.view.position.clock
+        return self.decision.kind not in ("robber", "discard") and (clock.rolled or clock.turn == 0)
+
+    def _first_look(self, options: Sequence[Option]) -> None:
+        node, move_value, kind = root(self.view), self.search.move_value, self.decision.kind
+        for index, move in enumerate(options):
+            value = move_value(node, move, 0)
+            if kind in ("robber", "discard"):
+                value = _held_in_range(value)
+                if kind in self._parts:
+                    value = self._ask_part(kind, index, value, *_part_values(move))
+            self.ranks[index] = (value,)
+        self.depth = 1
+
+    def _deeper_look(self, further: int) -> None:
+        """Replaces the ranks only once it is finished. Shallower values stay behind the new ones, to settle ties."""
+        if self.search.cut_short:
+            self.search.cut_short = False
+            node, move_value, options = root(self.view), self.search.move_value, self.decision.options
+            self.ranks = {
+                index: (move_value(node, options[index], further), *rank) for index, rank in self.ranks.items()
+            }
+        self.depth = further + 1
+
+    def _judge_offers(self, first: int) -> None:
+        position, options = self.view.position, self.decision.options
+        appraiser, unseen, has_part = Appraiser(self.scorer, position), position.unseen_cards(), "offer" in self._parts
+        for index in range(first, len(options)):
+            offer = options[index]
+            assert isinstance(offer, Offer)
+            give, get = offer.give.packed, offer.get.packed
+            obtainable = covers(unseen, get)
+            gain, value = appraiser.appraise(give, get, None) if obtainable or has_part else (0.0, 0.0)
+            value = _held_in_range(value) if obtainable else 0.0
+            if has_part:
+                value = self._ask_part("offer", index, value, give, get, appraiser.pays(give, get), gain)
+            self.offer_ranks[index] = value, -(give & TOTAL)
+
+    def _judge_partners(self, options: Sequence[Option]) -> None:
+        """Every option but the last closes the trade on the table with someone."""
+        position, offer, kind = self.view.position, self.view.flow.offer, self.decision.kind
+        assert offer is not None
+        appraiser, give, get = Appraiser(self.scorer, position), offer.give.packed, offer.get.packed
+        if kind == "answer":
+            give, get = get, give
+        for index, move in enumerate(options):
+            if isinstance(move, moves.Accept | moves.Confirm):
+                partner = move.partner if isinstance(move, moves.Confirm) else position.clock.current
+                gain, value = appraiser.appraise(give, get, partner)
+                value = _held_in_range(value)
+                if kind in self._parts:
+                    value = self._ask_part(kind, index, value, give, get, appraiser.pays(give, get), gain, partner)
+                self.ranks[index] = (value,)
+        self.depth = 1
+
+    def _ask_part(self, name: str, index: int, default: float, *values: float) -> float:
+        self.defaults[index] = default
+        return self.scorer.part(name, self.view.position, default, *values)
+
+
+def _before_offers(options: Sequence[Option]) -> int:
+    """How many options are not offers, which come last."""
+    if type(options[-1]) is not Offer:
+        return len(options)
+    return next(index for index, option in enumerate(options) if type(option) is Offer)
+
+
+def _part_values(move: Option) -> tuple[int, ...]:
+    if isinstance(move, moves.Discard):
+        return (RESOURCE_INDEX[move.resource],)
+    assert isinstance(move, moves.Robber)
+    return move.hex, NOBODY if move.victim is None else move.victim
+
+
+def _held_in_range(default: float) -> float:
+    """As a part's value would be, so that `PART: default` ties just where no part does."""
+    return default if -LARGEST_VALUE <= default <= LARGEST_VALUE else math.copysign(LARGEST_VALUE, default)
+
+
+def _best(ranks: dict[int, tuple[float, ...]], word: int) -> int:
+    top = max(ranks.values())
+    tied = [index for index, rank in ranks.items() if rank == top]
+    return tied[word % len(tied)]

@@ -1,0 +1,153 @@
+"""The tree of a seat's own moves: what may follow at a node, and where each move leads. Offers are no part of it."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from catanbot_runtime import cards, moves, options
+from catanbot_runtime.cards import RESOURCE_INDEX
+from catanbot_runtime.dealing import deal_hands
+from catanbot_runtime.judgement import imagine
+from catanbot_runtime.moves import Options
+from catanbot_runtime.packing import ONE
+from catanbot_runtime.position import Position
+from catanbot_runtime.production import opening_cards
+from catanbot_runtime.sight import Sight
+
+# "robber" and "free_road" are forced by the move before them, and count with it as one move.
+Stage = Literal["turn", "build", "settle", "opening_road", "free_road", "robber", "stop"]
+
+
+class Node(Struct, frozen=True, gc=False):
+    position: Position
+    stage: Stage
+    playable: int = 0  # packed development cards
+    pending: int = 0  # the free roads left, or the corner that an opening road must touch
+
+
+Successors = Node | list[tuple[int, Node]]
+
+
+def root(view: Sight) -> Node:
+    flow, position = view.flow, view.position
+    playable = 0 if flow.card_played else position.dev - view.packed_new_dev
+    match flow.phase:
+        case "road" if flow.last_settlement is not None:
+            return Node(position, "opening_road", pending=flow.last_settlement)
+        case "road":
+            return Node(position, "free_road", pending=flow.free_roads)
+        case "turn" | "build" | "settle" | "robber" as stage:
+            return Node(position, stage, playable)
+    return Node(position, "stop")
+
+
+def moves_at(node: Node) -> Options:
+    """None where play has passed on or the game is won."""
+    position, stage = node.position, node.stage
+    if stage == "build":
+        return options.build_options(position)
+    if stage == "stop" or position.has_winning_points():
+        return ()
+    if stage == "turn":
+        return options.turn_options(position, node.playable)
+    if stage == "robber":
+        return options.robber_options(position)
+    if stage == "settle":
+        return options.settle_options(position)
+    return options.road_options(position, node.pending if stage == "opening_road" else None)
+
+
+# Each takes the node, the move, and the decision's random word, which deals the world where one is needed.
+
+
+def _roll(node: Node, move: moves.Roll, word: int) -> Successors:
+    return [(ways, Node(position, "stop")) for ways, position in imagine.rolled(node.position)]
+
+
+def _city(node: Node, move: moves.City, word: int) -> Successors:
+    position = node.position
+    tableau = imagine.with_city(position.tableau, position.seat, move.corner)
+    return Node(imagine.built(position, tableau, cards.CITY_COST), node.stage, node.playable)
+
+
+def _settlement(node: Node, move: moves.Settlement, word: int) -> Successors:
+    position = node.position
+    tableau = imagine.with_settlement(position.tableau, position.seat, move.corner)
+    if node.stage != "settle":
+        return Node(imagine.built(position, tableau, cards.SETTLEMENT_COST), node.stage, node.playable)
+    collected = opening_cards(tableau.board, move.corner) if position.tableau.buildings[position.seat] else 0
+    return Node(imagine.built(position, tableau, -collected), "opening_road", pending=move.corner)
+
+
+def _road(node: Node, move: moves.Road, word: int) -> Successors:
+    position = node.position
+    tableau = imagine.with_road(position.tableau, position.seat, move.edge)
+    if node.stage == "free_road":
+        more = node.pending > 1 and tableau.road_sites(position.seat)
+        position = replace(position, tableau=tableau)
+        return Node(position, "free_road", pending=node.pending - 1) if more else Node(position, "turn")
+    if node.stage == "opening_road":
+        position = imagine.opening_passed_on(replace(position, tableau=tableau))
+        again = position.clock.turn == 0 and position.clock.current == position.seat
+        return Node(position, "settle" if again else "stop")
+    return Node(imagine.built(position, tableau, cards.ROAD_COST), node.stage, node.playable)
+
+
+def _buy_card(node: Node, move: moves.BuyCard, word: int) -> Successors:
+    return [(ways, Node(position, node.stage, node.playable)) for ways, position in imagine.card_bought(node.position)]
+
+
+def _end_turn(node: Node, move: moves.EndTurn, word: int) -> Successors:
+    return Node(imagine.turn_ended(node.position), "stop")
+
+
+def _knight(node: Node, move: moves.Knight, word: int) -> Successors:
+    return Node(imagine.card_played(node.position, cards.KNIGHT), "robber")
+
+
+def _road_building(node: Node, move: moves.RoadBuilding, word: int) -> Successors:
+    return Node(imagine.card_played(node.position, cards.ROAD_BUILDING), "free_road", pending=cards.FREE_ROADS)
+
+
+def _year_of_plenty(node: Node, move: moves.YearOfPlenty, word: int) -> Successors:
+    return Node(imagine.paid(imagine.card_played(node.position, cards.YEAR_OF_PLENTY), -move.get.packed), "turn")
+
+
+def _monopoly(node: Node, move: moves.Monopoly, word: int) -> Successors:
+    # Only a card can take from rivals, and a turn has one, so every node of a decision is dealt the same world.
+    position = imagine.card_played(node.position, cards.MONOPOLY)
+    return Node(imagine.monopolised(position, RESOURCE_INDEX[move.resource], deal_hands(position, word)), "turn")
+
+
+def _bank_trade(node: Node, move: moves.BankTrade, word: int) -> Successors:
+    return Node(imagine.paid(node.position, move.give.packed - move.get.packed), "turn", node.playable)
+
+
+def _discard(node: Node, move: moves.Discard, word: int) -> Successors:
+    return Node(imagine.paid(node.position, ONE[RESOURCE_INDEX[move.resource]]), "stop")
+
+
+def _robber(node: Node, move: moves.Robber, word: int) -> Successors:
+    if move.victim is None:
+        return Node(replace(node.position, robber=move.hex), "turn", node.playable)
+    chances = imagine.robbed(node.position, move.hex, move.victim)
+    return [(ways, Node(position, "turn", node.playable)) for ways, position in chances]
+
+
+SUCCESSORS: dict[type[moves.Move], Callable[[Node, Any, int], Successors]] = {
+    moves.Roll: _roll,
+    moves.City: _city,
+    moves.Settlement: _settlement,
+    moves.BuyCard: _buy_card,
+    moves.Road: _road,
+    moves.EndTurn: _end_turn,
+    moves.Knight: _knight,
+    moves.RoadBuilding: _road_building,
+    moves.YearOfPlenty: _year_of_plenty,
+    moves.Monopoly: _monopoly,
+    moves.BankTrade: _bank_trade,
+    moves.Discard: _discard,
+    moves.Robber: _robber,
+}

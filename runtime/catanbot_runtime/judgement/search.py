@@ -1,0 +1,51 @@
+"""Expectimax over a seat's own moves: the best at each choice, the mean at each chance."""
+
+from catanbot_runtime.judgement.lines import SUCCESSORS, Node, moves_at
+from catanbot_runtime.judgement.odds import mean
+from catanbot_runtime.judgement.scorer import Scorer
+from catanbot_runtime.moves import Option
+
+
+class Search:
+    """`further` is how many more moves a line may make after the one in hand and the choices that one forces."""
+
+    __slots__ = ("_best", "_margin", "_word", "cut_short")
+
+    def __init__(self, scorer: Scorer, word: int) -> None:
+        self._margin, self._word = scorer.margin, word
+        self._best: dict[tuple[Node, int], tuple[float, Option | None]] = {}
+        self.cut_short = False  # whether a line was scored that might have gone on
+
+    def move_value(self, node: Node, move: Option, further: int) -> float:
+        after = SUCCESSORS[type(move)](node, move, self._word)
+        if isinstance(after, Node):
+            if further or after.stage in ("robber", "free_road"):
+                return self.best(after, further)[0]
+            self.cut_short |= after.stage != "stop"
+            return self._margin(after.position)
+        if further:
+            return mean([(ways, self.best(outcome, further)[0]) for ways, outcome in after])
+        self.cut_short = True
+        margin = self._margin
+        return mean([(ways, margin(outcome.position)) for ways, outcome in after])
+
+    def best(self, node: Node, further: int) -> tuple[float, Option | None]:
+        """A node's value, and the first move that reaches it; None where the line ends."""
+        found = self._best.get((node, further))
+        if found is None:
+            found = self._best[node, further] = self._expand(node, further)
+        return found
+
+    def _expand(self, node: Node, further: int) -> tuple[float, Option | None]:
+        moves = moves_at(node)
+        if not moves:
+            return self._margin(node.position), None
+        if node.stage == "robber" and further:
+            # The real robber decision will look one move ahead, so the line follows that choice.
+            _, move = self.best(node, 0)
+            assert move is not None
+            return self.move_value(node, move, further), move
+        left = further if node.stage in ("robber", "free_road") else further - 1
+        values = [self.move_value(node, move, left) for move in moves]
+        best = max(values)
+        return best, moves[values.index(best)]

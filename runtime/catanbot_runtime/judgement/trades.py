@@ -1,0 +1,112 @@
+"""What a trade is worth: the position with it against the position without, each after the purchases it pays for."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from catanbot_runtime import cards
+from catanbot_runtime.geometry import indices
+from catanbot_runtime.judgement import imagine
+from catanbot_runtime.judgement.imagine import Chances
+from catanbot_runtime.judgement.odds import mean
+from catanbot_runtime.judgement.scorer import Scorer
+from catanbot_runtime.packing import covers
+from catanbot_runtime.position import PURCHASES, Position
+from catanbot_runtime.tableau import Tableau
+
+
+class _Piece(NamedTuple):
+    sites: Callable[[Tableau, int], int]
+    place: Callable[[Tableau, int, int], Tableau]
+
+
+# A purchase is known by its cost. In the game's order, which settles ties between them.
+_PURCHASES = {
+    "city": cards.CITY_COST,
+    "settlement": cards.SETTLEMENT_COST,
+    "dev": cards.DEV_CARD_COST,
+    "road": cards.ROAD_COST,
+}
+_PIECES = {
+    cards.CITY_COST: _Piece(Tableau.city_sites, imagine.with_city),
+    cards.SETTLEMENT_COST: _Piece(Tableau.settlement_sites, imagine.with_settlement),
+    cards.ROAD_COST: _Piece(Tableau.road_sites, imagine.with_road),
+}
+
+
+class Appraiser:
+    """Appraises the trades of one decision."""
+
+    def __init__(self, scorer: Scorer, position: Position) -> None:
+        self._scorer, self._position = scorer, position
+        self._ranked: dict[int, list[int]] = {}
+        self._spent: dict[Position, tuple[float, float]] = {}
+        self._costs = [cost for cost in _PURCHASES.values() if self._has_room(cost)]
+
+    def appraise(self, give: int, get: int, partner: int | None) -> tuple[float, float]:
+        """The difference that the trade makes to the seat's own score, and to its margin."""
+        own_without, margin_without = self._after_purchases(self._position)
+        own, margin = self._after_purchases(imagine.traded(self._position, give, get, partner))
+        return own - own_without, margin - margin_without
+
+    def pays(self, give: int, get: int) -> int:
+        """A bit for each of `PURCHASES` that the trade makes possible."""
+        without, bits = self._position.hand, 0
+        for bit, name in enumerate(PURCHASES):
+            cost = _PURCHASES[name]
+            if covers(without - give + get, cost) and not covers(without, cost) and cost in self._costs:
+                bits |= 1 << bit
+        return bits
+
+    def _has_room(self, cost: int) -> bool:
+        position = self._position
+        return bool(_PIECES[cost].sites(position.tableau, position.seat) if cost in _PIECES else position.deck)
+
+    def _after_purchases(self, position: Position) -> tuple[float, float]:
+        """The own score and the margin, after buying the best thing for as long as one raises the own score."""
+        spent = self._spent.get(position)
+        if spent is not None:
+            return spent
+        own_score = self._scorer.own_score
+        best, bought = own_score(position), None
+        for cost in self._costs:
+            if covers(position.hand, cost) and (chances := self._purchase(position, cost)):
+                value = mean([(ways, own_score(outcome)) for ways, outcome in chances])
+                if value > best:
+                    best, bought = value, chances
+        if bought is None:
+            spent = best, best - self._scorer.best_rival(position)
+        elif len(bought) == 1:
+            spent = self._after_purchases(bought[0][1])
+        else:
+            ends = [(ways, *self._after_purchases(outcome)) for ways, outcome in bought]
+            spent = mean((ways, own) for ways, own, _ in ends), mean((ways, margin) for ways, _, margin in ends)
+        self._spent[position] = spent
+        return spent
+
+    def _purchase(self, position: Position, cost: int) -> Chances:
+        if position.has_winning_points():
+            return []
+        if cost not in _PIECES:
+            return imagine.card_bought(position) if position.deck else []
+        sites, place = _PIECES[cost]
+        left = sites(position.tableau, position.seat)
+        for site in self._ranked_sites(cost):
+            if left >> site & 1:
+                return [(1, imagine.built(position, place(position.tableau, position.seat, site), cost))]
+        return []
+
+    def _ranked_sites(self, cost: int) -> list[int]:
+        """Chosen once a decision, in the position before the trade. A second such piece takes the next best."""
+        if cost not in self._ranked:
+            position, (sites, place) = self._position, _PIECES[cost]
+            price = cost if covers(position.hand, cost) else 0
+
+            def own_score(site: int) -> float:
+                tableau = place(position.tableau, position.seat, site)
+                return self._scorer.own_score(imagine.built(position, tableau, price))
+
+            ranked = list(indices(sites(position.tableau, position.seat)))
+            if len(ranked) > 1:
+                ranked.sort(key=own_score, reverse=True)
+            self._ranked[cost] = ranked
+        return self._ranked[cost]
