@@ -89,9 +89,11 @@ class Counts(Mapping[str, int]):
         return type(self), (self.packed,)
 
     def __repr__(self) -> str:
-        return repr(dict(self))
+        return f"<{self.total} face down>" if self.total and not self else repr(dict(self))
 
     def __str__(self) -> str:
+        if self.total and not self:
+            return f"{self.total} face down"
         return " and ".join(f"{count} {name.replace('_', ' ')}" for name, count in self.items()) or "nothing"
 
 

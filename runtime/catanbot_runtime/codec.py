@@ -37,8 +37,8 @@ def require(holds: object, field: str, complaint: str) -> None:
         raise FormatError(f"{field}: {complaint}")
 
 
-def encode(form: Struct) -> str:
-    return _ENCODER.encode(form).decode()
+def encode(value: object) -> str:
+    return _ENCODER.encode(value).decode()
 
 
 def decode(data: str | bytes, form: type[T], sort: Sort, version: int) -> T:

@@ -40,20 +40,17 @@ class _Dealer:
 
     def hands(self, pile: int, sizes: Sequence[int]) -> list[int]:
         """Packed hands of these sizes from a packed pile, which may have cards to spare."""
-        hands, below = [], self.below
+        hands, below = [0] * len(sizes), self.below
         cards: list[int] = []
-        left = pile & TOTAL
-        for size in sizes:
-            hand = 0
-            if size == left:
-                hand, left = pile, 0
-            elif size:
+        for seat, size in enumerate(sizes):
+            if size == pile & TOTAL:
+                hands[seat] = pile
+                break
+            if size:
                 cards = cards or _spread(pile)
-                for _ in range(size):
-                    hand += cards.pop(below(left))
-                    left -= 1
-                pile -= hand
-            hands.append(hand if size else 0)
+                for left in range(len(cards), len(cards) - size, -1):
+                    hands[seat] += cards.pop(below(left))
+                pile -= hands[seat]
         return hands
 
 

@@ -2,42 +2,35 @@
 
 from __future__ import annotations
 
-from typing import SupportsIndex
+from collections.abc import Sequence
+from itertools import starmap
+from typing import TYPE_CHECKING, SupportsIndex
 
 from catanbot_runtime.board import shuffled_board
 from catanbot_runtime.chance import SeededLuck, checked_seed, secret_seed
 from catanbot_runtime.errors import IllegalMove
+from catanbot_runtime.events import Event, Played, feed, full_event
 from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET, Decision
-from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS, layout_for
+from catanbot_runtime.geometry import layout_for
 from catanbot_runtime.moves import Offer, Option
 from catanbot_runtime.options import legal_options, offer_fault
-from catanbot_runtime.rules import RULES, Outcome
+from catanbot_runtime.rules import RULES
+from catanbot_runtime.settings import check_settings
+from catanbot_runtime.sight import standing
 from catanbot_runtime.state import State
 from catanbot_runtime.view import View
 
-Played = tuple[int, Option, Outcome]
-
-LOWEST_TARGET = 3  # the opening alone gives two points
-
-
-def check_settings(seats: int, target: int, max_offers: int, max_turns: int) -> None:
-    if type(seats) is not int or not MIN_SEATS <= seats <= MAX_SEATS:
-        raise ValueError(f"seats must be a whole number from {MIN_SEATS} to {MAX_SEATS}, not {seats!r}")
-    for name, value, least in (
-        ("target", target, LOWEST_TARGET),
-        ("max_offers", max_offers, 0),
-        ("max_turns", max_turns, 1),
-    ):
-        if type(value) is not int or value < least:
-            raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
+if TYPE_CHECKING:
+    from catanbot_runtime.record import Record
 
 
 class Game:
     """A game of Catan for 2 to 6 seats. Without a `seed` it takes a secret one."""
 
-    __slots__ = ("_history", "_posed", "_state")
+    __slots__ = ("_from_opening", "_history", "_posed", "_state")
     _state: State
     _history: list[Played]
+    _from_opening: bool  # or else it was dealt, and its history starts part of the way in
     _posed: View | None  # the view of the seat to act, once something has asked for it
 
     def __init__(
@@ -56,12 +49,13 @@ class Game:
             board, SeededLuck(seed), seats=seats, target=target, max_offers=max_offers, max_turns=max_turns
         )
         self._history = []
+        self._from_opening = True
         self._posed = None
 
     @classmethod
-    def _from_state(cls, state: State) -> Game:
+    def _from_state(cls, state: State, *, posed: View | None = None, from_opening: bool = False) -> Game:
         game = cls.__new__(cls)
-        game._state, game._history, game._posed = state, [], None
+        game._state, game._history, game._from_opening, game._posed = state, [], from_opening, posed
         return game
 
     @property
@@ -87,6 +81,7 @@ class Game:
         return self._state.ply
 
     def view(self, seat: int) -> View:
+        """What that seat may know now."""
         state = self._state
         flow = state.flow
         if seat == flow.to_act and flow.phase != "over":
@@ -95,9 +90,8 @@ class Game:
                 decision = Decision(flow.phase, legal_options(position, flow, new_dev))
                 self._posed = View(position, flow, new_dev, state.ply, decision)
             return self._posed
-        if not isinstance(seat, SupportsIndex) or not 0 <= seat < self.seats:
-            raise ValueError(f"there is no seat {seat!r}: seats run from 0 to {self.seats - 1}")
-        return View(state.position_of(int(seat)), flow, state.new_devs[seat], state.ply, None)
+        seat = self._checked_seat(seat)
+        return View(state.position_of(seat), flow, state.new_devs[seat], state.ply, None)
 
     def apply(self, seat: int, answer: int | Offer | None, ply: int | None = None) -> None:
         """Play an option's index, or a free offer. Give `ply` to have an answer to an earlier decision refused."""
@@ -121,11 +115,39 @@ class Game:
 
     def copy(self) -> Game:
         """An independent game in the same state, with the same dice and cards to come."""
-        game = self._from_state(self._state.copy())
-        game._history, game._posed = self._history.copy(), self._posed
+        game = self._from_state(self._state.copy(), posed=self._posed, from_opening=self._from_opening)
+        game._history = self._history.copy()
         return game
 
     __copy__ = copy
+
+    def events(self, seat: int | None, since: int = 0) -> list[Event]:
+        """What that seat, or a spectator for None, has seen happen since the game was at ply `since`."""
+        viewer = None if seat is None else self._checked_seat(seat)
+        if type(since) is not int or since < 0:
+            raise ValueError(f"since must be a ply, 0 or more, not {since!r}")
+        first_ply, answering = self.ply - len(self._history), self._state.flow.phase == "answer"
+        return feed(self._history, viewer, first_ply=first_ply, since=since, answering=answering)
+
+    def record(self, players: Sequence[str] | None = None) -> Record:
+        """The game so far, secrets included. `players` names who sat in each seat."""
+        # A record replays as a game, so one of the two has to import the other late.
+        from catanbot_runtime.record import Record
+
+        if not self._from_opening:
+            raise ValueError("a dealt game has no opening to replay from, so it has no record; see its events instead")
+        return Record._of(self._state, tuple(starmap(full_event, enumerate(self._history))), players)
+
+    def _checked_seat(self, seat: object) -> int:
+        # The plain case comes first because checking a protocol takes several times as long as making a view.
+        if type(seat) is int or (isinstance(seat, SupportsIndex) and not isinstance(seat, bool)):
+            index = seat.__index__()
+            if 0 <= index < len(self._state.hands):
+                return index
+        raise ValueError(f"there is no seat {seat!r}: seats run from 0 to {self.seats - 1}")
+
+    def __repr__(self) -> str:
+        return f"<Game for {self.seats} seats at ply {self.ply}: {standing(self._state.flow)}>"
 
 
 def _unusual_answer(answer: object, view: View, decision: Decision) -> Option:

@@ -17,6 +17,12 @@ class Sight(Struct, frozen=True, gc=False):
     decision: Decision | None
 
 
+def standing(flow: Flow) -> str:
+    if flow.phase != "over":
+        return f"seat {flow.to_act} to act"
+    return "ended unfinished" if flow.winner is None else f"won by seat {flow.winner}"
+
+
 def hand_size(position: Position, seat: int) -> int:
     return position.hand & TOTAL if seat == position.seat else position.rival_cards[seat]
 
