@@ -16,6 +16,7 @@ _RECOGNISERS: tuple[Callable[[Stop], Fault | None], ...] = (
     punctuation.stray_bracket,
     habits.foreign_statement,
     punctuation.missing_semicolon,
+    habits.prose,
     habits.foreign_note,
     habits.infix_logic,
     habits.prefix_not,

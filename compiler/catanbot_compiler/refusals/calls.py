@@ -37,7 +37,8 @@ def primitive_arity(site: Site, call: syntax.Call) -> Fault:
     takes = values(len(signature.parameters)) + (" or more" if signature.or_more else "")
     form = f"{name}({', '.join(signature.parameters)}{', ...' if signature.or_more else ''})"
     cause = f"{form} takes {takes}, but is given {_given(call)}."
-    return Fault("wrong_arity", call.start, cause, _repaired(name, [site.quote(each) for each in call.arguments]))
+    fix = _repaired(name, [site.quote(each) for each in call.arguments]) or f"Write it as {form}."
+    return Fault("wrong_arity", call.start, cause, fix)
 
 
 def walk_without_list(site: Site, call: syntax.Call) -> Fault:

@@ -6,7 +6,7 @@ import unicodedata
 from decimal import Decimal
 
 from catanbot_compiler.errors import Fault
-from catanbot_compiler.refusals.stop import Stop
+from catanbot_compiler.refusals.stop import SUM, Stop
 from catanbot_compiler.refusals.wording import shorten
 from catanbot_compiler.vocabulary import RESOURCES
 
@@ -65,7 +65,7 @@ def quotation(stop: Stop) -> Fault | None:
     if not quoted:
         return stop.fault("The language has no quoted text.", "Remove the quotes. A note starts with #.")
     word = shorten(quoted[1])
-    comparison = f"{stop[-2]} {stop[-1]} " if stop[-1].text in ("==", "!=") and stop[-3].text != "." else ""
+    comparison = f"{stop.left(SUM, of=-1)} {stop[-1]} " if stop[-1].text in ("==", "!=") else ""
     if word.lower() in RESOURCES:
         return stop.fault("Resources are written without quotes.", f"Write {comparison}{word.lower()}.")
     return stop.fault("The language has no quoted text.", f"Write a name without quotes: {word}.")

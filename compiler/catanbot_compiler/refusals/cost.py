@@ -20,17 +20,14 @@ def too_slow(bot: syntax.Bot, program: checked.Program, bounds: Bounds) -> Fault
     dearest = _dearest([*(let.body for let in part.lets), part.body], bounds)
     assert dearest is not None
     nest = list(_nest(dearest, program, bounds))
-    walks = [each for each in nest if isinstance(each, checked.Walk)]
-    sizes = [f"{_list_name(clause)} ({items_of(clause.source).most})" for walk in walks for clause in walk.clauses]
+    clauses = [clause for each in nest if isinstance(each, checked.Walk) for clause in each.clauses]
     what = f"call of {shorten(dearest.name)}" if isinstance(dearest, checked.Call) else "walk"
+    total, share = bounds.of_part(part), bounds.of_expression(dearest)
     cause = (
-        f"{part.name}: could take {_figure(bounds.of_part(part))} steps, and the limit is {MAX_STEPS:,}. "
-        f"This {what} could take {_figure(bounds.of_expression(dearest))}"
+        f"{part.name}: could take {_figure(total)} steps, and the limit is {MAX_STEPS:,}. "
+        f"This {what} accounts for {'them all' if share == total else _figure(share)}{_lists(clauses)}."
     )
-    if sizes:
-        more = " x ..." if len(sizes) > _MOST_LISTS_NAMED else ""
-        cause += f", going through {' x '.join(sizes[:_MOST_LISTS_NAMED])}{more}"
-    return Fault("too_slow", _first_character(bot, dearest), f"{cause}.", " ".join(_ways_out(nest, walks)))
+    return Fault("too_slow", _first_character(bot, dearest), cause, " ".join(_ways_out(bot, nest, clauses)))
 
 
 def _dearest(roots: Iterable[checked.Expression], bounds: Bounds) -> checked.Walk | checked.Call | None:
@@ -58,14 +55,20 @@ def _nest(
         current = _dearest(inside, bounds)
 
 
-def _ways_out(nest: list[checked.Walk | checked.Call], walks: list[checked.Walk]) -> Iterator[str]:
-    clauses = [clause for walk in walks for clause in walk.clauses]
+def _lists(clauses: list[checked.Clause]) -> str:
+    sizes = [f"{_list_name(clause)} ({items_of(clause.source).most})" for clause in clauses[:_MOST_LISTS_NAMED]]
+    if len(clauses) > _MOST_LISTS_NAMED:
+        sizes.append(f"{len(clauses) - _MOST_LISTS_NAMED} more")
+    return f", going through {' x '.join(sizes)}" if sizes else ""
+
+
+def _ways_out(bot: syntax.Bot, nest: list[checked.Walk | checked.Call], clauses: list[checked.Clause]) -> Iterator[str]:
     if not clauses:
         yield "Every call is charged in full. Call the function fewer times, or pass its result on as a parameter."
         return
-    if any(clause.test for clause in clauses):
+    if any(clause.test for clause in bot.clauses):
         yield "A where does not lower the count, since every item might pass it."
-    if nearby := list(dict.fromkeys(_shorter_lists(clauses)))[:_MOST_LISTS_NAMED]:
+    if nearby := list(dict.fromkeys(_shorter_lists(clauses))):
         yield f"Walk a shorter list, such as {listing(nearby, 'or')}, or work out once, in a let, what does not change."
     else:
         yield "Walk fewer or shorter lists, or work out once, in a let, what does not change."

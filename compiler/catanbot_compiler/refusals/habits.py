@@ -8,6 +8,7 @@ _DECLARERS = {
     **dict.fromkeys(("def", "function", "func", "fun", "Fn", "FN"), "fn"),
     **dict.fromkeys(("var", "const", "val", "set", "Let", "LET"), "let"),
 }
+_MOST_TESTS = 8
 _RESPELLED = {"===": "==", "is": "==", "!==": "!=", "<>": "!=", "=>": ">=", "=<": "<="}
 
 
@@ -22,6 +23,15 @@ def foreign_statement(stop: Stop) -> Fault | None:
     if stop[0].text in ("{", "}"):
         return stop.fault("The language has no braces.", "Group with ( ), and write a function as fn name(x) = ...;")
     return None
+
+
+def prose(stop: Stop) -> Fault | None:
+    """Three plain words in a row, as when an assistant's reply is pasted whole."""
+    if stop.statement != -1 or not all(stop[index].is_name for index in (-1, 0, 1)):
+        return None
+    if stop[-1].text in (*PARTS, "if", "not") or stop[0].text in (*INFIX_LOGIC, "if") or stop.on_new_line(0):
+        return None
+    return stop.fault("These words are not a formula.", "Remove the line, or make it a note by starting it with #.")
 
 
 def foreign_note(stop: Stop) -> Fault | None:
@@ -45,7 +55,9 @@ def infix_logic(stop: Stop) -> Fault | None:
         tests.append(stop.right(TEST, of=index))
         index = stop.last_of_operand(index + 1, TEST) + 1
     cause = f"{function} goes in front of its tests, with brackets." if stop[0].is_name else f"There is no {stop[0]}."
-    return stop.fault(cause, f"Write {function}({', '.join(tests)}).")
+    return stop.fault(
+        cause, f"Write {function}({', '.join(tests[:_MOST_TESTS])}{', ...' if tests[_MOST_TESTS:] else ''})."
+    )
 
 
 def prefix_not(stop: Stop) -> Fault | None:

@@ -146,7 +146,7 @@ def _route(site: Site, value: checked.Expression, needed: Kind) -> str | None:
     text = site.quote(value)
     for name, kind in FIELDS.get(value.kind, {}).items():
         if kind is needed:
-            return f"Write {text}.{name}."
+            return f"Write {text}.{name} in place of {text}."
     for name, items in FIELD_LISTS.get(value.kind, {}).items():
         if items.kind is needed:
             walk = f"sum({USUAL_VARIABLE[needed]} in {text}.{name}: ...)"

@@ -64,6 +64,9 @@ def unknown_function(site: Site, call: syntax.Call, scope: Scope) -> Fault:
         if len(call.arguments) == 1:
             fix = f"To multiply, write {name} * ({site.quote(call.arguments[0])})."
         return Fault("unknown_name", call.start, f"{name} is a value, not a function.", fix)
+    cause = f"There is no function called {name}."
+    if site.is_swamped:
+        return Fault("unknown_name", call.start, cause)
     callables = [*site.functions.definitions, *PRIMITIVES, *WALKS]
     helpers = [each for each in callables if each not in BUILT_IN_VALUES]
     fix = (
@@ -71,7 +74,7 @@ def unknown_function(site: Site, call: syntax.Call, scope: Scope) -> Fault:
         or _suggestion(name, site.nearest(name, callables))
         or f"Define it with fn, or use one of {listing(map(shorten, dict.fromkeys(helpers)), 'or')}."
     )
-    return Fault("unknown_name", call.start, f"There is no function called {name}.", fix)
+    return Fault("unknown_name", call.start, cause, fix)
 
 
 def unknown_field(site: Site, subject: checked.Expression, field: syntax.Name) -> Fault:

@@ -52,7 +52,7 @@ def missing_semicolon(stop: Stop) -> Fault | None:
     fix = f"Add ; after {last} on line {stop.line(following - 1)}."
     if not (stop.begins_statement(following) or labelled):
         fix += " If the formula goes on, join the lines with an operator such as + instead."
-    return stop.fault(f"{statement} needs a ; at its end, before {stop[following]} begins.", fix)
+    return stop.fault(f"{statement} needs a ; at its end, before the next statement begins.", fix)
 
 
 def malformed_declaration(stop: Stop) -> Fault | None:
@@ -92,7 +92,7 @@ def malformed_walk(stop: Stop) -> Fault | None:
     if stop[-1].text == "," or stop[-2].text == ",":
         fix = "Put a colon before the body. To keep items by two tests, write where and(a, b)."
         return stop.fault("After a comma a walk expects another name, in and a list.", fix)
-    if not stop[-1].ends_value:
+    if not stop[-1].ends_value or stop[0].text == "in":
         return None
     if stop[0].text == ")":
         head = stop.quote(stop.open[-1] + 1, -1)
@@ -148,8 +148,6 @@ def missing_operator(stop: Stop) -> Fault | None:
         return None
     if stop.statement == -1 and stop[-1].text in PARTS:
         return stop.fault("A part's name needs a colon after it.", f"Write {stop[-1]}: {stop.right(FORMULA, of=-1)}")
-    if stop.statement == -1 and stop[-1].is_name and stop[0].is_name and stop[1].is_name:
-        return stop.fault("These words are not a formula.", "If this line is a note, start it with #.")
     if stop[0].text == "(" and stop[-2].text == ".":
         fix = f"Write {stop.left(FACTOR)} without brackets, read a resource with [ ], or multiply with *."
         return stop.fault(f"{stop[-1]} is a field, and a field cannot be called.", fix)
@@ -163,13 +161,13 @@ def unexpected(stop: Stop) -> Fault:
     if not stop.open:
         joined = "Statements are separated by ; and a part's name goes at the start of one."
         fix = joined if stop[0].text in (",", ":") else "Remove it. The operators are + - * / < <= > >= == and !=."
-        return stop.fault(f"An operator or ; must follow {stop[-1]} here, but {_found(stop)}.", fix)
+        return stop.fault(f"An operator or ; must follow {stop.left(FACTOR)} here, but {_found(stop)}.", fix)
     closer = CLOSER_OF[stop[stop.open[-1]].text]
     comma = ", a comma" if stop.callee and closer == ")" and stop[stop.open[-1] + 2].text != "in" else ""
     fix = f"{_bracket(stop)} is still open here."
     if stop[0].text == ";" and comma:
         fix = "Values in brackets are separated by commas."
-    return stop.fault(f"An operator{comma} or {closer} must follow {stop[-1]} here, but {_found(stop)}.", fix)
+    return stop.fault(f"An operator{comma} or {closer} must follow {stop.left(FACTOR)} here, but {_found(stop)}.", fix)
 
 
 def _found(stop: Stop) -> str:

@@ -143,7 +143,8 @@ class Stop:
         return index
 
     def _is_logic_call(self, index: int) -> bool:
-        return self[index].text in ("and", "or") and not self[index - 1].ends_value
+        before = self[index - 1]
+        return self[index].text in ("and", "or") and (before.text in INFIX_LOGIC or not before.ends_value)
 
 
 def _tokens(code: str, start: int, end: int) -> list[Token]:
