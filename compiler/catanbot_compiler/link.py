@@ -15,8 +15,8 @@ from catanbot_runtime.position import Position
 Entry = Callable[..., tuple[float, int]]
 
 # A bot's memos share one allowance of entries, so its memory is bounded whatever it says and however long it plays.
-_ENTRIES_FOR_A_BOT = 24_000
-_ENTRIES_FOR_A_MEMO = 2048
+_ENTRIES_FOR_A_BOT = 12_000
+_ENTRIES_FOR_A_MEMO = 1024
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,7 @@ is unchecked: callers take their moves from `options`.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import TypeVar
 
 from msgspec import Struct
@@ -25,6 +26,9 @@ SHORTEST_LONGEST_ROAD = 5
 SMALLEST_LARGEST_ARMY = 3
 
 T = TypeVar("T")
+
+# A seat weighs the same road turn after turn, while the rest of the board changes around it.
+_longest_through = lru_cache(maxsize=1024)(longest_through)
 
 
 def with_entry(entries: tuple[T, ...], seat: int, entry: T) -> tuple[T, ...]:
@@ -115,7 +119,7 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
 
     def with_road(self, seat: int, edge: int) -> Tableau:
         layout = self.board.layout
-        roads = self.roads[seat] | 1 << edge
+        roads, road_ends = self.roads[seat] | 1 << edge, self.road_ends[seat] | layout.edge_ends_mask[edge]
         blocked = self.occupied ^ self.buildings[seat]
         reach = self.reach[seat]
         for end in layout.edge_ends[edge]:
@@ -124,12 +128,12 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
         paved = replace(
             self,
             roads=with_entry(self.roads, seat, roads),
-            road_ends=with_entry(self.road_ends, seat, self.road_ends[seat] | layout.edge_ends_mask[edge]),
+            road_ends=with_entry(self.road_ends, seat, road_ends),
             reach=with_entry(self.reach, seat, reach),
             empty_edges=self.empty_edges ^ 1 << edge,
             edge_owners=_owned(self.edge_owners, edge, seat),
         )
-        length = longest_through(layout, edge, roads, blocked)
+        length = _longest_through(layout, edge, roads, blocked & road_ends)
         if length > self.road_lengths[seat]:
             return paved._with_road_lengths(with_entry(self.road_lengths, seat, length))
         return paved

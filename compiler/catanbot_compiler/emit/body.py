@@ -227,7 +227,8 @@ class BodyWriter:
                 if total.stop and nested:
                     block.nest(f"if {total.stop}:", ["break"])
             case Where():
-                block.nest(f"if not {self.value(node.children[0], block).within(Binding.SUM)}:", ["continue"])
+                test = self.value(node.children[0], block)
+                block.nest(f"if not {test.within(Binding.SUM)}:", ["continue"])
                 self._stream(node.children[1], total, inner, nested=True)
                 block.lines += inner
             case _:

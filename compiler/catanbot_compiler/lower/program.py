@@ -200,7 +200,9 @@ class _Expressions:
         if not clauses:
             self._steps += prices.PASS
             body = self._value(walk.body)
-            return op.NOT(body) if walk.name == "all" else op.flag(body) if walk.name == "count" else body
+            if walk.name == "count" and not (isinstance(body, Const) and body.value == 1):
+                return op.flag(body)
+            return op.NOT(body) if walk.name == "all" else body
         clause = clauses[0]
         each = partial(Each, self._module.declare(clause.variable), self._value(clause.source))
         outer, self._steps = self._steps, prices.VISIT

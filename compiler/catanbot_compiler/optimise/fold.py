@@ -65,6 +65,10 @@ def _operation(node: Op) -> Node:
             return value
         case op.TOTAL_OF, (Op(operator=op.SEEN_OF_SEAT, children=(decider, Var() as own, counts, seat)),):
             return op.SEEN_OF_SEAT(decider, inputs.DECIDER_TOTALS.get(own, own), counts, seat)
+        case op.NOT, (Op(operator=op.NOT, children=(value,)),):
+            return op.flag(value)
+        case op.NOT, (Op(operator=op.EQUAL, children=operands),):
+            return op.UNEQUAL(*operands)
         case op.NONZERO, (value,):
             return truth(value, node)
         case op.GREATER | op.UNEQUAL, (Op(operator=op.BUILDING) as value, Const(value=0)):
@@ -102,9 +106,11 @@ def _chain(chain: Chain) -> Node:
             break
         first = Const(_CHAIN_OPERATORS[sign](float(first.value), float(operand.value)))
         done += 1
-    if done == len(chain.operators):
-        return first
-    return Chain((first, *chain.children[done + 1 :]), chain.operators[done:]) if done else chain
+    rest = zip(chain.operators[done:], chain.children[done + 1 :], strict=True)
+    kept = [(sign, operand) for sign, operand in rest if not (sign in ("*", "/") and is_const(operand, 1))]
+    if len(kept) == len(chain.operators):
+        return chain
+    return Chain((first, *(operand for _, operand in kept)), [sign for sign, _ in kept]) if kept else first
 
 
 def _conditional(node: If) -> Node:

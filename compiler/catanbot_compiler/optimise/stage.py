@@ -14,13 +14,15 @@ _LEAST_WORK = 12  # below this, the look-up costs more than it saves
 _DEAREST_GUESS = 200  # of all the terms taken from branches that may not run
 _MOST_TERMS = 64
 
-_MY_CARDS = (mine(inputs.RIVAL_CARDS), mine(inputs.RIVAL_DEV_CARDS), mine(inputs.RATIOS))
+_MY_HAND = (mine(inputs.RIVAL_CARDS), mine(inputs.RATIOS))
+_MY_CARDS = (*_MY_HAND, mine(inputs.RIVAL_DEV_CARDS))
 
 
 def stage(body: Node) -> Node:
     on_board = [read for read in body.free if changes(read) in (Changes.NEVER, Changes.WITH_THE_BOARD)]
     body = _Stage(on_board).split(body, "board_terms", "the terms that read only the board")
-    return _Stage(_MY_CARDS).split(body, "hand_terms", "the terms that read only this seat's cards and rates")
+    body = _Stage(_MY_HAND).split(body, "hand_terms", "the terms that read only this seat's hand and rates")
+    return _Stage(_MY_CARDS).split(body, "card_terms", "the terms that read its development cards as well")
 
 
 class _Stage:

@@ -3,13 +3,13 @@
 Everything here starts from a position, which holds no secret, so looking ahead cannot find one.
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from catanbot_runtime.board import DICE_TOTALS, PIPS
 from catanbot_runtime.cards import DEV_CARD_COST
+from catanbot_runtime.dealing import deal_hands
 from catanbot_runtime.flow import SPECIAL_BUILDING_SEATS, next_opening_seat
 from catanbot_runtime.packing import ONE, TOTAL, count_of, unpack
 from catanbot_runtime.position import Position
@@ -23,6 +23,7 @@ with_road = lru_cache(maxsize=2048)(Tableau.with_road)
 with_settlement = lru_cache(maxsize=512)(Tableau.with_settlement)
 with_city = lru_cache(maxsize=512)(Tableau.with_city)
 _with_played = lru_cache(maxsize=512)(Tableau.with_played)
+_dealt = lru_cache(maxsize=8)(deal_hands)  # the five monopolies share a world
 
 
 @lru_cache(maxsize=1024)
@@ -59,8 +60,10 @@ def robbed(position: Position, hex_: int, victim: int) -> Chances:
     ]
 
 
-def monopolised(position: Position, resource: int, dealt_hands: Sequence[int]) -> Position:
-    losses = [0 if seat == position.seat else count_of(hand, resource) for seat, hand in enumerate(dealt_hands)]
+def monopolised(position: Position, resource: int, word: int) -> Position:
+    losses = [
+        0 if seat == position.seat else count_of(hand, resource) for seat, hand in enumerate(_dealt(position, word))
+    ]
     cards = tuple(held - lost for held, lost in zip(position.rival_cards, losses, strict=True))
     return replace(position, hand=position.hand + sum(losses) * ONE[resource], rival_cards=cards)
 

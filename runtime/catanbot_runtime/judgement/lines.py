@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from catanbot_runtime import cards, moves, options
 from catanbot_runtime.cards import RESOURCE_INDEX
-from catanbot_runtime.dealing import deal_hands
 from catanbot_runtime.judgement import imagine
 from catanbot_runtime.moves import Options
 from catanbot_runtime.packing import ONE
@@ -118,7 +117,7 @@ def _year_of_plenty(node: Node, move: moves.YearOfPlenty, word: int) -> Successo
 def _monopoly(node: Node, move: moves.Monopoly, word: int) -> Successors:
     # Only a card can take from rivals, and a turn has one, so every node of a decision is dealt the same world.
     position = imagine.card_played(node.position, cards.MONOPOLY)
-    return Node(imagine.monopolised(position, RESOURCE_INDEX[move.resource], deal_hands(position, word)), "turn")
+    return Node(imagine.monopolised(position, RESOURCE_INDEX[move.resource], word), "turn")
 
 
 def _bank_trade(node: Node, move: moves.BankTrade, word: int) -> Successors:

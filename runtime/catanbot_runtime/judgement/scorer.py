@@ -78,7 +78,11 @@ class Scorer:
         own = self._own.get(position)
         if own is None:
             scores = self.judged.get(position)
-            own = self._own[position] = self._charged_score(position, position.seat) if scores is None else scores[0]
+            if scores is not None:
+                return scores[0]
+            own, steps = self._score(position, position.seat)
+            self._charge(READING_STEPS + steps)
+            self._own[position] = own
         return own
 
     def best_rival(self, position: Position) -> float:
@@ -95,7 +99,9 @@ class Scorer:
             for rival in self._rivals:
                 seen = shared, rival, position.rival_cards[rival]
                 if seen not in known:
-                    known[seen] = self._charged_score(position, rival)
+                    value, steps = self._score(position, rival)
+                    self._charge(READING_STEPS + steps)
+                    known[seen] = value
                 values.append(known[seen])
             best = known[shared, position.rival_cards] = max(values)
         return best
@@ -103,11 +109,6 @@ class Scorer:
     def part(self, name: str, position: Position, *values: float) -> float:
         value, steps = self._formula.parts[name](position, position.seat, *values)
         self._charge(steps)
-        return value
-
-    def _charged_score(self, position: Position, seat: int) -> float:
-        value, steps = self._score(position, seat)
-        self._charge(READING_STEPS + steps)
         return value
 
     def _charge(self, steps: int) -> None:

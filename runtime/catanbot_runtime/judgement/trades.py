@@ -1,6 +1,7 @@
 """What a trade is worth: the position with it against the position without, each after the purchases it pays for."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from catanbot_runtime import cards
@@ -33,6 +34,11 @@ _PIECES = {
 }
 
 
+@lru_cache(maxsize=4096)
+def _affordable(hand: int) -> tuple[int, ...]:
+    return tuple(cost for cost in _PURCHASES.values() if covers(hand, cost))
+
+
 class Appraiser:
     """Appraises the trades of one decision."""
 
@@ -40,13 +46,15 @@ class Appraiser:
         self._scorer, self._position = scorer, position
         self._ranked: dict[int, list[int]] = {}
         self._spent: dict[Position, tuple[float, float]] = {}
+        self._without: tuple[float, float] | None = None
         self._costs = [cost for cost in _PURCHASES.values() if self._has_room(cost)]
 
     def appraise(self, give: int, get: int, partner: int | None) -> tuple[float, float]:
         """The difference that the trade makes to the seat's own score, and to its margin."""
-        own_without, margin_without = self._after_purchases(self._position)
+        if self._without is None:
+            self._without = self._after_purchases(self._position)
         own, margin = self._after_purchases(imagine.traded(self._position, give, get, partner))
-        return own - own_without, margin - margin_without
+        return own - self._without[0], margin - self._without[1]
 
     def pays(self, give: int, get: int) -> int:
         """A bit for each of `PURCHASES` that the trade makes possible."""
@@ -68,9 +76,12 @@ class Appraiser:
             return spent
         own_score = self._scorer.own_score
         best, bought = own_score(position), None
-        for cost in self._costs:
-            if covers(position.hand, cost) and (chances := self._purchase(position, cost)):
-                value = mean([(ways, own_score(outcome)) for ways, outcome in chances])
+        for cost in _affordable(position.hand):
+            if cost in self._costs and (chances := self._purchase(position, cost)):
+                if len(chances) == 1:
+                    value = own_score(chances[0][1])
+                else:
+                    value = mean([(ways, own_score(outcome)) for ways, outcome in chances])
                 if value > best:
                     best, bought = value, chances
         if bought is None:
