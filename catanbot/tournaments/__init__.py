@@ -1,0 +1,1 @@
+"""Many games between many players, and what may honestly be concluded from them."""
