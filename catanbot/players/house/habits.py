@@ -92,9 +92,12 @@ def _buy_road(choice: Choice) -> list[int]:
 
 def _buy_card(choice: Choice) -> list[int]:
     plan, purchase = choice.plan, choice.listed(moves.BuyCard)
-    if purchase and (choice.exposed or plan.goal == DEV_CARD_COST or covers(plan.spare, DEV_CARD_COST)):
-        return purchase
-    return []
+    return purchase if purchase and (plan.goal == DEV_CARD_COST or covers(plan.spare, DEV_CARD_COST)) else []
+
+
+def _spend_before_a_seven(choice: Choice) -> list[int]:
+    """When no trade helps the goal, a card is better than losing half the hand."""
+    return choice.listed(moves.BuyCard) if choice.exposed else []
 
 
 def _play_knight(choice: Choice) -> list[int]:
@@ -194,9 +197,10 @@ _HABITS: dict[DecisionKind, tuple[Habit, ...]] = {
         _plainly(moves.RoadBuilding),
         _offer_for_goal,
         _bank_trade_for_goal,
+        _spend_before_a_seven,
         _plainly(moves.EndTurn),
     ),
-    "build": (*_PURCHASES, _plainly(moves.EndTurn)),
+    "build": (*_PURCHASES, _spend_before_a_seven, _plainly(moves.EndTurn)),
     "discard": (_discard_least_needed,),
     "robber": (_rob_the_leader,),
     "answer": (_accept_what_helps, _plainly(moves.Decline)),
