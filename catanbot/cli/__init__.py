@@ -1,0 +1,42 @@
+"""The `catanbot` command. Each subcommand is a module with one function, listed here."""
+
+from importlib import metadata
+from typing import Annotated
+
+import typer
+
+from catanbot.cli import check, compile_, eval_, play, replay
+from catanbot.cli.output import guarded_streams, say
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command("check")(check.check)
+app.command("compile")(compile_.show_python)
+app.command("eval")(eval_.evaluate)
+app.command("play")(play.play)
+app.command("replay")(replay.replay)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        say(f"catanbot {metadata.version('catanbot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _catanbot(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Write a Catan bot as a formula, compile it, and play games with it."""
+
+
+def main() -> None:
+    with guarded_streams():
+        app(prog_name="catanbot")

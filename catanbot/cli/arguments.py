@@ -1,0 +1,50 @@
+"""The arguments that several commands take."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+from catanbot.compiling import CompiledBot, compile_bot
+from catanbot.files import BadFile, load_bot
+from catanbot.players.registry import example_bots
+from catanbot.players.spec import PlayerSpec
+from catanbot_compiler.excerpt import printable
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result, or the refusals, as JSON.")]
+BotArgument = Annotated[str, typer.Argument(metavar="BOT", help="A .bot file, or the name of an example bot.")]
+
+
+def bot_from(argument: str, *, optimise: bool = True) -> CompiledBot:
+    if argument in example_bots():
+        return compile_bot(example_bots()[argument], optimise=optimise)
+    return load_bot(argument, optimise=optimise)
+
+
+def players_from(arguments: Sequence[str]) -> list[PlayerSpec]:
+    """Checks them all, so that every bad file is reported at once."""
+    specs, problems = {}, []
+    for argument in dict.fromkeys(arguments):
+        try:
+            with wrong_usage("PLAYER"):
+                specs[argument] = PlayerSpec.parse(argument)
+        except BadFile as problem:
+            problems.append(problem)
+    if problems:
+        raise ExceptionGroup("some players cannot be seated", problems)
+    return [specs[argument] for argument in arguments]
+
+
+def check_seat(seat: int, seats: int) -> None:
+    if not 0 <= seat < seats:
+        raise typer.BadParameter(f"there is no seat {seat}: seats run from 0 to {seats - 1}", param_hint="--seat")
+
+
+@contextmanager
+def wrong_usage(parameter: str | None = None) -> Iterator[None]:
+    """Blames a `ValueError` on the command line."""
+    try:
+        yield
+    except ValueError as error:
+        raise typer.BadParameter(printable(str(error)), param_hint=parameter) from None

@@ -1,0 +1,93 @@
+"""How every command prints: results on standard output, all else on standard error, and users' text as text."""
+
+import io
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Table
+from rich.text import Text
+
+from catanbot.files import BadFile
+from catanbot_compiler.excerpt import printable
+
+REFUSED, INTERRUPTED = 1, 130  # exit statuses; wrong usage is 2
+
+_UNLIMITED_WIDTH = 10_000
+
+
+def say(*lines: str) -> None:
+    print(*map(printable, lines), sep="\n", flush=True)
+
+
+def say_json(result: object) -> None:
+    """In ASCII, so that no terminal or pipe can damage it."""
+    print(json.dumps(result), flush=True)
+
+
+def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A column of names, and then columns of figures."""
+    table = Table(box=None, pad_edge=False)
+    for place, heading in enumerate(headings):
+        table.add_column(heading, justify="right" if place else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = _UNLIMITED_WIDTH
+    console.print(table)
+
+
+def remark(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+def complain(problem: BadFile) -> None:
+    print(problem, file=sys.stderr, flush=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def progress_bar() -> Progress:
+    """Shown on a terminal only, and gone when the work is done."""
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    return Progress(*columns, console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False)
+
+
+@contextmanager
+def bad_files_reported(as_json: bool) -> Iterator[None]:
+    """Ends the command on a `BadFile`, or on a group of them."""
+    try:
+        yield
+    except* BadFile as group:
+        problems = [problem for problem in group.exceptions if isinstance(problem, BadFile)]
+        if as_json:
+            say_json({"refused": [problem.to_dict() for problem in problems]})
+        else:
+            for problem in problems:
+                complain(problem)
+    else:
+        return
+    raise typer.Exit(REFUSED)
+
+
+@contextmanager
+def guarded_streams() -> Iterator[None]:
+    """Spells out what the terminal cannot encode, and turns a failed write into a message."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        yield
+    except OSError as error:
+        remark(f"catanbot: {error.strerror or error}")
+        # Python flushes standard output once more on its way out, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(REFUSED)

@@ -1,0 +1,164 @@
+"""`catanbot play`."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from itertools import cycle, islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from catanbot.cli.arguments import AsJson, players_from, wrong_usage
+from catanbot.cli.output import (
+    INTERRUPTED,
+    bad_files_reported,
+    counted,
+    progress_bar,
+    remark,
+    say,
+    say_json,
+    say_table,
+)
+from catanbot.files import BadFile, blamed_on, check_writable, write_new
+from catanbot.players.registry import player_names
+from catanbot.playing import Effort, Series, Tally
+from catanbot_runtime.chance import secret_seed
+from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.settings import LOWEST_TARGET
+
+_PLAYER_HELP = f"One a seat: a .bot file, with any settings (mine.bot:depth=2), or one of {', '.join(player_names())}."
+
+
+def play(
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER_HELP)],
+    games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games to play.")] = 1,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed plays the same games.")] = None,
+    seats: Annotated[
+        int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="N", help="Repeat the players to fill N seats.")
+    ] = None,
+    target: Annotated[int, typer.Option(min=LOWEST_TARGET, metavar="N", help="The points that win.")] = DEFAULT_TARGET,
+    max_offers: Annotated[
+        int, typer.Option(min=0, metavar="N", help="Offers a turn; 0 turns trading between players off.")
+    ] = DEFAULT_MAX_OFFERS,
+    max_turns: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Turns after which a game ends unfinished.")
+    ] = DEFAULT_MAX_TURNS,
+    record: Annotated[
+        str | None, typer.Option(metavar="PATH", help="Write the game to a new file, or several games to a folder.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play games between players, with the seats rotating."""
+    with bad_files_reported(as_json):
+        specs = players_from(_seated(players, seats))
+        with wrong_usage():
+            series = Series(tuple(specs), secret_seed() if seed is None else seed, target, max_offers, max_turns)
+        shelf = None if record is None else _Shelf(record, games)
+        announce = remark if as_json else say
+        announce(f"seed {series.seed}")
+        tally = _play_series(series, games, shelf)
+    if as_json:
+        say_json(_results(series, tally) | {"interrupted": tally.games < games, "record": record})
+    elif tally.games:
+        _show_results(series, tally)
+        if record is not None:
+            say(f"recorded in {record}")
+    if tally.games < games:
+        remark(f"interrupted after {tally.games:,} of {counted(games, 'game')}")
+        raise typer.Exit(INTERRUPTED)
+
+
+def _seated(players: Sequence[str], seats: int | None) -> list[str]:
+    most = seats or MAX_SEATS
+    if len(players) > most:
+        raise typer.BadParameter(f"{len(players)} players do not fit {most} seats", param_hint="PLAYER")
+    if seats is None and len(players) < MIN_SEATS:
+        advice = "add an opponent, such as house, or have it play itself with --seats 4"
+        raise typer.BadParameter(f"a game needs at least {MIN_SEATS} players: {advice}", param_hint="PLAYER")
+    return list(islice(cycle(players), seats or len(players)))
+
+
+class _Shelf:
+    """Where the records go: a file for one game, or numbered files in a folder. It is checked as it is made."""
+
+    def __init__(self, destination: str, games: int) -> None:
+        self._path, self._digits = Path(destination), len(str(games))
+        with blamed_on(destination):
+            self._is_folder = self._path.is_dir() or destination.endswith(("/", os.sep)) or games > 1
+        if not destination:
+            raise typer.BadParameter("the path is empty", param_hint="--record")
+        if games > 1 and self._path.suffix.lower() == ".json":
+            raise typer.BadParameter("several games go in a folder, so name one without .json", param_hint="--record")
+        if self._is_folder and any(self._path.glob("game-*.json")):
+            raise BadFile(destination, "it already holds records, which are never overwritten; choose another folder")
+        check_writable(self.place_of(0))
+
+    def place_of(self, number: int) -> Path:
+        return self._path / f"game-{number + 1:0{self._digits}}.json" if self._is_folder else self._path
+
+
+def _play_series(series: Series, games: int, shelf: _Shelf | None) -> Tally:
+    """After Ctrl-C, the games that were finished still count."""
+    tally, names = Tally(series), _names(series)
+    with suppress(KeyboardInterrupt), progress_bar() as progress:
+        for number in progress.track(range(games), total=games, description="playing"):
+            played = series.play(number)
+            if shelf is not None:
+                record = played.game.record([names[entrant] for entrant in played.entrants])
+                write_new(shelf.place_of(number), record.to_json() + "\n")
+            tally.add(played)
+    return tally
+
+
+def _names(series: Series) -> list[str]:
+    """Twins are numbered."""
+    names = [spec.name for spec in series.players]
+    return [
+        f"{name} #{names[: place + 1].count(name)}" if names.count(name) > 1 else name
+        for place, name in enumerate(names)
+    ]
+
+
+def _results(series: Series, tally: Tally) -> dict[str, object]:
+    players = [
+        {"name": name, "wins": standing.wins, "points": standing.points}
+        | (asdict(standing.effort) if spec.text is not None else dict.fromkeys(asdict(Effort())))
+        for name, spec, standing in zip(_names(series), series.players, tally.standings, strict=True)
+    ]
+    return {
+        "seed": str(series.seed),  # many JSON readers would round a number of 128 bits
+        "settings": {
+            "seats": len(players),
+            "target": series.target,
+            "max_offers": series.max_offers,
+            "max_turns": series.max_turns,
+        },
+        "games": tally.games,
+        "unfinished": tally.unfinished,
+        "turns": tally.turns,
+        "players": players,
+    }
+
+
+def _show_results(series: Series, tally: Tally) -> None:
+    headings, games = ["player", "wins", "win rate", "mean points"], tally.games
+    rows = [
+        [name, f"{standing.wins:,}", f"{standing.wins / games:.1%}", f"{standing.points / games:.1f}"]
+        for name, standing in zip(_names(series), tally.standings, strict=True)
+    ]
+    efforts = [standing.effort for standing in tally.standings]
+    if any(effort.decisions for effort in efforts):
+        headings += ["steps a decision", "out of steps"]
+        for row, effort in zip(rows, efforts, strict=True):
+            row += _effort_cells(effort)
+    say_table(headings, rows)
+    say(f"{counted(games, 'game')}, {tally.unfinished:,} unfinished, {counted(tally.turns // games, 'turn')} a game")
+
+
+def _effort_cells(effort: Effort) -> tuple[str, str]:
+    if not effort.decisions:
+        return "-", "-"
+    return f"{effort.steps // effort.decisions:,}", f"{effort.out_of_steps:,}"

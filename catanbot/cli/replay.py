@@ -1,0 +1,88 @@
+"""`catanbot replay`."""
+
+import json
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from catanbot.cli.arguments import AsJson, check_seat, wrong_usage
+from catanbot.cli.output import bad_files_reported, counted, say, say_json, say_table
+from catanbot.files import load_record
+from catanbot_runtime.cards import Cards
+from catanbot_runtime.events import Event
+from catanbot_runtime.game import Game
+from catanbot_runtime.moves import Monopoly, Offer, Roll, Settlement
+from catanbot_runtime.record import Record
+
+
+def replay(
+    path: Annotated[str, typer.Argument(metavar="RECORD", help="A record of a game; - for standard input.")],
+    ply: Annotated[
+        int | None, typer.Option(metavar="N", help="Print the view after N decisions instead, as JSON for eval.")
+    ] = None,
+    seat: Annotated[int | None, typer.Option(help="With --ply: whose view. By default, the seat to act.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Check a record, and tell its game move by move."""
+    if seat is not None and ply is None:
+        raise typer.BadParameter("it needs --ply, to say when the view is taken", param_hint="--seat")
+    with bad_files_reported(as_json):
+        record = load_record(path)
+    if ply is not None:
+        _show_view(record, ply, seat)
+    elif as_json:
+        say_json(json.loads(record.to_json()))
+    else:
+        say(*_story(record), "")
+        _show_result(record)
+
+
+def _show_view(record: Record, ply: int, seat: int | None) -> None:
+    with wrong_usage("--ply"):
+        game = record.replay(ply)
+    seat = game.to_act if seat is None else seat
+    check_seat(seat, game.seats)
+    say(game.view(seat).to_json())
+
+
+def _label(record: Record, seat: int) -> str:
+    return f"seat {seat}" if record.players is None else f"seat {seat} ({record.players[seat]})"
+
+
+def _story(record: Record) -> Iterator[str]:
+    """Each move beside its ply, under a heading for each turn."""
+    game, turn, width = record.replay(0), None, len(str(len(record.events))) + 2
+    for event in record.events:
+        view = game.view(event.seat)
+        if view.turn != turn:
+            turn = view.turn
+            yield f"Turn {turn}: {_label(record, view.current)}" if turn else "Opening"
+        assert view.decision is not None
+        before = _hands(game)
+        game.apply(event.seat, event.move if isinstance(event.move, Offer) else view.decision.options.index(event.move))
+        yield "; ".join([f"{event.ply:{width}}  {event}", *_takings(event, before, _hands(game))])
+
+
+def _hands(game: Game) -> list[Cards]:
+    return [game.view(seat).hand for seat in range(game.seats)]
+
+
+def _takings(event: Event, before: list[Cards], after: list[Cards]) -> Iterator[str]:
+    """The cards that a move hands out without naming them."""
+    if isinstance(event.move, Roll | Monopoly | Settlement):
+        for seat, (old, new) in enumerate(zip(before, after, strict=True)):
+            if new.total > old.total:
+                yield f"seat {seat} gets {Cards(new.packed - old.packed)}"
+
+
+def _show_result(record: Record) -> None:
+    result = record.result
+    say_table(("player", "points"), ((_label(record, seat), str(points)) for seat, points in enumerate(result.points)))
+    decisions = counted(result.plies, "decision")
+    if result.winner is not None:
+        say(f"{_label(record, result.winner)} won after {decisions}")
+    elif result.over:
+        say(f"nobody won: the game ended unfinished after {counted(record.settings.max_turns, 'turn')}")
+    else:
+        say(f"the game is still in play after {decisions}")

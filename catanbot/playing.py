@@ -1,0 +1,111 @@
+"""Games between players: one game, and a series of them with the seats rotating."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Self
+
+from catanbot.players.bot import Bot
+from catanbot.players.protocol import Player
+from catanbot.players.spec import PlayerSpec
+from catanbot_runtime.chance import checked_seed, derive
+from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.game import Game
+from catanbot_runtime.settings import check_settings
+
+
+@dataclass(slots=True)
+class Effort:
+    """What a bot's decisions cost. Those with one option are free, and are not counted."""
+
+    decisions: int = 0
+    steps: int = 0
+    out_of_steps: int = 0
+
+    def __iadd__(self, other: Self) -> Self:
+        self.decisions += other.decisions
+        self.steps += other.steps
+        self.out_of_steps += other.out_of_steps
+        return self
+
+
+def play_game(game: Game, players: Sequence[Player]) -> list[Effort]:
+    """Play to the end with a player in each seat, and give each seat's effort."""
+    efforts = [Effort() for _ in players]
+    while not game.over:
+        seat = game.to_act
+        player, view = players[seat], game.view(seat)
+        if isinstance(player, Bot) and view.decision is not None and len(view.decision.options) > 1:
+            choice, effort = player.decide(view), efforts[seat]
+            assert choice is not None
+            effort.decisions += 1
+            effort.steps += choice.steps
+            effort.out_of_steps += choice.fallback is not None
+            game.apply(seat, choice.index)
+        else:
+            game.apply(seat, player.choose(view))
+    return efforts
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """One game of a series. The sequences run by seat."""
+
+    game: Game
+    entrants: Sequence[int]  # places among the series' players
+    efforts: Sequence[Effort]
+
+    @property
+    def points(self) -> list[int]:
+        """Victory point cards included."""
+        views = map(self.game.view, range(self.game.seats))
+        return [view.me.points + view.dev.victory_point for view in views]
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    """Games at one table. Each depends only on these fields and its number, so they can be played in any order."""
+
+    players: tuple[PlayerSpec, ...]
+    seed: int
+    target: int = DEFAULT_TARGET
+    max_offers: int = DEFAULT_MAX_OFFERS
+    max_turns: int = DEFAULT_MAX_TURNS
+
+    def __post_init__(self) -> None:
+        checked_seed(self.seed)
+        check_settings(len(self.players), self.target, self.max_offers, self.max_turns)
+
+    def play(self, number: int) -> Played:
+        """Game 0 seats the players in order, and in each later game the next of them goes first."""
+        seats, seed = len(self.players), derive(self.seed, "game", number)
+        entrants = [(number + seat) % seats for seat in range(seats)]
+        game = Game(seats, seed, target=self.target, max_offers=self.max_offers, max_turns=self.max_turns)
+        # A player that held the game's own seed could work out the dice.
+        players = [self.players[entrant].build(derive(seed, "player", entrant)) for entrant in entrants]
+        return Played(game, entrants, play_game(game, players))
+
+
+@dataclass(slots=True)
+class Standing:
+    wins: int = 0
+    points: int = 0
+    effort: Effort = field(default_factory=Effort)
+
+
+class Tally:
+    """The running totals of a series, with a standing for each of its players."""
+
+    def __init__(self, series: Series) -> None:
+        self.standings = [Standing() for _ in series.players]
+        self.games = self.unfinished = self.turns = 0
+
+    def add(self, played: Played) -> None:
+        game = played.game
+        for seat, (entrant, points) in enumerate(zip(played.entrants, played.points, strict=True)):
+            standing = self.standings[entrant]
+            standing.wins += seat == game.winner
+            standing.points += points
+            standing.effort += played.efforts[seat]
+        self.games += 1
+        self.unfinished += game.winner is None
+        self.turns += game.view(0).turn
