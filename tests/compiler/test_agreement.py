@@ -1,0 +1,47 @@
+"""Generated code, optimised and plain, against the reference interpreter."""
+
+import random
+
+import pytest
+
+from tests.support import conformance
+from tests.support.agreement import assert_agrees, some_views
+from tests.support.random_bots import random_bot
+
+# Each aims at one rewrite, with the cases in which it must not apply beside it.
+REWRITES = [
+    "sum(c in corners where and(c.owner == me, c.settlement, c.harbour == 0): c.building / 3)",
+    "sum(c in corners where c.owner == me, n in c.neighbours, m in n.neighbours: c.building + m.building + m.city)",
+    "sum(s in seats, c in corners where c.owner == s: c.building) + sum(c in corners where c.owner != me: c.building)",
+    "count(c in corners where or(c.open, not(c.coast), and(c.city, c.owner == me)): c.buildable)",
+    "sum(h in hexes where and(h.resource == ore, h != game.robber, me.cities): h.pips / 7)",
+    "sum(h in hexes: sum(c in h.corners where c.owner == me: c.building) / 7 * h.pips)",
+    "max(e in edges where e.owner == nobody, c in e.ends: c.open) + min(c in corners where c.building: c.city)",
+    "avg(c in corners where c.building > 0: c.city) + any(c in corners where c.owner == me: c.city)",
+    "all(e in edges where e.owner == me, c in e.ends: c.building) + count(c in corners where c.owner == game.current)",
+    "fn own(s: seat, h: hex) = count(c in h.corners where c.owner == s); "
+    "own(me, game.robber) - own(nobody, game.robber)",
+    "fn twice(x) = x + x; fn drop(x) = 1; twice(twice(me.roads)) + drop(count(c in corners where c.open))",
+    "sum(r in resources where me.hand[r] > 1: if(r == ore, 3, and(r != wool, me.hand[r])) / me.ratio[r])",
+    "let a = me.roads / 7; if(me.hand.ore, a * a / 3 + a * me.points / 9 + me.knights / 3, cards_per_roll / 3 + a)",
+    "sum(s in seats: s.hand.total + s.hand.ore / 3 + s.dev.total / 7) + if(me.leads, game, game).turn",
+    "let big = 9007199254740992; big + me.roads + me.points - big + me.roads * me.roads / 1 * 1",
+]
+
+
+@pytest.mark.parametrize("seed", range(300))
+def test_random_bots(seed):
+    rng = random.Random(seed)
+    assert_agrees(random_bot(rng), some_views(rng, 6), rng)
+
+
+@pytest.mark.parametrize("name", conformance.bots())
+def test_bots_as_authors_write_them(name):
+    rng = random.Random(name)
+    assert_agrees(conformance.bots()[name], some_views(rng, 9), rng)
+
+
+@pytest.mark.parametrize("text", REWRITES)
+def test_each_rewrite(text):
+    rng = random.Random(text)
+    assert_agrees(text, [view for _ in range(4) for view in some_views(rng, 9)], rng)

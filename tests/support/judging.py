@@ -1,0 +1,45 @@
+"""Helpers for looking at how a bot chooses."""
+
+from functools import cache
+
+from catanbot import Bot, Game, compile_bot, player
+from catanbot_runtime.judgement.deliberation import Deliberation
+from catanbot_runtime.judgement.scorer import STEP_LIMIT
+from tests.support import conformance
+from tests.support.games import decisions
+
+YARDSTICK = conformance.bots()["yardstick"]
+
+
+def chosen(text, view, **settings):
+    return view.decision.options[Bot(text, **settings).choose(view)]
+
+
+def deliberated(text, view, *, depth=1, limit=STEP_LIMIT, seed=0, optimise=True):
+    """The choice, and the deliberation that led to it."""
+    deliberation = Deliberation(compile_bot(text, optimise=optimise)._formula, view, seed=seed, limit=limit)
+    return deliberation.choose(depth, player("house", seed)), deliberation
+
+
+def values(text, view, **settings):
+    """Each option that was judged, with its value."""
+    _, deliberation = deliberated(text, view, **settings)
+    ranks = deliberation.ranks | deliberation.offer_ranks
+    return {view.decision.options[index]: rank[0] for index, rank in ranks.items()}
+
+
+def margin(text, view):
+    compiled = compile_bot(text)
+    scores = [compiled.evaluate(view, seat).value for seat in range(len(view.seats))]
+    return scores.pop(view.seat) - max(scores)
+
+
+@cache
+def real_choices(seats, seed=3):
+    """Copies of a game between yardstick bots, at each decision that has a choice."""
+    game = Game(seats, seed)
+    return [game.copy() for view in decisions(game, Bot(YARDSTICK)) if len(view.decision.options) > 1]
+
+
+def real_views(seats, seed=3):
+    return [game.view(game.to_act) for game in real_choices(seats, seed)]
