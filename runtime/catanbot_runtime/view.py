@@ -33,6 +33,17 @@ class View(Sight, frozen=True, gc=False):
     def to_json(self) -> str:
         return write_view(self)
 
+    def to_svg(self, numbers: bool = False) -> str:
+        """A picture of the board and the seats. `numbers` labels every hex, corner and edge."""
+        # The picture is drawn from a view, and play itself never needs it.
+        from catanbot_runtime.picture import draw
+
+        return draw(self, numbers=numbers)
+
+    def _repr_svg_(self) -> str:
+        """How a notebook shows a view."""
+        return self.to_svg()
+
     def deal(self, seed: int) -> Game:
         """A game that looks like this from this seat, with the unseen cards dealt fairly and dice of its own."""
         # A game gives views and a view deals games, so one of the two has to import the other late.
