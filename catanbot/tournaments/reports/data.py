@@ -1,0 +1,52 @@
+"""The reports for other programs."""
+
+import csv
+import io
+import json
+from collections.abc import Mapping
+
+import msgspec
+
+from catanbot.tournaments.statistics import Standing, Style, Summary
+from catanbot_compiler.excerpt import printable
+
+# A spreadsheet runs a cell that starts with one of these, quoted or not. Some also take the full-width forms.
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+
+_RATE_COLUMNS = {"wins": "wins", "win_rate": "value", "win_rate_low": "low", "win_rate_high": "high"}
+_RATING_COLUMNS = {"rating": "value", "rating_low": "low", "rating_high": "high", "rating_group": "group"}
+_PLAIN_COLUMNS = ("games", "unfinished", "par")
+_EFFORT_COLUMNS = ("decisions", "steps", "out_of_steps")
+
+
+def json_report(summary: Summary, about: Mapping[str, object] | None = None) -> str:
+    """One line of ASCII with the fields of the `Summary`, after those of `about`, such as the seed."""
+    return json.dumps({**(about or {}), **msgspec.to_builtins(summary)}, allow_nan=False)
+
+
+def csv_report(summary: Summary) -> str:
+    """A row for each player, best first. A figure that is not known is empty."""
+    text = io.StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow(
+        ["player", *_PLAIN_COLUMNS, *_RATE_COLUMNS, *_RATING_COLUMNS, *Style.__struct_fields__, *_EFFORT_COLUMNS]
+    )
+    writer.writerows(map(_row, summary.ranked()))
+    return text.getvalue()
+
+
+def _row(standing: Standing) -> list[object]:
+    sources = (
+        (standing, _PLAIN_COLUMNS),
+        (standing.win_rate, _RATE_COLUMNS.values()),
+        (standing.rating, _RATING_COLUMNS.values()),
+        (standing.style, Style.__struct_fields__),
+        (standing, _EFFORT_COLUMNS),
+    )
+    figures = (None if source is None else getattr(source, name) for source, names in sources for name in names)
+    return [_inert(standing.label), *figures]
+
+
+def _inert(label: str) -> str:
+    text = printable(label)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

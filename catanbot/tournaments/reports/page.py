@@ -1,0 +1,39 @@
+"""The report as one HTML file that needs nothing else."""
+
+from collections.abc import Mapping
+from importlib.resources import files
+
+from catanbot.tournaments.reports import tables, wording
+from catanbot.tournaments.statistics import Summary
+from catanbot_compiler.excerpt import printable
+
+_MOST_PLAYERS_IN_A_GRID = 10
+
+
+def html_report(summary: Summary, about: Mapping[str, object] | None = None, title: str = "Catan tournament") -> str:
+    """`about` is listed under the title: the seed and the settings, say."""
+    # These are slow to load, and most runs write no page.
+    import jinja2
+
+    from catanbot.tournaments.reports import plots
+
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    template = environment.from_string(files("catanbot.tournaments.reports").joinpath("page.html").read_text("utf-8"))
+    has_results, fits_a_grid = bool(summary.seat_win_rates), len(summary.players) <= _MOST_PLAYERS_IN_A_GRID
+    meetings = tables.meetings(summary) if summary.head_to_head else []
+    return template.render(
+        title=printable(title),
+        about={printable(name).replace("_", " "): printable(str(value)) for name, value in (about or {}).items()},
+        summary=summary,
+        wording=wording,
+        cautions=list(tables.cautions(summary)),
+        standings=tables.standings(summary),
+        styles=tables.styles(summary),
+        efforts=tables.efforts(summary),
+        grid=meetings if fits_a_grid else None,
+        heat_map=plots.head_to_head(meetings) if meetings and not fits_a_grid else None,
+        standings_plot=plots.standings(summary) if has_results else None,
+        seats_plot=plots.seats(summary) if has_results else None,
+    )

@@ -1,0 +1,68 @@
+"""The report for a terminal. All text goes to rich as `Text`, which it never reads as markup."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from catanbot.tournaments.reports import tables
+from catanbot.tournaments.reports.wording import NOTHING, overview, percent, rate_interval
+from catanbot.tournaments.statistics import Summary
+
+_MOST_PLAYERS_HEAD_TO_HEAD = 8
+_WIDEST_UNFOLDED_HEADING = 8
+
+
+def terminal_report(summary: Summary) -> RenderableType:
+    """For `rich.console.Console.print`."""
+    return Group(*_sections(summary))
+
+
+def _sections(summary: Summary) -> Iterator[RenderableType]:
+    if summary.games:
+        yield _drawn(tables.standings(summary))
+    yield from map(Text, (overview(summary), *tables.cautions(summary)))
+    if summary.head_to_head and 2 < len(summary.players) <= _MOST_PLAYERS_HEAD_TO_HEAD:
+        yield from _titled("Head to head: the row's share of the games that either won (* clear)", _grid(summary))
+    if summary.seat_win_rates:
+        rows = [
+            [str(seat), percent(rate.value), rate_interval(rate)] for seat, rate in enumerate(summary.seat_win_rates)
+        ]
+        yield from _titled("By seat; 0 goes first", tables.PlayerTable(["seat", "win rate", "95% interval"], rows))
+        yield from _titled("Means for one seat in a finished game", tables.styles(summary))
+    if (efforts := tables.efforts(summary)).rows:
+        yield from _titled("Thinking", efforts)
+
+
+def _grid(summary: Summary) -> tables.PlayerTable:
+    labels = [row[0] for row in tables.standings(summary).rows]
+    rows = [
+        [f"{rank} {label}", *map(_cell, meetings)]
+        for rank, (label, meetings) in enumerate(zip(labels, tables.meetings(summary), strict=True), start=1)
+    ]
+    return tables.PlayerTable(["player", *(f"v {rank}" for rank in range(1, len(rows) + 1))], rows)
+
+
+def _cell(meeting: tables.Meeting | None) -> str:
+    return NOTHING if meeting is None else f"{'*' if meeting.is_clear else ''}{meeting.win_rate.value:.0%}"
+
+
+def _titled(title: str, table: tables.PlayerTable) -> Iterator[RenderableType]:
+    yield Text()
+    yield Text(title, style="bold")
+    yield _drawn(table)
+
+
+def _drawn(table: tables.PlayerTable) -> Table:
+    """When room is short, labels fold and figures stay whole."""
+    drawn = Table(box=None, pad_edge=False, padding=(0, 0, 0, 2), header_style="dim")
+    first, *others = table.headings
+    drawn.add_column(Text(first), overflow="fold")
+    for place, heading in enumerate(others, start=1):
+        width = max(_WIDEST_UNFOLDED_HEADING, *(len(row[place]) for row in table.rows))
+        lines = heading if len(heading) <= width else "\n".join(heading.rsplit(maxsplit=1))
+        drawn.add_column(Text(lines), justify="right", no_wrap=True)
+    for row in table.rows:
+        drawn.add_row(*map(Text, row))
+    return drawn

@@ -1,0 +1,39 @@
+"""Figures as people read them."""
+
+from catanbot.tournaments.statistics import Rate, Rating, Summary
+
+NOTHING = "-"
+
+
+def percent(share: float | None) -> str:
+    return NOTHING if share is None else f"{share:.1%}"
+
+
+def rate_interval(rate: Rate | None) -> str:
+    return NOTHING if rate is None else f"{100 * rate.low:.1f} to {rate.high:.1%}"
+
+
+def elo(value: float) -> str:
+    return f"{round(value):+d}" if round(value) else "0"
+
+
+def rating_interval(rating: Rating | None) -> str:
+    if rating is None:
+        return NOTHING
+    if rating.low is None:
+        return "unknown" if rating.high is None else f"below {elo(rating.high)}"
+    return f"above {elo(rating.low)}" if rating.high is None else f"{elo(rating.low)} to {elo(rating.high)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def overview(summary: Summary) -> str:
+    if not summary.games:
+        return "No games were played."
+    length = "" if summary.mean_turns is None else f", {counted(round(summary.mean_turns), 'turn')} a finished game"
+    return (
+        f"{counted(summary.games, 'game')} of {summary.seats} seats in {counted(summary.rotations, 'rotation')}, "
+        f"{summary.unfinished:,} unfinished{length}."
+    )
