@@ -10,12 +10,15 @@ from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.chance import checked_seed, derive
 from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 from catanbot_runtime.game import Game
+from catanbot_runtime.moves import Offer
 from catanbot_runtime.settings import check_settings
+
+Answer = int | Offer | None
 
 
 @dataclass(slots=True)
 class Effort:
-    """What a bot's decisions cost. Those with one option are free, and are not counted."""
+    """What a player's decisions cost. Those with one option are free, and are not counted."""
 
     decisions: int = 0
     steps: int = 0
@@ -28,21 +31,24 @@ class Effort:
         return self
 
 
-def play_game(game: Game, players: Sequence[Player]) -> list[Effort]:
-    """Play to the end with a player in each seat, and give each seat's effort."""
+def play_game(game: Game, players: Sequence[Player], answers: list[Answer] | None = None) -> list[Effort]:
+    """Play to the end with a player in each seat, and give each seat's effort. Each answer is added to `answers`."""
     efforts = [Effort() for _ in players]
     while not game.over:
         seat = game.to_act
-        player, view = players[seat], game.view(seat)
-        if isinstance(player, Bot) and view.decision is not None and len(view.decision.options) > 1:
-            choice, effort = player.decide(view), efforts[seat]
+        player, view, effort = players[seat], game.view(seat), efforts[seat]
+        effort.decisions += view.decision is not None and len(view.decision.options) > 1
+        if isinstance(player, Bot):
+            choice = player.decide(view)
             assert choice is not None
-            effort.decisions += 1
             effort.steps += choice.steps
             effort.out_of_steps += choice.fallback is not None
-            game.apply(seat, choice.index)
+            answer: Answer = choice.index
         else:
-            game.apply(seat, player.choose(view))
+            answer = player.choose(view)
+        game.apply(seat, answer)
+        if answers is not None:
+            answers.append(answer)
     return efforts
 
 

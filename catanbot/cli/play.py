@@ -150,7 +150,7 @@ def _show_results(series: Series, tally: Tally) -> None:
         for name, standing in zip(_names(series), tally.standings, strict=True)
     ]
     efforts = [standing.effort for standing in tally.standings]
-    if any(effort.decisions for effort in efforts):
+    if any(effort.steps for effort in efforts):
         headings += ["steps a decision", "out of steps"]
         for row, effort in zip(rows, efforts, strict=True):
             row += _effort_cells(effort)
@@ -159,6 +159,6 @@ def _show_results(series: Series, tally: Tally) -> None:
 
 
 def _effort_cells(effort: Effort) -> tuple[str, str]:
-    if not effort.decisions:
+    if not effort.steps:
         return "-", "-"
     return f"{effort.steps // effort.decisions:,}", f"{effort.out_of_steps:,}"

@@ -1,10 +1,12 @@
 """A player as it is written on a command line: `house`, `mine.bot`, `mine.bot:depth=2,think_longer=true`."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self, TypedDict
 
+from catanbot.compiling import CompiledBot, compile_bot
 from catanbot.files import load_bot
 from catanbot.players.bot import Bot
 from catanbot.players.protocol import Player
@@ -41,10 +43,10 @@ class PlayerSpec:
         spec.build(seed=0)  # a bot knows which settings it allows
         return spec
 
-    def build(self, seed: int) -> Player:
+    def build(self, seed: int, compiler: Callable[[str], CompiledBot] = compile_bot) -> Player:
         if self.text is None:
             return player(self.name, seed)
-        return Bot(self.text, seed=seed, depth=self.depth, think_longer=self.think_longer)
+        return Bot(compiler(self.text), seed=seed, depth=self.depth, think_longer=self.think_longer)
 
 
 def split_settings(written: str) -> tuple[str, str]:

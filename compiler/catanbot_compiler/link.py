@@ -1,9 +1,9 @@
 """The back end in one call: a checked program to closures that the judgement can run."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, Protocol
 
 from catanbot_compiler import checked, support
 from catanbot_compiler.emit.module import RIVAL_SIGHT, emit
@@ -19,6 +19,10 @@ _ENTRIES_FOR_A_BOT = 12_000
 _ENTRIES_FOR_A_MEMO = 1024
 
 
+class Memo(Protocol):
+    def cache_clear(self) -> None: ...
+
+
 @dataclass(frozen=True, slots=True)
 class Formula:
     """A bot as the judgement runs it. It is safe to share between threads and games."""
@@ -28,6 +32,12 @@ class Formula:
     parts: Mapping[str, Entry]
     rival_sight: Callable[[Position], Hashable]
     reads_other_hands: bool
+    memos: Sequence[Memo]
+
+    def forget(self) -> None:
+        """Give back the memory of the memos. No result changes."""
+        for memo in self.memos:
+            memo.cache_clear()
 
 
 def link(program: checked.Program, text: str, *, optimised: bool) -> Formula:
@@ -38,23 +48,23 @@ def link(program: checked.Program, text: str, *, optimised: bool) -> Formula:
     if optimised:
         entries = optimise(entries)
     source = emit(entries, rival_sight_of=entries[0] if optimised else None)
-    closures = _run(source)
+    closures, memos = closures_of(source)
     rival_sight = closures.pop(RIVAL_SIGHT, _whole_position)
-    return Formula(source, closures.pop("score"), closures, rival_sight, reads_other_hands)
-
-
-def link_parts(program: checked.Program, text: str, parts: Sequence[checked.Part]) -> Mapping[str, Entry]:
-    """Plain closures for parts made up from pieces of a program."""
-    return _run(emit(lower(program, text, parts)))
+    return Formula(source, closures.pop("score"), closures, rival_sight, reads_other_hands, memos)
 
 
 def _whole_position(position: Position) -> Position:
     return position
 
 
-def _run(source: str) -> dict[str, Any]:
+def _run(source: str) -> tuple[dict[str, Any], list[Memo]]:
     namespace: dict[str, Any] = dict(support.NAMES)
     exec(compile(source, "<bot>", "exec"), namespace)
     entries = min(_ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // max(1, source.count("@remember")))
-    closures: dict[str, Any] = namespace["build"](lru_cache(maxsize=entries))
-    return closures
+    memos: list[Memo] = []
+
+    def remember(function: Callable[..., object]) -> Memo:
+        memos.append(lru_cache(maxsize=entries)(function))
+        return memos[-1]
+
+    return namespace["build"](remember), memos
