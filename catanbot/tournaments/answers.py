@@ -1,0 +1,40 @@
+"""A game at its smallest: the answers that were given, which with the seed decide everything else."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import SupportsIndex
+
+import msgspec
+
+from catanbot.playing import Answer
+from catanbot_runtime.cards import Cards
+from catanbot_runtime.errors import FormatError, IllegalMove
+from catanbot_runtime.game import Game
+from catanbot_runtime.moves import Offer
+
+_MOST_BYTES = 50_000_000  # far above any real game
+
+
+def _plain(value: object) -> object:
+    """The cards of an offer, or an index of some other type than `int`, such as NumPy's."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    assert isinstance(value, SupportsIndex)
+    return value.__index__()
+
+
+_ENCODER = msgspec.msgpack.Encoder(enc_hook=_plain)
+_DECODER = msgspec.msgpack.Decoder(list[int | Offer], dec_hook=lambda _, counts: Cards.of(counts))
+
+
+def pack_answers(answers: Sequence[Answer]) -> bytes:
+    return zlib.compress(_ENCODER.encode(answers))
+
+
+def play_answers(game: Game, packed: bytes) -> None:
+    """Raises `FormatError` unless they are legal answers in this game."""
+    try:
+        for answer in _DECODER.decode(zlib.decompressobj().decompress(packed, _MOST_BYTES)):
+            game.apply(game.to_act, answer)
+    except (zlib.error, msgspec.DecodeError, IllegalMove) as error:
+        raise FormatError(f"its answers do not replay: {error}") from None

@@ -1,0 +1,98 @@
+"""Balanced lists of tables, in which players are only numbers.
+
+In a whole design every player sits equally often. It is ordered so that whatever part is played comes close to that,
+and to equal numbers of meetings and of neighbours.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations
+from math import comb, factorial
+from operator import add
+
+from catanbot_runtime.chance import Shuffler
+
+Table = tuple[int, ...]
+
+_MOST_GROUPS_LISTED = 500  # putting them in order takes the square of this
+_TABLES = 1000  # enough for a design to be balanced, and few enough to work out in a moment
+
+
+def groups(players: int, size: int) -> list[Table]:
+    """Who plays together: every group once if they are few enough, and else a sample."""
+    if size == 2:
+        return list(_pairs(players))
+    if size > 2 and comb(players, size) > _MOST_GROUPS_LISTED:
+        return list(_sampled_groups(players, size))
+    return list(_every_group(players, size)) if size > 2 else list(combinations(range(players), size))
+
+
+def seatings(parties: Sequence[Table]) -> list[Table]:
+    """Who sits where: the groups again and again, in each order round the table if they are few enough."""
+    seats = len(parties[0])
+    # The first keeps its place, since a rotation turns the table anyway.
+    orders = [(0, *others) for others in permutations(range(1, seats))]
+    passes = max(1, min(factorial(seats - 1), _TABLES // len(parties)))
+    followed: Counter[tuple[int, int]] = Counter()
+    unused = [orders.copy() for _ in parties]
+    tables = []
+    for _ in range(passes):
+        for party, its_orders in zip(parties, unused, strict=True):
+            choices = [tuple(party[place] for place in order) for order in its_orders]
+            table = min(choices, key=lambda choice: sum(followed[pair] for pair in _neighbours(choice)))
+            del its_orders[choices.index(table)]
+            followed.update(_neighbours(table))
+            tables.append(table)
+    return tables
+
+
+def _neighbours(table: Table) -> Iterator[tuple[int, int]]:
+    """Each player with the one that moves after it."""
+    return zip(table, table[1:] + table[:1], strict=True)
+
+
+def _pairs(players: int) -> Iterator[Table]:
+    """The circle method: rounds in which everyone plays once, or has a bye."""
+    circle = players - 1 + players % 2
+    for turn in range(circle):
+        if circle < players:
+            yield turn, circle
+        for distance in range(1, circle // 2 + 1):
+            yield (turn + distance) % circle, (turn - distance) % circle
+
+
+def _every_group(players: int, size: int) -> Iterator[Table]:
+    """Next comes the group whose members have played least, and of those the one whose members have met least."""
+    waiting = {group: list(combinations(group, 2)) for group in combinations(range(players), size)}
+    played = [0] * players
+    met = dict.fromkeys(combinations(range(players), 2), 0)
+
+    def staleness(group: Table) -> tuple[int, int]:
+        return sum(map(played.__getitem__, group)), sum(map(met.__getitem__, waiting[group]))
+
+    while waiting:
+        group = min(waiting, key=staleness)
+        for player in group:
+            played[player] += 1
+        for pair in waiting.pop(group):
+            met[pair] += 1
+        yield group
+
+
+def _sampled_groups(players: int, size: int) -> Iterator[Table]:
+    """Nobody plays again until all have played, and a seat goes to whoever has met those already seated least."""
+    met = [[0] * players for _ in range(players)]
+    shuffler = Shuffler(0, "design")  # settles ties, which in order of number would keep players in cliques
+    waiting: list[int] = []
+    for _ in range(players * max(1, _TABLES // players)):
+        group: list[int] = []
+        familiarity = [0] * players
+        while len(group) < size:
+            waiting = waiting or shuffler.shuffled(range(players))
+            player = min((player for player in waiting if player not in group), key=familiarity.__getitem__)
+            waiting.remove(player)
+            group.append(player)
+            familiarity = list(map(add, familiarity, met[player]))
+        for one, other in permutations(group, 2):
+            met[one][other] += 1
+        yield tuple(group)

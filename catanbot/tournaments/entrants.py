@@ -1,0 +1,92 @@
+"""Who takes part: names, files and folders become checked players, each with a label of its own."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from catanbot.files import BadFile, blamed_on
+from catanbot.players.registry import BOT_SUFFIX, player_names
+from catanbot.players.spec import PlayerSpec, split_settings
+
+MOST_ENTRANTS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Entrant:
+    label: str
+    spec: PlayerSpec
+
+
+def entrants_from(players: Iterable[str | os.PathLike[str]]) -> list[Entrant]:
+    """Check every player, so that all that is wrong can be put right at once.
+
+    Raises a group of `BadFile` if any file is refused, and `ValueError` if only names or settings are wrong.
+    """
+    if isinstance(players, str | os.PathLike):
+        players = [players]
+    specs: list[PlayerSpec] = []
+    bad_files, mistakes = {}, {}
+    for argument in (os.fspath(player) for player in players):
+        try:
+            members = _members_of(argument)
+        except BadFile as problem:
+            bad_files[argument], members = problem, []
+        if len(specs) + len(members) > MOST_ENTRANTS:
+            raise ValueError(f"there are too many players: the most is {MOST_ENTRANTS:,}")
+        for written in members:
+            try:
+                specs.append(_measurable(PlayerSpec.parse(written)))
+            except BadFile as problem:
+                bad_files[written] = problem
+            except ValueError as mistake:
+                mistakes[written] = str(mistake)
+    if bad_files:
+        problems = [*bad_files.values(), *(BadFile(written, mistake) for written, mistake in mistakes.items())]
+        raise ExceptionGroup("some players cannot be seated", problems)
+    if mistakes:
+        raise ValueError("; ".join(f"{written}: {mistake}" for written, mistake in mistakes.items()))
+    return [Entrant(label, spec) for label, spec in zip(_labels([spec.name for spec in specs]), specs, strict=True)]
+
+
+def _members_of(argument: str) -> list[str]:
+    """A folder stands for the bots in it, each with the folder's settings."""
+    source, settings = split_settings(argument)
+    with blamed_on(source):
+        if not source or source in player_names() or not Path(source).is_dir():
+            return [argument]
+        # Hidden files are an editor's or an archiver's, as `._mine.bot` is.
+        names = sorted(path.name for path in Path(source).iterdir() if not path.name.startswith("."))
+    bots = [str(Path(source, name)) for name in names if name.lower().endswith(BOT_SUFFIX)]
+    if not bots:
+        raise BadFile(source, f"there is no {BOT_SUFFIX} file in this folder")
+    return [f"{bot}:{settings}" if settings else bot for bot in bots]
+
+
+def _measurable(spec: PlayerSpec) -> PlayerSpec:
+    if spec.think_longer:
+        raise ValueError("think_longer is not allowed in measured games, where every bot has the same steps")
+    # A path may hold lone surrogates, which neither SQLite nor a report can.
+    return replace(spec, name=spec.name.encode(errors="replace").decode())
+
+
+def _labels(written: Sequence[str]) -> Iterator[str]:
+    """The bare name where that tells players apart, and else the path. Twins are numbered."""
+    sharers = Counter(map(_bare_name, set(written)))
+    names = [name if sharers[_bare_name(name)] > 1 else _bare_name(name) for name in written]
+    repeats, taken = Counter(names), set(names)
+    for name in names:
+        label, number = name, 0
+        while repeats[name] > 1 and label in taken:
+            number += 1
+            label = f"{name} #{number}"
+        taken.add(label)
+        yield label
+
+
+def _bare_name(written: str) -> str:
+    source, settings = split_settings(written)
+    path = Path(source)
+    name = path.stem if path.suffix.lower() == BOT_SUFFIX else path.name
+    return f"{name}:{settings}" if settings else name

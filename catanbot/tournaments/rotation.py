@@ -1,0 +1,68 @@
+"""Playing one rotation, and counting what each seat did."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from catanbot.compiling import CompiledBot, compile_bot
+from catanbot.players.spec import PlayerSpec
+from catanbot.playing import Answer, Effort, play_game
+from catanbot.tournaments.answers import pack_answers
+from catanbot.tournaments.fixtures import Fixture, Recorded, Rules
+from catanbot.tournaments.outcomes import GameOutcome, Rotation, SeatOutcome
+from catanbot_runtime import moves
+from catanbot_runtime.chance import derive
+from catanbot_runtime.game import Game
+
+_OPENING_PIECES = 2  # settlements for each seat, and as many roads
+
+
+class Job(Struct, frozen=True):
+    """All that it takes to play a rotation, anywhere. `specs` are those of the fixture's players."""
+
+    index: int
+    fixture: Fixture
+    specs: tuple[PlayerSpec, ...]
+    rules: Rules
+
+
+def play_rotation(job: Job, compiler: Callable[[str], CompiledBot] = compile_bot) -> Recorded:
+    """A game for each seat, on one board and one stream of dice. In each, the next player goes first."""
+    seats, seed = len(job.specs), job.fixture.seed
+    outcomes, records = [], []
+    for first in range(seats):
+        places = [(first + seat) % seats for seat in range(seats)]
+        # A player that held the game's own seed could work out the dice.
+        players = [job.specs[place].build(derive(seed, "player", place), compiler) for place in places]
+        game = job.rules.game(seats, seed)
+        answers: list[Answer] = []
+        efforts = play_game(game, players, answers)
+        outcomes.append(_outcome(game, [job.fixture.players[place] for place in places], efforts))
+        records.append(pack_answers(answers))
+    return Recorded(Rotation(job.index, tuple(outcomes)), seed, tuple(records))
+
+
+def _outcome(game: Game, players: Sequence[int], efforts: Sequence[Effort]) -> GameOutcome:
+    record = game.record()
+    made = Counter((event.seat, type(event.move)) for event in record.events)
+    partners = Counter(event.move.partner for event in record.events if type(event.move) is moves.Confirm)
+    seats = (
+        SeatOutcome(
+            player=player,
+            points=record.result.points[seat],
+            settlements=made[seat, moves.Settlement] - _OPENING_PIECES,
+            cities=made[seat, moves.City],
+            roads=made[seat, moves.Road] - _OPENING_PIECES,
+            cards_bought=made[seat, moves.BuyCard],
+            bank_trades=made[seat, moves.BankTrade],
+            offers=made[seat, moves.Offer],
+            player_trades=made[seat, moves.Confirm] + partners[seat],
+            discarded=made[seat, moves.Discard],
+            decisions=effort.decisions,
+            steps=effort.steps,
+            out_of_steps=effort.out_of_steps,
+        )
+        for seat, (player, effort) in enumerate(zip(players, efforts, strict=True))
+    )
+    return GameOutcome(tuple(seats), game.winner, game.view(0).turn)

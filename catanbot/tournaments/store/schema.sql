@@ -1,0 +1,60 @@
+-- One row, written first. `settings` is a JSON object, whose fields depend on `kind`.
+CREATE TABLE run (
+    kind TEXT NOT NULL,
+    seed TEXT NOT NULL,
+    target INTEGER NOT NULL,
+    max_offers INTEGER NOT NULL,
+    max_turns INTEGER NOT NULL,
+    settings TEXT NOT NULL,
+    version TEXT NOT NULL,
+    judgement INTEGER NOT NULL,
+    checksum INTEGER NOT NULL
+);
+
+-- `hash` and `text` are null unless the player is a bot. `settings` is a JSON object.
+CREATE TABLE players (
+    player INTEGER PRIMARY KEY,
+    label TEXT NOT NULL,
+    name TEXT NOT NULL,
+    hash TEXT,
+    text TEXT,
+    settings TEXT NOT NULL,
+    checksum INTEGER NOT NULL
+);
+
+-- The checksum covers the rotation's games and seats too.
+CREATE TABLE rotations (
+    rotation INTEGER PRIMARY KEY,
+    seed TEXT NOT NULL,
+    first_game INTEGER NOT NULL,
+    last_game INTEGER NOT NULL,
+    checksum INTEGER NOT NULL
+);
+
+-- `winner` is a seat, or null if the game ended unfinished.
+CREATE TABLE games (
+    game INTEGER PRIMARY KEY,
+    rotation INTEGER NOT NULL REFERENCES rotations,
+    winner INTEGER,
+    turns INTEGER NOT NULL,
+    answers BLOB NOT NULL
+);
+
+CREATE TABLE seats (
+    game INTEGER NOT NULL REFERENCES games,
+    seat INTEGER NOT NULL,
+    player INTEGER NOT NULL REFERENCES players,
+    points INTEGER NOT NULL,
+    settlements INTEGER NOT NULL,
+    cities INTEGER NOT NULL,
+    roads INTEGER NOT NULL,
+    cards_bought INTEGER NOT NULL,
+    bank_trades INTEGER NOT NULL,
+    offers INTEGER NOT NULL,
+    player_trades INTEGER NOT NULL,
+    discarded INTEGER NOT NULL,
+    decisions INTEGER NOT NULL,
+    steps INTEGER NOT NULL,
+    out_of_steps INTEGER NOT NULL,
+    PRIMARY KEY (game, seat)
+) WITHOUT ROWID;
