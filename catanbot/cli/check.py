@@ -1,32 +1,68 @@
 """`catanbot check`."""
 
+import sys
+from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from catanbot.cli.arguments import AsJson, bot_from
-from catanbot.cli.output import REFUSED, complain, counted, say, say_json
+from catanbot.cli.output import REFUSED, complain, counted, say, say_json, say_table
 from catanbot.files import BadFile
+from catanbot_compiler.analysis import Analysis
+from catanbot_compiler.costs import Cost, costs_by_part
+from catanbot_compiler.usage import unused
+
+_LONGEST_TEXT = 40  # so that a row fits 80 columns
+_CAPTIONS = {"formula": "{}:", "let": "  let {}", "function": "  fn {}", "library": "  fn {} (library)", "walk": "  {}"}
 
 
 def check(
     bots: Annotated[list[str], typer.Argument(metavar="BOT", help="The .bot files, or names of example bots.")],
+    cost: Annotated[bool, typer.Option("--cost", help="List the steps by let, function and walk.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check bots, and show their refusals or their hash and steps."""
     accepted, refused = [], []
     for name in bots:
         try:
-            bot = bot_from(name)
+            analysis = bot_from(name)._analysis
         except BadFile as problem:
             refused.append(problem.to_dict())
             if not as_json:
                 complain(problem)
         else:
-            accepted.append({"file": name, "hash": bot.hash, "max_steps": bot.max_steps})
-            if not as_json:
-                say(f"{name}: ok, at most {counted(bot.max_steps, 'step')}, hash {bot.hash}")
+            if as_json:
+                accepted.append(_findings(name, analysis, cost))
+            else:
+                _report(name, analysis, cost)
     if as_json:
         say_json({"accepted": accepted, "refused": refused})
     if refused:
         raise typer.Exit(REFUSED)
+
+
+def _findings(name: str, analysis: Analysis, cost: bool) -> dict[str, object]:
+    findings = {"file": name, "hash": analysis.hash, "max_steps": analysis.max_steps}
+    findings["warnings"] = [warning.to_dict() for warning in unused(analysis)]
+    if cost:
+        findings["parts"] = [asdict(part) for part in costs_by_part(analysis)]
+    return findings
+
+
+def _report(name: str, analysis: Analysis, cost: bool) -> None:
+    for warning in unused(analysis):
+        print(warning.render(analysis.text, name), end="\n\n", file=sys.stderr, flush=True)
+    say(f"{name}: ok, at most {counted(analysis.max_steps, 'step')}, hash {analysis.hash}")
+    if cost:
+        say("")
+        rows: list[tuple[str, ...]] = []
+        for part in costs_by_part(analysis):
+            rows += [*map(_row, part.costs), ()]
+        say_table(("where", "line", "times", "each", "steps", "own"), rows[:-1])
+
+
+def _row(cost: Cost) -> tuple[str, ...]:
+    text = cost.text if len(cost.text) <= _LONGEST_TEXT else f"{cost.text[: _LONGEST_TEXT - 3]}..."
+    figures = (f"{figure:,}" for figure in (cost.times, cost.each, cost.steps, cost.own))
+    return _CAPTIONS[cost.sort].format(text), str(cost.line or "-"), *figures

@@ -1,0 +1,88 @@
+"""The lets and functions that neither the score nor a part reaches. They are legal, but seldom meant."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+
+from catanbot_compiler import checked
+from catanbot_compiler.analysis import Analysis
+from catanbot_compiler.excerpt import excerpt, locate, printable
+from catanbot_compiler.library import library
+from catanbot_compiler.refusals.wording import shorten
+
+_Definition = checked.Let | checked.Function
+
+
+@dataclass(frozen=True, slots=True)
+class Unused:
+    """A warning, with the fields of a refusal. It points at `name` where that is defined."""
+
+    name: str
+    offset: int
+    line: int
+    column: int
+    cause: str
+    fix: str
+
+    def to_dict(self) -> dict[str, object]:
+        return {"code": "unused", **asdict(self), "message": f"{self.cause} {self.fix}"}
+
+    def render(self, text: str, file: str = "<bot>") -> str:
+        """For a terminal, with its line of the bot's `text` and a caret."""
+        heading = f"{printable(file)}:{self.line}:{self.column}: warning: {self.cause}"
+        return "\n".join([heading, *excerpt(text, self.offset), f"  fix: {self.fix}"])
+
+
+def unused(analysis: Analysis) -> tuple[Unused, ...]:
+    """In text order. A function that replaces the library's is used if a library function in use calls it."""
+    program = analysis.program
+    reached = _reached(program)
+    own: list[_Definition] = [*program.lets, *(each for each in program.functions.values() if not each.from_library)]
+    idle = sorted((definition for definition in own if definition not in reached), key=lambda each: each.offset)
+    named_by_idle = set(_named((definition.body for definition in idle), program))
+    return tuple(_warning(definition, definition in named_by_idle, analysis.text) for definition in idle)
+
+
+def descendants(expression: checked.Expression) -> Iterator[checked.Expression]:
+    """The expression and all that is written inside it, in no set order."""
+    waiting = [expression]
+    while waiting:
+        yield (inner := waiting.pop())
+        waiting += checked.children(inner)
+
+
+def _reached(program: checked.Program) -> set[_Definition]:
+    reached: set[_Definition] = set()
+    bodies = [part.body for part in program.parts.values()]
+    while found := set(_named(bodies, program)) - reached:
+        reached |= found
+        bodies = [definition.body for definition in found]
+    return reached
+
+
+def _named(bodies: Iterable[checked.Expression], program: checked.Program) -> Iterator[_Definition]:
+    """A `BuiltInValue` is passed over, since it reaches nothing of the bot's."""
+    lets = {let.variable: let for let in program.lets}
+    for body in bodies:
+        for expression in descendants(body):
+            if isinstance(expression, checked.Call):
+                yield program.functions[expression.name]
+            elif isinstance(expression, checked.Local) and expression.variable in lets:
+                yield lets[expression.variable]
+
+
+def _warning(definition: _Definition, named_by_idle: bool, text: str) -> Unused:
+    if isinstance(definition, checked.Let):
+        name, sort, replaces = definition.variable.name, "let", False
+    else:
+        name, sort = definition.name, "function"
+        replaces = any(function.name.text == name for function in library().functions)
+    if named_by_idle:
+        fault = "is used only by what is itself never used"
+    elif replaces:
+        fault = "replaces the library's, but neither it nor anything that calls it is used"
+    else:
+        fault = "is never used"
+    cause = f"The {sort} {shorten(name)} {fault}."
+    return Unused(
+        name, definition.offset, *locate(text, definition.offset), cause, "Use it in the score or a part, or remove it."
+    )
