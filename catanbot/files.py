@@ -1,5 +1,6 @@
 """Users' files. Whatever goes wrong with one becomes a `BadFile` that names it."""
 
+import json
 import os
 import secrets
 import sys
@@ -20,7 +21,7 @@ STANDARD_INPUT = "-"
 
 _MEGABYTE = 1_000_000
 # Far above any real file, so that a bot which is merely too long still gets the compiler's own refusal.
-_MOST_MEGABYTES = {"bot": 1, "view": 1, "record": 50}
+_MOST_MEGABYTES = {"bot": 1, "view": 1, "record": 50, "view or record": 50}
 _TAKEN = "it already exists, and is never overwritten; remove it or choose another name"
 
 
@@ -56,6 +57,14 @@ def load_view(path: str) -> View:
 def load_record(path: str) -> Record:
     with blamed_on(path):
         return Record.from_json(_read(path, "record"))
+
+
+def load_view_or_record(path: str) -> View | Record:
+    with blamed_on(path):
+        data = _read(path, "view or record")
+        # Told by a key that no view has, rather than by parsing, so that a record cut short is refused as a record.
+        is_record = '"moves"' in data.decode(json.detect_encoding(data), "replace")
+        return Record.from_json(data) if is_record else View.from_json(data)
 
 
 def check_writable(path: Path) -> None:

@@ -47,4 +47,5 @@ def draw(view: View, *, numbers: bool = False, ranked: Sequence[Option] = ()) ->
         stroke_linecap="round",
     )
     indent(picture, space="")
-    return tostring(picture, encoding="us-ascii").decode()  # so that no terminal or pipe can damage it
+    markup: bytes = tostring(picture)  # in ASCII, so that no terminal or pipe can damage it
+    return markup.decode()

@@ -1,0 +1,32 @@
+"""`catanbot show`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from catanbot.cli.arguments import AsJson
+from catanbot.cli.output import bad_files_reported, say, say_json
+from catanbot.cli.views import PlyOption, SeatOption, ViewArgument, view_from
+from catanbot.files import check_writable, write_new
+
+
+def show(
+    path: ViewArgument,
+    ply: PlyOption = None,
+    seat: SeatOption = None,
+    numbers: Annotated[bool, typer.Option("--numbers", help="Number every hex, corner and edge.")] = False,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the picture to a new file.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Draw the board as SVG, as one seat sees it."""
+    with bad_files_reported(as_json):
+        view = view_from(path, ply, seat)
+        picture = view.to_svg(numbers)
+        if out is not None:
+            check_writable(out)
+            write_new(out, f"{picture}\n")
+    if as_json:
+        say_json({"seat": view.seat, "ply": view.ply, "svg": picture})
+    elif out is None:
+        say(*picture.splitlines())
