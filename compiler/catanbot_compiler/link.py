@@ -1,6 +1,6 @@
 """The back end in one call: a checked program to closures that the judgement can run."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Protocol
@@ -57,7 +57,7 @@ def _whole_position(position: Position) -> Position:
     return position
 
 
-def _run(source: str) -> tuple[dict[str, Any], list[Memo]]:
+def closures_of(source: str) -> tuple[dict[str, Any], list[Memo]]:
     namespace: dict[str, Any] = dict(support.NAMES)
     exec(compile(source, "<bot>", "exec"), namespace)
     entries = min(_ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // max(1, source.count("@remember")))
