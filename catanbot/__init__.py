@@ -1,6 +1,7 @@
 """Write a Catan bot as a formula, compile it, and play games with it. The names below are the public API."""
 
 from catanbot.compiling import CompiledBot, Evaluation, compile_bot
+from catanbot.explaining.explanation import Explanation
 from catanbot.players.bot import Bot
 from catanbot.players.protocol import Player
 from catanbot.players.registry import player
@@ -18,6 +19,7 @@ __all__ = [
     "Choice",
     "CompiledBot",
     "Evaluation",
+    "Explanation",
     "FormatError",
     "Game",
     "IllegalMove",

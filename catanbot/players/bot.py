@@ -1,6 +1,8 @@
 """A compiled bot in a seat."""
 
 from catanbot.compiling import CompiledBot, compile_bot
+from catanbot.explaining.explanation import Explanation
+from catanbot.explaining.working import explanation_of
 from catanbot.players.house import HousePlayer
 from catanbot_runtime.chance import checked_seed
 from catanbot_runtime.judgement.deliberation import MAX_DEPTH, Choice, Deliberation
@@ -32,6 +34,14 @@ class Bot:
         if len(view.decision.options) == 1:
             return _ONLY_OPTION
         return self._deliberation(view).choose(self.depth, self._backup)
+
+    def explain(self, view: View) -> Explanation | None:
+        """What `decide` does with this view, and why. It prints in plain words."""
+        if view.decision is None:
+            return None
+        deliberation = self._deliberation(view)
+        choice = deliberation.choose(self.depth, self._backup) if len(view.decision.options) > 1 else _ONLY_OPTION
+        return explanation_of(deliberation, choice, self.compiled)
 
     def _deliberation(self, view: View) -> Deliberation:
         limit = LONGER_STEP_LIMIT if self.think_longer else STEP_LIMIT

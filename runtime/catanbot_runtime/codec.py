@@ -45,9 +45,9 @@ def decode(data: str | bytes, form: type[T], sort: Sort, version: int) -> T:
     text = _text_of(data, sort)
     cover = _parse(text, _Cover, sort)
     if sort == "view":
-        require(cover.moves is UNSET, "moves", "this is a game record, not a view; read it with Record.from_json")
+        require(cover.moves is UNSET, "moves", "this is a game record, not a view; take a view from one of its plies")
     elif cover.moves is UNSET:
-        require(not cover.seat, "seat", "this is a view, not a game record; read it with View.from_json")
+        require(not cover.seat, "seat", "this is a view, not a game record")
     require(
         cover.format <= version,
         "format",

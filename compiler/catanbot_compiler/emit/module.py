@@ -80,10 +80,15 @@ def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list
         name = writer.declare(read)
         if read.source:
             block.lines.append(f"{name} = {read.source}")
-    value = writer.atom(writer.value(function.body, block), block, "result").text
-    # Adding 0.0 makes a float of a whole number, and 0 of -0.
-    safe = f"({value} + 0.0 if -{LARGEST_VALUE} <= {value} <= {LARGEST_VALUE} else made_safe({value}))"
-    return _definition(function.hint, parameters, function.note, block, f"{safe}, {_step_count(block)}")
+    values = [writer.atom(result, block, "result").text for result in writer.results(function.body, block)]
+    return _definition(
+        function.hint, parameters, function.note, block, ", ".join([*map(_safe, values), _step_count(block)])
+    )
+
+
+def _safe(value: str) -> str:
+    """Adding 0.0 makes a float of a whole number, and 0 of -0."""
+    return f"({value} + 0.0 if -{LARGEST_VALUE} <= {value} <= {LARGEST_VALUE} else made_safe({value}))"
 
 
 def _rival_sight(score: Function) -> list[str]:

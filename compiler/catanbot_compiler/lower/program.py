@@ -19,6 +19,7 @@ from catanbot_compiler.ir.nodes import (
     If,
     Logic,
     Node,
+    Several,
     Var,
     Walk,
     Where,
@@ -34,6 +35,13 @@ def lower(program: checked.Program, text: str, parts: Sequence[checked.Part]) ->
     """An entry for each part. Its parameters are the part's values."""
     module = _Module(program, text)
     return [module.entry(part) for part in parts]
+
+
+def lower_pieces(
+    program: checked.Program, text: str, part: checked.Part, pieces: Sequence[checked.Expression]
+) -> Function:
+    """An entry like the part's own that gives the value of each of these expressions of it."""
+    return _Module(program, text).entry(part, pieces)
 
 
 def _reached(program: checked.Program, body: checked.Expression) -> set[str]:
@@ -58,10 +66,11 @@ class _Module:
         self.functions: dict[tuple[str, bool], Function] = {}
         self._lets: dict[checked.Let, tuple[Var, Node]] = {}
 
-    def entry(self, part: checked.Part) -> Function:
+    def entry(self, part: checked.Part, pieces: Sequence[checked.Expression] = ()) -> Function:
         values = tuple(self.declare(value, value.name) for value in part.values)
         lets = [self._let(let) for let in part.lets]
-        body = bound(lets, self._body(part.body, counted=True))
+        results = [self._body(piece, counted=True) for piece in pieces or [part.body]]
+        body = bound(lets, Several(results) if pieces else results[0])
         built_ins = [(variable, self._built_in(name)) for name, variable in list(self.built_ins.items())]
         return Function(part.name, values, bound(built_ins, body))
 

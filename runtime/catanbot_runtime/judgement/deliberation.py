@@ -43,7 +43,8 @@ class Backup(Protocol):
 class Deliberation:
     """After `choose`, `ranks` holds for each option judged its value and then its tie-breakers.
 
-    `defaults` holds what the usual judgement gave each choice that a part then valued.
+    Offers are ranked apart, in `offer_ranks`. `asked` holds the part that valued an option, and the values it was
+    given, `default` first.
     """
 
     def __init__(self, formula: Formula, view: View, *, seed: int, limit: int) -> None:
@@ -54,15 +55,22 @@ class Deliberation:
         self.search = Search(self.scorer, self.word)
         self.ranks: dict[int, tuple[float, ...]] = {}
         self.offer_ranks: dict[int, tuple[float, ...]] = {}
-        self.defaults: dict[int, float] = {}
+        self.asked: dict[int, tuple[str, tuple[float, ...]]] = {}
         self.depth = 0
+        self._appraiser: Appraiser | None = None
+
+    @property
+    def appraiser(self) -> Appraiser:
+        if self._appraiser is None:
+            self._appraiser = Appraiser(self.scorer, self.view.position)
+        return self._appraiser
 
     def choose(self, depth: int, backup: Backup) -> Choice:
         options, listed = self.decision.options, _before_offers(self.decision.options)
         fallback: Fallback | None = None
         try:
             if self.decision.kind in ("answer", "confirm"):
-                self._judge_partners(options)
+                self._judge_partners()
             else:
                 self._first_look(options[:listed])
                 for further in range(1, depth if self._looks_deeper() else 1):
@@ -97,7 +105,7 @@ class Deliberation:
             if kind in ("robber", "discard"):
                 value = _held_in_range(value)
                 if kind in self._parts:
-                    value = self._ask_part(kind, index, value, *_part_values(move))
+                    value = self._ask_part(kind, index, (value, *_part_values(move)))
             self.ranks[index] = (value,)
         self.depth = 1
 
@@ -112,39 +120,43 @@ class Deliberation:
         self.depth = further + 1
 
     def _judge_offers(self, first: int) -> None:
-        position, options = self.view.position, self.decision.options
-        appraiser, unseen, has_part = Appraiser(self.scorer, position), position.unseen_cards(), "offer" in self._parts
+        options, unseen = self.decision.options, self.view.position.unseen_cards()
         for index in range(first, len(options)):
             offer = options[index]
             assert isinstance(offer, Offer)
             give, get = offer.give.packed, offer.get.packed
-            obtainable = covers(unseen, get)
-            gain, value = appraiser.appraise(give, get, None) if obtainable or has_part else (0.0, 0.0)
-            value = _held_in_range(value) if obtainable else 0.0
-            if has_part:
-                value = self._ask_part("offer", index, value, give, get, appraiser.pays(give, get), gain)
+            value = self._trade_value("offer", index, give, get, None, obtainable=covers(unseen, get))
             self.offer_ranks[index] = value, -(give & TOTAL)
 
-    def _judge_partners(self, options: Sequence[Option]) -> None:
-        """Every option but the last closes the trade on the table with someone."""
-        position, offer, kind = self.view.position, self.view.flow.offer, self.decision.kind
-        assert offer is not None
-        appraiser, give, get = Appraiser(self.scorer, position), offer.give.packed, offer.get.packed
-        if kind == "answer":
-            give, get = get, give
-        for index, move in enumerate(options):
-            if isinstance(move, moves.Accept | moves.Confirm):
-                partner = move.partner if isinstance(move, moves.Confirm) else position.clock.current
-                gain, value = appraiser.appraise(give, get, partner)
-                value = _held_in_range(value)
-                if kind in self._parts:
-                    value = self._ask_part(kind, index, value, give, get, appraiser.pays(give, get), gain, partner)
-                self.ranks[index] = (value,)
+    def _judge_partners(self) -> None:
+        for index, move in enumerate(self.decision.options):
+            if terms := trade_terms(self.view, move):
+                self.ranks[index] = (self._trade_value(self.decision.kind, index, *terms, obtainable=True),)
         self.depth = 1
 
-    def _ask_part(self, name: str, index: int, default: float, *values: float) -> float:
-        self.defaults[index] = default
-        return self.scorer.part(name, self.view.position, default, *values)
+    def _trade_value(
+        self, part: str, index: int, give: int, get: int, partner: int | None, *, obtainable: bool
+    ) -> float:
+        if part not in self._parts:
+            return _held_in_range(self.appraiser.appraise(give, get, partner)[1]) if obtainable else 0.0
+        gain, default = self.appraiser.appraise(give, get, partner)
+        values = _held_in_range(default) if obtainable else 0.0, give, get, self.appraiser.pays(give, get), gain
+        return self._ask_part(part, index, values if partner is None else (*values, partner))
+
+    def _ask_part(self, name: str, index: int, values: tuple[float, ...]) -> float:
+        value = self.scorer.part(name, self.view.position, *values)
+        self.asked[index] = name, values
+        return value
+
+
+def trade_terms(view: View, move: Option) -> tuple[int, int, int | None] | None:
+    """If a move makes a trade: the packed cards that the view's seat would give and get, and its partner."""
+    offer = move if isinstance(move, Offer) else view.flow.offer
+    if offer is None or isinstance(move, moves.Decline | moves.Cancel):
+        return None
+    if isinstance(move, moves.Accept):
+        return offer.get.packed, offer.give.packed, view.position.clock.current
+    return offer.give.packed, offer.get.packed, move.partner if isinstance(move, moves.Confirm) else None
 
 
 def _before_offers(options: Sequence[Option]) -> int:

@@ -15,8 +15,8 @@ from catanbot_runtime.position import Position
 from catanbot_runtime.production import opening_cards
 from catanbot_runtime.sight import Sight
 
-# "robber" and "free_road" are forced by the move before them, and count with it as one move.
 Stage = Literal["turn", "build", "settle", "opening_road", "free_road", "robber", "stop"]
+FORCED = ("robber", "free_road")  # by the move before, with which they count as one
 
 
 class Node(Struct, frozen=True, gc=False):

@@ -57,6 +57,11 @@ class Scorer:
         self._own: dict[Position, float] = {}
         self._rival_scores: dict[Hashable, float] = {}
 
+    @property
+    def positions(self) -> int:
+        """How many have been judged."""
+        return len(self.judged) + len(self._own)
+
     def margin(self, position: Position) -> float:
         scores = self.judged.get(position)
         if scores is not None:

@@ -1,6 +1,6 @@
 """Expectimax over a seat's own moves: the best at each choice, the mean at each chance."""
 
-from catanbot_runtime.judgement.lines import SUCCESSORS, Node, moves_at
+from catanbot_runtime.judgement.lines import FORCED, SUCCESSORS, Node, moves_at
 from catanbot_runtime.judgement.odds import mean
 from catanbot_runtime.judgement.scorer import Scorer
 from catanbot_runtime.moves import Option
@@ -19,7 +19,7 @@ class Search:
     def move_value(self, node: Node, move: Option, further: int) -> float:
         after = SUCCESSORS[type(move)](node, move, self._word)
         if isinstance(after, Node):
-            if further or after.stage in ("robber", "free_road"):
+            if further or after.stage in FORCED:
                 return self.best(after, further)[0]
             self.cut_short |= after.stage != "stop"
             return self._margin(after.position)
@@ -45,7 +45,7 @@ class Search:
             _, move = self.best(node, 0)
             assert move is not None
             return self.move_value(node, move, further), move
-        left = further if node.stage in ("robber", "free_road") else further - 1
+        left = further if node.stage in FORCED else further - 1
         values = [self.move_value(node, move, left) for move in moves]
         best = max(values)
         return best, moves[values.index(best)]

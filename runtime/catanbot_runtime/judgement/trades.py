@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from catanbot_runtime import cards
+from catanbot_runtime import cards, moves
 from catanbot_runtime.geometry import indices
 from catanbot_runtime.judgement import imagine
 from catanbot_runtime.judgement.imagine import Chances
 from catanbot_runtime.judgement.odds import mean
 from catanbot_runtime.judgement.scorer import Scorer
+from catanbot_runtime.moves import Option
 from catanbot_runtime.packing import covers
 from catanbot_runtime.position import PURCHASES, Position
 from catanbot_runtime.tableau import Tableau
@@ -46,6 +47,7 @@ class Appraiser:
         self._scorer, self._position = scorer, position
         self._ranked: dict[int, list[int]] = {}
         self._spent: dict[Position, tuple[float, float]] = {}
+        self._bought: dict[Position, Chances] = {}
         self._without: tuple[float, float] | None = None
         self._costs = [cost for cost in _PURCHASES.values() if self._has_room(cost)]
 
@@ -64,6 +66,21 @@ class Appraiser:
             if covers(without - give + get, cost) and not covers(without, cost) and cost in self._costs:
                 bits |= 1 << bit
         return bits
+
+    def purchase_at(self, position: Position) -> tuple[Option, Chances] | None:
+        """What was bought next in a position that an appraisal passed through, and where that led."""
+        chances = self._bought.get(position)
+        if chances is None:
+            return None
+        before, after = position.tableau, chances[0][1].tableau
+        for kind, changed in (
+            (moves.City, after.all_cities ^ before.all_cities),
+            (moves.Settlement, after.occupied ^ before.occupied),
+            (moves.Road, after.empty_edges ^ before.empty_edges),
+        ):
+            if changed:
+                return kind(*indices(changed)), chances
+        return moves.BuyCard(), chances
 
     def _has_room(self, cost: int) -> bool:
         position = self._position
@@ -86,9 +103,8 @@ class Appraiser:
                     best, bought = value, chances
         if bought is None:
             spent = best, best - self._scorer.best_rival(position)
-        elif len(bought) == 1:
-            spent = self._after_purchases(bought[0][1])
         else:
+            self._bought[position] = bought
             ends = [(ways, *self._after_purchases(outcome)) for ways, outcome in bought]
             spent = mean((ways, own) for ways, own, _ in ends), mean((ways, margin) for ways, _, margin in ends)
         self._spent[position] = spent

@@ -1,0 +1,77 @@
+"""`catanbot why`."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from catanbot.cli.arguments import AsJson, players_from, wrong_usage
+from catanbot.cli.output import bad_files_reported, say, say_json
+from catanbot.cli.views import GameOption, ViewArgument, source_from, view_in
+from catanbot.explaining.explanation import Explanation, option_lines
+from catanbot.files import BadFile, check_writable, write_new
+from catanbot.players.bot import Bot
+from catanbot_runtime.codec import encode
+from catanbot_runtime.moves import Option
+from catanbot_runtime.picture import draw
+from catanbot_runtime.record import Record
+
+
+def why(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="A .bot file or example bot, as mine.bot:depth=2.")],
+    path: ViewArgument,
+    ply: Annotated[int | None, typer.Option(metavar="N", help="In a record: the move numbered N by replay.")] = None,
+    game: GameOption = None,
+    seed: Annotated[int, typer.Option(help="The bot's seed, which settles ties.")] = 0,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many options to list.")] = 10,
+    detail: Annotated[int, typer.Option(min=0, metavar="N", help="For how many of them to show the working.")] = 2,
+    svg: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw the ranked options, in a new file.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rank the options of a decision as a bot does, and show its working."""
+    with bad_files_reported(as_json):
+        with wrong_usage("--seed"):
+            player = players_from([bot])[0].build(seed)
+        if not isinstance(player, Bot):
+            raise typer.BadParameter(f"{bot} has no formula to explain", param_hint="BOT")
+        source = source_from(path, game)
+        played = _move_played(source, ply) if isinstance(source, Record) else None
+        view = view_in(source, ply, None)
+        explanation = player.explain(view)
+        if explanation is None:
+            raise BadFile(path, f"seat {view.seat} has no decision in it; `catanbot eval` scores a position")
+        if svg is not None:
+            check_writable(svg)
+            judged = [each.option for each in explanation.options if each.value is not None]
+            write_new(svg, draw(view, ranked=judged or [explanation.options[0].option]) + "\n")
+    if as_json:
+        say_json({**json.loads(explanation.to_json()), "seed": str(seed), "played": json.loads(encode(played))})
+    else:
+        say(
+            *explanation.lines(top, detail), *_against_record(explanation, played, detail), f"Ties fall by seed {seed}."
+        )
+
+
+def _move_played(record: Record, ply: int | None) -> Option:
+    if ply is None or not 0 <= ply < len(record.events):
+        moves = f"one of its moves, from 0 to {len(record.events) - 1}" if record.events else "a move, and has none"
+        raise typer.BadParameter(f"a record needs {moves}", param_hint="--ply")
+    return record.events[ply].move
+
+
+def _against_record(explanation: Explanation, played: Option | None, detail: int) -> Iterator[str]:
+    if played is None:
+        return
+    options = [each.option for each in explanation.options]
+    if played == options[0]:
+        yield "The record has the same move."
+    elif played not in options:
+        yield f"The record has a move that is not listed: {played}."
+    else:
+        rank = options.index(played) + 1
+        yield "The record has another move:"
+        yield from option_lines(rank, explanation.options[rank - 1], detailed=0 < detail < rank)

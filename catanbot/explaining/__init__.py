@@ -1,0 +1,1 @@
+"""Why a bot chose as it did."""

@@ -1,0 +1,57 @@
+"""Moves as a player at the table would say them."""
+
+from itertools import pairwise
+
+from catanbot_runtime import moves
+from catanbot_runtime.board import Board
+from catanbot_runtime.cards import NO_RESOURCE, RESOURCES, Cards, DevCards
+from catanbot_runtime.judgement.prospects import Step
+from catanbot_runtime.moves import Option
+from catanbot_runtime.position import Position
+
+
+def words_for(move: Option, position: Position) -> str:
+    board = position.tableau.board
+    match move:
+        case moves.Settlement(corner) | moves.City(corner):
+            return f"{move.move} on {_corner(board, corner)}"
+        case moves.Road(edge):
+            reached = position.tableau.road_ends[position.seat] | position.tableau.buildings[position.seat]
+            ends = board.layout.edge_ends[edge]
+            far = [end for end in ends if not reached >> end & 1]
+            if far:
+                return f"road to {_corner(board, far[0])}"
+            return f"road joining {_corner(board, ends[0])} and {_corner(board, ends[1])}"
+        case moves.Robber(hex_, victim):
+            return f"robber to {_hex(board, hex_)}" + ("" if victim is None else f", robbing seat {victim}")
+    return str(move)
+
+
+def words_for_line(line: list[Step]) -> tuple[str, ...]:
+    """The moves after the first. One that follows a draw says which draw it supposes."""
+    return tuple(_supposing(previous) + words_for(step.move, step.before) for previous, step in pairwise(line))
+
+
+def _supposing(step: Step) -> str:
+    if not step.by_chance:
+        return ""
+    if isinstance(step.move, moves.BuyCard):
+        (card,) = DevCards(step.after.dev - step.before.dev)
+        return f"if it draws {card.replace('_', ' ')}, "
+    (resource,) = Cards(step.after.hand - step.before.hand)
+    return f"if it steals {resource}, "
+
+
+def _hex(board: Board, hex_: int) -> str:
+    resource = board.hex_resources[hex_]
+    return "the desert" if resource == NO_RESOURCE else f"{board.hex_numbers[hex_]} {RESOURCES[resource]}"
+
+
+def _corner(board: Board, corner: int) -> str:
+    hexes = sorted(board.layout.corner_hexes[corner], key=lambda hex_: -board.hex_pips[hex_])
+    harbours = (
+        "3:1 harbour" if resource == NO_RESOURCE else f"{RESOURCES[resource]} harbour"
+        for corners, resource in zip(board.harbour_corners, board.harbour_resources, strict=True)
+        if corner in corners
+    )
+    return " / ".join([*(_hex(board, hex_) for hex_ in hexes), *harbours])

@@ -1,0 +1,50 @@
+"""A score or part compiled once more, to give the value of each let and top-level term by itself."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from catanbot_compiler import checked
+from catanbot_compiler.analysis import Analysis
+from catanbot_compiler.emit.module import emit
+from catanbot_compiler.kinds import Kind
+from catanbot_compiler.link import closures_of
+from catanbot_compiler.lower.program import lower_pieces
+from catanbot_compiler.text import without_blanks
+from catanbot_runtime.position import Position
+
+
+class Piece(NamedTuple):
+    text: str  # the author's own: a let's name, or a term with its sign and without its notes
+    start: int
+    end: int
+    is_let: bool
+
+
+class Breakdown:
+    """The number lets that a part names, and then the terms that its body adds up. A term taken away is negated."""
+
+    def __init__(self, analysis: Analysis, name: str) -> None:
+        part, code = analysis.program.parts[name], without_blanks(analysis.text)
+        pieces: list[tuple[Piece, checked.Expression]] = []
+        for let in part.lets:
+            if let.variable.kind is Kind.NUMBER:
+                start, end = let.offset, let.offset + len(let.variable.name)
+                pieces.append(
+                    (Piece(let.variable.name, start, end, True), checked.Local(Kind.NUMBER, start, end, let.variable))
+                )
+        for sign, term in _terms(part.body):
+            written = " ".join(code[term.start : term.end].split())
+            signed = checked.Negation(term.kind, term.start, term.end, term, 1) if sign == "-" else term
+            pieces.append((Piece(f"- {written}" if sign == "-" else written, term.start, term.end, False), signed))
+        self.pieces = tuple(piece for piece, _ in pieces)
+        entry = lower_pieces(analysis.program, analysis.text, part, [expression for _, expression in pieces])
+        self._entry: Callable[..., tuple[float, ...]] = closures_of(emit([entry]))[0][name]
+
+    def values(self, position: Position, seat: int, *part_values: float) -> tuple[float, ...]:
+        return self._entry(position, seat, *part_values)[: len(self.pieces)]
+
+
+def _terms(body: checked.Expression) -> list[tuple[str, checked.Expression]]:
+    if isinstance(body, checked.Arithmetic) and body.operators[0] in "+-":
+        return list(zip(("+", *body.operators), body.operands, strict=True))
+    return [("+", body)]
