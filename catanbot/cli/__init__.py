@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli import check, compile_, eval_, play, replay, show
+from catanbot.cli import check, compile_, eval_, play, replay, show, tournament, why
 from catanbot.cli.output import guarded_streams, say
 
 app = typer.Typer(
@@ -20,7 +20,9 @@ app.command("compile")(compile_.show_python)
 app.command("eval")(eval_.evaluate)
 app.command("play")(play.play)
 app.command("replay")(replay.replay)
+app.command("why")(why.why)
 app.command("show")(show.show)
+app.command("tournament")(tournament.tournament)
 
 
 def _show_version(asked: bool) -> None:

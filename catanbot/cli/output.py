@@ -37,10 +37,15 @@ def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         table.add_column(heading, justify="right" if place else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
+    say_rich(table)
+
+
+def say_rich(renderable: object) -> None:
+    """Nothing is folded unless it goes to a terminal."""
     console = Console()
     if not console.is_terminal:
         console.width = _UNLIMITED_WIDTH
-    console.print(table)
+    console.print(renderable)
 
 
 def remark(line: str) -> None:

@@ -8,7 +8,7 @@ import typer
 
 from catanbot.cli.arguments import AsJson, check_seat, wrong_usage
 from catanbot.cli.output import bad_files_reported, counted, say, say_json, say_table
-from catanbot.files import load_record
+from catanbot.cli.views import GameOption, record_from
 from catanbot_runtime.cards import Cards
 from catanbot_runtime.events import Event
 from catanbot_runtime.game import Game
@@ -18,6 +18,7 @@ from catanbot_runtime.record import Record
 
 def replay(
     path: Annotated[str, typer.Argument(metavar="RECORD", help="A record of a game; - for standard input.")],
+    game: GameOption = None,
     ply: Annotated[
         int | None, typer.Option(metavar="N", help="Print the view after N decisions instead, as JSON for eval.")
     ] = None,
@@ -28,7 +29,7 @@ def replay(
     if seat is not None and ply is None:
         raise typer.BadParameter("it needs --ply, to say when the view is taken", param_hint="--seat")
     with bad_files_reported(as_json):
-        record = load_record(path)
+        record = record_from(path, game)
     if ply is not None:
         _show_view(record, ply, seat)
     elif as_json:

@@ -7,12 +7,13 @@ import typer
 
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import bad_files_reported, say, say_json
-from catanbot.cli.views import PlyOption, SeatOption, ViewArgument, view_from
+from catanbot.cli.views import GameOption, PlyOption, SeatOption, ViewArgument, view_from
 from catanbot.files import check_writable, write_new
 
 
 def show(
     path: ViewArgument,
+    game: GameOption = None,
     ply: PlyOption = None,
     seat: SeatOption = None,
     numbers: Annotated[bool, typer.Option("--numbers", help="Number every hex, corner and edge.")] = False,
@@ -21,7 +22,7 @@ def show(
 ) -> None:
     """Draw the board as SVG, as one seat sees it."""
     with bad_files_reported(as_json):
-        view = view_from(path, ply, seat)
+        view = view_from(path, ply, seat, game)
         picture = view.to_svg(numbers)
         if out is not None:
             check_writable(out)

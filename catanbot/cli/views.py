@@ -1,15 +1,23 @@
 """The view that a command is about: one in a file of its own, or one from a moment in a record."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from catanbot.cli.arguments import check_seat, wrong_usage
-from catanbot.files import load_view_or_record
+from catanbot.cli.output import counted
+from catanbot.files import BadFile, blamed_on, load_record, load_view_or_record
+from catanbot.tournaments.store.database import is_database
+from catanbot.tournaments.store.reader import open_reader
+from catanbot_runtime.record import Record
 from catanbot_runtime.view import View
 
 ViewArgument = Annotated[
     str, typer.Argument(metavar="VIEW_OR_RECORD", help="A position, view or record as JSON; - for standard input.")
+]
+GameOption = Annotated[
+    int | None, typer.Option(metavar="N", help="In a tournament's file: which game, counting from 1.")
 ]
 PlyOption = Annotated[
     int | None, typer.Option(metavar="N", help="In a record: the moment after N decisions. By default, the last.")
@@ -19,9 +27,20 @@ SeatOption = Annotated[
 ]
 
 
-def view_from(path: str, ply: int | None = None, seat: int | None = None) -> View:
+def record_from(path: str, game: int | None = None) -> Record:
+    return _stored_game(path, game) or load_record(path)
+
+
+def view_from(path: str, ply: int | None = None, seat: int | None = None, game: int | None = None) -> View:
     """Raises `BadFile`, or `typer.BadParameter` for a `--ply` or `--seat` that the file does not have."""
-    source = load_view_or_record(path)
+    return view_in(source_from(path, game), ply, seat)
+
+
+def source_from(path: str, game: int | None = None) -> View | Record:
+    return _stored_game(path, game) or load_view_or_record(path)
+
+
+def view_in(source: View | Record, ply: int | None, seat: int | None) -> View:
     if isinstance(source, View):
         if ply not in (None, source.ply):
             raise typer.BadParameter(f"this is a view of ply {source.ply}; others need a record", param_hint="--ply")
@@ -29,7 +48,18 @@ def view_from(path: str, ply: int | None = None, seat: int | None = None) -> Vie
             raise typer.BadParameter(f"this is seat {source.seat}'s view; others need a record", param_hint="--seat")
         return source
     with wrong_usage("--ply"):
-        game = source.replay(ply)
-    seat = game.to_act if seat is None else seat
-    check_seat(seat, game.seats)
-    return game.view(seat)
+        replayed = source.replay(ply)
+    seat = replayed.to_act if seat is None else seat
+    check_seat(seat, replayed.seats)
+    return replayed.view(seat)
+
+
+def _stored_game(path: str, game: int | None) -> Record | None:
+    """None if no game is named, and the file is not a tournament's."""
+    with blamed_on(path):
+        if game is None and not is_database(Path(path)):
+            return None
+    with open_reader(Path(path)) as stored:
+        if game is None:
+            raise BadFile(path, f"it holds {counted(stored.games, 'game')}; name one with --game N")
+        return stored.record(game)

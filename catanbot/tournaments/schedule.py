@@ -7,6 +7,8 @@ from catanbot.tournaments.design import Table, groups, seatings
 from catanbot.tournaments.fixtures import Fixture
 from catanbot_runtime.chance import Shuffler, derive
 
+DEFAULT_GAMES = 240  # whole rotations for any number of seats
+
 
 @dataclass(frozen=True, slots=True)
 class Schedule:

@@ -12,6 +12,7 @@ from catanbot_runtime.errors import FormatError
 APPLICATION_ID = int.from_bytes(b"Ctan")
 FILE_FORMAT = 1
 
+_SQLITE_MAGIC = b"SQLite format 3\0"
 _PATIENCE_MS = 30_000  # for a reader to finish, or for a writer to commit
 _FOREIGN = "it is not a catanbot tournament file, and is left as it is"
 _STOPPED = "what was stored is safe, and the same command resumes"
@@ -38,6 +39,13 @@ def errors_blamed_on(path: Path) -> Iterator[None]:
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's complaint may quote damaged text
             meaning = _MEANINGS.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
             raise (FormatError(meaning) if meaning else damage(error)) from None
+
+
+def is_database(path: Path) -> bool:
+    if not path.is_file():
+        return False  # reading from a pipe would use it up
+    with path.open("rb") as file:
+        return file.read(len(_SQLITE_MAGIC)) == _SQLITE_MAGIC
 
 
 def connect(path: Path, *, create: bool) -> sqlite3.Connection:

@@ -1,0 +1,40 @@
+"""What the commands that play many games have in common: their options, and how they fail."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from catanbot.cli.output import REFUSED, bad_files_reported, remark, say_json
+from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.settings import LOWEST_TARGET
+
+Seats = Annotated[int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="K", help="Seats at a table.")]
+Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed plays the same games.")]
+Target = Annotated[int, typer.Option(min=LOWEST_TARGET, metavar="N", help="The points that win.")]
+MaxOffers = Annotated[int, typer.Option(min=0, metavar="N", help="Offers a turn; 0 turns trading between players off.")]
+MaxTurns = Annotated[int, typer.Option(min=1, metavar="N", help="Turns after which a game ends unfinished.")]
+Workers = Annotated[int | None, typer.Option(min=1, metavar="W", help="Processes to play on. By default, one a core.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster: tcp://HOST:8786.")]
+Out = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Store the games in this SQLite file, or resume from it.")
+]
+
+
+@contextmanager
+def failures_reported(as_json: bool) -> Iterator[None]:
+    """Ends the command on a `BadFile` or a `WorkerError`."""
+    # Imported late, as is all that runs games, so that the other commands start quickly.
+    from catanbot.tournaments.worker import WorkerError
+
+    try:
+        with bad_files_reported(as_json):
+            yield
+    except WorkerError as error:
+        if as_json:
+            say_json({"refused": [{"file": None, "code": "bad_worker", "message": str(error)}]})
+        else:
+            remark(f"catanbot: {error}")
+        raise typer.Exit(REFUSED) from None

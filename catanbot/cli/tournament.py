@@ -1,0 +1,98 @@
+"""`catanbot tournament`."""
+
+from collections.abc import Generator
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from catanbot.cli import running
+from catanbot.cli.arguments import AsJson, wrong_usage
+from catanbot.cli.output import INTERRUPTED, counted, progress_bar, remark, say, say_rich
+from catanbot.cli.report_files import check_report_files, write_report
+from catanbot.tournaments.fixtures import Rules
+from catanbot.tournaments.outcomes import Rotation
+from catanbot.tournaments.schedule import DEFAULT_GAMES
+from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+
+if TYPE_CHECKING:
+    from catanbot.tournaments.tournament import Tournament
+
+_PLAYER_HELP = "Names, .bot files or folders of them, with any settings (mine.bot:depth=2)."
+
+
+def tournament(
+    players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER_HELP)],
+    games: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Games in all, rounded up to whole rotations.")
+    ] = DEFAULT_GAMES,
+    seats: running.Seats = None,
+    field: Annotated[
+        bool, typer.Option("--field", help="Seat the first player at every table, against the rest.")
+    ] = False,
+    seed: running.Seed = None,
+    out: running.Out = None,
+    workers: running.Workers = None,
+    scheduler: running.Scheduler = None,
+    target: running.Target = DEFAULT_TARGET,
+    max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
+    max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each player.")] = None,
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with plots.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure players against each other, with intervals and ratings."""
+    from catanbot.tournaments.tournament import open_tournament
+
+    with running.failures_reported(as_json), ExitStack() as stack:
+        check_report_files([csv, html], out)
+        with wrong_usage():
+            opening = open_tournament(
+                players,
+                games=games,
+                seats=seats,
+                field=field,
+                rules=Rules(target, max_offers, max_turns),
+                seed=seed,
+                out=out,
+                workers=workers,
+                scheduler=scheduler,
+            )
+            ready = stack.enter_context(opening)
+        (remark if as_json else say)(f"seed {ready.seed}")
+        _explain_games(ready, games)
+        results = ready.results(stack.enter_context(closing(_played_until_interrupted(ready))))
+    if as_json:
+        say(results.to_json())
+    else:
+        say_rich(results)
+    if results.summary.games < ready.games:
+        advice = "with --out FILE, a run can be resumed" if out is None else "the same command resumes"
+        remark(f"interrupted after {results.summary.games:,} of {counted(ready.games, 'game')}; {advice}")
+        raise typer.Exit(INTERRUPTED)
+    # These come last, and complain in text, so that a failure here leaves the results above as they are.
+    with running.failures_reported(as_json=False):
+        for path, report in (csv, results.to_csv), (html, results.to_html):
+            if path is not None:
+                write_report(path, report())
+
+
+def _explain_games(ready: "Tournament", asked: int) -> None:
+    if ready.games != asked:
+        remark(f"playing {ready.games:,} games, not {asked:,}, to make whole rotations of {ready.seats}")
+    if ready.stored_games > ready.games:
+        remark(f"the file holds {ready.stored_games:,} games; reporting the first {ready.games:,}")
+    elif ready.stored_games:
+        remark(f"resuming: {ready.stored_games:,} of {ready.games:,} games are already stored")
+
+
+def _played_until_interrupted(ready: "Tournament") -> Generator[Rotation, None, None]:
+    """After Ctrl-C, the rotations that were finished still count."""
+    stored = min(ready.stored_games, ready.games)
+    with suppress(KeyboardInterrupt), progress_bar() as progress, closing(ready.play()) as rotations:
+        bar = progress.add_task("playing", total=ready.games, completed=stored)
+        for rotation in rotations:
+            if rotation.index * ready.seats >= stored:  # those that are only read would flatter the time left
+                progress.advance(bar, ready.seats)
+            yield rotation
