@@ -1,7 +1,11 @@
 """Write a Catan bot as a formula, compile it, and play games with it. The names below are the public API."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from catanbot.compiling import CompiledBot, Evaluation, compile_bot
 from catanbot.explaining.explanation import Explanation
+from catanbot.files import BadFile
 from catanbot.players.bot import Bot
 from catanbot.players.protocol import Player
 from catanbot.players.registry import player
@@ -13,7 +17,22 @@ from catanbot_runtime.moves import Offer
 from catanbot_runtime.record import Record
 from catanbot_runtime.view import View
 
+if TYPE_CHECKING:
+    from catanbot.tournaments.comparing import compare
+    from catanbot.tournaments.tournament import tournament
+    from catanbot.tournaments.tuning.tuner import tune
+    from catanbot.tournaments.worker import WorkerError
+
+# These bring process pools and reports with them, which a host that only seats bots should not have to load.
+_MODULES_OF_LATE_NAMES = {
+    "WorkerError": "catanbot.tournaments.worker",
+    "compare": "catanbot.tournaments.comparing",
+    "tournament": "catanbot.tournaments.tournament",
+    "tune": "catanbot.tournaments.tuning.tuner",
+}
+
 __all__ = [
+    "BadFile",
     "Bot",
     "BotError",
     "Choice",
@@ -27,6 +46,20 @@ __all__ = [
     "Player",
     "Record",
     "View",
+    "WorkerError",
+    "compare",
     "compile_bot",
     "player",
+    "tournament",
+    "tune",
 ]
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULES_OF_LATE_NAMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_MODULES_OF_LATE_NAMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

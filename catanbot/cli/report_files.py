@@ -28,12 +28,12 @@ def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None
                 check_writable(_draft_for(place))
 
 
-def write_report(path: Path, text: str) -> None:
+def write_report(path: Path, contents: str | bytes) -> None:
     """The older file stays until the new one is whole."""
     with blamed_on(path):
         draft = _draft_for(path.resolve())
         try:
-            write_new(draft, text)
+            write_new(draft, contents)
             draft.replace(path.resolve())
         except BadFile as problem:
             raise BadFile(path, problem.problem) from None

@@ -1,5 +1,6 @@
 """A Dask cluster as a pool. Importing this without the `cluster` extra raises `WorkerError`."""
 
+import logging
 import time
 import warnings
 from collections.abc import Iterator
@@ -18,6 +19,8 @@ except ImportError:
     raise WorkerError("a scheduler needs Dask: install it with pip install 'catanbot[cluster]'") from None
 
 _SECONDS_BETWEEN_COUNTS = 5
+
+_log = logging.getLogger(__name__)
 
 
 class Cluster:
@@ -73,6 +76,8 @@ class Cluster:
             answers = self._client.run(edition_there, on_error="ignore")
             editions = {f"the worker at {address}": edition for address, edition in sorted(answers.items())}
             editions["the scheduler"] = self._client.run_on_scheduler(edition_there)  # it unpickles each task
+        if not answers:
+            _log.warning("the scheduler at %s has no workers yet; games start when one joins", self._address)
         if strangers := [f"{who} has {edition}" for who, edition in editions.items() if edition != own_edition()]:
             raise WorkerError(f"this run needs {own_edition()}, but {'; '.join(strangers)}")
 

@@ -30,6 +30,8 @@ def groups(players: int, size: int) -> list[Table]:
 def seatings(parties: Sequence[Table]) -> list[Table]:
     """Who sits where: the groups again and again, in each order round the table if they are few enough."""
     seats = len(parties[0])
+    if seats == 2:
+        return list(parties)  # there is no choice, and there may be very many
     # The first keeps its place, since a rotation turns the table anyway.
     orders = [(0, *others) for others in permutations(range(1, seats))]
     passes = max(1, min(factorial(seats - 1), _TABLES // len(parties)))

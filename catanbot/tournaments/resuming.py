@@ -19,7 +19,7 @@ def check_same_run(stored: Reader, header: Header, entrants: Sequence[Entrant]) 
     if stored.header.kind != header.kind:
         raise another_run(stored, [f"it was made by {stored.header.kind}, not by {header.kind}"])
     differences = list(_header_differences(stored.header, header))
-    for index, entrant in enumerate(entrants[: stored.players]):
+    for index, entrant in enumerate(entrants[: stored.header.players]):
         differences += _player_differences(index, stored.entrant(index), entrant)
     if differences:
         raise another_run(stored, differences)
@@ -49,7 +49,7 @@ def _header_differences(stored: Header, wanted: Header) -> Iterator[str]:
 
 def _settings(header: Header) -> dict[str, str]:
     """As JSON, which is how they were stored."""
-    settings = {"seed": header.seed, **asdict(header.rules), **header.settings}
+    settings = {"seed": header.seed, "players": header.players, **asdict(header.rules), **header.settings}
     return {name: json.dumps(value, sort_keys=True) for name, value in settings.items()}
 
 

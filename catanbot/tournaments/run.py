@@ -93,8 +93,7 @@ def open_run(
     A file that differs in any of these, or in its players, raises `BadFile`.
     """
     first_seed = secret_seed() if seed is None else checked_seed(seed)
-    settings = {"players": len(entrants), **settings}
-    header = Header(kind, first_seed, rules, settings, catanbot_version(), JUDGEMENT_VERSION)
+    header = Header(kind, first_seed, len(entrants), rules, settings, catanbot_version(), JUDGEMENT_VERSION)
     if out is None:
         yield Run(header, entrants, pool, None)
         return

@@ -23,11 +23,14 @@ class Reader:
         self.path, self._connection = path, connection
         with errors_blamed_on(path):
             self.header: Header = rows.header_from(self._row("SELECT * FROM run"))
-            self.players, self.rotations, self.games = self._connection.execute(
+            self.players, self.rotations, self.games, last_game = self._connection.execute(
                 """SELECT (SELECT coalesce(max(player) + 1, 0) FROM players),
                           (SELECT coalesce(max(rotation) + 1, 0) FROM rotations),
-                          (SELECT coalesce(max(game), 0) FROM games)"""
+                          (SELECT coalesce(max(game), 0) FROM games),
+                          coalesce((SELECT last_game FROM rotations ORDER BY rotation DESC), 0)"""
             ).fetchone()
+            if self.games != last_game or self.players < self.header.players:
+                raise damage("rows are missing")
 
     def entrant(self, index: int) -> Entrant:
         with errors_blamed_on(self.path):

@@ -26,6 +26,7 @@ class Header(Struct, frozen=True):
 
     kind: str
     seed: int
+    players: int  # at the start
     rules: Rules
     settings: Mapping[str, object]
     version: str
@@ -39,13 +40,13 @@ class RotationRows(NamedTuple):
 
 
 def header_row(header: Header) -> Row:
-    settings = json.dumps(header.settings)
-    return _signed((header.kind, str(header.seed), *astuple(header.rules), settings, header.version, header.judgement))
+    kind, seed, players, rules, settings, version, judgement = astuple(header)
+    return _signed((kind, str(seed), players, *astuple(rules), json.dumps(settings), version, judgement))
 
 
 def header_from(row: Row | None) -> Header:
-    kind, seed, *rules, settings, version, judgement = _verified(row, "the settings")
-    return Header(kind, int(seed), Rules(*rules), json.loads(settings), version, judgement)
+    kind, seed, players, *rules, settings, version, judgement = _verified(row, "the settings")
+    return Header(kind, int(seed), players, Rules(*rules), json.loads(settings), version, judgement)
 
 
 def player_row(index: int, entrant: Entrant) -> Row:

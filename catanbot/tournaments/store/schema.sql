@@ -1,7 +1,8 @@
--- One row, written first. `settings` is a JSON object, whose fields depend on `kind`.
+-- One row, written first. `players` counts those at the start. `settings` is a JSON object, whose fields depend on `kind`.
 CREATE TABLE run (
     kind TEXT NOT NULL,
     seed TEXT NOT NULL,
+    players INTEGER NOT NULL,
     target INTEGER NOT NULL,
     max_offers INTEGER NOT NULL,
     max_turns INTEGER NOT NULL,
