@@ -6,10 +6,15 @@ from typing import TYPE_CHECKING
 from catanbot.compiling import CompiledBot, Evaluation, compile_bot
 from catanbot.explaining.explanation import Explanation
 from catanbot.files import BadFile
+from catanbot.hosting.store import BotStore
 from catanbot.players.bot import Bot
-from catanbot.players.protocol import Player
-from catanbot.players.registry import player
+from catanbot.players.hint import hint
+from catanbot.players.levels import level_for
+from catanbot.players.protocol import Player, PlayerError
+from catanbot.players.registry import bots
+from catanbot.players.spec import player
 from catanbot_compiler.errors import BotError
+from catanbot_runtime.chance import word_for
 from catanbot_runtime.errors import FormatError, IllegalMove
 from catanbot_runtime.game import Game
 from catanbot_runtime.judgement.deliberation import Choice
@@ -35,6 +40,7 @@ __all__ = [
     "BadFile",
     "Bot",
     "BotError",
+    "BotStore",
     "Choice",
     "CompiledBot",
     "Evaluation",
@@ -44,14 +50,19 @@ __all__ = [
     "IllegalMove",
     "Offer",
     "Player",
+    "PlayerError",
     "Record",
     "View",
     "WorkerError",
+    "bots",
     "compare",
     "compile_bot",
+    "hint",
+    "level_for",
     "player",
     "tournament",
     "tune",
+    "word_for",
 ]
 
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these

@@ -1,11 +1,12 @@
 """Bot text in, a compiled bot out."""
 
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, Self
 
 from catanbot_compiler.analysis import Analysis
 from catanbot_compiler.cache import BotCache
 from catanbot_compiler.link import Formula
+from catanbot_compiler.text import text_hash
 from catanbot_runtime.view import View
 
 _CACHED_BOTS = 256
@@ -19,25 +20,35 @@ class Evaluation(NamedTuple):
 class CompiledBot:
     """A bot's text, checked and compiled. It is safe to share between threads and games."""
 
-    __slots__ = ("_analysis", "_formula")
+    __slots__ = ("_analyse", "_formula", "_hash", "_max_steps", "_text")
 
-    def __init__(self, analysis: Analysis, formula: Formula) -> None:
-        self._analysis, self._formula = analysis, formula
+    def __init__(self, text: str, max_steps: int, formula: Formula, analyse: Callable[[], Analysis]) -> None:
+        self._text, self._hash, self._max_steps = text, text_hash(text), max_steps
+        self._formula, self._analyse = formula, analyse
+
+    @classmethod
+    def _of(cls, analysis: Analysis, formula: Formula) -> Self:
+        return cls(analysis.text, analysis.max_steps, formula, lambda: analysis)
+
+    @property
+    def _analysis(self) -> Analysis:
+        """Only explanations and costs need it, so a bot from a store is not parsed until they ask."""
+        return self._analyse()
 
     @property
     def text(self) -> str:
         """The text without a byte-order mark, and with LF line ends."""
-        return self._analysis.text
+        return self._text
 
     @property
     def hash(self) -> str:
         """The bot's permanent id: the SHA-256 of `text`."""
-        return self._analysis.hash
+        return self._hash
 
     @property
     def max_steps(self) -> int:
         """The most steps that its score, or any part, can take."""
-        return self._analysis.max_steps
+        return self._max_steps
 
     @property
     def source(self) -> str:
@@ -57,7 +68,7 @@ class CompiledBot:
         return f"<CompiledBot {self.hash[:12]}, at most {self.max_steps} steps>"
 
 
-CACHE = BotCache(CompiledBot, _CACHED_BOTS)
+CACHE = BotCache(CompiledBot._of, _CACHED_BOTS)
 
 
 def compile_bot(text: str, short_names: Mapping[str, str] | None = None, *, optimise: bool = True) -> CompiledBot:
@@ -66,6 +77,10 @@ def compile_bot(text: str, short_names: Mapping[str, str] | None = None, *, opti
     `short_names` replaces the table of old names for the built-in values. Switching `optimise` off changes no value,
     step count or move.
     """
+    return CACHE.compile(checked_text(text), short_names, optimised=bool(optimise))
+
+
+def checked_text(text: object) -> str:
     if not isinstance(text, str):
         raise TypeError(f"a bot's text is a str, not {type(text).__name__}")
-    return CACHE.compile(text, short_names, optimised=bool(optimise))
+    return text

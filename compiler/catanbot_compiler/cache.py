@@ -9,13 +9,10 @@ from cachetools import LRUCache, cached
 
 from catanbot_compiler.analysis import Analysis, analyse
 from catanbot_compiler.errors import BotError, Refusal
-from catanbot_compiler.link import Formula, link
+from catanbot_compiler.link import Formula, link, translate
 from catanbot_compiler.short_names import short_name_table
 from catanbot_compiler.text import normalise, text_hash
 from catanbot_compiler.vocabulary import MAX_LENGTH
-
-# Raised by any change to the Python that is generated.
-COMPILER_VERSION = 1
 
 T = TypeVar("T")
 
@@ -30,7 +27,7 @@ class _Refused:
 
 def _key(text: str, short_names: Mapping[str, str] | None, optimised: bool) -> Hashable:
     table = None if short_names is None else frozenset(short_name_table(short_names).items())
-    return text_hash(normalise(text)), COMPILER_VERSION, table, optimised
+    return text_hash(normalise(text)), table, optimised
 
 
 class BotCache(Generic[T]):
@@ -60,4 +57,4 @@ class BotCache(Generic[T]):
             analysis = analyse(text, short_names)
         except BotError as error:
             return _Refused(error.text, error.errors)
-        return self._wrap(analysis, link(analysis.program, analysis.text, optimised=optimised))
+        return self._wrap(analysis, link(translate(analysis.program, analysis.text, optimised=optimised)))

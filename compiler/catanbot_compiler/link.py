@@ -1,9 +1,10 @@
-"""The back end in one call: a checked program to closures that the judgement can run."""
+"""The back end in two calls: a checked program to object code, and that to closures that the judgement can run."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Protocol
+from types import CodeType
+from typing import Any, NamedTuple, Protocol
 
 from catanbot_compiler import checked, support
 from catanbot_compiler.emit.module import RIVAL_SIGHT, emit
@@ -23,6 +24,14 @@ class Memo(Protocol):
     def cache_clear(self) -> None: ...
 
 
+class ObjectCode(NamedTuple):
+    """All that is slow to make, in values that `marshal` can keep."""
+
+    source: str
+    bytecode: CodeType
+    reads_other_hands: bool
+
+
 @dataclass(frozen=True, slots=True)
 class Formula:
     """A bot as the judgement runs it. It is safe to share between threads and games."""
@@ -40,7 +49,7 @@ class Formula:
             memo.cache_clear()
 
 
-def link(program: checked.Program, text: str, *, optimised: bool) -> Formula:
+def translate(program: checked.Program, text: str, *, optimised: bool) -> ObjectCode:
     parts = sorted(program.parts.values(), key=lambda part: part.name != "score")
     entries = lower(program, text, parts)
     # This affects what a trade costs in steps, so it is settled before the optimiser can change what is read.
@@ -48,9 +57,13 @@ def link(program: checked.Program, text: str, *, optimised: bool) -> Formula:
     if optimised:
         entries = optimise(entries)
     source = emit(entries, rival_sight_of=entries[0] if optimised else None)
-    closures, memos = closures_of(source)
+    return ObjectCode(source, _bytecode(source), reads_other_hands)
+
+
+def link(code: ObjectCode) -> Formula:
+    closures, memos = _closures(code.source, code.bytecode)
     rival_sight = closures.pop(RIVAL_SIGHT, _whole_position)
-    return Formula(source, closures.pop("score"), closures, rival_sight, reads_other_hands, memos)
+    return Formula(code.source, closures.pop("score"), closures, rival_sight, code.reads_other_hands, memos)
 
 
 def _whole_position(position: Position) -> Position:
@@ -58,8 +71,16 @@ def _whole_position(position: Position) -> Position:
 
 
 def closures_of(source: str) -> tuple[dict[str, Any], list[Memo]]:
+    return _closures(source, _bytecode(source))
+
+
+def _bytecode(source: str) -> CodeType:
+    return compile(source, "<bot>", "exec")
+
+
+def _closures(source: str, bytecode: CodeType) -> tuple[dict[str, Any], list[Memo]]:
     namespace: dict[str, Any] = dict(support.NAMES)
-    exec(compile(source, "<bot>", "exec"), namespace)
+    exec(bytecode, namespace)
     entries = min(_ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // max(1, source.count("@remember")))
     memos: list[Memo] = []
 

@@ -1,0 +1,33 @@
+"""Names this very compiler by its own files, so that there is no version number to forget to raise."""
+
+import hashlib
+from collections.abc import Iterator
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+
+# Generated code holds the runtime's constants and reads its attributes, so a change there counts too.
+_PACKAGES = ("catanbot_compiler", "catanbot_runtime")
+
+
+def fingerprint(*folders: Traversable) -> bytes:
+    """The SHA-256 of every file's name and contents. By default, of those that generated code depends on."""
+    digest = hashlib.sha256()
+    for folder in folders or map(files, _PACKAGES):
+        for name, contents in _files_under(folder, ""):
+            digest.update(f"{name}\0{len(contents)}\0".encode(errors="surrogatepass"))
+            digest.update(contents)
+    return digest.digest()
+
+
+def _files_under(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
+    for entry in sorted(folder.iterdir(), key=lambda entry: entry.name):
+        if entry.name == "__pycache__" or entry.name.startswith("."):
+            continue
+        if entry.is_dir():
+            yield from _files_under(entry, f"{prefix}{entry.name}/")
+        else:
+            yield prefix + entry.name, entry.read_bytes()
+
+
+# Taken on import: after an upgrade, the files no longer describe the compiler that a running process holds.
+FINGERPRINT = fingerprint()
