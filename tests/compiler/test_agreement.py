@@ -25,6 +25,8 @@ REWRITES = [
     "sum(r in resources where me.hand[r] > 1: if(r == ore, 3, and(r != wool, me.hand[r])) / me.ratio[r])",
     "let a = me.roads / 7; if(me.hand.ore, a * a / 3 + a * me.points / 9 + me.knights / 3, cards_per_roll / 3 + a)",
     "sum(s in seats: s.hand.total + s.hand.ore / 3 + s.dev.total / 7) + if(me.leads, game, game).turn",
+    "let n = count(e in edges where not(e.road)); let p = n * n * n * n * n * n * n * n * n * n * n * n"
+    " + sum(h in hexes: h.pips); p; robber: p",
     "let big = 9007199254740992; big + me.roads + me.points - big + me.roads * me.roads / 1 * 1",
 ]
 

@@ -82,7 +82,8 @@ class _Module:
         if let not in self._lets:
             note = f"the let on line {self._line(let.offset)}"
             function = self._closed("find_let", (), self._body(let.body, counted=True), note)
-            variable = self.variables[let.variable] = Var("let", function.body.shape, note)
+            # Of no known shape: it is also a parameter of later lets, and a pass may turn its float into an int.
+            variable = self.variables[let.variable] = Var("let", note=note)
             self._lets[let] = variable, Call(function, function.parameters)
         return self._lets[let]
 

@@ -130,17 +130,8 @@ class Simplifier:
         steps, term = uncharged(stream)
         if isinstance(term, Where):
             term = If(term.children[0], term.children[1], Const(0.0))
-        elif not _yields(term):
-            return None
         terms = [self._visit(term, {**scope, each.variable: Const(index)}) for index in range(len(RESOURCES))]
         return charged(steps * len(terms), _rebuilt(Chain(terms, "+" * (len(terms) - 1)), terms))
-
-
-def _yields(stream: Node) -> bool:
-    """Whether no `where` hides behind the stream's bindings."""
-    while isinstance(stream, Bind):
-        stream = stream.body
-    return not isinstance(stream, Where)
 
 
 def _rebuilt(node: Node, children: list[Node]) -> Node:
