@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from catanbot.players.bot import Bot
-from catanbot.players.protocol import Player
+from catanbot.players.classes import describe
+from catanbot.players.guard import Guarded
+from catanbot.players.protocol import Answer, Player, PlayerError
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.chance import checked_seed, derive
+from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 from catanbot_runtime.game import Game
-from catanbot_runtime.moves import Offer
 from catanbot_runtime.settings import check_settings
-
-Answer = int | Offer | None
+from catanbot_runtime.view import View
 
 
 @dataclass(slots=True)
@@ -38,18 +39,34 @@ def play_game(game: Game, players: Sequence[Player], answers: list[Answer] | Non
         seat = game.to_act
         player, view, effort = players[seat], game.view(seat), efforts[seat]
         effort.decisions += view.decision is not None and len(view.decision.options) > 1
-        if isinstance(player, Bot):
-            choice = player.decide(view)
-            assert choice is not None
-            effort.steps += choice.steps
-            effort.out_of_steps += choice.fallback is not None
-            answer: Answer = choice.index
-        else:
-            answer = player.choose(view)
-        game.apply(seat, answer)
+        try:
+            answer = _answer_of(player, view, effort)
+        except Exception as error:
+            raise PlayerError(f"{_blamed(player, view)} failed: {describe(error)}") from error
+        try:
+            game.apply(seat, answer)
+        except IllegalMove as error:
+            raise PlayerError(f"{_blamed(player, view)} answered illegally: {error}") from None
         if answers is not None:
             answers.append(answer)
     return efforts
+
+
+def _answer_of(player: Player, view: View, effort: Effort) -> Answer:
+    if isinstance(player, Guarded):
+        return player.amend(view, _answer_of(player.player, view, effort))
+    if not isinstance(player, Bot):
+        return player.choose(view)
+    choice = player.decide(view)
+    assert choice is not None
+    effort.steps += choice.steps
+    effort.out_of_steps += choice.fallback is not None
+    return choice.index
+
+
+def _blamed(player: Player, view: View) -> str:
+    kind = type(player.player if isinstance(player, Guarded) else player)
+    return f"{kind.__module__}:{kind.__qualname__}, in seat {view.seat} at ply {view.ply},"
 
 
 @dataclass(frozen=True, slots=True)

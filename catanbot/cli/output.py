@@ -14,6 +14,7 @@ from rich.table import Table
 from rich.text import Text
 
 from catanbot.files import BadFile
+from catanbot.players.protocol import PlayerError
 from catanbot_compiler.excerpt import printable
 
 REFUSED, INTERRUPTED = 1, 130  # exit statuses; wrong usage is 2
@@ -82,6 +83,19 @@ def bad_files_reported(as_json: bool) -> Iterator[None]:
     else:
         return
     raise typer.Exit(REFUSED)
+
+
+@contextmanager
+def bad_players_reported(as_json: bool) -> Iterator[None]:
+    """Ends the command when a Python player fails in a game."""
+    try:
+        yield
+    except PlayerError as error:
+        if as_json:
+            say_json({"refused": [{"file": None, "code": "bad_player", "message": str(error)}]})
+        else:
+            remark(f"catanbot: {error}")
+        raise typer.Exit(REFUSED) from None
 
 
 @contextmanager

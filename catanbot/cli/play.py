@@ -14,6 +14,7 @@ from catanbot.cli.arguments import AsJson, players_from, wrong_usage
 from catanbot.cli.output import (
     INTERRUPTED,
     bad_files_reported,
+    bad_players_reported,
     counted,
     progress_bar,
     remark,
@@ -22,14 +23,13 @@ from catanbot.cli.output import (
     say_table,
 )
 from catanbot.files import BadFile, blamed_on, check_writable, write_new
-from catanbot.players.registry import player_names
 from catanbot.playing import Effort, Series, Tally
 from catanbot_runtime.chance import secret_seed
 from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.settings import LOWEST_TARGET
 
-_PLAYER_HELP = f"One a seat: a .bot file, with any settings (mine.bot:depth=2), or one of {', '.join(player_names())}."
+_PLAYER_HELP = "One a seat: a name from `catanbot bots`, a .bot file or module:Class, with settings (a.bot:depth=2)."
 
 
 def play(
@@ -52,7 +52,7 @@ def play(
     as_json: AsJson = False,
 ) -> None:
     """Play games between players, with the seats rotating."""
-    with bad_files_reported(as_json):
+    with bad_files_reported(as_json), bad_players_reported(as_json):
         specs = players_from(_seated(players, seats))
         with wrong_usage():
             series = Series(tuple(specs), secret_seed() if seed is None else seed, target, max_offers, max_turns)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli.output import REFUSED, bad_files_reported, remark, say_json
+from catanbot.cli.output import REFUSED, bad_files_reported, bad_players_reported, remark, say_json
 from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.settings import LOWEST_TARGET
 
@@ -25,12 +25,12 @@ Out = Annotated[
 
 @contextmanager
 def failures_reported(as_json: bool) -> Iterator[None]:
-    """Ends the command on a `BadFile` or a `WorkerError`."""
+    """Ends the command on a `BadFile`, a `PlayerError` or a `WorkerError`."""
     # Imported late, as is all that runs games, so that the other commands start quickly.
     from catanbot.tournaments.worker import WorkerError
 
     try:
-        with bad_files_reported(as_json):
+        with bad_files_reported(as_json), bad_players_reported(as_json):
             yield
     except WorkerError as error:
         if as_json:

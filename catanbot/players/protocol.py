@@ -5,7 +5,13 @@ from typing import Protocol
 from catanbot_runtime.moves import Offer
 from catanbot_runtime.view import View
 
+Answer = int | Offer | None
+
 
 class Player(Protocol):
-    def choose(self, view: View) -> int | Offer | None:
+    def choose(self, view: View) -> Answer:
         """The index of an option, or an offer of the player's own. None when the decision is another seat's."""
+
+
+class PlayerError(ValueError):
+    """A Python player could not be imported or built, or it failed or answered illegally in a game."""

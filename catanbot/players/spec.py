@@ -1,85 +1,113 @@
-"""A player as it is written on a command line: `house`, `mine.bot`, `mine.bot:depth=2,think_longer=true`."""
+"""A player as it is written: `house`, `level3`, `mine.bot:depth=2,guard=true`, `my_package.players:Cautious`."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self, TypedDict
+from typing import Self
 
 from catanbot.compiling import CompiledBot, compile_bot
 from catanbot.files import load_bot
 from catanbot.players.bot import Bot
+from catanbot.players.classes import CLASS_PATH, instantiate
+from catanbot.players.entry import Entry
+from catanbot.players.guard import Guarded
 from catanbot.players.protocol import Player
-from catanbot.players.registry import BOT_SUFFIX, check_name, example_bots, player, player_names
+from catanbot.players.registry import BOT_SUFFIX, find
+from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
+from catanbot_runtime.chance import checked_seed
 
-_TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
-
-
-class _Settings(TypedDict, total=False):
-    depth: int
-    think_longer: bool
+_BOT_SETTINGS = ("depth", "think_longer", "guard")
 
 
 @dataclass(frozen=True, slots=True)
 class PlayerSpec:
-    """All that it takes to make a player. It holds a bot's text and not its path, so it can go to any process."""
+    """All that it takes to make a player, as JSON values, so that it can go to any process or into a file."""
 
     name: str  # as it was written
-    text: str | None = None  # None for a registered player that is not a bot
+    text: str | None = None  # a bot's, and never its path
     depth: int = 1
     think_longer: bool = False
+    guard: bool = False
+    factory: str | None = None  # the `module:Class` of a player that is not a bot
+    arguments: Mapping[str, Setting] = field(default_factory=dict, hash=False)  # for the factory
 
     @classmethod
     def parse(cls, written: str) -> Self:
-        """Raises `BadFile` for a bot that is unreadable or refused, and `ValueError` for a wrong name or setting."""
+        """For the operator's words alone, since it reads any file and imports any module that they name.
+
+        Raises `BadFile` for a bot that is unreadable or refused, and `ValueError` for a wrong name or setting.
+        """
         source, written_settings = split_settings(written)
-        settings = _parse_settings(written_settings)
-        text = _text_of(source)
-        if text is None:
-            if settings:
-                raise ValueError(f"{source} is not a bot, and takes no settings")
-            return cls(source)
-        spec = cls(written, text, **settings)
-        spec.build(seed=0)  # a bot knows which settings it allows
+        settings = parse_settings(written_settings)
+        spec = cls.of(written.removesuffix(":"), _entry_for(source), settings)
+        spec.build(seed=0)  # a player knows which settings it allows
         return spec
 
+    @classmethod
+    def registered(cls, name: str, **settings: Setting) -> Self:
+        """For a name from anyone: it is a registered name or a level, or it raises `ValueError`."""
+        return cls.of(f"{name}:{write_settings(settings)}" if settings else name, find(name), settings)
+
+    @classmethod
+    def of(cls, name: str, entry: Entry, settings: Mapping[str, Setting]) -> Self:
+        if sealed := [setting for setting in settings if setting in entry.sealed]:
+            raise ValueError(f"{sealed[0]} is not a setting of {entry.name}")
+        chosen = {**entry.defaults, **settings, **entry.sealed}
+        guard = checked_switch("guard", chosen.pop("guard", False))
+        if entry.text is None:
+            return cls(name, guard=guard, factory=entry.factory, arguments=chosen)
+        if unknown := [setting for setting in chosen if setting not in _BOT_SETTINGS]:
+            raise ValueError(f"{unknown[0]} is not a setting of a bot, which takes {', '.join(_BOT_SETTINGS)}")
+        depth = chosen.get("depth", 1)
+        if type(depth) is not int:
+            raise ValueError(f"depth={depth} is not a setting: depth is a whole number")
+        return cls(name, entry.text, depth, checked_switch("think_longer", chosen.get("think_longer", False)), guard)
+
     def build(self, seed: int, compiler: Callable[[str], CompiledBot] = compile_bot) -> Player:
-        if self.text is None:
-            return player(self.name, seed)
-        return Bot(compiler(self.text), seed=seed, depth=self.depth, think_longer=self.think_longer)
+        built: Player
+        if self.text is not None:
+            built = Bot(compiler(self.text), seed=seed, depth=self.depth, think_longer=self.think_longer)
+        else:
+            assert self.factory is not None
+            built = instantiate(self.factory, checked_seed(seed), self.arguments, name=split_settings(self.name)[0])
+        return Guarded(built, seed) if self.guard else built
+
+
+def player(name: str, seed: int = 0, **settings: Setting) -> Player:
+    """A registered player, a level such as `level3`, or an importable `module:Class`.
+
+    Settings may also follow the name, as on the command line. A class is imported, so seat a name that comes from a
+    stranger only if it is in `catanbot.bots()`.
+    """
+    if not isinstance(name, str):
+        raise TypeError(f"a player's name is a str, not {type(name).__name__}")
+    source, written_settings = split_settings(name)
+    entry = _class_entry(source) if CLASS_PATH.fullmatch(source) else find(source)
+    return PlayerSpec.of(name, entry, parse_settings(written_settings) | settings).build(seed)
 
 
 def split_settings(written: str) -> tuple[str, str]:
-    r"""The name or path, and its settings. A colon with more path after it, as in `C:\mine.bot`, is the path's."""
+    r"""The name, class or path, and its settings. The colons of `C:\mine.bot` and `module:Class` are their own."""
     source, colon, settings = written.rpartition(":")
-    return (source, settings) if colon and not _looks_like_a_path(settings) else (written, "")
+    is_class = CLASS_PATH.fullmatch(written) and settings not in _BOT_SETTINGS
+    return (source, settings) if colon and not is_class and not _looks_like_a_path(settings) else (written, "")
 
 
 def _looks_like_a_path(text: str) -> bool:
     return "/" in text or "\\" in text or text.lower().endswith(BOT_SUFFIX)
 
 
-def _text_of(source: str) -> str | None:
-    if source not in player_names() and (_looks_like_a_path(source) or Path(source).suffix):
-        return load_bot(source).text
+def _entry_for(source: str) -> Entry:
+    if CLASS_PATH.fullmatch(source) and not _looks_like_a_path(source):
+        return _class_entry(source)
+    if _looks_like_a_path(source) or Path(source).suffix:
+        return Entry(name=source, label=source, description="", text=load_bot(source).text)
     try:
-        check_name(source)
+        return find(source)
     except ValueError as error:
-        raise ValueError(f"{error}; a bot of your own is given by its path, such as mine.bot") from None
-    return example_bots().get(source)
+        advice = "a bot of your own is given by its path, such as mine.bot, and a Python player as module:Class"
+        raise ValueError(f"{error}; {advice}") from None
 
 
-def _parse_settings(written: str) -> _Settings:
-    settings: _Settings = {}
-    for setting in filter(str.strip, written.split(",")):
-        name, _, value = (part.strip().lower() for part in setting.partition("="))
-        name = name.replace("-", "_")
-        if name in settings:
-            raise ValueError(f"the setting {name} is given twice")
-        if name == "depth" and re.fullmatch(r"[0-9]{1,9}", value):
-            settings["depth"] = int(value)
-        elif name == "think_longer" and value in _TRUTHS:
-            settings["think_longer"] = _TRUTHS[value]
-        else:
-            raise ValueError(f"{setting!r} is not a setting; they are written like mine.bot:depth=2,think_longer=true")
-    return settings
+def _class_entry(path: str) -> Entry:
+    return Entry(name=path, label=path, description="", factory=path)

@@ -6,7 +6,7 @@ from typing import SupportsIndex
 
 import msgspec
 
-from catanbot.playing import Answer
+from catanbot.players.protocol import Answer
 from catanbot_runtime.cards import Cards
 from catanbot_runtime.errors import FormatError, IllegalMove
 from catanbot_runtime.game import Game

@@ -67,6 +67,8 @@ def _members_of(argument: str) -> list[str]:
 def _measurable(spec: PlayerSpec) -> PlayerSpec:
     if spec.think_longer:
         raise ValueError("think_longer is not allowed in measured games, where every bot has the same steps")
+    if "deadline" in spec.arguments:
+        raise ValueError("deadline is not allowed in measured games, whose moves must not depend on the clock")
     # A path may hold lone surrogates, which neither SQLite nor a report can.
     return replace(spec, name=spec.name.encode(errors="replace").decode())
 

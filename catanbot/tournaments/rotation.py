@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from catanbot.compiling import CompiledBot, compile_bot
+from catanbot.players.protocol import Answer
 from catanbot.players.spec import PlayerSpec
-from catanbot.playing import Answer, Effort, play_game
+from catanbot.playing import Effort, play_game
 from catanbot.tournaments.answers import pack_answers
 from catanbot.tournaments.fixtures import Fixture, Recorded, Rules
 from catanbot.tournaments.outcomes import GameOutcome, Rotation, SeatOutcome

@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from catanbot.files import BadFile
-from catanbot.players.registry import example_bots, player, player_names
-from catanbot.players.spec import PlayerSpec, split_settings
+from catanbot.players.registry import bots, example_bots
+from catanbot.players.spec import PlayerSpec, player, split_settings
 from catanbot.players.uniform import RandomPlayer
 from catanbot.playing import Effort, Series, Tally, play_game
 from catanbot_runtime.chance import derive, word_for
@@ -24,25 +24,21 @@ def test_random_takes_the_option_that_its_word_points_at():
         assert RandomPlayer(5).choose(view) == word_for(5, view.seat, view.ply) % len(view.decision.options)
 
 
-def test_the_registered_names():
-    assert player_names() == ["random", "house", "general", "merchant", "pioneer", "starter"]
-
-
-@pytest.mark.parametrize("name", player_names())
+@pytest.mark.parametrize("name", bots())
 def test_a_player_answers_only_its_own_decisions(name):
     game = Game(2, seed=0)
     assert player(name).choose(game.view(0)) in range(54)
     assert player(name).choose(game.view(1)) is None
 
 
-@pytest.mark.parametrize("name", player_names())
+@pytest.mark.parametrize("name", bots())
 def test_a_seed_is_a_whole_number(name):
     with pytest.raises(ValueError, match="seed"):
         player(name, seed="1")
 
 
 def test_an_unknown_name_is_answered_with_the_known_ones():
-    with pytest.raises(ValueError, match=r"did you mean 'house'.*random, house, general"):
+    with pytest.raises(ValueError, match=r"did you mean 'house'.*random, starter, house"):
         player("Hause")
 
 
@@ -85,7 +81,7 @@ def test_a_spec_outlives_its_file_and_travels(tmp_path):
         ("starter:2", "not a setting"),
         ("starter:think_longer=maybe", "not a setting"),
         ("starter:depth=1,depth=1", "twice"),
-        ("house:depth=1", "takes no settings"),
+        ("house:depth=1", "depth is not a setting of house"),
         ("mine", "by its path"),
         ("", "no player named"),
     ],
@@ -120,9 +116,9 @@ def test_a_game_of_a_series_depends_only_on_its_number():
 
 
 def test_no_player_is_handed_the_seed_of_its_game_or_series(monkeypatch):
-    handed = []
+    handed, series = [], series_of("random", "random", max_turns=1)
     monkeypatch.setattr(PlayerSpec, "build", lambda spec, seed: handed.append(seed) or RandomPlayer(seed))
-    played = series_of("random", "random", max_turns=1).play(0)
+    played = series.play(0)
     game_seed = derive(1, "game", 0)
     assert played.game.record().board == Game(2, game_seed).record().board
     assert len({*handed, game_seed, 1}) == 4

@@ -1,0 +1,73 @@
+"""Players written in Python, named as `module:Class`. Whatever goes wrong with one becomes a `PlayerError`."""
+
+import inspect
+import re
+from collections.abc import Callable, Mapping
+from functools import reduce
+from importlib import import_module
+from pathlib import Path
+from traceback import extract_tb
+
+from catanbot.players.protocol import Player, PlayerError
+from catanbot.players.settings import Setting
+
+_DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
+CLASS_PATH = re.compile(f"{_DOTTED}:{_DOTTED}")
+
+
+def instantiate(path: str, seed: int, settings: Mapping[str, Setting], *, name: str) -> Player:
+    """The settings are keyword arguments, and so is `seed` if the class takes one. Errors speak of it as `name`."""
+    factory = _imported(path)
+    arguments = _arguments_for(factory, seed, settings, name)
+    try:
+        player = factory(**arguments)
+    except Exception as error:
+        # A ValueError is how a class refuses a setting, in words of its own.
+        reason = str(error) if isinstance(error, ValueError) else describe(error)
+        raise PlayerError(f"{name} cannot be built: {reason}") from error
+    if not callable(getattr(player, "choose", None)):
+        raise PlayerError(f"{name} is not a player: it has no choose(view) method")
+    return player
+
+
+def describe(error: Exception) -> str:
+    """In one line, with the place it was raised, since the command line shows no traceback."""
+    told = f"{type(error).__name__}: {error}".removesuffix(": ")
+    frames = [frame for frame in extract_tb(error.__traceback__)[1:] if not frame.filename.startswith("<frozen")]
+    if not frames or isinstance(error, SyntaxError):
+        return told
+    return f"{told} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
+
+
+def _imported(path: str) -> Callable[..., Player]:
+    module_name, _, attributes = path.partition(":")
+    try:
+        module = import_module(module_name)
+    except Exception as error:
+        if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(f"{error.name}."):
+            advice = "install its package, or put its folder on PYTHONPATH"
+            raise PlayerError(f"{path} cannot be imported: there is no module {error.name}; {advice}") from None
+        raise PlayerError(f"{path} cannot be imported: {describe(error)}") from error
+    try:
+        found: object = reduce(getattr, attributes.split("."), module)
+    except AttributeError:
+        raise PlayerError(f"{path} cannot be imported: {module_name} has no {attributes}") from None
+    if not callable(found):
+        raise PlayerError(f"{path} is not a class")
+    return found
+
+
+def _arguments_for(
+    factory: Callable[..., Player], seed: int, settings: Mapping[str, Setting], name: str
+) -> Mapping[str, Setting]:
+    if "seed" in settings:
+        raise PlayerError("seed is not a setting: each game gives its players their seeds")
+    try:
+        parameters = inspect.signature(factory).parameters
+    except ValueError:  # some built-in and compiled classes have no signature
+        return settings
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+    if not takes_any and (unknown := [setting for setting in settings if setting not in parameters]):
+        known = ", ".join([*(each for each in parameters if each != "seed"), "guard"])
+        raise PlayerError(f"{unknown[0]} is not a setting of {name}, which takes {known}")
+    return {"seed": seed, **settings} if takes_any or "seed" in parameters else settings

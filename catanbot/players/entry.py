@@ -1,0 +1,51 @@
+"""A player as the registry knows it: what to say of it, and how to make it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import msgspec
+
+from catanbot.players.claims import Claim, Cost
+from catanbot.players.settings import Setting
+from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
+
+Tier = Literal["production", "experimental"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    """It is made from `text`, a bot's, or by `factory`, a `module:Class` that is imported only when it is seated."""
+
+    name: str
+    label: str
+    description: str
+    tier: Tier = "experimental"
+    seats: tuple[int, ...] = tuple(range(MIN_SEATS, MAX_SEATS + 1))
+    levels: tuple[int, ...] = ()
+    cost: Cost | None = None
+    claims: tuple[Claim, ...] = ()
+
+    text: str | None = field(default=None, repr=False)
+    factory: str | None = None
+    defaults: Mapping[str, Setting] = field(default_factory=dict)
+    # Arguments that whoever names the player can neither see nor set, such as an outside program's command.
+    sealed: Mapping[str, Setting] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        if (self.text is None) == (self.factory is None):
+            raise ValueError(f"{self.name} needs either a text or a factory")
+
+    def to_dict(self) -> dict[str, object]:
+        """The record that anyone may see, as JSON values."""
+        return {
+            "name": self.name,
+            "label": self.label,
+            "tier": self.tier,
+            "seats": list(self.seats),
+            "levels": list(self.levels),
+            "description": self.description,
+            "settings": dict(self.defaults),
+            "cost": msgspec.to_builtins(self.cost),
+            "claims": msgspec.to_builtins(list(self.claims)),
+        }

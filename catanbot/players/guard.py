@@ -1,0 +1,86 @@
+"""The `guard` setting: any player, but it takes a win that is certain and is stopped from plain self-harm."""
+
+from msgspec.structs import replace
+
+from catanbot.players.house import HousePlayer
+from catanbot.players.house.sites import pips_on
+from catanbot.players.protocol import Answer, Player
+from catanbot_runtime import moves
+from catanbot_runtime.flow import Decision
+from catanbot_runtime.judgement.lines import SUCCESSORS, Node, moves_at, root
+from catanbot_runtime.position import Position
+from catanbot_runtime.view import View
+
+_LONGEST_WIN = 3  # in moves, such as two trades with the bank and a city
+_MOST_POINTS_IN_REACH = 5  # of so many moves: both awards and a building
+_LEFT_TO_CHANCE = (moves.Roll, moves.BuyCard, moves.Robber)
+
+
+class Guarded:
+    """The player is asked once, with the true view, and its answer is overruled only where it has to be."""
+
+    __slots__ = ("_stand_in", "player")
+
+    def __init__(self, player: Player, seed: int = 0) -> None:
+        self.player, self._stand_in = player, HousePlayer(seed)
+
+    def choose(self, view: View) -> Answer:
+        return self.amend(view, self.player.choose(view))
+
+    def amend(self, view: View, answer: Answer) -> Answer:
+        """A move that wins soonest, if any is sure to; the house's pick of the harmless, for a harmful answer."""
+        decision = view.decision
+        if decision is None or len(decision.options) == 1:
+            return answer
+        if wins := winning_options(view):
+            return answer if answer in wins else wins[0]
+        harmless = [index for index, move in enumerate(decision.options) if not is_self_harm(view.position, move)]
+        if not harmless or answer in harmless or answer not in range(len(decision.options)):
+            return answer
+        narrowed = Decision(decision.kind, tuple(decision.options[index] for index in harmless))
+        pick = self._stand_in.choose(replace(view, decision=narrowed))
+        assert pick is not None
+        return harmless[pick]
+
+    def __repr__(self) -> str:
+        return f"Guarded({self.player!r})"
+
+
+def winning_options(view: View) -> list[int]:
+    """The first moves of the shortest lines that win this turn whatever the dice and the hidden cards."""
+    if view.decision is None or view.decision.kind not in ("turn", "road") or view.turn == 0:
+        return []
+    if view.position.tableau.points[view.seat] + view.dev.victory_point + _MOST_POINTS_IN_REACH < view.target:
+        return []
+    node = root(view)
+    for further in range(_LONGEST_WIN):
+        if wins := [index for index, move in enumerate(view.decision.options) if _wins(node, move, further)]:
+            return wins
+    return []
+
+
+def _wins(node: Node, move: moves.Option, further: int) -> bool:
+    if isinstance(move, (*_LEFT_TO_CHANCE, moves.Offer, moves.EndTurn)):
+        return False
+    # The word only says who loses what to a monopoly. The haul itself follows from the bank.
+    after = SUCCESSORS[type(move)](node, move, 0)
+    assert isinstance(after, Node)
+    if after.position.has_winning_points():
+        return True
+    return further > 0 and any(_wins(after, following, further - 1) for following in moves_at(after))
+
+
+def is_self_harm(position: Position, move: moves.Option) -> bool:
+    match move:
+        case moves.Robber(hex=hex_):
+            tableau = position.tableau
+            return [seat for seat in range(len(tableau.points)) if pips_on(tableau, seat, hex_)] == [position.seat]
+        case moves.Accept():
+            return _is_about_to_win(position, position.clock.current)
+        case moves.Confirm(partner=partner):
+            return _is_about_to_win(position, partner)
+    return False
+
+
+def _is_about_to_win(position: Position, rival: int) -> bool:
+    return position.tableau.points[rival] + 1 >= position.clock.target

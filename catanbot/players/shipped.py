@@ -1,0 +1,81 @@
+"""The players that come with catanbot, and which of them are the rungs of the ladder."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+
+from catanbot.players.entry import Entry
+
+BOT_SUFFIX = ".bot"
+
+# Weakest first. `catanbot ladder` measures each against the one before.
+RUNGS = ("random", "starter", "house")
+
+
+@cache
+def example_bots() -> Mapping[str, str]:
+    """The text of each, by name."""
+    paths = sorted((files(__package__) / "bots").iterdir(), key=lambda path: path.name)
+    bots = (path for path in paths if path.name.endswith(BOT_SUFFIX))
+    return {bot.name.removesuffix(BOT_SUFFIX): bot.read_text(encoding="utf-8") for bot in bots}
+
+
+def shipped_entries() -> list[Entry]:
+    """As they are declared. The registry adds what was measured."""
+    texts = example_bots()
+    entries = [
+        Entry(
+            name="random",
+            label="Random",
+            tier="production",
+            description="Takes any option with equal odds.",
+            factory="catanbot.players.uniform:RandomPlayer",
+        ),
+        Entry(
+            name="starter",
+            label="Starter",
+            tier="production",
+            description="A formula of six terms, to copy and change.",
+            text=texts["starter"],
+        ),
+        Entry(
+            name="house",
+            label="House",
+            tier="production",
+            description="Hand-written rules: the baseline, and the caretaker of a seat whose player cannot answer.",
+            factory="catanbot.players.house:HousePlayer",
+        ),
+        Entry(
+            name="pioneer",
+            label="Pioneer",
+            tier="production",
+            description="A formula for expansion: settlements, and the longest road.",
+            text=texts["pioneer"],
+        ),
+        Entry(
+            name="general",
+            label="General",
+            tier="production",
+            description="A formula for cities and the largest army.",
+            text=texts["general"],
+        ),
+        Entry(
+            name="merchant",
+            label="Merchant",
+            tier="production",
+            description="A formula for trading, at harbours and across the table.",
+            text=texts["merchant"],
+        ),
+    ]
+    if "champion" in texts:
+        entries.append(
+            Entry(
+                name="champion",
+                label="Champion",
+                tier="production",
+                description="The strongest formula, with tuned weights.",
+                text=texts["champion"],
+                defaults={"depth": 2},
+            )
+        )
+    return entries
