@@ -47,7 +47,7 @@ def peer_games():
     try:
         import catanatron
     except ImportError:
-        sys.exit("The benchmarks compare with Catanatron: pip install -e '.[bench]'")
+        sys.exit("The benchmarks compare with Catanatron: pip install -e '.[arena]'")
 
     def play(seed):
         game = catanatron.Game([catanatron.RandomPlayer(colour) for colour in catanatron.Color], seed=seed + 1)

@@ -1,0 +1,116 @@
+"""A match in Catanatron's engine: one player of ours against one kind of its own, with the seats rotating."""
+
+import random
+import signal
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Self
+
+from catanbot.arena import peer
+from catanbot.arena.guest import Guest
+from catanbot.players.spec import PlayerSpec
+from catanbot_runtime.chance import derive
+
+
+@dataclass(slots=True)
+class Thought:
+    """Processor time. All of it is counted, and is shared among the decisions that had more than one action."""
+
+    decisions: int = 0
+    seconds: float = 0.0
+
+    def __iadd__(self, other: Self) -> Self:
+        self.decisions += other.decisions
+        self.seconds += other.seconds
+        return self
+
+    @property
+    def milliseconds_a_decision(self) -> float:
+        return 1000 * self.seconds / max(self.decisions, 1)
+
+
+@dataclass(slots=True)
+class Score:
+    """Of any number of games, from our player's side. A game that nobody won is one that it did not win."""
+
+    games: int = 0
+    wins: int = 0
+    unfinished: int = 0
+    unmapped: int = 0
+    ours: Thought = field(default_factory=Thought)
+    theirs: Thought = field(default_factory=Thought)
+
+    def __iadd__(self, other: Self) -> Self:
+        self.games += other.games
+        self.wins += other.wins
+        self.unfinished += other.unfinished
+        self.unmapped += other.unmapped
+        self.ours += other.ours
+        self.theirs += other.theirs
+        return self
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    player: PlayerSpec
+    opponent: peer.Opponent
+    seats: int
+    seed: int
+
+    def rotations(self, count: int, workers: int = 1) -> Iterator[Score]:
+        """Each rotation's score, in order. Raises `MissingPeer` before any game is played."""
+        peer.opponent_class(self.opponent)
+        if workers == 1:
+            yield from map(self.play_rotation, range(count))
+            return
+        from loky import ProcessPoolExecutor
+
+        # Ctrl-C reaches the workers too, but is the parent's to act on.
+        pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+        try:
+            for pending in [pool.submit(self.play_rotation, number) for number in range(count)]:
+                yield pending.result()
+        finally:
+            pool.shutdown(kill_workers=True)
+
+    def play_rotation(self, number: int) -> Score:
+        """One board, with our player in each seat in turn."""
+        score = Score()
+        for seat in range(self.seats):
+            with _global_generator_restored():
+                score += self._play(derive(self.seed, "arena", number), seat)
+        return score
+
+    def _play(self, seed: int, seat: int) -> Score:
+        game = new_game(self.opponent, self.seats, seed)
+        guest, colour = Guest(self.player.build(derive(seed, "player")), game, seat), game.state.colors[seat]
+        score = Score(games=1)
+
+        def decide(seated: peer.PeerPlayer, game: peer.PeerGame, playable: Sequence[peer.PeerAction]) -> object:
+            decider, thought = (guest, score.ours) if seated.color == colour else (seated, score.theirs)
+            start = time.process_time()
+            action = decider.decide(game, playable)
+            thought += Thought(len(playable) > 1, time.process_time() - start)
+            return action
+
+        winner = game.play(decide_fn=decide)
+        score.wins, score.unfinished, score.unmapped = int(winner == colour), int(winner is None), guest.unmapped
+        return score
+
+
+def new_game(opponent: peer.Opponent, seats: int, seed: int) -> peer.PeerGame:
+    """Catanatron shuffles the seats itself, so it is given all of them, and a guest then decides for one."""
+    catanatron, seated = peer.catanatron(), peer.opponent_class(opponent)
+    return catanatron.Game([seated(colour) for colour in list(catanatron.Color)[:seats]], seed=seed)
+
+
+@contextmanager
+def _global_generator_restored() -> Iterator[None]:
+    """Catanatron seeds Python's global generator and draws from it."""
+    before = random.getstate()
+    try:
+        yield
+    finally:
+        random.setstate(before)

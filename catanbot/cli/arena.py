@@ -1,0 +1,99 @@
+"""`catanbot arena`."""
+
+import os
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+import typer
+
+from catanbot.arena import peer
+from catanbot.arena.match import Match, Score
+from catanbot.cli import running
+from catanbot.cli.arguments import AsJson, players_from
+from catanbot.cli.output import INTERRUPTED, REFUSED, counted, progress_bar, remark, say, say_json
+from catanbot_runtime.chance import secret_seed
+from catanbot_runtime.geometry import MIN_SEATS
+
+if TYPE_CHECKING:
+    from catanbot.tournaments.statistics import Rate
+
+
+def arena(
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help="A name or a .bot file, with any :settings.")],
+    against: Annotated[peer.Opponent, typer.Option(help="Catanatron's player in every other seat.")] = (
+        peer.Opponent.RANDOM
+    ),
+    seats: Annotated[
+        int, typer.Option(min=MIN_SEATS, max=peer.MOST_SEATS, metavar="K", help="Seats at a table.")
+    ] = MIN_SEATS,
+    games: Annotated[int, typer.Option(min=1, metavar="N", help="Games, rounded up to whole rotations.")] = 100,
+    seed: Annotated[
+        int | None, typer.Option(metavar="S", help="The same seed gives the same boards, but not the same games.")
+    ] = None,
+    workers: running.Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play against Catanatron's players, in Catanatron's own engine."""
+    from catanbot.tournaments.schedule import rotations_for
+    from catanbot.tournaments.statistics.intervals import RateTally
+
+    total, tally, rotations = Score(), RateTally(), rotations_for(games, seats)
+    with running.failures_reported(as_json):
+        (spec,) = players_from([player])
+        _require(against, as_json)
+        match = Match(spec, against, seats, secret_seed() if seed is None else seed)
+        (remark if as_json else say)(f"seed {match.seed}")
+        with suppress(KeyboardInterrupt), progress_bar() as progress:
+            bar = progress.add_task("playing", total=rotations * seats)
+            for score in match.rotations(rotations, min(workers or os.cpu_count() or 1, rotations)):
+                total += score
+                tally.add(score.wins, score.games)
+                progress.update(bar, completed=total.games)
+    if rate := tally.rate():
+        (_show_json if as_json else _show)(match, total, rate)
+    if tally.rotations < rotations:
+        remark(f"interrupted after {counted(total.games, 'game')}")
+        raise typer.Exit(INTERRUPTED)
+
+
+def _require(opponent: peer.Opponent, as_json: bool) -> None:
+    try:
+        peer.opponent_class(opponent)
+    except peer.MissingPeer as error:
+        if as_json:
+            say_json({"refused": [{"file": None, "code": "missing_peer", "message": str(error)}]})
+        else:
+            remark(f"catanbot: {error}")
+        raise typer.Exit(REFUSED) from None
+
+
+def _show(match: Match, total: Score, rate: "Rate") -> None:
+    from catanbot.tournaments.reports.wording import percent, rate_interval
+
+    say(
+        f"{match.player.name} won {total.wins:,} of {counted(total.games, 'game')} against "
+        f"{counted(match.seats - 1, f'{match.opponent} player')} in Catanatron {peer.version()}: "
+        f"{percent(rate.value)} (95% interval {rate_interval(rate)})",
+        f"a decision took it {total.ours.milliseconds_a_decision:.2f} ms, "
+        f"and {match.opponent} {total.theirs.milliseconds_a_decision:.2f} ms",
+        f"{counted(total.unfinished, 'game')} unfinished, {counted(total.unmapped, 'decision')} unmapped",
+    )
+
+
+def _show_json(match: Match, total: Score, rate: "Rate") -> None:
+    sides = {"player": total.ours, "opponent": total.theirs}
+    say_json(
+        {
+            "player": match.player.name,
+            "against": match.opponent,
+            "catanatron": peer.version(),
+            "seats": match.seats,
+            "seed": str(match.seed),  # many JSON readers would round a number of 128 bits
+            "win_rate": msgspec.to_builtins(rate),
+            "unfinished": total.unfinished,
+            "unmapped": total.unmapped,
+            "decisions": {side: thought.decisions for side, thought in sides.items()},
+            "ms_a_decision": {side: thought.milliseconds_a_decision for side, thought in sides.items()},
+        }
+    )
