@@ -1,9 +1,12 @@
 """Games between players: one game, and a series of them with the seats rotating."""
 
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from typing import Self
 
+from catanbot.hosting.agents.forfeit import Forfeit, credited
+from catanbot.hosting.agents.player import agent_in, forfeits_of
 from catanbot.players.bot import Bot
 from catanbot.players.classes import describe
 from catanbot.players.guard import Guarded
@@ -34,6 +37,15 @@ class Effort:
 
 def play_game(game: Game, players: Sequence[Player], answers: list[Answer] | None = None) -> list[Effort]:
     """Play to the end with a player in each seat, and give each seat's effort. Each answer is added to `answers`."""
+    with ExitStack() as stack:
+        agents = {seat: stack.enter_context(closing(each)) for seat, each in enumerate(map(agent_in, players)) if each}
+        efforts = _play_out(game, players, answers)
+        for seat, agent in agents.items():
+            agent.finish(game.view(seat))
+    return efforts
+
+
+def _play_out(game: Game, players: Sequence[Player], answers: list[Answer] | None) -> list[Effort]:
     efforts = [Effort() for _ in players]
     while not game.over:
         seat = game.to_act
@@ -76,6 +88,7 @@ class Played:
     game: Game
     entrants: Sequence[int]  # places among the series' players
     efforts: Sequence[Effort]
+    forfeits: Sequence[Forfeit] = ()
 
     @property
     def points(self) -> list[int]:
@@ -105,7 +118,8 @@ class Series:
         game = Game(seats, seed, target=self.target, max_offers=self.max_offers, max_turns=self.max_turns)
         # A player that held the game's own seed could work out the dice.
         players = [self.players[entrant].build(derive(seed, "player", entrant)) for entrant in entrants]
-        return Played(game, entrants, play_game(game, players))
+        efforts = play_game(game, players)
+        return Played(game, entrants, efforts, forfeits_of(players))
 
 
 @dataclass(slots=True)
@@ -113,6 +127,7 @@ class Standing:
     wins: int = 0
     points: int = 0
     effort: Effort = field(default_factory=Effort)
+    forfeits: dict[int, Forfeit] = field(default_factory=dict)  # by game, from 1
 
 
 class Tally:
@@ -126,9 +141,11 @@ class Tally:
         game = played.game
         for seat, (entrant, points) in enumerate(zip(played.entrants, played.points, strict=True)):
             standing = self.standings[entrant]
-            standing.wins += seat == game.winner
+            standing.wins += seat == credited(game.winner, played.forfeits)
             standing.points += points
             standing.effort += played.efforts[seat]
         self.games += 1
+        for forfeit in played.forfeits:
+            self.standings[played.entrants[forfeit.seat]].forfeits[self.games] = forfeit
         self.unfinished += game.winner is None
         self.turns += game.view(0).turn

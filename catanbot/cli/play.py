@@ -1,15 +1,17 @@
 """`catanbot play`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Annotated
 
+import msgspec
 import typer
 
+from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, players_from, wrong_usage
 from catanbot.cli.output import (
     INTERRUPTED,
@@ -23,12 +25,15 @@ from catanbot.cli.output import (
     say_table,
 )
 from catanbot.files import BadFile, blamed_on, check_writable, write_new
+from catanbot.hosting.agents.forfeit import Forfeit, marked
+from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
 from catanbot.playing import Effort, Series, Tally
 from catanbot_runtime.chance import secret_seed
 from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.settings import LOWEST_TARGET
 
+_MOST_FORFEITS_SHOWN = 5  # for each player
 _PLAYER_HELP = "One a seat: a name from `catanbot bots`, a .bot file or module:Class, with settings (a.bot:depth=2)."
 
 
@@ -49,10 +54,12 @@ def play(
     record: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the game to a new file, or several games to a folder.")
     ] = None,
+    agents: Agents = None,
+    agent_timeout: AgentTimeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
 ) -> None:
     """Play games between players, with the seats rotating."""
-    with bad_files_reported(as_json), bad_players_reported(as_json):
+    with bad_files_reported(as_json), bad_players_reported(as_json), agents_from(agents, agent_timeout):
         specs = players_from(_seated(players, seats))
         with wrong_usage():
             series = Series(tuple(specs), secret_seed() if seed is None else seed, target, max_offers, max_turns)
@@ -107,7 +114,7 @@ def _play_series(series: Series, games: int, shelf: _Shelf | None) -> Tally:
         for number in progress.track(range(games), total=games, description="playing"):
             played = series.play(number)
             if shelf is not None:
-                record = played.game.record([names[entrant] for entrant in played.entrants])
+                record = played.game.record(marked((names[entrant] for entrant in played.entrants), played.forfeits))
                 write_new(shelf.place_of(number), record.to_json() + "\n")
             tally.add(played)
     return tally
@@ -126,6 +133,7 @@ def _results(series: Series, tally: Tally) -> dict[str, object]:
     players = [
         {"name": name, "wins": standing.wins, "points": standing.points}
         | (asdict(standing.effort) if spec.text is not None else dict.fromkeys(asdict(Effort())))
+        | {"forfeits": [{"game": game, **msgspec.to_builtins(each)} for game, each in standing.forfeits.items()]}
         for name, spec, standing in zip(_names(series), series.players, tally.standings, strict=True)
     ]
     return {
@@ -156,6 +164,17 @@ def _show_results(series: Series, tally: Tally) -> None:
             row += _effort_cells(effort)
     say_table(headings, rows)
     say(f"{counted(games, 'game')}, {tally.unfinished:,} unfinished, {counted(tally.turns // games, 'turn')} a game")
+    for name, standing in zip(_names(series), tally.standings, strict=True):
+        if standing.forfeits:
+            _show_forfeits(name, standing.forfeits)
+
+
+def _show_forfeits(name: str, forfeits: Mapping[int, Forfeit]) -> None:
+    say(f"{name} forfeited {counted(len(forfeits), 'game')}, in which house played on and could not win for it:")
+    for game, forfeit in islice(forfeits.items(), _MOST_FORFEITS_SHOWN):
+        say(f"  game {game:,}, ply {forfeit.ply}: {forfeit.cause}: it {forfeit.detail}")
+    if len(forfeits) > _MOST_FORFEITS_SHOWN:
+        say(f"  ... and {len(forfeits) - _MOST_FORFEITS_SHOWN:,} more, which --json lists")
 
 
 def _effort_cells(effort: Effort) -> tuple[str, str]:

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from catanbot.cli import running
+from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.output import INTERRUPTED, counted, progress_bar, remark, say, say_rich
 from catanbot.cli.report_files import check_report_files, write_report
+from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
 from catanbot.tournaments.fixtures import Rules
 from catanbot.tournaments.outcomes import Rotation
 from catanbot.tournaments.schedule import DEFAULT_GAMES
@@ -40,12 +42,14 @@ def tournament(
     max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each player.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with plots.")] = None,
+    agents: Agents = None,
+    agent_timeout: AgentTimeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
 ) -> None:
     """Measure players against each other, with intervals and ratings."""
     from catanbot.tournaments.tournament import open_tournament
 
-    with running.failures_reported(as_json), ExitStack() as stack:
+    with running.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
         check_report_files([csv, html], out)
         with wrong_usage():
             opening = open_tournament(

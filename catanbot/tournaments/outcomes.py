@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from catanbot.hosting.agents.forfeit import Forfeit, credited
+
 
 class SeatOutcome(Struct, frozen=True, gc=False):
     """How one seat's game went. `player` is an index into the tournament's players."""
@@ -25,6 +27,13 @@ class GameOutcome(Struct, frozen=True, gc=False):
     seats: tuple[SeatOutcome, ...]  # in turn order
     winner: int | None  # a seat; None if the game ended unfinished
     turns: int
+    forfeits: tuple[Forfeit, ...] = ()
+
+    @property
+    def victor(self) -> int | None:
+        """The player whose win it is: nobody's if the game is unfinished, or if the winning seat was forfeited."""
+        seat = credited(self.winner, self.forfeits)
+        return None if seat is None else self.seats[seat].player
 
 
 class Rotation(Struct, frozen=True, gc=False):

@@ -59,5 +59,8 @@ def _player_differences(index: int, stored: Entrant, wanted: Entrant) -> Iterato
         yield f"player {index + 1} was {stored.label}, and is now {wanted.label}"
     elif stored.spec.text != wanted.spec.text:
         yield f"the text of {wanted.label} has changed"
+    elif stored.spec.name == wanted.spec.name and stored.spec.arguments != wanted.spec.arguments:
+        before, now = (json.dumps(entrant.spec.arguments) for entrant in (stored, wanted))
+        yield f"{wanted.label} was made with {before}, and is now made with {now}"
     elif stored.spec != (wanted.spec if wanted.spec.text is None else replace(wanted.spec, name=stored.spec.name)):
         yield f"{wanted.label} was {stored.spec.name}, and is now {wanted.spec.name}"

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from catanbot.compiling import CompiledBot, compile_bot
+from catanbot.hosting.agents.forfeit import Forfeit
+from catanbot.hosting.agents.player import forfeits_of
 from catanbot.players.protocol import Answer
 from catanbot.players.spec import PlayerSpec
 from catanbot.playing import Effort, play_game
@@ -39,12 +41,14 @@ def play_rotation(job: Job, compiler: Callable[[str], CompiledBot] = compile_bot
         game = job.rules.game(seats, seed)
         answers: list[Answer] = []
         efforts = play_game(game, players, answers)
-        outcomes.append(_outcome(game, [job.fixture.players[place] for place in places], efforts))
+        outcomes.append(_outcome(game, [job.fixture.players[place] for place in places], efforts, forfeits_of(players)))
         records.append(pack_answers(answers))
     return Recorded(Rotation(job.index, tuple(outcomes)), seed, tuple(records))
 
 
-def _outcome(game: Game, players: Sequence[int], efforts: Sequence[Effort]) -> GameOutcome:
+def _outcome(
+    game: Game, players: Sequence[int], efforts: Sequence[Effort], forfeits: tuple[Forfeit, ...]
+) -> GameOutcome:
     record = game.record()
     made = Counter((event.seat, type(event.move)) for event in record.events)
     partners = Counter(event.move.partner for event in record.events if type(event.move) is moves.Confirm)
@@ -66,4 +70,4 @@ def _outcome(game: Game, players: Sequence[int], efforts: Sequence[Effort]) -> G
         )
         for seat, (player, effort) in enumerate(zip(players, efforts, strict=True))
     )
-    return GameOutcome(tuple(seats), game.winner, game.view(0).turn)
+    return GameOutcome(tuple(seats), game.winner, game.view(0).turn, forfeits)

@@ -28,9 +28,8 @@ def csv_report(summary: Summary) -> str:
     """A row for each player, best first. A figure that is not known is empty."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow(
-        ["player", *_PLAIN_COLUMNS, *_RATE_COLUMNS, *_RATING_COLUMNS, *Style.__struct_fields__, *_EFFORT_COLUMNS]
-    )
+    figures = *_PLAIN_COLUMNS, *_RATE_COLUMNS, *_RATING_COLUMNS, *Style.__struct_fields__, *_EFFORT_COLUMNS
+    writer.writerow(["player", *figures, "forfeits"])
     writer.writerows(map(_row, summary.ranked()))
     return text.getvalue()
 
@@ -44,7 +43,7 @@ def _row(standing: Standing) -> list[object]:
         (standing, _EFFORT_COLUMNS),
     )
     figures = (None if source is None else getattr(source, name) for source, names in sources for name in names)
-    return [_inert(standing.label), *figures]
+    return [_inert(standing.label), *figures, sum(forfeits.count for forfeits in standing.forfeits)]
 
 
 def _inert(label: str) -> str:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from operator import add, attrgetter
 
+from catanbot.hosting.agents.forfeit import Cause, Forfeit
 from catanbot.tournaments.outcomes import GameOutcome, Rotation
 from catanbot.tournaments.statistics.intervals import RateTally
-from catanbot.tournaments.statistics.summary import HeadToHead, Rating, Standing, Style, Summary
+from catanbot.tournaments.statistics.summary import Forfeits, HeadToHead, Rating, Standing, Style, Summary
 
 _style_of = attrgetter(*Style.__struct_fields__)
 
@@ -30,6 +31,12 @@ class _PlayerTally:
     decisions: int = 0
     steps: int = 0
     out_of_steps: int = 0
+    forfeits: dict[Cause, Forfeits] = field(default_factory=dict)
+
+    def add_forfeit(self, forfeit: Forfeit) -> None:
+        so_far = self.forfeits.get(forfeit.cause, Forfeits(forfeit.cause, 0, forfeit.detail))
+        example = min(so_far.example, forfeit.detail)  # the same in any order of play
+        self.forfeits[forfeit.cause] = Forfeits(forfeit.cause, so_far.count + 1, example)
 
     def standing(self, player: int, label: str, seats: int, rating: Rating | None) -> Standing:
         finished = self.wins.games
@@ -45,6 +52,7 @@ class _PlayerTally:
             decisions=self.decisions,
             steps=self.steps,
             out_of_steps=self.out_of_steps,
+            forfeits=tuple(self.forfeits[cause] for cause in sorted(self.forfeits)),
         )
 
 
@@ -70,7 +78,7 @@ class _Tally:
     def add(self, rotation: Rotation) -> None:
         table = self._table_of(rotation)
         winning_seats = [game.winner for game in rotation.games if game.winner is not None]
-        wins = Counter(game.seats[game.winner].player for game in rotation.games if game.winner is not None)
+        wins = Counter(game.victor for game in rotation.games if game.victor is not None)
         held, finished = Counter(table), len(winning_seats)
         self._rotations += 1
         self._games += len(rotation.games)
@@ -107,6 +115,8 @@ class _Tally:
     def _add_play(self, game: GameOutcome) -> None:
         if game.winner is not None:
             self._turns += game.turns
+        for forfeit in game.forfeits:
+            self._players[game.seats[forfeit.seat].player].add_forfeit(forfeit)
         for seat in game.seats:
             tally = self._players[seat.player]
             tally.decisions += seat.decisions

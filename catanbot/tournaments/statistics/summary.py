@@ -2,6 +2,8 @@
 
 from msgspec import Struct
 
+from catanbot.hosting.agents.forfeit import Cause
+
 
 class Rate(Struct, frozen=True, gc=False):
     """`wins` out of `games` finished games. Shares run from 0 to 1."""
@@ -37,6 +39,14 @@ class Style(Struct, frozen=True, gc=False):
     discarded: float
 
 
+class Forfeits(Struct, frozen=True, gc=False):
+    """How often an outside program forfeited a seat for one cause."""
+
+    cause: Cause
+    count: int
+    example: str
+
+
 class Standing(Struct, frozen=True):
     """One player's results. What rests on finished games is None if it had none."""
 
@@ -51,6 +61,7 @@ class Standing(Struct, frozen=True):
     decisions: int  # these three are totals over all its games
     steps: int
     out_of_steps: int
+    forfeits: tuple[Forfeits, ...] = ()
 
 
 class HeadToHead(Struct, frozen=True, gc=False):

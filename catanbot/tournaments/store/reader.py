@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from catanbot.hosting.agents.forfeit import marked
 from catanbot.tournaments.answers import play_answers
 from catanbot.tournaments.entrants import Entrant
 from catanbot.tournaments.fixtures import Recorded
@@ -44,7 +45,8 @@ class Reader:
             span, query = rotation[2:4], self._connection.execute
             games = query("SELECT * FROM games WHERE game BETWEEN ? AND ? ORDER BY game", span).fetchall()
             seats = query("SELECT * FROM seats WHERE game BETWEEN ? AND ? ORDER BY game, seat", span).fetchall()
-            return rows.rotation_from(index, rows.RotationRows(rotation, games, seats))
+            forfeits = query("SELECT * FROM forfeits WHERE game BETWEEN ? AND ? ORDER BY game, seat", span).fetchall()
+            return rows.rotation_from(index, rows.RotationRows(rotation, games, seats, forfeits))
 
     def record(self, number: int) -> Record:
         """A game played through again from its seed, and checked against its stored result."""
@@ -66,7 +68,7 @@ class Reader:
         game = self.header.rules.game(len(outcome.seats), recorded.seed)
         try:
             play_answers(game, recorded.answers[place])
-            record = game.record([self.entrant(seat.player).label for seat in outcome.seats])
+            record = game.record(marked((self.entrant(seat.player).label for seat in outcome.seats), outcome.forfeits))
             stored = True, outcome.winner, tuple(seat.points for seat in outcome.seats)
             if (game.over, game.winner, record.result.points) != stored:
                 raise FormatError("its answers lead to another result")

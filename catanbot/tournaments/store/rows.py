@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from catanbot.hosting.agents.forfeit import Forfeit
 from catanbot.players.spec import PlayerSpec
 from catanbot.tournaments.entrants import Entrant
 from catanbot.tournaments.fixtures import Recorded, Rules
@@ -37,6 +38,7 @@ class RotationRows(NamedTuple):
     rotation: Row
     games: Sequence[Row]
     seats: Sequence[Row]
+    forfeits: Sequence[Row]
 
 
 def header_row(header: Header) -> Row:
@@ -68,15 +70,17 @@ def rotation_rows(recorded: Recorded, first_game: int) -> RotationRows:
         for (number, game), answers in zip(numbered, recorded.answers, strict=True)
     ]
     seats = [(number, seat, *astuple(outcome)) for number, game in numbered for seat, outcome in enumerate(game.seats)]
+    forfeits = [(number, *astuple(forfeit)) for number, game in numbered for forfeit in game.forfeits]
     rotation = index, str(recorded.seed), first_game, first_game + len(games) - 1
-    return RotationRows(_signed(rotation, games, seats), games, seats)
+    return RotationRows(_signed(rotation, games, seats, forfeits), games, seats, forfeits)
 
 
 def rotation_from(index: int, rows: RotationRows) -> Recorded:
-    _, seed, _, _ = _verified(rows.rotation, f"rotation {index}", rows.games, rows.seats)
+    _, seed, _, _ = _verified(rows.rotation, f"rotation {index}", rows.games, rows.seats, rows.forfeits)
     tables = (tuple(SeatOutcome(*row[2:]) for row in table) for _, table in groupby(rows.seats, lambda row: row[0]))
     games = (
-        GameOutcome(seats, winner, turns) for seats, (_, _, winner, turns, _) in zip(tables, rows.games, strict=True)
+        GameOutcome(seats, winner, turns, tuple(Forfeit(*row[1:]) for row in rows.forfeits if row[0] == number))
+        for seats, (number, _, winner, turns, _) in zip(tables, rows.games, strict=True)
     )
     return Recorded(Rotation(index, tuple(games)), int(seed), tuple(row[-1] for row in rows.games))
 

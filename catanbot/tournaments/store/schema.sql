@@ -23,7 +23,7 @@ CREATE TABLE players (
     checksum INTEGER NOT NULL
 );
 
--- The checksum covers the rotation's games and seats too.
+-- The checksum covers the rotation's games, seats and forfeits too.
 CREATE TABLE rotations (
     rotation INTEGER PRIMARY KEY,
     seed TEXT NOT NULL,
@@ -57,5 +57,15 @@ CREATE TABLE seats (
     decisions INTEGER NOT NULL,
     steps INTEGER NOT NULL,
     out_of_steps INTEGER NOT NULL,
+    PRIMARY KEY (game, seat)
+) WITHOUT ROWID;
+
+-- From `ply` on, house played this seat for an outside program. If the seat won, the game is nobody's win.
+CREATE TABLE forfeits (
+    game INTEGER NOT NULL REFERENCES games,
+    seat INTEGER NOT NULL,
+    ply INTEGER NOT NULL,
+    cause TEXT NOT NULL,
+    detail TEXT NOT NULL,
     PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;

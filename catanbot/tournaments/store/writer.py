@@ -31,9 +31,9 @@ class Writer:
         self._unsaved.append({"players": [rows.player_row(index, entrant)]})
 
     def add_rotation(self, recorded: Recorded) -> None:
-        rotation, games, seats = rows.rotation_rows(recorded, first_game=self._games + 1)
+        rotation, games, seats, forfeits = rows.rotation_rows(recorded, first_game=self._games + 1)
         self._games += len(games)
-        self._unsaved.append({"rotations": [rotation], "games": games, "seats": seats})
+        self._unsaved.append({"rotations": [rotation], "games": games, "seats": seats, "forfeits": forfeits})
         if time.monotonic() - self._saved_at >= _SECONDS_BETWEEN_COMMITS:
             self.save()
 

@@ -1,0 +1,45 @@
+"""`catanbot agent`, and the options with which other commands seat outside programs."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, redirect_stdout
+from typing import Annotated
+
+import typer
+
+from catanbot.cli.arguments import players_from, wrong_usage
+from catanbot.cli.output import bad_files_reported, bad_players_reported, remark
+from catanbot.files import BadFile
+from catanbot.hosting.agents.registration import agents_registered
+from catanbot.hosting.agents.serving import serve
+from catanbot_runtime.errors import FormatError
+
+Agents = Annotated[
+    list[str] | None,
+    typer.Option("--agent", metavar="NAME=COMMAND", help="Make an outside program the player NAME. May be repeated."),
+]
+AgentTimeout = Annotated[float, typer.Option(metavar="SECONDS", help="How long an agent may take over a decision.")]
+
+
+@contextmanager
+def agents_from(definitions: Sequence[str] | None, timeout: float) -> Iterator[None]:
+    with ExitStack() as stack:
+        with wrong_usage("--agent"):
+            stack.enter_context(agents_registered(definitions or (), timeout))
+        yield
+
+
+def agent(
+    player: Annotated[str, typer.Argument(metavar="PLAYER", help="A name, a .bot file or module:Class, as for play.")],
+) -> None:
+    """Be a player for another program, over standard input and output."""
+    requests, replies = sys.stdin.buffer, sys.stdout.buffer
+    # What a Python player prints must not pass for a reply.
+    with redirect_stdout(sys.stderr), bad_files_reported(as_json=False), bad_players_reported(as_json=False):
+        (spec,) = players_from([player])
+        if requests.isatty():
+            remark('waiting for JSON lines, such as {"type": "hello", "protocol": 1}; Ctrl-D ends')
+        try:
+            serve(spec.build, requests, replies)
+        except FormatError as error:
+            raise BadFile("standard input", str(error)) from None

@@ -1,0 +1,36 @@
+"""How an agent loses its seat."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+Cause = Literal["timeout", "crash", "flood", "illegal"]
+
+
+class Fault(Exception):
+    """What an agent did wrong. `detail` completes a sentence that starts with its name."""
+
+    def __init__(self, cause: Cause, detail: str) -> None:
+        super().__init__(cause, detail)
+        self.cause, self.detail = cause, detail
+
+
+class Forfeit(Struct, frozen=True, gc=False):
+    """From `ply` on, `house` played this seat. `detail` may quote the agent, so it is secret until the game ends."""
+
+    seat: int
+    ply: int
+    cause: Cause
+    detail: str
+
+
+def credited(winner: int | None, forfeits: Iterable[Forfeit]) -> int | None:
+    """The seat whose win it is. What `house` wins in an agent's place is nobody's."""
+    return None if any(forfeit.seat == winner for forfeit in forfeits) else winner
+
+
+def marked(names: Iterable[str], forfeits: Iterable[Forfeit]) -> list[str]:
+    """The seats' names for a record, which would otherwise give an agent the moves that `house` made."""
+    notes = {forfeit.seat: f", forfeited at ply {forfeit.ply}: {forfeit.cause}" for forfeit in forfeits}
+    return [name + notes.get(seat, "") for seat, name in enumerate(names)]
