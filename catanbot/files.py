@@ -77,13 +77,13 @@ def check_writable(path: Path) -> None:
         _require_absent(path)
 
 
-def write_new(path: Path, text: str) -> None:
+def write_new(path: Path, contents: str | bytes) -> None:
     """The file appears whole or not at all, and never in place of another."""
     draft = path.with_name(f".{secrets.token_hex(8)}.part")
     with blamed_on(path):
         try:
             with draft.open("xb") as file:
-                file.write(text.encode())
+                file.write(contents.encode() if isinstance(contents, str) else contents)
                 file.flush()
                 os.fsync(file.fileno())
             _publish(draft, path)

@@ -29,12 +29,12 @@ def standings(summary: Summary) -> str:
     crowded = len(ranked) > _CROWD
     height = 0.9 + len(ranked) * (_CROWDED_ROW_HEIGHT if crowded else _ROW_HEIGHT)
     figure = Figure(figsize=(_WIDTH, height), layout="constrained")
-    left, right = figure.subplots(1, 2, sharey=True)
+    left, right = figure.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0.07})
     _draw_rates(left, [standing.win_rate for standing in ranked], [standing.par for standing in ranked])
     _draw_ratings(right, ranked)
-    labels = [f"{_shortened(standing.label)}  {rank}" for rank, standing in enumerate(ranked, start=1)]
+    labels = [_shortened(standing.label) for standing in ranked]
     left.set_yticks(range(len(ranked)), labels, parse_math=False, usetex=False, fontsize=8 if crowded else 10)
-    for axes, title in ((left, "Win rate (grey: par)"), (right, "Rating")):
+    for axes, title in ((left, "Win rate (grey line: among equals)"), (right, "Rating")):
         _dress(axes, len(ranked))
         axes.set_title(title, loc="left", fontsize=11)
         axes.tick_params(labeltop=crowded)
@@ -54,7 +54,7 @@ def head_to_head(meetings: Sequence[Sequence[Meeting | None]]) -> str:
     figure = Figure(figsize=(0.8 * _WIDTH, 0.68 * _WIDTH), layout="constrained")
     axes = figure.subplots()
     shares = [[meeting.win_rate.value if meeting else math.nan for meeting in row] for row in meetings]
-    colours, edge = matplotlib.colormaps["RdBu"].with_extremes(bad="#c9ccd1"), len(meetings) + 0.5
+    colours, edge = matplotlib.colormaps["RdBu"].with_extremes(bad="#9ca3af"), len(meetings) + 0.5
     image = axes.imshow(shares, cmap=colours, vmin=0, vmax=1, interpolation="none", extent=(0.5, edge, edge, 0.5))
     axes.set(xlabel="rival's rank", ylabel="player's rank")
     for axis in (axes.xaxis, axes.yaxis):
@@ -71,7 +71,7 @@ def _draw_rates(axes: Axes, rates: Sequence[Rate | None], pars: Sequence[float |
     axes.hlines(rows, [rate.low for rate in known.values()], [rate.high for rate in known.values()], color=_INK)
     axes.plot([rate.value for rate in known.values()], rows, "o", color=_INK, markersize=5)
     axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(lambda share, _: f"{round(100 * share, 6):g}%")
 
 
 def _draw_ratings(axes: Axes, ranked: Sequence[Standing]) -> None:

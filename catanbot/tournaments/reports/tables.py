@@ -1,6 +1,6 @@
 """The tables that the terminal and the page both show, as printable text."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -8,7 +8,7 @@ from catanbot.tournaments.reports.wording import NOTHING, elo, percent, rate_int
 from catanbot.tournaments.statistics import Rate, Standing, Summary
 from catanbot_compiler.excerpt import printable
 
-_Columns = dict[str, Callable[[Standing], str]]
+_Columns = list[tuple[str, Callable[[Standing], str]]]
 
 _STYLE_HEADINGS = {
     "points": "points",
@@ -45,22 +45,22 @@ class Meeting:
 
 def standings(summary: Summary) -> PlayerTable:
     """A column that would say nothing is left out."""
-    columns: _Columns = {"games": lambda standing: f"{standing.games:,}"}
+    columns: _Columns = [("games", lambda standing: f"{standing.games:,}")]
     if summary.unfinished:
-        columns["unfinished"] = lambda standing: f"{standing.unfinished:,}"
-    columns["win rate"] = lambda standing: percent(standing.win_rate.value if standing.win_rate else None)
-    columns["95% interval"] = lambda standing: rate_interval(standing.win_rate)
+        columns.append(("unfinished", lambda standing: f"{standing.unfinished:,}"))
+    columns.append(("win rate", lambda standing: percent(standing.win_rate.value if standing.win_rate else None)))
+    columns.append(("95% interval", lambda standing: rate_interval(standing.win_rate)))
     if _pars_differ(summary):
-        columns["par"] = lambda standing: percent(standing.par)
+        columns.append(("par", lambda standing: percent(standing.par)))
     if _is_split(summary):
-        columns["group"] = lambda standing: str(standing.rating.group + 1) if standing.rating else NOTHING
-    columns["rating"] = lambda standing: elo(standing.rating.value) if standing.rating else NOTHING
-    columns["95% range"] = lambda standing: rating_interval(standing.rating)
+        columns.append(("group", lambda standing: str(standing.rating.group + 1) if standing.rating else NOTHING))
+    columns.append(("rating", lambda standing: elo(standing.rating.value) if standing.rating else NOTHING))
+    columns.append(("95% interval", lambda standing: rating_interval(standing.rating)))
     return _table(summary, columns)
 
 
 def styles(summary: Summary) -> PlayerTable:
-    return _table(summary, {heading: _mean_of(name) for name, heading in _STYLE_HEADINGS.items()})
+    return _table(summary, [(heading, _mean_of(name)) for name, heading in _STYLE_HEADINGS.items()])
 
 
 def efforts(summary: Summary) -> PlayerTable:
@@ -103,8 +103,8 @@ def cautions(summary: Summary) -> Iterator[str]:
 
 
 def _table(summary: Summary, columns: _Columns) -> PlayerTable:
-    cells: Sequence[Callable[[Standing], str]] = [lambda standing: printable(standing.label), *columns.values()]
-    return PlayerTable(["player", *columns], [[cell(standing) for cell in cells] for standing in summary.ranked()])
+    rows = [[printable(standing.label), *(cell(standing) for _, cell in columns)] for standing in summary.ranked()]
+    return PlayerTable(["player", *(heading for heading, _ in columns)], rows)
 
 
 def _mean_of(name: str) -> Callable[[Standing], str]:

@@ -1,0 +1,61 @@
+"""`catanbot compare`."""
+
+from typing import Annotated
+
+import msgspec
+import typer
+
+from catanbot.cli import running
+from catanbot.cli.arguments import AsJson, wrong_usage
+from catanbot.cli.headway import headway_shown
+from catanbot.cli.output import say, say_json
+from catanbot.tournaments.statistics.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
+from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.geometry import MIN_SEATS
+
+
+def compare(
+    new: Annotated[
+        str, typer.Argument(metavar="NEW", help="A name or a .bot file, with any settings (a.bot:depth=2).")
+    ],
+    old: Annotated[str, typer.Argument(metavar="OLD", help="The player to measure it against.")],
+    games: Annotated[int, typer.Option(min=1, metavar="N", help="Stop undecided after N games.")] = DEFAULT_CAP,
+    seats: running.Seats = MIN_SEATS,
+    error_rate: Annotated[
+        float, typer.Option(metavar="P", help="How often equal bots may be called different.")
+    ] = DEFAULT_ERROR_RATE,
+    control: Annotated[bool, typer.Option("--control", help="Also play OLD against itself on the same seeds.")] = False,
+    seed: running.Seed = None,
+    out: running.Out = None,
+    workers: running.Workers = None,
+    scheduler: running.Scheduler = None,
+    target: running.Target = DEFAULT_TARGET,
+    max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
+    max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
+    as_json: AsJson = False,
+) -> None:
+    """Play until it is clear whether NEW is better than OLD."""
+    from catanbot.tournaments import comparing
+
+    with running.failures_reported(as_json), wrong_usage(), headway_shown("comparing", out, as_json) as progress:
+        found = comparing.compare(
+            new,
+            old,
+            games=games,
+            seats=seats or MIN_SEATS,
+            error_rate=error_rate,
+            control=control,
+            seed=seed,
+            out=out,
+            workers=workers,
+            scheduler=scheduler,
+            target=target,
+            max_offers=max_offers,
+            max_turns=max_turns,
+            progress=progress,
+        )
+    if as_json:
+        # Many JSON readers would round a number of 128 bits.
+        say_json(msgspec.to_builtins(found) | {"seed": str(found.seed), "sentence": str(found)})
+    else:
+        say(*filter(None, (str(found), found.control_sentence())))

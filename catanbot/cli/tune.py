@@ -1,0 +1,113 @@
+"""`catanbot tune`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from catanbot.cli import running
+from catanbot.cli.arguments import AsJson, wrong_usage
+from catanbot.cli.headway import headway_shown
+from catanbot.cli.output import say, say_json, say_table
+from catanbot.cli.report_files import write_report
+from catanbot.files import BadFile, blamed_on, check_writable, write_new
+from catanbot.players.registry import BOT_SUFFIX
+from catanbot.players.spec import split_settings
+from catanbot.tournaments.tuning import budget
+from catanbot.tournaments.tuning.result import Tuning
+from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.geometry import MIN_SEATS
+
+
+def tune(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="A .bot file or an example bot, with any :depth=.")],
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="PLAYER", help="An opponent; repeat for more. By default, the original.")
+    ] = None,
+    write: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where the tuned bot goes. By default, NAME.tuned.bot.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file if it exists.")] = False,
+    seats: running.Seats = MIN_SEATS,
+    generations: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Rounds of the search.")
+    ] = budget.DEFAULT_GENERATIONS,
+    population: Annotated[
+        int, typer.Option(min=budget.LEAST_POPULATION, metavar="N", help="Candidates in a generation.")
+    ] = budget.DEFAULT_POPULATION,
+    games: Annotated[int, typer.Option(min=1, metavar="N", help="Games for each candidate.")] = budget.DEFAULT_GAMES,
+    check_games: Annotated[
+        int, typer.Option(min=1, metavar="N", help="Games on fresh seeds, to measure the gain.")
+    ] = budget.DEFAULT_CHECK_GAMES,
+    spread: Annotated[
+        float, typer.Option(metavar="X", help="How far the first candidates stray: 0.7 is about double or half.")
+    ] = budget.DEFAULT_SPREAD,
+    seed: running.Seed = None,
+    out: running.Out = None,
+    workers: running.Workers = None,
+    scheduler: running.Scheduler = None,
+    target: running.Target = DEFAULT_TARGET,
+    max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
+    max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
+    as_json: AsJson = False,
+) -> None:
+    """Find better numbers for a bot: its multipliers, or all on the lines whose note says @tune."""
+    from catanbot.tournaments.tuning import tuner
+
+    with running.failures_reported(as_json), wrong_usage(), headway_shown("tuning", out, as_json) as progress:
+        destination = write or _beside(bot)
+        _check_destination(destination, out, chosen=write is not None, overwrite=overwrite)
+        tuning = tuner.tune(
+            bot,
+            against=against or (),
+            seats=seats or MIN_SEATS,
+            generations=generations,
+            population=population,
+            games=games,
+            check_games=check_games,
+            spread=spread,
+            seed=seed,
+            out=out,
+            workers=workers,
+            scheduler=scheduler,
+            target=target,
+            max_offers=max_offers,
+            max_turns=max_turns,
+            progress=progress,
+        )
+    # The numbers are shown first, so that they are not lost if the file cannot be written after all.
+    if as_json:
+        fields = {name: value for name, value in msgspec.to_builtins(tuning).items() if name != "file_bytes"}
+        say_json(fields | {"seed": str(tuning.seed), "file": str(destination), "sentence": str(tuning)})
+    else:
+        _show(tuning)
+    with running.failures_reported(as_json=False):
+        (write_report if overwrite else write_new)(destination, tuning.file_bytes)
+    if not as_json:
+        say(f"written to {destination}")
+
+
+def _beside(bot: str) -> Path:
+    source = Path(split_settings(bot)[0])
+    return source.parent / f"{source.stem}.tuned{BOT_SUFFIX}"
+
+
+def _check_destination(path: Path, out: Path | None, *, chosen: bool, overwrite: bool) -> None:
+    with blamed_on(path):
+        if out is not None and out.resolve() == path.resolve():
+            raise typer.BadParameter("the games and the tuned bot need a file each")
+        if not path.exists():
+            # A default in a missing folder means a mistyped bot, which is about to be refused for that.
+            if chosen or path.parent.is_dir():
+                check_writable(path)
+        elif not path.is_file() or path.suffix.lower() != BOT_SUFFIX:
+            raise BadFile(path, f"it is not a {BOT_SUFFIX} file, so it is not replaced by one; choose another name")
+        elif not overwrite:
+            raise BadFile(path, "it already exists; choose another name with --write, or replace it with --overwrite")
+
+
+def _show(tuning: Tuning) -> None:
+    rows = [(f"{c.line}:{c.column}  {c.context}", f"{c.old:g}", f"{c.new:g}") for c in tuning.changes]
+    say_table(("number at", "was", "now"), rows)
+    say(str(tuning))

@@ -1,0 +1,30 @@
+"""What comparing and tuning share: both follow one player through rotations against others."""
+
+from typing import NamedTuple
+
+from catanbot.tournaments.outcomes import Rotation
+from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
+
+
+class Headway(NamedTuple):
+    """Reported before the first game and after each rotation, whether it was played or read from the file."""
+
+    seed: int
+    stored_games: int  # that the file held at the start
+    games: int
+    most_games: int
+
+
+def wins_and_finished(rotation: Rotation, player: int) -> tuple[int, int]:
+    winners = [game.seats[game.winner].player for game in rotation.games if game.winner is not None]
+    return winners.count(player), len(winners)
+
+
+def check_count(name: str, value: object, least: int = 1) -> None:
+    if type(value) is not int or value < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
+
+
+def check_seats(seats: object) -> None:
+    if type(seats) is not int or not MIN_SEATS <= seats <= MAX_SEATS:
+        raise ValueError(f"seats must be a whole number from {MIN_SEATS} to {MAX_SEATS}, not {seats!r}")

@@ -1,0 +1,178 @@
+"""The tuning itself: generations of candidates, and then a check of the result on fresh seeds.
+
+It has no code for resuming. Started again on its file, the search proposes the same candidates from the same seed and
+is told their stored games, until it reaches those that were not played.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
+from dataclasses import replace
+from pathlib import Path
+
+from catanbot.files import BadFile, blamed_on
+from catanbot.players.registry import player_names
+from catanbot.players.spec import split_settings
+from catanbot.tournaments.entrants import Entrant, entrants_from
+from catanbot.tournaments.fixtures import Fixture, Rules
+from catanbot.tournaments.matches import Headway, check_seats, wins_and_finished
+from catanbot.tournaments.outcomes import Rotation
+from catanbot.tournaments.pools import open_pool
+from catanbot.tournaments.run import Run, open_run
+from catanbot.tournaments.schedule import Schedule, rotations_for
+from catanbot.tournaments.statistics.gain import gain_over_par, paired_gain, rate_of
+from catanbot.tournaments.tuning import budget
+from catanbot.tournaments.tuning.result import Change, Tuning
+from catanbot.tournaments.tuning.rewriting import in_encoding_of, rewrite
+from catanbot.tournaments.tuning.search import Search
+from catanbot.tournaments.tuning.weights import Weight, find_weights
+from catanbot_compiler.excerpt import locate
+from catanbot_compiler.text import decode, normalise
+from catanbot_runtime.chance import derive
+from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+
+_ORIGINAL = 0
+
+
+def tune(
+    bot: str | os.PathLike[str],
+    *,
+    against: Sequence[str | os.PathLike[str]] = (),
+    seats: int = 2,
+    generations: int = budget.DEFAULT_GENERATIONS,
+    population: int = budget.DEFAULT_POPULATION,
+    games: int = budget.DEFAULT_GAMES,
+    check_games: int = budget.DEFAULT_CHECK_GAMES,
+    spread: float = budget.DEFAULT_SPREAD,
+    seed: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    target: int = DEFAULT_TARGET,
+    max_offers: int = DEFAULT_MAX_OFFERS,
+    max_turns: int = DEFAULT_MAX_TURNS,
+    progress: Callable[[Headway], object] = lambda headway: None,
+) -> Tuning:
+    """Search for better numbers in `bot`, by playing it against its original or the players in `against`.
+
+    Each of the `population` candidates of a generation plays `games` games. `spread` is how far the first ones stray:
+    0.7 is about double or half. No bot file is written. With `out`, the games are stored and the same call resumes.
+    """
+    budget.check_budget(generations, population, games, check_games, spread)
+    check_seats(seats)
+    entrants = _entrants(bot, [against] if isinstance(against, str | os.PathLike) else against)
+    text, weights, file_bytes = _subject(bot, entrants[_ORIGINAL])
+    rotations, checks = rotations_for(games, seats), rotations_for(check_games, seats)
+    search_games = generations * population * rotations * seats
+    settings = {"seats": seats, "generations": generations, "population": population, "games": rotations * seats}
+    rules = Rules(target, max_offers, max_turns)
+    with (
+        open_pool(workers, executor, scheduler) as pool,
+        open_run(
+            "tune", entrants, pool, rules=rules, settings=settings | {"spread": spread}, seed=seed, out=out
+        ) as run,
+    ):
+        baseline = [_ORIGINAL] if against else []
+        arena = _Arena(run, seats, search_games + (1 + len(baseline)) * checks * seats, progress)
+        search = Search([weight.value for weight in weights], population, spread, derive(run.seed, "search"))
+        for generation in range(generations):
+            candidates = [
+                arena.enrol(f"generation {generation + 1} #{number}", rewrite(text, weights, values).text)
+                for number, values in enumerate(search.ask(), start=1)
+            ]
+            played = arena.play(candidates, derive(run.seed, "generation", generation), rotations)
+            search.tell([_merit(played[candidate], candidate, target) for candidate in candidates])
+        best = rewrite(text, weights, search.best())
+        tuned = arena.enrol("tuned", best.text)
+        played = arena.play([tuned, *baseline], derive(run.seed, "check"), checks)
+    results = {player: [wins_and_finished(each, player) for each in its] for player, its in played.items()}
+    file_bytes = in_encoding_of(file_bytes, best.text)
+    return Tuning(
+        bot=entrants[_ORIGINAL].label,
+        against=tuple(entrant.label for entrant in entrants[1:]) if against else (),
+        seed=run.seed,
+        seats=seats,
+        search_games=search_games,
+        text=decode(file_bytes),
+        file_bytes=file_bytes,
+        changes=tuple(
+            Change(*locate(text, weight.start), weight.context, weight.value, value)
+            for weight, value in zip(weights, best.values, strict=True)
+        ),
+        games=checks * seats,
+        unfinished=sum(seats - finished for _, finished in results[tuned]),
+        win_rate=rate_of(results[tuned]),
+        original_win_rate=rate_of(results[_ORIGINAL]) if against else None,
+        gain=paired_gain(results[tuned], results[_ORIGINAL]) if against else gain_over_par(results[tuned], 1 / seats),
+    )
+
+
+class _Arena:
+    """Versions of the bot take one seat each, and the run's first entrants but the original take the others."""
+
+    def __init__(self, run: Run, seats: int, most_games: int, progress: Callable[[Headway], object]) -> None:
+        self._run, self._seats, self._field, self._progress = run, seats, len(run.entrants), progress
+        self._headway = Headway(run.seed, run.stored_games, 0, most_games)
+        progress(self._headway)
+
+    def enrol(self, label: str, text: str) -> int:
+        return self._run.enrol(Entrant(label, replace(self._run.entrants[_ORIGINAL].spec, name=label, text=text)))
+
+    def play(self, versions: Sequence[int], seed: int, rotations: int) -> dict[int, list[Rotation]]:
+        """All meet the same opponents on the same boards and dice, so that they differ by their weights alone."""
+        tables = map(Schedule(self._field, self._seats, seed, field=True).fixture, range(rotations))
+        fixtures = (
+            Fixture(tuple(version if player == _ORIGINAL else player for player in table.players), table.seed)
+            for table in tables
+            for version in versions
+        )
+        played: dict[int, list[Rotation]] = {version: [] for version in versions}
+        for place, rotation in enumerate(self._run.play(fixtures)):
+            played[versions[place % len(versions)]].append(rotation)
+            self._headway = self._headway._replace(games=self._headway.games + self._seats)
+            self._progress(self._headway)
+        return played
+
+
+def _merit(rotations: Sequence[Rotation], player: int, target: int) -> int:
+    """Its lead in points over its best rival, and half the target again for a win.
+
+    Points tell more than wins in few games, and still rank candidates that all win, or all lose.
+    """
+    merit = 0
+    for game in (game for rotation in rotations for game in rotation.games):
+        points = [min(seat.points, target) for seat in game.seats]
+        own = next(place for place, seat in enumerate(game.seats) if seat.player == player)
+        merit += 2 * (points.pop(own) - max(points)) + target * (game.winner == own)
+    return merit
+
+
+def _entrants(bot: str | os.PathLike[str], against: Sequence[str | os.PathLike[str]]) -> list[Entrant]:
+    """The original, and then its opponents."""
+    if (path := _path_of(bot)) and path.is_dir():
+        raise BadFile(path, "it is a folder; name one bot in it to tune")
+    entrants = entrants_from([bot, *against])
+    return entrants if against else [*entrants, replace(entrants[_ORIGINAL], label="original")]
+
+
+def _subject(bot: str | os.PathLike[str], original: Entrant) -> tuple[str, list[Weight], bytes]:
+    """Its text, the numbers to tune, and its file as it is now, in case the author goes on editing."""
+    text, path = original.spec.text, _path_of(bot)
+    if text is None:
+        raise ValueError(f"{original.label} is not a formula, so it has no numbers to tune")
+    try:
+        weights = find_weights(text)
+    except ValueError as error:
+        raise BadFile(path or original.label, str(error)) from None
+    if path and path.is_file():
+        with blamed_on(path):
+            if normalise(decode(file_bytes := path.read_bytes())) == text:
+                return text, weights, file_bytes
+    return text, weights, text.encode()
+
+
+def _path_of(bot: str | os.PathLike[str]) -> Path | None:
+    """None for a registered name."""
+    source, _ = split_settings(os.fspath(bot))
+    return None if source in player_names() else Path(source)

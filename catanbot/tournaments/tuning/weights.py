@@ -1,0 +1,88 @@
+"""Which numbers of a bot are tuned, and where they stand in its text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from textwrap import shorten
+from typing import TypeGuard
+
+from catanbot_compiler import syntax
+from catanbot_compiler.excerpt import locate
+from catanbot_compiler.parser import parse
+from catanbot_compiler.text import scan
+
+MARK = "@tune"
+
+_CONTEXT_WIDTH = 50
+_MARKED_LINE = re.compile(rf"^(?!```)[^#\n]*#(?:.*\W)?{MARK}\b", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Weight:
+    """A number with the sign before it: the 4 of `a - 4 * b` has the value -4."""
+
+    value: float
+    start: int  # of its digits
+    end: int
+    sign: int | None  # the offset of the + or - before it
+    sign_is_unary: bool
+    context: str
+
+
+def find_weights(text: str) -> list[Weight]:
+    """Every number on the lines whose note says `@tune` or, with no such note, every multiplier. In text order.
+
+    The text is that of a legal bot, normalised. Raises `ValueError` if there is nothing to tune.
+    """
+    bot = parse(scan(text))
+    nodes = [node for statement in bot.statements for node in syntax.descendants(statement.body)]
+    numbers = list(_marked(text, nodes)) or set(_multipliers(bot, nodes))
+    if not numbers:
+        raise ValueError(f"it has no multiplier to tune; write one, as in 1 * x, or end a line with # {MARK}")
+    negated = {node.operand for node in nodes if isinstance(node, syntax.Negation)}
+    products = {_bare(factor): node for node in nodes if _is_product(node) for factor in syntax.children(node)}
+    return [
+        _weight(bot.code, number, number in negated, products.get(number))
+        for number in sorted(numbers, key=lambda number: number.start)
+    ]
+
+
+def _marked(text: str, nodes: list[syntax.Expression]) -> Iterator[syntax.Number]:
+    for line in _MARKED_LINE.finditer(text):
+        numbers = [n for n in nodes if isinstance(n, syntax.Number) and line.start() <= n.start < line.end()]
+        if not numbers:
+            raise ValueError(f"line {locate(text, line.start())[0]} has no number; {MARK} marks those on its own line")
+        yield from numbers
+
+
+def _multipliers(bot: syntax.Bot, nodes: list[syntax.Expression]) -> Iterator[syntax.Number]:
+    """The first number that multiplies in each product, since a second could only repeat its work.
+
+    A let that is a bare number stands for that number.
+    """
+    constants = {let.name.text: _bare(let.body) for let in bot.lets}
+    for node in nodes:
+        if _is_product(node):
+            signed = zip(("*", *node.operators), node.operands, strict=True)
+            factors = (_bare(operand) for operator, operand in signed if operator == "*")
+            values = (constants.get(each.text) if isinstance(each, syntax.Name) else each for each in factors)
+            if number := next((each for each in values if isinstance(each, syntax.Number)), None):
+                yield number
+
+
+def _is_product(node: syntax.Expression) -> TypeGuard[syntax.Arithmetic]:
+    return isinstance(node, syntax.Arithmetic) and node.operators[0] in "*/"
+
+
+def _bare(node: syntax.Expression) -> syntax.Expression:
+    while isinstance(node, syntax.Group | syntax.Negation):
+        (node,) = syntax.children(node)
+    return node
+
+
+def _weight(code: str, number: syntax.Number, negated: bool, product: syntax.Expression | None) -> Weight:
+    before = code[: number.start].rstrip()
+    sign = len(before) - 1 if before.endswith(("+", "-")) else None
+    value = -number.value if before.endswith("-") else number.value
+    context = code[product.start : product.end] if product else code.split("\n")[code.count("\n", 0, number.start)]
+    return Weight(value, number.start, number.end, sign, negated, shorten(context, _CONTEXT_WIDTH, placeholder=" ..."))
