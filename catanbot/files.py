@@ -18,6 +18,7 @@ from catanbot_runtime.record import Record
 from catanbot_runtime.view import View
 
 STANDARD_INPUT = "-"
+BOT_SUFFIX = ".bot"
 
 _MEGABYTE = 1_000_000
 # Far above any real file, so that a bot which is merely too long still gets the compiler's own refusal.
@@ -44,9 +45,24 @@ class BadFile(Exception):
         return {"file": self.path, "code": "bad_file", "message": self.problem}
 
 
+def bot_files_in(folder: str) -> list[str]:
+    with blamed_on(folder):
+        # Hidden files are an editor's or an archiver's, as `._mine.bot` is.
+        names = sorted(path.name for path in Path(folder).iterdir() if not path.name.startswith("."))
+    bots = [str(Path(folder, name)) for name in names if name.lower().endswith(BOT_SUFFIX)]
+    if not bots:
+        raise BadFile(folder, f"there is no {BOT_SUFFIX} file in this folder")
+    return bots
+
+
+def read_bot(path: str) -> str:
+    with blamed_on(path):
+        return decode(_read(path, "bot"))
+
+
 def load_bot(path: str, *, optimise: bool = True) -> CompiledBot:
     with blamed_on(path):
-        return compile_bot(decode(_read(path, "bot")), optimise=optimise)
+        return compile_bot(read_bot(path), optimise=optimise)
 
 
 def load_view(path: str) -> View:

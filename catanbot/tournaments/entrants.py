@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from catanbot.files import BadFile, blamed_on
+from catanbot.files import BadFile, blamed_on, bot_files_in
 from catanbot.players.registry import BOT_SUFFIX, player_names
 from catanbot.players.spec import PlayerSpec, split_settings
 
@@ -56,12 +56,7 @@ def _members_of(argument: str) -> list[str]:
     with blamed_on(source):
         if not source or source in player_names() or not Path(source).is_dir():
             return [argument]
-        # Hidden files are an editor's or an archiver's, as `._mine.bot` is.
-        names = sorted(path.name for path in Path(source).iterdir() if not path.name.startswith("."))
-    bots = [str(Path(source, name)) for name in names if name.lower().endswith(BOT_SUFFIX)]
-    if not bots:
-        raise BadFile(source, f"there is no {BOT_SUFFIX} file in this folder")
-    return [f"{bot}:{settings}" if settings else bot for bot in bots]
+    return [f"{bot}:{settings}" if settings else bot for bot in bot_files_in(source)]
 
 
 def _measurable(spec: PlayerSpec) -> PlayerSpec:

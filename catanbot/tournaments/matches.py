@@ -16,7 +16,7 @@ class Headway(NamedTuple):
 
 
 def wins_and_finished(rotation: Rotation, player: int) -> tuple[int, int]:
-    winners = [game.seats[game.winner].player for game in rotation.games if game.winner is not None]
+    winners = [game.victor for game in rotation.games if game.winner is not None]
     return winners.count(player), len(winners)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from catanbot.tournaments.reports.wording import NOTHING, elo, percent, rate_interval, rating_interval
+from catanbot.tournaments.reports.wording import NOTHING, counted, elo, percent, rate_interval, rating_interval
 from catanbot.tournaments.statistics import Rate, Standing, Summary
 from catanbot_compiler.excerpt import printable
 
@@ -100,6 +100,12 @@ def cautions(summary: Summary) -> Iterator[str]:
         yield "No games connect the groups, so ratings compare only within one."
     if any(standing.rating and not standing.rating.sets_zero for standing in summary.players):
         yield "Players that nearly always lose, or win, are left out of the mean rating of 0."
+    if any(standing.forfeits for standing in summary.players):
+        yield "After a forfeit house plays the seat, and what it wins there is nobody's win."
+    for standing in summary.ranked():
+        for forfeits in standing.forfeits:
+            how_often = f"{counted(forfeits.count, 'time')} ({forfeits.cause})"
+            yield printable(f"{standing.label} forfeited {how_often}, as when it {forfeits.example}.")
 
 
 def _table(summary: Summary, columns: _Columns) -> PlayerTable:
