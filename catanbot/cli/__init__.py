@@ -5,7 +5,22 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli import arena, bots, check, compare, compile_, eval_, play, replay, show, tournament, tune, why
+from catanbot.cli import (
+    agent,
+    arena,
+    bots,
+    check,
+    compare,
+    compile_,
+    eval_,
+    play,
+    replay,
+    serve,
+    show,
+    tournament,
+    tune,
+    why,
+)
 from catanbot.cli.output import guarded_streams, say
 
 app = typer.Typer(
@@ -22,10 +37,12 @@ app.command("play")(play.play)
 app.command("replay")(replay.replay)
 app.command("why")(why.why)
 app.command("show")(show.show)
+app.command("agent")(agent.agent)
 app.command("bots")(bots.bots)
 app.command("tournament")(tournament.tournament)
 app.command("compare")(compare.compare)
 app.command("tune")(tune.tune)
+app.command("serve")(serve.serve)
 app.command("arena")(arena.arena)
 
 

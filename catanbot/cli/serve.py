@@ -1,0 +1,113 @@
+"""`catanbot serve`: host bots and tables over HTTP."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from catanbot.cli.agent import Agents, AgentTimeout, agents_from
+from catanbot.cli.arguments import wrong_usage
+from catanbot.cli.output import REFUSED, bad_files_reported, remark, say, say_json
+from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
+from catanbot.hosting.server import Config, Limits
+from catanbot.hosting.server.extra import MissingExtra, require_extra
+
+_DEFAULT = Config(data=Path("catanbot-data"))
+_LIMITS = _DEFAULT.limits
+
+
+def serve(
+    host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any that is free.")] = 8000,
+    data: Annotated[Path, typer.Option(metavar="FOLDER", help="Holds the games and the bots.")] = Path(_DEFAULT.data),
+    policy: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Offer only this registered player. Repeat for more.")
+    ] = None,
+    default_policy: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For a seat that names none. By default, house.")
+    ] = None,
+    agents: Agents = None,
+    agent_timeout: AgentTimeout = DEFAULT_TIMEOUT,
+    allow_seeds: Annotated[
+        bool, typer.Option("--allow-seeds", help="Let a table with open seats choose its seed, and so know its dice.")
+    ] = False,
+    seat_timeout: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="House answers after this long, unless a table sets its own."),
+    ] = None,
+    beat: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Beside open seats, bots answer on this beat; 0 is at once.")
+    ] = _DEFAULT.beat,
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="W", help="Processes to think on. By default, one a core.")
+    ] = None,
+    fsync: Annotated[bool, typer.Option("--fsync", help="Wait for the disk after each move.")] = False,
+    max_body_bytes: Annotated[int, typer.Option(min=1, metavar="N", help="In a request.")] = _LIMITS.body_bytes,
+    max_uploads_a_minute: Annotated[
+        int, typer.Option(min=0, metavar="N", help="From one address; 0 is no limit.")
+    ] = _LIMITS.uploads_a_minute,
+    max_games_a_minute: Annotated[
+        int, typer.Option(min=0, metavar="N", help="From one address; 0 is no limit.")
+    ] = _LIMITS.games_a_minute,
+    max_stored_bots: Annotated[int, typer.Option(min=0, metavar="N", help="More are refused.")] = _LIMITS.stored_bots,
+    max_stored_games: Annotated[
+        int, typer.Option(min=0, metavar="N", help="That have ended. The oldest make way.")
+    ] = _LIMITS.stored_games,
+    max_live_tables: Annotated[int, typer.Option(min=0, metavar="N", help="Games in play.")] = _LIMITS.live_tables,
+    max_agent_seats: Annotated[int, typer.Option(min=0, metavar="N", help="Each is a process.")] = _LIMITS.agent_seats,
+    max_streams: Annotated[int, typer.Option(min=0, metavar="N", help="Open event streams.")] = _LIMITS.streams,
+    max_idle_seconds: Annotated[
+        float, typer.Option(metavar="SECONDS", help="A table that waits this long for a move is abandoned.")
+    ] = _LIMITS.idle_seconds,
+    max_table_seconds: Annotated[
+        float, typer.Option(metavar="SECONDS", help="A table this old is abandoned.")
+    ] = _LIMITS.table_seconds,
+    access_log: Annotated[bool, typer.Option("--access-log", help="Log each request on standard error.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the URL, or the refusal, as JSON.")] = False,
+) -> None:
+    """Take bots and host tables over HTTP, until stopped."""
+    try:
+        require_extra()
+    except MissingExtra as error:
+        remark(f"catanbot: {error}")
+        raise typer.Exit(REFUSED) from None
+    from catanbot.hosting.server.app import create_app
+    from catanbot.hosting.server.listening import listen
+
+    def announce(url: str) -> None:
+        if as_json:
+            say_json({"url": url})
+        else:
+            say(f"Serving on {url}, with data in {data}. The API is described at {url}/api/openapi.json")
+
+    with wrong_usage():
+        limits = Limits(
+            body_bytes=max_body_bytes,
+            uploads_a_minute=max_uploads_a_minute,
+            games_a_minute=max_games_a_minute,
+            stored_bots=max_stored_bots,
+            stored_games=max_stored_games,
+            live_tables=max_live_tables,
+            agent_seats=max_agent_seats,
+            streams=max_streams,
+            idle_seconds=max_idle_seconds,
+            table_seconds=max_table_seconds,
+        )
+        config = Config(
+            data=data,
+            policies=tuple(policy) if policy else None,
+            default_policy=default_policy,
+            allow_seeds=allow_seeds,
+            seat_timeout=seat_timeout,
+            beat=beat,
+            workers=workers,
+            fsync=fsync,
+            limits=limits,
+        )
+    with agents_from(agents, agent_timeout), wrong_usage():
+        app = create_app(config)
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
+    with bad_files_reported(as_json):
+        listen(app, host, port, ready=announce, access_log=access_log)

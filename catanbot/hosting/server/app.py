@@ -1,0 +1,55 @@
+"""The ASGI app."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+from litestar import Litestar
+from litestar.plugins import PluginProtocol
+from litestar.types import ControllerRouterHandler, Middleware
+
+from catanbot.hosting.server.call import Call
+from catanbot.hosting.server.config import Config
+from catanbot.hosting.server.openapi import CardsSchema, openapi_config
+from catanbot.hosting.server.policies import Offered
+from catanbot.hosting.server.refusing import refuse
+from catanbot.hosting.server.routes import api
+from catanbot.hosting.server.service import Service
+from catanbot.hosting.server.throttles import RecentCallers
+from catanbot_runtime.cards import Cards
+
+
+def create_app(
+    config: Config,
+    *,
+    routes: Sequence[ControllerRouterHandler] = (),
+    middleware: Sequence[Middleware] = (),
+    plugins: Sequence[PluginProtocol] = (),
+) -> Litestar:
+    """The server, with any further Litestar routes, middleware and plugins. It works while its lifespan runs.
+
+    Raises `ValueError` if `config` names a policy that is not registered.
+    """
+    offered = Offered(config.policies, config.default_policy)
+
+    @asynccontextmanager
+    async def serving(app: Litestar) -> AsyncIterator[None]:
+        async with Service.running(config, offered) as app.state.service:
+            try:
+                yield
+            finally:
+                app.state.service = None
+
+    return Litestar(
+        [api(config.limits), *routes],
+        middleware=middleware,
+        plugins=[CardsSchema(), *plugins],
+        lifespan=[serving],
+        request_class=Call,
+        request_max_body_size=config.limits.body_bytes,
+        stores={"uploads": RecentCallers(), "games": RecentCallers()},
+        type_encoders={Cards: dict},
+        exception_handlers={Exception: refuse},
+        openapi_config=openapi_config(),
+        logging_config=None,  # logging is the host's to set up
+        debug=False,  # whatever the environment says, since a traceback may show a hand
+    )

@@ -1,0 +1,49 @@
+"""What the operator decides. Nothing here can be set by a request."""
+
+import math
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Limits:
+    """Together they bound the server's memory, disk and processes. A rate of 0 is no limit."""
+
+    body_bytes: int = 131_072  # room for the longest bot, even with every character escaped
+    uploads_a_minute: int = 60  # from one address
+    games_a_minute: int = 60  # from one address
+    stored_bots: int = 10_000
+    stored_games: int = 20_000  # that have ended; the oldest make way
+    live_tables: int = 256
+    agent_seats: int = 16  # each is a process
+    streams: int = 256
+    idle_seconds: float = 3_600  # that a table waits for an open seat
+    table_seconds: float = 86_400  # from a table's opening
+
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            _check_amount(name, value, may_be_zero=not name.endswith(("_bytes", "_seconds")))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Config:
+    data: Path | str  # the folder that holds the games and the bots
+    policies: tuple[str, ...] | None = None  # the registered players on offer; by default, all
+    default_policy: str | None = None  # by default `house`, or else the first on offer
+    allow_seeds: bool = False  # at tables with an open seat
+    seat_timeout: float | None = None  # for tables that set none
+    beat: float = 0.01  # see `pacing`
+    workers: int | None = None  # processes that think for tables; by default, one a core
+    fsync: bool = False  # wait for the disk itself after each move
+    limits: Limits = field(default_factory=Limits)
+
+    def __post_init__(self) -> None:
+        _check_amount("beat", self.beat, may_be_zero=True)
+        for name, value in (("seat_timeout", self.seat_timeout), ("workers", self.workers)):
+            if value is not None:
+                _check_amount(name, value, may_be_zero=False)
+
+
+def _check_amount(name: str, value: float, *, may_be_zero: bool) -> None:
+    if not (0 < value < math.inf or (may_be_zero and value == 0)):
+        raise ValueError(f"{name} must be {'0 or more' if may_be_zero else 'above 0'}, not {value!r}")

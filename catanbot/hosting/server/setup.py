@@ -1,0 +1,52 @@
+"""What is settled when a table opens. With its moves, this is the whole of a game."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from catanbot.hosting.server.forms import BotSeat, OpenSeat, Seat
+from catanbot_runtime.chance import derive
+from catanbot_runtime.game import Game
+from catanbot_runtime.moves import Offer, Option
+
+
+class Setup(Struct, frozen=True, kw_only=True):
+    seats: list[Seat]
+    token_digests: list[str | None]
+    seed: str  # in decimal
+    seed_chosen: bool
+    target: int
+    max_offers: int
+    max_turns: int
+    seat_timeout: float | None
+    beat: float
+    opened_at: float  # Unix time
+
+    def is_open(self, seat: int) -> bool:
+        return isinstance(self.seats[seat], OpenSeat)
+
+    def player_seed(self, seat: int) -> int:
+        """A player that held the game's own seed could work out the dice."""
+        return derive(int(self.seed), "player", seat)
+
+    def player_names(self) -> list[str]:
+        return [seat.label or _name_of(seat) for seat in self.seats]
+
+    def game_after(self, moves: Iterable[Option]) -> Game:
+        """Raises `ValueError` unless the moves are legal."""
+        seats, seed = len(self.seats), int(self.seed)
+        game = Game(seats, seed, target=self.target, max_offers=self.max_offers, max_turns=self.max_turns)
+        for move in moves:
+            decision = game.view(game.to_act).decision
+            options = () if decision is None else decision.options
+            game.apply(game.to_act, move if isinstance(move, Offer) else options.index(move))
+        return game
+
+    def __repr__(self) -> str:
+        return f"<Setup for {len(self.seats)} seats>"  # so that the seed reaches no log
+
+
+def _name_of(seat: Seat) -> str:
+    if isinstance(seat, BotSeat):
+        return f"{seat.hash}:depth={seat.depth}" + ",think_longer=true" * seat.think_longer
+    return "open" if isinstance(seat, OpenSeat) else str(seat.name)

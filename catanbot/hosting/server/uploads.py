@@ -1,0 +1,44 @@
+"""Strangers' bots: compiled in a worker, and kept in a `BotStore` up to a limit."""
+
+import asyncio
+
+from catanbot.files import BadFile
+from catanbot.hosting.server import jobs
+from catanbot.hosting.server.forms import StoredBot, Uploaded
+from catanbot.hosting.server.problems import Problem
+from catanbot.hosting.server.workers import Workers
+from catanbot.hosting.store import BotStore
+from catanbot_compiler.errors import BotError
+from catanbot_compiler.text import normalise, text_hash
+
+
+class Uploads:
+    def __init__(self, store: BotStore, workers: Workers, *, most: int) -> None:
+        self.store, self._workers, self._most = store, workers, most
+        self._count = len(store)  # counting reads the whole folder
+        self._arriving: set[str] = set()
+
+    async def put(self, text: str) -> Uploaded:
+        bot_hash = text_hash(normalise(text))
+        takes_room = bot_hash not in self._arriving and bot_hash not in self.store
+        if takes_room:
+            if self._count + len(self._arriving) >= self._most:
+                raise Problem("too_many_bots", f"this server keeps {self._most:,} bots, and is full")
+            self._arriving.add(bot_hash)
+        try:
+            return Uploaded(bot_hash, await self._workers.run(jobs.put_bot, self.store.path, text))
+        except BotError as error:
+            raise Problem("bot_refused", str(error), error.errors) from None
+        finally:
+            if takes_room:
+                self._arriving.remove(bot_hash)
+                self._count += bot_hash in self.store
+
+    async def get(self, bot_hash: str) -> StoredBot:
+        try:
+            bot = await asyncio.to_thread(self.store.get, bot_hash)
+        except KeyError:
+            raise Problem("not_found", "there is no bot with that hash") from None
+        except (BadFile, BotError):
+            raise Problem("damaged", "the stored bot can no longer be loaded; upload it again") from None
+        return StoredBot(bot.hash, bot.max_steps, bot.text)

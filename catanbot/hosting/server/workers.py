@@ -1,0 +1,92 @@
+"""Processes that think and compile, so that the one which answers requests never holds the interpreter for long."""
+
+import asyncio
+import os
+import signal
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
+from contextlib import suppress
+from multiprocessing import Pipe
+from multiprocessing.connection import Connection
+from threading import Thread
+from typing import TypeVar, TypeVarTuple
+
+from loky import ProcessPoolExecutor
+
+from catanbot.hosting.server.problems import Problem
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_ATTEMPTS = 3
+
+
+class WorkerLost(Exception):
+    """Every worker that was given the job died."""
+
+
+class Workers:
+    """Jobs are taken in the order they come. With `most_jobs` in hand already, another is refused as `busy`."""
+
+    def __init__(self, count: int, *, most_jobs: int | None = None) -> None:
+        self.count, self._most_jobs, self._jobs = count, most_jobs, 0
+        self._all = [_Worker() for _ in range(count)]
+        # The last to finish has the warmest caches, and one that is never needed is never started.
+        self._idle = self._all.copy()
+        self._vacancies = asyncio.Semaphore(count)
+
+    async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """A job is run again if its worker dies, so it must be safe to repeat."""
+        if self._jobs == self._most_jobs:
+            raise Problem("busy", "too many requests like this one are waiting their turn; try again shortly")
+        self._jobs += 1
+        try:
+            async with self._vacancies:
+                worker = self._idle.pop()
+                try:
+                    return await worker.run(job, *arguments)
+                finally:
+                    self._idle.append(worker)
+        finally:
+            self._jobs -= 1
+
+    async def aclose(self) -> None:
+        await asyncio.gather(*(worker.aclose() for worker in self._all))
+
+
+class _Worker:
+    """An executor to itself, since one death breaks a whole executor.
+
+    Its process hangs on a lifeline: a pipe that closes when this one lets go of it or dies, in whatever way.
+    """
+
+    def __init__(self) -> None:
+        self._executor: ProcessPoolExecutor | None = None
+
+    async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        for _ in range(_ATTEMPTS):
+            if self._executor is None:
+                self._lifeline = theirs, _ours = Pipe(duplex=False)
+                self._executor = ProcessPoolExecutor(1, initializer=_hold_on, initargs=(theirs,))
+            try:
+                return await asyncio.get_running_loop().run_in_executor(self._executor, job, *arguments)
+            except BrokenExecutor:
+                await self.aclose()
+        raise WorkerLost(f"{_ATTEMPTS} workers in a row died")
+
+    async def aclose(self) -> None:
+        executor, self._executor = self._executor, None
+        if executor is not None:
+            for end in self._lifeline:
+                end.close()
+            await asyncio.to_thread(executor.shutdown)
+
+
+def _hold_on(lifeline: Connection) -> None:
+    def exit_once_cut() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the workers too, but is the server's to act on
+    Thread(target=exit_once_cut, daemon=True).start()
