@@ -13,7 +13,9 @@ from catanbot.tournaments.rotation import Job
 from catanbot.tournaments.worker import WorkerError, own_edition, sealed, work
 
 try:
-    from distributed import Client, Future, KilledWorker
+    from distributed import Client, Future, KilledWorker, Security
+    from distributed.comm.addressing import get_address_host_port, parse_address
+    from distributed.utils import silence_logging_cmgr
     from distributed.versions import VersionMismatchWarning
 except ImportError:
     raise WorkerError("a scheduler needs Dask: install it with pip install 'catanbot[cluster]'") from None
@@ -27,8 +29,7 @@ class Cluster:
     """Workers may come and go: Dask gives a dead one's jobs to another, and every job checks the edition."""
 
     def __init__(self, address: str) -> None:
-        if not address.strip():
-            raise ValueError("the scheduler's address is empty; it is written like tcp://HOST:8786")
+        _check_address(address)
         self._address = address
         self._threads, self._counted = 0, -float("inf")
         try:
@@ -37,8 +38,6 @@ class Cluster:
                 self._client = Client(address, set_as_default=False)
         except OSError:
             raise WorkerError(f"no Dask scheduler answers at {address}") from None
-        except (ValueError, TypeError) as error:
-            raise ValueError(f"{address} is not a scheduler's address, such as tcp://HOST:8786: {error}") from None
         try:
             self._check_editions()
         except BaseException:
@@ -60,7 +59,8 @@ class Cluster:
         raise WorkerError(f"the cluster at {self._address} is broken")
 
     def close(self) -> None:
-        self._client.close()
+        with silence_logging_cmgr(logging.CRITICAL):  # it logs a traceback if the scheduler has gone
+            self._client.close()
 
     def _check_editions(self) -> None:
         """Those who are there at the start are refused before any game, and by name."""
@@ -92,6 +92,16 @@ class _Task:
 
     def cancel(self) -> None:
         self._future.release()  # the scheduler drops a task that nobody waits for
+
+
+def _check_address(address: str) -> None:
+    """A client that fails on any of these holds up the exit for a minute."""
+    try:
+        get_address_host_port(address, strict=False)
+    except (ValueError, NotImplementedError) as error:
+        raise ValueError(f"{address!r} is not a scheduler's address, such as tcp://HOST:8786: {error}") from None
+    if parse_address(address)[0] in ("tls", "wss") and Security().get_connection_args("client")["ssl_context"] is None:
+        raise WorkerError(f"{address} needs certificates: name them under distributed.comm.tls in Dask's settings")
 
 
 @contextmanager

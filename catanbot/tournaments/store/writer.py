@@ -13,8 +13,9 @@ from catanbot.tournaments.store.database import errors_blamed_on
 from catanbot.tournaments.store.reader import Reader
 from catanbot.tournaments.store.rows import Header, Row
 
-# A commit waits for the disk, so rotations that finish this soon after one are saved for the next.
-_SECONDS_BETWEEN_COMMITS = 0.5
+# A commit waits for the disk, so a rest follows it, in which rotations are kept for the next. A slow disk rests longer.
+_REST_FOR_A_SECOND_OF_SAVING = 50
+_LONGEST_REST = 5.0
 
 
 class Writer:
@@ -25,7 +26,7 @@ class Writer:
         self.stored = Reader(path, connection)
         self._games = self.stored.games
         self._unsaved: list[dict[str, Sequence[Row]]] = []  # rows by table, for each player or rotation
-        self._saved_at = -float("inf")
+        self._resting_until = time.monotonic()
 
     def add_player(self, index: int, entrant: Entrant) -> None:
         self._unsaved.append({"players": [rows.player_row(index, entrant)]})
@@ -34,19 +35,21 @@ class Writer:
         rotation, games, seats, forfeits = rows.rotation_rows(recorded, first_game=self._games + 1)
         self._games += len(games)
         self._unsaved.append({"rotations": [rotation], "games": games, "seats": seats, "forfeits": forfeits})
-        if time.monotonic() - self._saved_at >= _SECONDS_BETWEEN_COMMITS:
+        if time.monotonic() >= self._resting_until:
             self.save()
 
     def save(self) -> None:
         # Taken first, so that after a failure or Ctrl-C in here nothing is left to commit the half that was written.
         additions, self._unsaved = self._unsaved, []
         if additions:
+            start = time.monotonic()
             with errors_blamed_on(self._path):
                 for addition in additions:
                     for table, its_rows in addition.items():
                         _insert(self._connection, table, its_rows)
                 _commit(self._connection)
-            self._saved_at = time.monotonic()
+            end = time.monotonic()
+            self._resting_until = end + min(_LONGEST_REST, (end - start) * _REST_FOR_A_SECOND_OF_SAVING)
 
 
 @contextmanager

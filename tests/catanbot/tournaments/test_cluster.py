@@ -111,6 +111,11 @@ def test_a_scheduler_that_does_not_answer_is_reported():
             short_tournament(scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
 
 
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "127.0.0.1:port", "nonsense://127.0.0.1:1"])
+def test_what_is_not_an_address_is_wrong_usage(address):
+    assert "not a scheduler's address" in run(*command(None, workers=None, scheduler=address), status=2).stderr
+
+
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "catanbot.tournaments.cluster", raising=False)

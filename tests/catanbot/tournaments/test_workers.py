@@ -134,6 +134,15 @@ def test_ctrl_c_reports_what_was_played_leaves_no_process_and_resumes(out):
     check_resumes_as_unbroken(out, seed=5)
 
 
+def test_ctrl_c_while_the_workers_start_shows_no_traceback(out):
+    with in_background(command(out, games=10**6, workers=2)) as process:
+        wait_until(lambda: any(worker.memory_info().rss > 15e6 for worker in pool_workers(process.pid)))
+        os.killpg(process.pid, signal.SIGINT)
+        _, remarks = process.communicate()
+    assert process.returncode == 130
+    assert "Traceback" not in remarks
+
+
 def test_a_full_disk_stops_the_run_and_it_resumes(out):
     short_tournament(out, games=2)
     limit = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({out.stat().st_size},) * 2)"

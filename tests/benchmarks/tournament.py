@@ -1,0 +1,112 @@
+"""Tournaments: two workers against one, the cost of storing, growth with the number of games, and a large run on paper.
+
+python -m tests.benchmarks.tournament [GAMES]
+
+It plays GAMES (1,000) and ten times as many. Unix only, on a quiet machine with two cores or more.
+"""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from catanbot.playing import play_game
+from catanbot.tournaments.answers import pack_answers
+from catanbot.tournaments.entrants import entrants_from
+from catanbot.tournaments.fixtures import Rules
+from catanbot.tournaments.rotation import Job, play_rotation
+from catanbot.tournaments.schedule import Schedule
+from catanbot.tournaments.store.rows import Header
+from catanbot.tournaments.store.writer import open_writer
+
+SEATS = 4
+BOTS = ["starter", "pioneer", "general", "merchant"]
+QUICK = ["house"] * SEATS  # the quicker the games, the more any overhead shows
+LARGE_RUN_GAMES, LARGE_RUN_CORES = 1_000_000, 100
+
+
+class Cost(NamedTuple):
+    games: int
+    seconds: float
+    cpu_seconds: float
+    megabytes: float  # the peak of the largest process
+    file_bytes: int
+
+
+def seconds_and_result(work, *arguments):
+    """By the clock, to count the wait for the disk."""
+    start = time.perf_counter()
+    result = work(*arguments)
+    return time.perf_counter() - start, result
+
+
+def command_cost(players, games, workers):
+    """Of the whole command, as a user runs it."""
+    with TemporaryDirectory() as folder:
+        out, start = Path(folder, "games.db"), time.perf_counter()
+        options = f"--games {games} --workers {workers} --seed 1 --json".split()
+        command = [sys.executable, "-m", "catanbot", "tournament", *players, *options, "--out", out]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+            played = json.load(process.stdout)["games"]
+            _, _, usage = os.wait4(process.pid, 0)
+        megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        return Cost(played, time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes, out.stat().st_size)
+
+
+def report_workers(games):
+    one, two = (command_cost(BOTS, games, workers) for workers in (1, 2))
+    print(f"{one.games:,} games of the example bots: {one.seconds:.1f} s on one worker, {two.seconds:.1f} s on two")
+    print(f"  two workers against one: {one.seconds / two.seconds:.2f}x")
+    return two
+
+
+def report_storing(players, games):
+    """Timed piece by piece, since the difference between two whole runs is mostly noise."""
+    entrants, schedule, rules = entrants_from(players), Schedule(len(players), SEATS, seed=1), Rules()
+    playing = storing = 0
+    with (
+        TemporaryDirectory() as folder,
+        open_writer(Path(folder, "games.db"), Header("benchmark", 1, SEATS, rules, {}, "0", 0), entrants) as file,
+    ):
+        answers = []
+        play_game(rules.game(SEATS, 1), [entrant.spec.build(1) for entrant in entrants], answers)
+        for index in range(max(1, games // SEATS)):
+            fixture = schedule.fixture(index)
+            job = Job(index, fixture, tuple(entrants[player].spec for player in fixture.players), rules)
+            seconds, recorded = seconds_and_result(play_rotation, job)
+            packing = SEATS * seconds_and_result(pack_answers, answers)[0]  # part of the rotation, so timed again
+            storing += packing + seconds_and_result(file.add_rotation, recorded)[0]
+            playing += seconds - packing
+    print(f"storing, as a share of play, for {', '.join(players)}: {storing / playing:.2%}")
+
+
+def report_growth(games):
+    small, large = (command_cost(QUICK, count, workers=2) for count in (games, 10 * games))
+    for cost in small, large:
+        each = f"{1000 * cost.seconds / cost.games:.1f} ms and {cost.file_bytes / cost.games:,.0f} bytes a game"
+        print(f"{cost.games:,} games of house on two workers: {each}, {cost.megabytes:.0f} MB at the peak")
+
+
+def report_large_run(cost):
+    seconds, size = cost.cpu_seconds / cost.games, cost.file_bytes / cost.games
+    minutes, rate = LARGE_RUN_GAMES * seconds / LARGE_RUN_CORES / 60, LARGE_RUN_CORES / seconds / SEATS
+    print(f"the example bots take {1000 * seconds:.0f} ms of one core and {size:,.0f} bytes a game")
+    print(
+        f"  on paper, {LARGE_RUN_GAMES:,} games on {LARGE_RUN_CORES} cores: {minutes:.0f} minutes and "
+        f"{LARGE_RUN_GAMES * size / 1e9:.2f} GB, if the scheduler passes {rate:.0f} rotations a second"
+    )
+
+
+if __name__ == "__main__":
+    games = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
+    print(f"{platform.machine()}, {os.cpu_count()} cores; Python {platform.python_version()}")
+    on_two_workers = report_workers(max(1, games // 2))
+    for players in ["random"] * SEATS, QUICK, BOTS:
+        report_storing(players, games // 10)
+    report_growth(games)
+    report_large_run(on_two_workers)
