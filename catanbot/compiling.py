@@ -64,6 +64,10 @@ class CompiledBot:
             raise ValueError(f"there is no seat {seat!r}: seats run from 0 to {len(position.rival_cards) - 1}")
         return Evaluation._make(self._formula.score(position, seat))
 
+    def __reduce__(self) -> tuple[Callable[..., "CompiledBot"], tuple[object, ...]]:
+        """Closures do not pickle, so the other side compiles the text."""
+        return compile_bot, (self._text, dict(self._analysis.short_names))
+
     def __repr__(self) -> str:
         return f"<CompiledBot {self.hash[:12]}, at most {self.max_steps} steps>"
 

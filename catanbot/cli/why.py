@@ -73,5 +73,7 @@ def _against_record(explanation: Explanation, played: Option | None, detail: int
         yield f"The record has a move that is not listed: {played}."
     else:
         rank = options.index(played) + 1
-        yield "The record has another move:"
-        yield from option_lines(rank, explanation.options[rank - 1], detailed=0 < detail < rank)
+        best, recorded = explanation.options[0], explanation.options[rank - 1]
+        tied = recorded.value is not None and (recorded.value, recorded.is_trade) == (best.value, best.is_trade)
+        yield "The record has a move of equal value:" if tied else "The record has another move:"
+        yield from option_lines(rank, recorded, detailed=0 < detail < rank)

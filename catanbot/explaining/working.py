@@ -1,6 +1,6 @@
 """Builds an explanation from the very deliberation that made the choice, so the two cannot disagree."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import fsum
 from typing import NamedTuple
 
@@ -66,12 +66,8 @@ class _Working:
             words += ", which no rival holds"
             if part is None:
                 return RankedOption(index, move, words, value, is_trade)
-        # A move is set against the position now, and a trade against what the hand buys without it.
-        if is_trade:
-            prospect, baseline = (prospect_of_trade(self._deliberation, each) for each in (move, None))
-        else:
-            prospect, baseline = prospect_of_move(self._deliberation, move), Prospect([], {self._position: 1.0})
-        after, before = self._expected(prospect), self._expected(baseline)
+        prospect = (prospect_of_trade if is_trade else prospect_of_move)(self._deliberation, move)
+        after, before = self._expected(prospect), self._without_trade if is_trade else self._scores(self._position)
         return RankedOption(
             index,
             move,
@@ -88,6 +84,10 @@ class _Working:
             default=part_values[0] if part else None,
             part_shares=self._part_shares(part, part_values) if part else (),
         )
+
+    @cached_property
+    def _without_trade(self) -> _Scores:
+        return self._expected(prospect_of_trade(self._deliberation, None))
 
     def _score_shares(self, before: _Scores, after: _Scores) -> tuple[Share, ...]:
         return tuple(

@@ -21,6 +21,7 @@ class Analysis:
     hash: str
     program: checked.Program
     max_steps: int
+    short_names: Mapping[str, str]
 
 
 def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis:
@@ -40,4 +41,4 @@ def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis
     max_steps = bounds.of_program()
     if max_steps > MAX_STEPS:
         raise BotError.from_faults(text, [too_slow(bot, program, bounds)])
-    return Analysis(text, text_hash(text), program, max_steps)
+    return Analysis(text, text_hash(text), program, max_steps, table)

@@ -10,7 +10,7 @@ from cachetools import LRUCache, cached
 from catanbot_compiler.analysis import Analysis, analyse
 from catanbot_compiler.errors import BotError, Refusal
 from catanbot_compiler.link import Formula, link, translate
-from catanbot_compiler.short_names import short_name_table
+from catanbot_compiler.short_names import DEFAULT_SHORT_NAMES, short_name_table
 from catanbot_compiler.text import normalise, text_hash
 from catanbot_compiler.vocabulary import MAX_LENGTH
 
@@ -26,7 +26,8 @@ class _Refused:
 
 
 def _key(text: str, short_names: Mapping[str, str] | None, optimised: bool) -> Hashable:
-    table = None if short_names is None else frozenset(short_name_table(short_names).items())
+    usual = short_names is None or short_names == DEFAULT_SHORT_NAMES
+    table = None if usual else frozenset(short_name_table(short_names).items())
     return text_hash(normalise(text)), table, optimised
 
 

@@ -15,10 +15,6 @@ from catanbot_runtime.position import Position
 
 Entry = Callable[..., tuple[float, int]]
 
-# A bot's memos share one allowance of entries, so its memory is bounded whatever it says and however long it plays.
-_ENTRIES_FOR_A_BOT = 12_000
-_ENTRIES_FOR_A_MEMO = 1024
-
 
 class Memo(Protocol):
     def cache_clear(self) -> None: ...
@@ -61,7 +57,7 @@ def translate(program: checked.Program, text: str, *, optimised: bool) -> Object
 
 
 def link(code: ObjectCode) -> Formula:
-    closures, memos = _closures(code.source, code.bytecode)
+    closures, memos = _closures(code.bytecode)
     rival_sight = closures.pop(RIVAL_SIGHT, _whole_position)
     return Formula(code.source, closures.pop("score"), closures, rival_sight, code.reads_other_hands, memos)
 
@@ -71,21 +67,23 @@ def _whole_position(position: Position) -> Position:
 
 
 def closures_of(source: str) -> tuple[dict[str, Any], list[Memo]]:
-    return _closures(source, _bytecode(source))
+    return _closures(_bytecode(source))
 
 
 def _bytecode(source: str) -> CodeType:
     return compile(source, "<bot>", "exec")
 
 
-def _closures(source: str, bytecode: CodeType) -> tuple[dict[str, Any], list[Memo]]:
+def _closures(bytecode: CodeType) -> tuple[dict[str, Any], list[Memo]]:
     namespace: dict[str, Any] = dict(support.NAMES)
     exec(bytecode, namespace)
-    entries = min(_ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // max(1, source.count("@remember")))
     memos: list[Memo] = []
 
-    def remember(function: Callable[..., object]) -> Memo:
-        memos.append(lru_cache(maxsize=entries)(function))
-        return memos[-1]
+    def remember(entries: int) -> Callable[[Callable[..., object]], Memo]:
+        def decorate(function: Callable[..., object]) -> Memo:
+            memos.append(lru_cache(entries)(function))
+            return memos[-1]
+
+        return decorate
 
     return namespace["build"](remember), memos

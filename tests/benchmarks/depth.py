@@ -24,6 +24,18 @@ SLOW_FORMULAS = {
     "every built-in value": " + ".join(BUILT_IN_VALUES),
     "rounding, which no memo helps": "sum(c in corners: round(floor(ceil(round(c.building + game.bank.total)))))",
     "memos that miss": "fn f(x) = max(e in game.robber.edges: x); sum(c in corners: f(c.owner.roads) + f(game.deck))",
+    "keys that hash alike": (
+        "fn f(a, b) = sum(c in game.robber.corners: a); fn g(a) = "
+        + "+".join(f"f(a, {2 ** (61 * n)})" for n in range(12))
+        + "; sum(n in numbers: "
+        + "+".join(f"g({2 ** (61 * n)})" for n in range(12))
+        + ")"
+    ),
+    "long keys on short calls": (
+        "".join(f"fn f{n}(x) = f{n + 1}(x);" for n in range(23))
+        + f"fn f23(x) = if(x, x, {'+'.join(BUILT_IN_VALUES)} + sum(c in corners where c.open: c.owner.hand.total));"
+        + f"sum(h in hexes, n in numbers: f0(h.number + n.value)) + if(0, {'+'.join(f'f{n}(1)' for n in range(24))}, 0)"
+    ),
     "who leads": "sum(c in corners, s in seats: s.leads / (1 + game.bank.total + c.owner.leads))",
 }
 

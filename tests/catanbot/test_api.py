@@ -1,3 +1,4 @@
+import pickle
 import subprocess
 import sys
 
@@ -28,3 +29,10 @@ def test_evaluate_refuses_a_seat_that_is_not_there(seat):
 def test_a_bot_given_bad_text_raises_the_refusal():
     with pytest.raises(catanbot.BotError, match="line 1, column 1"):
         catanbot.Bot("nonsense")
+
+
+def test_a_bot_pickles_with_its_settings_and_short_names():
+    bot = catanbot.Bot(catanbot.compile_bot("pips", {"pips": "cards_per_roll"}), seed=3, depth=2)
+    loaded, view = pickle.loads(pickle.dumps(bot)), catanbot.Game(2, seed=0).view(0)
+    assert loaded.compiled is bot.compiled
+    assert loaded.decide(view) == bot.decide(view)

@@ -42,6 +42,13 @@ def test_another_players_move_is_placed_in_the_ranking(record):
     assert played == {"move": "settlement", "corner": record.events[2].move.corner}
 
 
+def test_a_tie_that_fell_the_other_way_is_called_one():
+    Path("idle.bot").write_text("1")
+    assert (
+        "The record has a move of equal value:" in run("why", "idle.bot", "game.json", "--ply", 2, "--seed", 1).stdout
+    )
+
+
 def test_the_picture_marks_the_options_by_rank(record):
     view = record.replay(0).view(0)
     run("why", "mine.bot", "view.json", "--svg", "why.svg")

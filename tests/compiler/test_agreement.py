@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from catanbot_compiler.optimise import simplify, stage
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot
@@ -47,3 +48,12 @@ def test_bots_as_authors_write_them(name):
 def test_each_rewrite(text):
     rng = random.Random(text)
     assert_agrees(text, [view for _ in range(4) for view in some_views(rng, 9)], rng)
+
+
+@pytest.mark.parametrize("seed", range(1000, 1060))
+def test_random_bots_when_the_optimiser_runs_out_of_room(seed, monkeypatch):
+    """Small bots seldom reach the caps, past which lets and functions stay calls."""
+    rng = random.Random(seed)
+    monkeypatch.setattr(simplify, "_MOST_COPIED", rng.choice([0, 30, 200]))
+    monkeypatch.setattr(stage, "_MOST_TERMS", rng.choice([1, 3, 64]))
+    assert_agrees(random_bot(rng), some_views(rng, 6), rng)

@@ -120,3 +120,16 @@ def test_memos_are_bounded():
     assert len(infos) == 148
     assert all(info.currsize == info.maxsize < info.misses for info in infos)
     assert sum(info.maxsize for info in infos) <= 12_000
+
+
+def memo_sizes(text):
+    return [int(size) for size in re.findall(r"@remember\((\d+)\)", compile_bot(text).source)]
+
+
+def test_a_memo_under_the_authors_own_numbers_is_too_small_for_colliding_keys_to_slow_it():
+    assert memo_sizes("fn f(x) = sum(h in hexes: h.pips * x); f(game.turn) + f(game.deck)") == [32]
+
+
+def test_no_look_up_is_added_where_the_steps_may_pay_for_less():
+    calls = "".join(f"fn f{n}(x) = if(x, x, f{n + 1}(x) + f{n + 1}(x + 1));" for n in range(6))
+    assert len(memo_sizes(calls + "fn f6(x) = sum(h in hexes: h.pips * x); f0(game.turn)")) == 1

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-import re
+import ast
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
+from string import Formatter
 from typing import NamedTuple
 
 INDENT = "    "
+
+_PRIMARIES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Tuple)
 
 
 class Binding(IntEnum):
@@ -40,18 +43,26 @@ class Template(NamedTuple):
 
 @cache
 def read_template(template: str) -> Template:
-    contexts: list[Binding] = []
-    while (slot := f"{{{len(contexts)}}}") in template:
-        if template.count(slot) > 1:
-            contexts.append(Binding.ATOM)
-        elif re.search(rf"[(\[]{re.escape(slot)}[)\]]", template):
-            contexts.append(Binding.LOOSE)
-        elif re.fullmatch(r"\{0\} [<>=!]=? \S+", template):
-            contexts.append(Binding.SUM)
-        else:
-            contexts.append(Binding.PRIMARY)
-    outside_brackets = re.sub(r"\(.*?\)|\[.*?\]", "", template)
-    return Template(Binding.LOOSE if re.search("[ ~-]", outside_brackets) else Binding.PRIMARY, tuple(contexts))
+    slots = sorted({f"slot_{name}" for _, name, _, _ in Formatter().parse(template) if name})
+    tree = ast.parse(template.format(*slots), mode="eval")
+    uses: dict[str, list[Binding]] = {slot: [] for slot in slots}
+    for parent in ast.walk(tree):
+        for child in ast.iter_child_nodes(parent):
+            if isinstance(child, ast.Name) and child.id in uses:
+                uses[child.id].append(_context(child, parent))
+    contexts = tuple(each[0] if len(each) == 1 else Binding.ATOM for each in uses.values())
+    return Template(Binding.PRIMARY if isinstance(tree.body, _PRIMARIES) else Binding.LOOSE, contexts)
+
+
+def _context(operand: ast.AST, parent: ast.AST) -> Binding:
+    match parent:
+        case ast.Call() if operand in parent.args:
+            return Binding.LOOSE
+        case ast.Subscript() if operand is parent.slice:
+            return Binding.LOOSE
+        case ast.Compare():
+            return Binding.SUM
+    return Binding.PRIMARY
 
 
 @dataclass

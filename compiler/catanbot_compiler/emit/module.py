@@ -8,17 +8,26 @@ from collections.abc import Mapping, Sequence
 
 from catanbot_compiler.emit.body import BodyWriter, Signature
 from catanbot_compiler.emit.code import Block, Namer, indented
-from catanbot_compiler.ir.inputs import Input
-from catanbot_compiler.ir.nodes import Function, Var, descendants, in_call_order
+from catanbot_compiler.ir.inputs import Changes, Input
+from catanbot_compiler.ir.nodes import Call, Function, Var, descendants, in_call_order, uncharged
 from catanbot_runtime.position import LARGEST_VALUE
 
 RIVAL_SIGHT = "rival_sight"
 
+# A bot's memos share one allowance of entries, so its memory is bounded whatever it says and however long it plays.
+_ENTRIES_FOR_A_BOT = 12_000
+_ENTRIES_FOR_A_MEMO = 1024
+# An author can pick numbers that all hash alike, and then every look-up goes through the whole memo.
+_ENTRIES_UNDER_ARBITRARY_KEYS = 32
+
 
 def emit(entries: Sequence[Function], *, rival_sight_of: Function | None = None) -> str:
     signatures: dict[Function, Signature] = {}
-    namer, lines = Namer(), []
-    for function in in_call_order(entries):
+    namer, lines, functions = Namer(), [], in_call_order(entries)
+    memos = sum(function.remembered for function in functions)
+    for function in functions:
+        if function.remembered:
+            lines.append(f"@remember({_memo_entries(function, memos)})")
         if function in entries:
             lines += _entry(function, signatures)
         else:
@@ -33,6 +42,11 @@ def emit(entries: Sequence[Function], *, rival_sight_of: Function | None = None)
     return "\n".join(["def build(remember):", *indented(lines), ""])
 
 
+def _memo_entries(function: Function, memos: int) -> int:
+    arbitrary = any(variable.arbitrary for variable in (*function.parameters, *function.reads))
+    return min(_ENTRIES_UNDER_ARBITRARY_KEYS if arbitrary else _ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
+
+
 def _inputs(function: Function) -> list[Input]:
     return sorted((read for read in function.reads if isinstance(read, Input)), key=lambda read: read.hint)
 
@@ -43,8 +57,8 @@ def _ordered_reads(function: Function, signatures: Mapping[Function, Signature])
     for node in descendants(function.body):
         if isinstance(node, Var):
             order[node] = None
-        elif callee := getattr(node, "function", None):
-            order |= dict.fromkeys(signatures[callee].reads)
+        elif isinstance(node, Call):
+            order |= dict.fromkeys(signatures[node.function].reads)
     return tuple(variable for variable in order if variable in function.reads)
 
 
@@ -53,9 +67,9 @@ def _definition(name: str, parameters: Sequence[str], note: str, block: Block, r
     return [f"def {name}({', '.join(parameters)}):", *indented([*docstring, *block.lines, f"return {results}"])]
 
 
-def _step_count(block: Block) -> str:
+def _step_count(function: Function, block: Block) -> str:
     """Starts the counter, unless the count is a constant."""
-    if not any(line.lstrip().startswith("steps +=") for line in block.lines):
+    if not uncharged(function.body)[1].charges:
         return str(block.steps)
     block.lines.insert(0, f"steps = {block.steps}")
     return "steps"
@@ -66,15 +80,14 @@ def _helper(function: Function, signatures: Mapping[Function, Signature]) -> lis
     parameters = [writer.declare(variable) for variable in (*function.parameters, *signature.reads)]
     results = [code.text for code in writer.results(function.body, block)]
     if function.body.charges:
-        results.append(_step_count(block))
-    definition = _definition(signature.name, parameters, function.note, block, ", ".join(results))
-    return ["@remember", *definition] if function.remembered else definition
+        results.append(_step_count(function, block))
+    return _definition(signature.name, parameters, function.note, block, ", ".join(results))
 
 
 def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
     writer, block, inputs = BodyWriter(signatures), Block(), _inputs(function)
     parameters = ["position", "me", *map(writer.declare, function.parameters)]
-    if any("tableau." in read.source for read in inputs):
+    if any(read.changes is not Changes.OFTEN for read in inputs):
         block.lines.append("tableau = position.tableau")
     for read in inputs:
         name = writer.declare(read)
@@ -82,7 +95,7 @@ def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list
             block.lines.append(f"{name} = {read.source}")
     values = [writer.atom(result, block, "result").text for result in writer.results(function.body, block)]
     return _definition(
-        function.hint, parameters, function.note, block, ", ".join([*map(_safe, values), _step_count(block)])
+        function.hint, parameters, function.note, block, ", ".join([*map(_safe, values), _step_count(function, block)])
     )
 
 

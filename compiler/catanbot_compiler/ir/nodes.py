@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from catanbot_compiler.ir.operators import Operator
 
 _NOTHING: frozenset[Var] = frozenset()
-_TYPICAL_LIST = 5
+TYPICAL_LIST = 5
 _CALL_WORK = 4
 
 
@@ -69,18 +69,21 @@ class Const(Node):
 
 
 class Var(Node):
-    """A variable, known by identity. `hint` and `note` are the compiler's own words, never the author's."""
+    """A variable, known by identity. `hint` and `note` are the compiler's own words, never the author's.
 
-    __slots__ = ("hint", "note")
+    One that is `arbitrary` may hold any double that the author cares to work out.
+    """
 
-    def __init__(self, hint: str, shape: Shape = Shape.ANY, note: str = "") -> None:
+    __slots__ = ("arbitrary", "hint", "note")
+
+    def __init__(self, hint: str, shape: Shape = Shape.ANY, note: str = "", *, arbitrary: bool = False) -> None:
         super().__init__((), shape)
-        self.hint, self.note = hint, note
+        self.hint, self.note, self.arbitrary = hint, note, arbitrary
         self.free = frozenset((self,))
         self.work = 0
 
     def fresh(self, shape: Shape) -> Var:
-        return Var(self.hint, shape, self.note)
+        return Var(self.hint, shape, self.note, arbitrary=self.arbitrary)
 
 
 class Op(Node):
@@ -227,7 +230,7 @@ class Each(Node):
         super().__init__((source, stream))
         self.variable = variable
         self.free = self.free - variable.free
-        self.work = source.work + _TYPICAL_LIST * (2 + stream.work)
+        self.work = source.work + TYPICAL_LIST * (2 + stream.work)
         self.loops = True
 
     def rebuilt(self, children: Sequence[Node]) -> Node:

@@ -75,7 +75,7 @@ class _Module:
         return Function(part.name, values, bound(built_ins, body))
 
     def declare(self, variable: checked.Variable, hint: str = "") -> Var:
-        self.variables[variable] = Var(hint or variable.kind.name.lower())
+        self.variables[variable] = Var(hint or variable.kind.name.lower(), arbitrary=variable.kind is Kind.NUMBER)
         return self.variables[variable]
 
     def _let(self, let: checked.Let) -> tuple[Var, Node]:
@@ -83,7 +83,7 @@ class _Module:
             note = f"the let on line {self._line(let.offset)}"
             function = self._closed("find_let", (), self._body(let.body, counted=True), note)
             # Of no known shape: it is also a parameter of later lets, and a pass may turn its float into an int.
-            variable = self.variables[let.variable] = Var("let", note=note)
+            variable = self.variables[let.variable] = Var("let", note=note, arbitrary=let.variable.kind is Kind.NUMBER)
             self._lets[let] = variable, Call(function, function.parameters)
         return self._lets[let]
 

@@ -2,15 +2,18 @@
 
 A walk is remembered by making it a function of what it reads. One that reads all that the memo around it does would
 miss whenever that one did, so it is left in place.
+
+A look-up has to cost less than the work that is sure to be saved, not the work in some branch. Otherwise a bot could
+buy a long look-up for a step or two, and hold up a table within its budget.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from catanbot_compiler.ir.inputs import Changes, changes
-from catanbot_compiler.ir.nodes import Call, Each, Function, Node, Var, Walk, in_call_order
+from catanbot_compiler.ir.nodes import TYPICAL_LIST, Call, Each, Function, If, Node, Var, Walk, in_call_order, is_atom
 
-_LEAST_WORK = 12
+_LOOK_UP = 8  # beside one for each item of the key
 
 
 class _Surroundings(NamedTuple):
@@ -19,29 +22,66 @@ class _Surroundings(NamedTuple):
 
 
 def remember(entries: Sequence[Function]) -> list[Function]:
-    done: dict[Function, Function] = {}
+    memoiser = _Memoiser()
     for function in in_call_order(entries):
-        body = function.body
-        remembered = function not in entries and body.work >= _LEAST_WORK
-        around = _Surroundings(_key(body) if remembered else None)
-        done[function] = function.with_body(_outlined(body, around, done), remembered=remembered)
-    return [done[entry] for entry in entries]
+        memoiser.add(function, is_entry=function in entries)
+    return [memoiser.done[entry] for entry in entries]
 
 
 def _key(node: Node) -> frozenset[Var]:
     return frozenset(read for read in node.free if changes(read) is not Changes.NEVER)
 
 
-def _outlined(node: Node, around: _Surroundings, done: dict[Function, Function]) -> Node:
-    if not (node.children or isinstance(node, Call)):
-        return node
-    if isinstance(node, Walk) and (around.key is None or not (around.key | around.items) <= node.free):
-        walk = node.rebuilt([_outlined(node.children[0], _Surroundings(_key(node)), done)])
-        return Call(Function("walk", (), walk, remembered=True))
-    if isinstance(node, Each):
-        inside = _Surroundings(around.key, around.items | {node.variable})
-        return node.rebuilt([_outlined(node.children[0], around, done), _outlined(node.children[1], inside, done)])
-    children = []
-    for child in node.children:
-        children.append(_outlined(child, around, done))
-    return Call(done[node.function], children) if isinstance(node, Call) else node.rebuilt(children)
+def _look_up(function: Function) -> int:
+    return _LOOK_UP + len(function.parameters) + len(function.reads)
+
+
+class _Memoiser:
+    """Takes the functions callees first."""
+
+    def __init__(self) -> None:
+        self.done: dict[Function, Function] = {}
+        self._call_work: dict[Function, int] = {}
+
+    def add(self, function: Function, *, is_entry: bool) -> None:
+        done = None if is_entry else self._remembered(function)
+        if done is None:
+            done = function.with_body(self._outlined(function.body, _Surroundings(None)))
+            self._call_work[done] = self._sure_work(done.body)
+        self.done[function] = done
+
+    def _remembered(self, function: Function) -> Function | None:
+        if self._sure_work(function.body) <= _look_up(function):
+            return None
+        remembered = function.with_body(
+            self._outlined(function.body, _Surroundings(_key(function.body))), remembered=True
+        )
+        self._call_work[remembered] = _look_up(function)
+        return remembered
+
+    def _outlined(self, node: Node, around: _Surroundings) -> Node:
+        if is_atom(node):
+            return node
+        reads_less = isinstance(node, Walk) and (around.key is None or not (around.key | around.items) <= node.free)
+        if reads_less and (walk := self._remembered(Function("walk", (), node))):
+            return Call(walk)
+        if isinstance(node, Each):
+            inside = _Surroundings(around.key, around.items | {node.variable})
+            return node.rebuilt([self._outlined(node.children[0], around), self._outlined(node.children[1], inside)])
+        children = []
+        for child in node.children:
+            children.append(self._outlined(child, around))
+        return Call(self.done[node.function], children) if isinstance(node, Call) else node.rebuilt(children)
+
+    def _sure_work(self, node: Node) -> int:
+        if is_atom(node):
+            return 0
+        works = list(map(self._sure_work, node.children))
+        match node:
+            case If():
+                return 1 + works[0] + min(works[1:])
+            case Each():
+                return works[0] + TYPICAL_LIST * (2 + works[1])
+            case Call():
+                return sum(works) + self._call_work[self.done.get(node.function, node.function)]
+        return max(1, len(works) - 1) + sum(works) if node.strict is None else 1 + works[0]

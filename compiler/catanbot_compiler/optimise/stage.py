@@ -58,7 +58,7 @@ class _Stage:
         if is_atom(node):
             return node
         if self._takes(node, certain=certain):
-            return self._taken(Var("term", node.shape), node)
+            return self._taken(Var("term", node.shape, arbitrary=True), node)
         match node:
             case Walk():
                 return node

@@ -111,12 +111,8 @@ class Deliberation:
 
     def _deeper_look(self, further: int) -> None:
         """Replaces the ranks only once it is finished. Shallower values stay behind the new ones, to settle ties."""
-        if self.search.cut_short:
-            self.search.cut_short = False
-            node, move_value, options = root(self.view), self.search.move_value, self.decision.options
-            self.ranks = {
-                index: (move_value(node, options[index], further), *rank) for index, rank in self.ranks.items()
-            }
+        node, move_value, options = root(self.view), self.search.move_value, self.decision.options
+        self.ranks = {index: (move_value(node, options[index], further), *rank) for index, rank in self.ranks.items()}
         self.depth = further + 1
 
     def _judge_offers(self, first: int) -> None:

@@ -9,23 +9,20 @@ from catanbot_runtime.moves import Option
 class Search:
     """`further` is how many more moves a line may make after the one in hand and the choices that one forces."""
 
-    __slots__ = ("_best", "_margin", "_word", "cut_short")
+    __slots__ = ("_best", "_margin", "_word")
 
     def __init__(self, scorer: Scorer, word: int) -> None:
         self._margin, self._word = scorer.margin, word
         self._best: dict[tuple[Node, int], tuple[float, Option | None]] = {}
-        self.cut_short = False  # whether a line was scored that might have gone on
 
     def move_value(self, node: Node, move: Option, further: int) -> float:
         after = SUCCESSORS[type(move)](node, move, self._word)
         if isinstance(after, Node):
             if further or after.stage in FORCED:
                 return self.best(after, further)[0]
-            self.cut_short |= after.stage != "stop"
             return self._margin(after.position)
         if further:
             return mean([(ways, self.best(outcome, further)[0]) for ways, outcome in after])
-        self.cut_short = True
         margin = self._margin
         return mean([(ways, margin(outcome.position)) for ways, outcome in after])
 
