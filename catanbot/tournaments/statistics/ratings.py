@@ -13,14 +13,15 @@ from catanbot.tournaments.statistics.intervals import Z, design_effect
 from catanbot.tournaments.statistics.summary import Rating
 
 Floats = NDArray[np.float64]
+Truths = NDArray[np.bool_]
 
 ELO_PER_LOGIT = 400 / log(10)
 
 # Each player also wins half a game, and loses half, against an imaginary one. That keeps every rating finite.
 _PRIOR_WINS = 0.5
-# A player whose games are all but foregone has a vague rating, which would blur every other if it helped to set the 0.
 _LEAST_SHARE_OF_MEAN_INFORMATION = 0.1
-_TOLERANCE, _MOST_ITERATIONS = 1e-9, 500
+_TOLERANCE = 1e-9
+_MOST_ITERATIONS = 300  # reached when a gap has no bound, so that the prior alone sets its size
 
 
 class RatingTally:
@@ -81,8 +82,8 @@ class _Fit:
     def ratings(self, group: int) -> Iterator[Rating]:
         logits = self._most_likely_logits()
         information, scatter = self._information_and_scatter(np.exp(logits))
-        own_information = information.diagonal()
-        sets_zero = own_information >= _LEAST_SHARE_OF_MEAN_INFORMATION * own_information.mean()
+        beats = np.isfinite(csgraph.dijkstra(_who_beat_whom(self._seated, self._won), unweighted=True))  # by any chain
+        sets_zero = self._reference(beats, information.diagonal())
 
         # Row i sets player i against the mean of the others that set the 0. Its rating is a fixed share of that lead.
         others = sets_zero & ~np.eye(self._players, dtype=bool)
@@ -90,7 +91,7 @@ class _Fit:
         shares = others.sum(axis=1) / sets_zero.sum()
         leads = contrasts @ logits[:-1]
         reaches = self._reaches(contrasts, information + self._prior_information(np.exp(logits)), scatter)
-        has_floor, has_ceiling = self._bounded(others)
+        has_floor, has_ceiling = (beats | ~others).all(axis=1), (beats.T | ~others).all(axis=1)
         for player, (lead, reach) in enumerate(zip(leads, reaches, strict=True)):
             low, value, high = (float(ELO_PER_LOGIT * shares[player] * (lead + side * reach)) for side in (-1, 0, 1))
             yield Rating(
@@ -147,8 +148,13 @@ class _Fit:
             effect = design_effect(sandwich / left_over / model**2, 1 / model, size) if left_over > 0 else size
             yield 2 * asinh(Z * sqrt(model * effect) / 2)  # Wilson's interval, as it is on the scale of logits
 
-    def _bounded(self, others: NDArray[np.bool_]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """A rating has a floor if a chain of wins leads from it to half the others, and a ceiling if one leads back."""
-        beats = np.isfinite(csgraph.dijkstra(_who_beat_whom(self._seated, self._won), unweighted=True))
-        half = others.sum(axis=1) / 2
-        return (beats & others).sum(axis=1) >= half, (beats.T & others).sum(axis=1) >= half
+    def _reference(self, beats: Truths, information: Floats) -> Truths:
+        """Who sets the 0: the circle of players with most wins in which each beat each, or all if there is none.
+
+        A vague rating would blur every other, so those whose games are all but foregone are left out.
+        """
+        circles = beats & beats.T
+        wins = circles @ self._won.sum(axis=0) * (circles.sum(axis=1) > 1)
+        circle: Truths = circles[wins.argmax()] if wins.any() else np.ones(self._players, dtype=bool)
+        informed: Truths = circle & (information >= _LEAST_SHARE_OF_MEAN_INFORMATION * information[circle].mean())
+        return informed if informed.sum() > 1 else circle
