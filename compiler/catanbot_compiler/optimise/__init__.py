@@ -11,10 +11,10 @@
 from collections.abc import Sequence
 
 from catanbot_compiler.ir.nodes import Function, in_call_order
-from catanbot_compiler.optimise.narrow import narrow
-from catanbot_compiler.optimise.remember import remember
+from catanbot_compiler.optimise.narrow import narrow_walks
+from catanbot_compiler.optimise.remember import add_memos
 from catanbot_compiler.optimise.simplify import Simplifier
-from catanbot_compiler.optimise.stage import stage
+from catanbot_compiler.optimise.stage import stage_terms
 
 
 def optimise(entries: Sequence[Function]) -> list[Function]:
@@ -24,7 +24,7 @@ def optimise(entries: Sequence[Function]) -> list[Function]:
     for function in functions:
         body = simplifier.simplify(function.body)
         if body.loops:
-            body = simplifier.simplify(narrow(body))
+            body = simplifier.simplify(narrow_walks(body))
         simplifier.replace_body(function, body)
         bodies[function] = body
-    return remember([entry.with_body(stage(bodies[entry])) for entry in entries])
+    return add_memos([entry.with_body(stage_terms(bodies[entry])) for entry in entries])

@@ -36,14 +36,14 @@ _MY_BUILDINGS = mine(inputs.BUILDINGS)
 _AT_MY_CORNER: dict[Node, Node] = {inputs.OCCUPIED: _MY_BUILDINGS, inputs.ALL_CITIES: mine(inputs.CITIES)}
 
 
-def narrow(node: Node) -> Node:
+def narrow_walks(node: Node) -> Node:
     if not node.loops:
         return node
     if not isinstance(node, Walk):
-        return node.rebuilt(list(map(narrow, node.children)))
+        return node.rebuilt(list(map(narrow_walks, node.children)))
     stream = node.children[0]
     if node.total == "any" and stream.charges:
-        return Walk(node.total, narrow(stream))  # it stops early, so it pays only for what it visits
+        return Walk(node.total, narrow_walks(stream))  # it stops early, so it pays only for what it visits
     stream = _stream(stream, node.total)
     return Walk(node.total, stream) if _is_loop(stream) else stream
 
@@ -58,14 +58,14 @@ def _stream(stream: Node, total: str) -> Node:
     if isinstance(stream, Each):
         return _each(stream, total)
     if isinstance(stream, Charge | BulkCharge | Bind | Where):
-        return stream.rebuilt([*map(narrow, stream.children[:-1]), _stream(stream.children[-1], total)])
-    return narrow(stream)
+        return stream.rebuilt([*map(narrow_walks, stream.children[:-1]), _stream(stream.children[-1], total)])
+    return narrow_walks(stream)
 
 
 def _each(each: Each, total: str) -> Node:
     source, stream = each.children
     if not (isinstance(source, Op) and isinstance(source.operator, op.Listing)) or source.charges:
-        return Each(each.variable, narrow(source), _stream(stream, total))
+        return Each(each.variable, narrow_walks(source), _stream(stream, total))
     listing = source.operator
     length = op.LENGTH(source) if listing.length is None else Const(listing.length)
     if listing.mask is not None:

@@ -21,7 +21,7 @@ class _Surroundings(NamedTuple):
     items: frozenset[Var] = frozenset()  # of the loops inside that memo
 
 
-def remember(entries: Sequence[Function]) -> list[Function]:
+def add_memos(entries: Sequence[Function]) -> list[Function]:
     memoiser = _Memoiser()
     for function in in_call_order(entries):
         memoiser.add(function, is_entry=function in entries)

@@ -18,7 +18,7 @@ _MY_HAND = (mine(inputs.RIVAL_CARDS), mine(inputs.RATIOS))
 _MY_CARDS = (*_MY_HAND, mine(inputs.RIVAL_DEV_CARDS))
 
 
-def stage(body: Node) -> Node:
+def stage_terms(body: Node) -> Node:
     on_board = [read for read in body.free if changes(read) in (Changes.NEVER, Changes.WITH_THE_BOARD)]
     body = _Stage(on_board).split(body, "board_terms", "the terms that read only the board")
     body = _Stage(_MY_HAND).split(body, "hand_terms", "the terms that read only this seat's hand and rates")
