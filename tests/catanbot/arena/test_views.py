@@ -32,7 +32,7 @@ class Watched:
 
 
 def decisions(seats, seed):
-    """Guests in every seat, one random so that the rarer moves are made. Gives the game and the view before each move."""
+    """The game and the view before each move. Every seat is a guest, and one is random so as to make rare moves."""
     game = new_game(peer.Opponent.RANDOM, seats, seed)
     players = [Watched(catanbot.player("house" if seat else "random", seed).choose) for seat in range(seats)]
     guests = [Guest(player, game, seat) for seat, player in enumerate(players)]
