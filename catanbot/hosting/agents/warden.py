@@ -19,6 +19,7 @@ _STANDARD_STREAMS = 3
 
 def main(lifeline: int, command: list[str]) -> None:
     os.set_inheritable(lifeline, False)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # a host that ignores it would leave us no status to wait for
     if sys.platform == "linux":  # orphans then become our children, even those that left the agent's group
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
     try:
@@ -61,7 +62,8 @@ def _kill_orphans() -> None:
         while True:
             if os.waitpid(-1, os.WNOHANG)[0] == 0:
                 for child in _children():
-                    os.kill(child, signal.SIGKILL)
+                    with suppress(PermissionError):  # it has become another user's, and can only be waited for
+                        os.kill(child, signal.SIGKILL)
                 os.wait()
 
 
