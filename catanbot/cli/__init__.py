@@ -13,6 +13,7 @@ from catanbot.cli import (
     compare,
     compile_,
     eval_,
+    ladder,
     play,
     replay,
     serve,
@@ -39,6 +40,7 @@ app.command("why")(why.why)
 app.command("show")(show.show)
 app.command("agent")(agent.agent)
 app.command("bots")(bots.bots)
+app.command("ladder")(ladder.ladder)
 app.command("tournament")(tournament.tournament)
 app.command("compare")(compare.compare)
 app.command("tune")(tune.tune)

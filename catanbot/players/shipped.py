@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
+from catanbot.files import BOT_SUFFIX
 from catanbot.players.entry import Entry
 
-BOT_SUFFIX = ".bot"
-
 # Weakest first. `catanbot ladder` measures each against the one before.
-RUNGS = ("random", "starter", "house")
+RUNGS = ("random", "novice", "house", "general", "champion")
 
 
 @cache
@@ -23,13 +22,20 @@ def example_bots() -> Mapping[str, str]:
 def shipped_entries() -> list[Entry]:
     """As they are declared. The registry adds what was measured."""
     texts = example_bots()
-    entries = [
+    return [
         Entry(
             name="random",
             label="Random",
             tier="production",
             description="Takes any option with equal odds.",
             factory="catanbot.players.uniform:RandomPlayer",
+        ),
+        Entry(
+            name="novice",
+            label="Novice",
+            tier="production",
+            description="A formula of two terms: it builds what it can afford, and plans nothing.",
+            text=texts["novice"],
         ),
         Entry(
             name="starter",
@@ -46,11 +52,20 @@ def shipped_entries() -> list[Entry]:
             factory="catanbot.players.house:HousePlayer",
         ),
         Entry(
+            name="steward",
+            label="Steward",
+            tier="production",
+            description="The house with further rules: blocking the leader, harbour plans, award races, trade caution.",
+            factory="catanbot.players.house:HousePlayer",
+            defaults={"shrewd": True},
+        ),
+        Entry(
             name="pioneer",
             label="Pioneer",
             tier="production",
             description="A formula for expansion: settlements, and the longest road.",
             text=texts["pioneer"],
+            defaults={"depth": 2},
         ),
         Entry(
             name="general",
@@ -58,6 +73,7 @@ def shipped_entries() -> list[Entry]:
             tier="production",
             description="A formula for cities and the largest army.",
             text=texts["general"],
+            defaults={"depth": 2},
         ),
         Entry(
             name="merchant",
@@ -65,17 +81,21 @@ def shipped_entries() -> list[Entry]:
             tier="production",
             description="A formula for trading, at harbours and across the table.",
             text=texts["merchant"],
+            defaults={"depth": 2},
+        ),
+        Entry(
+            name="champion",
+            label="Champion",
+            tier="production",
+            description="The strongest formula, with tuned weights.",
+            text=texts["champion"],
+            defaults={"depth": 2},
+        ),
+        Entry(
+            name="mcts",
+            label="Tree search",
+            description="A Monte Carlo tree search over dealt worlds, with its leaf values from a formula.",
+            factory="catanbot.players.mcts:TreeSearch",
+            defaults={"formula": "starter", "simulations": 16},
         ),
     ]
-    if "champion" in texts:
-        entries.append(
-            Entry(
-                name="champion",
-                label="Champion",
-                tier="production",
-                description="The strongest formula, with tuned weights.",
-                text=texts["champion"],
-                defaults={"depth": 2},
-            )
-        )
-    return entries

@@ -1,9 +1,13 @@
 """The house player: hand-written rules that play a sensible game, and back up a bot that ran out of steps.
 
-`sites` judges the board, `plan` says what to save for, and `habits` turns the two into moves.
+`sites` judges the board, `plan` says what to save for, and `habits` turns the two into moves. `shrewd` has the
+further rules of its one variant.
 """
 
-from catanbot.players.house.habits import favourites
+from catanbot.players.house.habits import HABITS, favourites
+from catanbot.players.house.plan import Plan
+from catanbot.players.house.shrewd import SHREWD_HABITS, ShrewdPlan
+from catanbot.players.settings import checked_switch
 from catanbot_runtime.chance import checked_seed, word_for
 from catanbot_runtime.view import View
 
@@ -11,18 +15,19 @@ from catanbot_runtime.view import View
 class HousePlayer:
     """Its choice depends on nothing but its seed and the view."""
 
-    __slots__ = ("seed",)
+    __slots__ = ("seed", "shrewd")
 
-    def __init__(self, seed: int = 0) -> None:
-        self.seed = checked_seed(seed)
+    def __init__(self, seed: int = 0, shrewd: bool = False) -> None:
+        self.seed, self.shrewd = checked_seed(seed), checked_switch("shrewd", shrewd)
 
     def choose(self, view: View) -> int | None:
         if view.decision is None:
             return None
         if len(view.decision.options) == 1:
             return 0
-        equals = favourites(view, view.decision)
+        plan, habits = (ShrewdPlan, SHREWD_HABITS) if self.shrewd else (Plan, HABITS)
+        equals = favourites(view, view.decision, plan(view.position), habits)
         return equals[word_for(self.seed, view.seat, view.ply) % len(equals)]
 
     def __repr__(self) -> str:
-        return f"HousePlayer(seed={self.seed})"
+        return f"HousePlayer(seed={self.seed}{', shrewd=True' * self.shrewd})"

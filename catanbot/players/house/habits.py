@@ -4,7 +4,7 @@ A habit looks only at options that are listed, and returns those it likes best: 
 first habit with an opinion decides.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from catanbot.players.house.plan import Plan
@@ -26,8 +26,8 @@ _THREAT = 2  # it does not trade with a rival this few points from winning
 class Choice:
     """One decision: its options by kind of move, and the plan that they are judged by."""
 
-    def __init__(self, view: View, decision: Decision) -> None:
-        self.position, self.flow, self.plan = view.position, view.flow, Plan(view.position)
+    def __init__(self, view: View, decision: Decision, plan: Plan) -> None:
+        self.position, self.flow, self.plan = view.position, view.flow, plan
         self.exposed = view.position.hand & TOTAL > MOST_CARDS_SAFE_FROM_A_SEVEN
         self._options: dict[type[moves.Move], dict[int, Any]] = {}
         for index, option in enumerate(decision.options):
@@ -54,7 +54,7 @@ def _plainly(kind: type[moves.Move]) -> Habit:
     return lambda choice: choice.listed(kind)
 
 
-def _settle_best_site(choice: Choice) -> list[int]:
+def settle_best_site(choice: Choice) -> list[int]:
     return choice.best(moves.Settlement, lambda move: choice.plan.survey.site_worth(move.corner))
 
 
@@ -82,7 +82,7 @@ def _place_road(choice: Choice) -> list[int]:
     return _road_toward_a_site(choice) or _lengthen_road(choice)
 
 
-def _buy_road(choice: Choice) -> list[int]:
+def buy_road(choice: Choice) -> list[int]:
     plan = choice.plan
     if not choice.listed(moves.Road):
         return []
@@ -135,7 +135,7 @@ def _spare_for_missing(choice: Choice, kind: type[moves.Offer | moves.BankTrade]
     return choice.best(kind, cheapness, among=helps)
 
 
-def _offer_for_goal(choice: Choice) -> list[int]:
+def offer_for_goal(choice: Choice) -> list[int]:
     if not choice.listed(moves.Offer) or choice.position.clock.offers >= _MOST_OFFERS:
         return []
     if choice.plan.missing & TOTAL > _MOST_MISSING_TO_OFFER:
@@ -155,7 +155,7 @@ def _discard_least_needed(choice: Choice) -> list[int]:
     return choice.best(moves.Discard, lambda move: choice.plan.ease_of_replacing(ONE[RESOURCE_INDEX[move.resource]]))
 
 
-def _rob_the_leader(choice: Choice) -> list[int]:
+def rob_the_leader(choice: Choice) -> list[int]:
     position = choice.position
 
     def worth(move: moves.Robber) -> tuple[int, int]:
@@ -167,7 +167,7 @@ def _rob_the_leader(choice: Choice) -> list[int]:
     return choice.best(moves.Robber, worth)
 
 
-def _accept_what_helps(choice: Choice) -> list[int]:
+def accept_what_helps(choice: Choice) -> list[int]:
     offer, accept = choice.flow.offer, choice.listed(moves.Accept)
     if offer is None or not accept or choice.is_threat(choice.position.clock.current):
         return []
@@ -183,10 +183,10 @@ def _close_with_the_weakest(choice: Choice) -> list[int]:
     )
 
 
-_PURCHASES = (_upgrade_best_settlement, _settle_best_site, _buy_road, _buy_card)
+_PURCHASES = (_upgrade_best_settlement, settle_best_site, buy_road, _buy_card)
 
-_HABITS: dict[DecisionKind, tuple[Habit, ...]] = {
-    "settle": (_settle_best_site,),
+HABITS: dict[DecisionKind, tuple[Habit, ...]] = {
+    "settle": (settle_best_site,),
     "road": (_place_road,),
     "turn": (
         _play_knight,
@@ -195,23 +195,25 @@ _HABITS: dict[DecisionKind, tuple[Habit, ...]] = {
         _play_monopoly,
         _play_year_of_plenty,
         _plainly(moves.RoadBuilding),
-        _offer_for_goal,
+        offer_for_goal,
         _bank_trade_for_goal,
         _spend_before_a_seven,
         _plainly(moves.EndTurn),
     ),
     "build": (*_PURCHASES, _spend_before_a_seven, _plainly(moves.EndTurn)),
     "discard": (_discard_least_needed,),
-    "robber": (_rob_the_leader,),
-    "answer": (_accept_what_helps, _plainly(moves.Decline)),
+    "robber": (rob_the_leader,),
+    "answer": (accept_what_helps, _plainly(moves.Decline)),
     "confirm": (_close_with_the_weakest, _plainly(moves.Cancel)),
 }
 
 
-def favourites(view: View, decision: Decision) -> list[int]:
+def favourites(
+    view: View, decision: Decision, plan: Plan, habits: Mapping[DecisionKind, tuple[Habit, ...]]
+) -> list[int]:
     """The indices of the options that the house player likes equally and best. Never empty."""
-    choice = Choice(view, decision)
-    for habit in _HABITS[decision.kind]:
+    choice = Choice(view, decision, plan)
+    for habit in habits[decision.kind]:
         if liked := habit(choice):
             return liked
     return list(range(len(decision.options)))

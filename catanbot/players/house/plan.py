@@ -13,7 +13,7 @@ from catanbot_runtime.tableau import SHORTEST_LONGEST_ROAD
 
 # How much it wants each purchase, in the turns it would wait for it.
 _CITY_APPEAL, _SETTLEMENT_APPEAL, _EXPANSION_APPEAL, _CARD_APPEAL, _RACE_APPEAL = 24, 24, 20, 4, 2
-_TURNS_FOR_ONE_PIP = 36
+TURNS_FOR_ONE_PIP = 36
 _TRADE_INCOME = 3  # in pips: any card can be traded for in the end
 _RACE_GAP = 2  # it contests the longest road when within this many pieces of it
 
@@ -33,7 +33,7 @@ class Plan:
     @cached_property
     def goal(self) -> int:
         """Its cost; nothing, if there is nothing left to buy."""
-        return max(self._purchases(), key=lambda purchase: purchase[0] - self._wait(purchase[1]), default=(0, 0))[1]
+        return max(self.purchases(), key=lambda purchase: purchase[0] - self.wait_for(purchase[1]), default=(0, 0))[1]
 
     @cached_property
     def missing(self) -> int:
@@ -73,13 +73,13 @@ class Plan:
     def ease_of_replacing(self, cards: int) -> int:
         """Higher for cards that it has to spare, and then for those that it collects often."""
         counts = zip(unpack(cards), unpack(self.spare), self.survey.income, strict=True)
-        return sum(count * (_TURNS_FOR_ONE_PIP * spare + income) for count, spare, income in counts)
+        return sum(count * (TURNS_FOR_ONE_PIP * spare + income) for count, spare, income in counts)
 
-    def _wait(self, cost: int) -> int:
+    def wait_for(self, cost: int) -> int:
         lacking = zip(unpack(shortfall(self.position.hand, cost)), self.survey.income, strict=True)
-        return sum(count * _TURNS_FOR_ONE_PIP // (income + _TRADE_INCOME) for count, income in lacking)
+        return sum(count * TURNS_FOR_ONE_PIP // (income + _TRADE_INCOME) for count, income in lacking)
 
-    def _purchases(self) -> Iterator[tuple[int, int]]:
+    def purchases(self) -> Iterator[tuple[int, int]]:
         """The appeal and the cost of each thing that it has a use for."""
         tableau, seat = self.position.tableau, self.position.seat
         if tableau.city_sites(seat):

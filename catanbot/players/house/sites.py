@@ -16,7 +16,7 @@ _FURTHEST_SITE = 4  # in roads
 _OWN_PIP_COST = 100  # of blocking it; a rival's pip counts as many times as that rival has points
 
 
-def _yields(board: Board, corner: int) -> list[tuple[int, int]]:
+def yields(board: Board, corner: int) -> list[tuple[int, int]]:
     """The resource and pips of each fertile hex round a corner."""
     return [
         (board.hex_resources[hex_], PIPS[board.hex_numbers[hex_]])
@@ -29,22 +29,22 @@ class Survey:
     """The board as one seat values it. It holds until something is built."""
 
     def __init__(self, tableau: Tableau, seat: int) -> None:
-        self._tableau, self._seat = tableau, seat
+        self.tableau, self.seat = tableau, seat
         self._site_worths: dict[int, int] = {}
         self._road_worths: dict[int, int] = {}
         self.income = [0] * len(FIVE)  # in pips
         for corner in indices(tableau.buildings[seat]) + indices(tableau.cities[seat]):
-            for resource, pips in _yields(tableau.board, corner):
+            for resource, pips in yields(tableau.board, corner):
                 self.income[resource] += pips
 
     def city_worth(self, corner: int) -> int:
-        return sum(_PIP_WORTH[resource] * pips for resource, pips in _yields(self._tableau.board, corner))
+        return sum(_PIP_WORTH[resource] * pips for resource, pips in yields(self.tableau.board, corner))
 
     def site_worth(self, corner: int) -> int:
         """Of a new settlement: its pips, the resources it would add, and its harbour."""
         if corner not in self._site_worths:
-            new = {resource for resource, _ in _yields(self._tableau.board, corner) if not self.income[resource]}
-            worth = self.city_worth(corner) + _NEW_RESOURCE_WORTH * len(new) + self._harbour_worth(corner)
+            new = {resource for resource, _ in yields(self.tableau.board, corner) if not self.income[resource]}
+            worth = self.city_worth(corner) + _NEW_RESOURCE_WORTH * len(new) + self.harbour_worth(corner)
             self._site_worths[corner] = worth
         return self._site_worths[corner]
 
@@ -54,15 +54,15 @@ class Survey:
             self._road_worths[edge] = self._best_site_beyond(edge)
         return self._road_worths[edge]
 
-    def _harbour_worth(self, corner: int) -> int:
-        ratios = self._tableau.board.corner_ratios[corner]
+    def harbour_worth(self, corner: int) -> int:
+        ratios = self.tableau.board.corner_ratios[corner]
         if ratios == BANK_RATIOS:
             return 0
         return sum(_HARBOUR_WORTH[count_of(ratios, resource)] * self.income[resource] for resource in FIVE)
 
     def _best_site_beyond(self, edge: int) -> int:
-        tableau, layout = self._tableau, self._tableau.board.layout
-        seen = tableau.road_ends[self._seat] | tableau.occupied
+        tableau, layout = self.tableau, self.tableau.board.layout
+        seen = tableau.road_ends[self.seat] | tableau.occupied
         frontier, best = layout.edge_ends_mask[edge] & ~seen, 0
         for further_roads in range(_FURTHEST_SITE):
             seen |= frontier

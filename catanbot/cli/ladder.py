@@ -1,0 +1,70 @@
+"""`catanbot ladder`."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from catanbot.cli import running
+from catanbot.cli.arguments import AsJson
+from catanbot.cli.output import INTERRUPTED, REFUSED, progress_bar, remark, say, say_json, say_table
+from catanbot.ladder import publishing
+from catanbot.ladder.programme import SEED, Match, programme
+from catanbot.players.claims import Claim
+
+
+def ladder(
+    store: Annotated[
+        Path, typer.Option(metavar="FOLDER", help="Where the games are kept, so that none is played twice.")
+    ] = Path("ladder-games"),
+    games: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="A quick look: at most N games a match, and no claims.")
+    ] = None,
+    workers: running.Workers = None,
+    as_json: AsJson = False,
+) -> None:
+    """Measure every rung against the next, and regenerate the registry's claims."""
+    from catanbot.ladder.measuring import with_costs
+
+    matches = [replace(match, games=min(match.games, games or match.games)) for match in programme()]
+    publishes = games is None and publishing.is_checkout(publishing.CHECKOUT)
+    (remark if as_json else say)(f"seed {SEED}")
+    with running.failures_reported(as_json):
+        claims = _played(matches, store, workers)
+        if publishes:
+            publishing.publish(with_costs(claims), publishing.CHECKOUT)
+    judged = zip(matches, claims, strict=True) if games is None else ()
+    shortfalls = [shortfall for match, claim in judged if (shortfall := match.shortfall(claim))]
+    written = [str(publishing.CHECKOUT / path) for path in (publishing.CLAIMS, publishing.PAGE) if publishes]
+    if as_json:
+        say_json(
+            {"seed": str(SEED), "claims": msgspec.to_builtins(claims), "shortfalls": shortfalls, "written": written}
+        )
+    else:
+        say_table([heading.lower() for heading in publishing.CLAIM_HEADINGS], map(publishing.claim_cells, claims))
+        say(
+            *shortfalls,
+            f"wrote {' and '.join(written)}" if written else "claims are written by a full run in a checkout",
+        )
+    if shortfalls:
+        raise typer.Exit(REFUSED)
+
+
+def _played(matches: Sequence[Match], store: Path, workers: int | None) -> list[Claim]:
+    from catanbot.ladder.measuring import play_match
+
+    claims = []
+    try:
+        with progress_bar() as progress:
+            bar = progress.add_task("", total=sum(match.games for match in matches))
+            for match in matches:
+                progress.update(bar, description=str(match))
+                claims.append(play_match(match, store, workers, partial(progress.advance, bar)))
+    except KeyboardInterrupt:
+        remark(f"interrupted after {len(claims)} of {len(matches)} matches; the same command resumes")
+        raise typer.Exit(INTERRUPTED) from None
+    return claims

@@ -1,0 +1,78 @@
+"""Plays the ladder's matches as tournaments, each kept in a file of its own so that it is played only once."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from msgspec.structs import asdict
+
+from catanbot.ladder.costs import cost_of, machine
+from catanbot.ladder.fingerprints import fingerprint
+from catanbot.ladder.programme import SEED, Match
+from catanbot.players.claims import Claim, Measurements
+from catanbot.players.shipped import shipped_entries
+from catanbot.tournaments.fixtures import Rules
+from catanbot.tournaments.outcomes import Rotation
+from catanbot.tournaments.tournament import open_tournament
+from catanbot.tournaments.worker import catanbot_version
+from catanbot_runtime.judgement import JUDGEMENT_VERSION
+
+_DECIMALS = 4
+
+
+def play_match(
+    match: Match, store: Path, workers: int | None = None, played: Callable[[int], None] = lambda games: None
+) -> Claim:
+    """`played` is told of each rotation's games, whether they were played or read from the store."""
+    rules = Rules()
+
+    def watched(rotations: Iterable[Rotation]) -> Iterator[Rotation]:
+        for rotation in rotations:
+            played(len(rotation.games))
+            yield rotation
+
+    opening = open_tournament(
+        [match.player, match.opponent],
+        games=match.games,
+        seats=match.seats,
+        field=True,
+        rules=rules,
+        seed=SEED,
+        out=store / _file_name(match),
+        workers=workers,
+    )
+    with opening as ready, closing(ready.play()) as rotations:
+        rate = ready.results(watched(rotations)).summary.players[0].win_rate
+    assert rate is not None  # every match has a player that finishes its games
+    win_rate, low, high = (round(share, _DECIMALS) for share in (rate.value, rate.low, rate.high))
+    return Claim(
+        player=match.player,
+        opponent=match.opponent,
+        seats=match.seats,
+        games=rate.games,
+        wins=rate.wins,
+        win_rate=win_rate,
+        low=low,
+        high=high,
+        setting=asdict(rules),
+        command=match.command,
+        judgement=JUDGEMENT_VERSION,
+    )
+
+
+def with_costs(claims: Sequence[Claim]) -> Measurements:
+    """All that the claims file holds."""
+    names = [entry.name for entry in shipped_entries()]
+    return Measurements(
+        judgement=JUDGEMENT_VERSION,
+        machine=machine(),
+        fingerprints={name: fingerprint(name) for name in names},
+        costs={name: cost_of(name) for name in names},
+        claims=tuple(claims),
+    )
+
+
+def _file_name(match: Match) -> str:
+    """A changed player gets a new file, while the matches that it has no part in keep theirs."""
+    sides = (f"{side.partition(':')[0]}-{fingerprint(side)[:8]}" for side in (match.player, match.opponent))
+    return f"{'-'.join(sides)}-{match.seats}-seats-{catanbot_version()}-{JUDGEMENT_VERSION}.sqlite"

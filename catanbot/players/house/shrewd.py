@@ -1,0 +1,162 @@
+"""The further rules of `house:shrewd=true`: blocking the leader, harbour plans, award races and trade caution.
+
+They refine the survey and the plan, and take the place of a few habits. All else is the plain house player's.
+"""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache
+
+from catanbot.players.house import habits
+from catanbot.players.house.habits import Choice, Habit
+from catanbot.players.house.plan import TURNS_FOR_ONE_PIP, Plan, shortfall
+from catanbot.players.house.sites import Survey, pips_on, yields
+from catanbot_runtime import moves
+from catanbot_runtime.board import best_ratios
+from catanbot_runtime.cards import DEV_CARD_COST, KNIGHT, ROAD_COST
+from catanbot_runtime.flow import DecisionKind
+from catanbot_runtime.packing import FIVE, TOTAL, count_of, unpack
+from catanbot_runtime.position import Position
+from catanbot_runtime.supply import ROADS
+from catanbot_runtime.tableau import SHORTEST_LONGEST_ROAD, SMALLEST_LARGEST_ARMY
+
+_HARBOUR_WORTH = {2: 3, 3: 1, 4: 0}  # by the rate, for each pip of a resource that it would improve
+_CONTESTED_SITE_WORTH = 30  # of a site that the leader's roads have reached too
+_AWARD_APPEAL, _APPEAL_LOST_A_STEP = 28, 6  # as the plan's appeals are; a step is a road or a knight still needed
+_POINTS_TO_RACE = 5  # before that, income comes first
+_POINTS_FOR_A_HIDDEN_CARD = 3  # in tenths: a victory point, or a knight toward the army
+_OWN_PIP_COST = 1000
+
+
+def standing(position: Position, rival: int) -> int:
+    """In tenths of a point, counting the cards that it has not shown."""
+    return 10 * position.tableau.points[rival] + _POINTS_FOR_A_HIDDEN_CARD * position.rival_dev_cards[rival]
+
+
+def leader(position: Position) -> int:
+    """The rival that is furthest ahead."""
+    rivals = (seat for seat in range(len(position.rival_cards)) if seat != position.seat)
+    return max(rivals, key=lambda rival: standing(position, rival))
+
+
+class HarbourSurvey(Survey):
+    def harbour_worth(self, corner: int) -> int:
+        """Counts the site's own pips too, and only the rates that it improves."""
+        board, before = self.tableau.board, self.tableau.ratios[self.seat]
+        after, income = best_ratios(before, board.corner_ratios[corner]), self.income.copy()
+        for resource, pips in yields(board, corner):
+            income[resource] += pips
+        rates = zip(unpack(before), unpack(after), income, strict=True)
+        return sum((_HARBOUR_WORTH[new] - _HARBOUR_WORTH[old]) * pips for old, new, pips in rates)
+
+
+_harbour_survey = lru_cache(maxsize=64)(HarbourSurvey)
+
+
+class ShrewdPlan(Plan):
+    def __init__(self, position: Position) -> None:
+        self.position, self.survey = position, _harbour_survey(position.tableau, position.seat)
+
+    @cached_property
+    def roads_to_award(self) -> int | None:
+        """None if it holds the award, or has too few pieces left."""
+        tableau, seat = self.position.tableau, self.position.seat
+        to_lay = max(max(tableau.road_lengths) + 1, SHORTEST_LONGEST_ROAD) - tableau.road_lengths[seat]
+        in_reach = tableau.longest_road != seat and to_lay <= ROADS - tableau.roads[seat].bit_count()
+        return to_lay if in_reach and self._can_lengthen_road() else None
+
+    @cached_property
+    def knights_to_award(self) -> int | None:
+        """Beyond those in its hand. None if it has enough, or can buy none."""
+        position = self.position
+        armies = [count_of(played, KNIGHT) for played in position.tableau.played]
+        own = armies.pop(position.seat) + count_of(position.dev, KNIGHT)
+        to_buy = max(max(armies) + 1, SMALLEST_LARGEST_ARMY) - own
+        return to_buy if to_buy > 0 and position.deck and position.tableau.largest_army != position.seat else None
+
+    def wait_for(self, cost: int) -> int:
+        """What it lacks it may also get at the bank, for spare cards and at the rates of its harbours."""
+        hand, ratios = self.position.hand, unpack(self.position.tableau.ratios[self.position.seat])
+        bought = sum(spare // ratio for spare, ratio in zip(unpack(shortfall(cost, hand)), ratios, strict=True))
+        trade_income = 1 + sum(pips // ratio for pips, ratio in zip(self.survey.income, ratios, strict=True))
+        waits = sorted(
+            TURNS_FOR_ONE_PIP // (self.survey.income[resource] + trade_income)
+            for resource in FIVE
+            for _ in range(count_of(shortfall(hand, cost), resource))
+        )
+        return sum(waits[: max(len(waits) - bought, 0)])
+
+    def purchases(self) -> Iterator[tuple[int, int]]:
+        yield from super().purchases()
+        if self.position.tableau.points[self.position.seat] >= _POINTS_TO_RACE:
+            for steps, cost in (self.roads_to_award, ROAD_COST), (self.knights_to_award, DEV_CARD_COST):
+                if steps is not None:
+                    yield _AWARD_APPEAL - _APPEAL_LOST_A_STEP * steps, cost
+
+    def _can_lengthen_road(self) -> bool:
+        tableau, seat = self.position.tableau, self.position.seat
+        sites = tableau.road_sites(seat)
+        edges = (edge for edge in tableau.board.layout.edges if sites >> edge & 1)
+        return any(tableau.with_road(seat, edge).road_lengths[seat] > tableau.road_lengths[seat] for edge in edges)
+
+
+def _take_longest_road(choice: Choice) -> list[int]:
+    tableau, seat = choice.position.tableau, choice.position.seat
+    if tableau.longest_road == seat or tableau.road_lengths[seat] + 1 < SHORTEST_LONGEST_ROAD:
+        return []
+    return choice.best(
+        moves.Road,
+        lambda move: choice.plan.survey.road_worth(move.edge),
+        among=lambda move: tableau.with_road(seat, move.edge).longest_road == seat,
+    )
+
+
+def _settle_in_the_leaders_way(choice: Choice) -> list[int]:
+    if not choice.listed(moves.Settlement):
+        return []
+    reached, worth = choice.position.tableau.road_ends[leader(choice.position)], choice.plan.survey.site_worth
+    return choice.best(
+        moves.Settlement, lambda move: worth(move.corner) + _CONTESTED_SITE_WORTH * (reached >> move.corner & 1)
+    )
+
+
+def _block_the_leader(choice: Choice) -> list[int]:
+    """Squaring puts the leader before several who trail. Having a victim is worth as much as a few of its pips."""
+    position = choice.position
+    threats = [
+        -_OWN_PIP_COST * position.clock.target**2 if seat == position.seat else standing(position, seat) ** 2
+        for seat in range(len(position.rival_cards))
+    ]
+
+    def worth(move: moves.Robber) -> int:
+        blocked = sum(threat * pips_on(position.tableau, seat, move.hex) for seat, threat in enumerate(threats))
+        return blocked + (0 if move.victim is None else 3 * threats[move.victim])
+
+    return choice.best(moves.Robber, worth)
+
+
+def _accept_with_caution(choice: Choice) -> list[int]:
+    """From the leader, only more cards than it gives, or the last that its goal lacks."""
+    accept, position, offer = habits.accept_what_helps(choice), choice.position, choice.flow.offer
+    if not accept or offer is None or position.clock.current != leader(position):
+        return accept
+    completes = choice.plan.progress(give=offer.get.packed, get=offer.give.packed) == choice.plan.missing & TOTAL > 0
+    return accept if completes and offer.give.total > offer.get.total else []
+
+
+def _offer_with_caution(choice: Choice) -> list[int]:
+    """A trade helps the other side too, so it offers only for the last card that its goal lacks."""
+    return habits.offer_for_goal(choice) if choice.plan.missing & TOTAL == 1 else []
+
+
+_STAND_INS: dict[Habit, tuple[Habit, ...]] = {
+    habits.settle_best_site: (_settle_in_the_leaders_way,),
+    habits.buy_road: (_take_longest_road, habits.buy_road),
+    habits.rob_the_leader: (_block_the_leader,),
+    habits.offer_for_goal: (_offer_with_caution,),
+    habits.accept_what_helps: (_accept_with_caution,),
+}
+
+SHREWD_HABITS: Mapping[DecisionKind, tuple[Habit, ...]] = {
+    kind: tuple(each for habit in plain for each in _STAND_INS.get(habit, (habit,)))
+    for kind, plain in habits.HABITS.items()
+}
