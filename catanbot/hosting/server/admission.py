@@ -29,7 +29,7 @@ def admit(asked: NewGame, config: Config, offered: Offered, store: BotStore) -> 
     setup = Setup(
         seats=seats,
         token_digests=[token and digest_of(token) for token in tokens],
-        seed=str(secret_seed() if asked.seed is None else asked.seed),
+        seed=str(secret_seed() if asked.seed is None else int(asked.seed)),
         seed_chosen=asked.seed is not None,
         target=asked.target,
         max_offers=asked.max_offers,

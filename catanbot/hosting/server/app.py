@@ -9,7 +9,7 @@ from litestar.types import ControllerRouterHandler, Middleware
 
 from catanbot.hosting.server.call import Call
 from catanbot.hosting.server.config import Config
-from catanbot.hosting.server.openapi import CardsSchema, openapi_config
+from catanbot.hosting.server.openapi import openapi_config
 from catanbot.hosting.server.policies import Offered
 from catanbot.hosting.server.refusing import refuse
 from catanbot.hosting.server.routes import api
@@ -42,7 +42,7 @@ def create_app(
     return Litestar(
         [api(config.limits), *routes],
         middleware=middleware,
-        plugins=[CardsSchema(), *plugins],
+        plugins=plugins,
         lifespan=[serving],
         request_class=Call,
         request_max_body_size=config.limits.body_bytes,

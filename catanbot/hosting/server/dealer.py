@@ -50,7 +50,7 @@ class Dealer:
         return self._table.setup.opened_at + self._limits.table_seconds - time.time()
 
     async def _wait_for(self, seat: int) -> bool:
-        """False once the table has waited too long. The house's answers count as moves, so they keep it going."""
+        """False once the table has waited too long for a move."""
         table = self._table
         now, deadline = time.monotonic(), table.deadline()
         patience = table.posed_at + self._limits.idle_seconds - now

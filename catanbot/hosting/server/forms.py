@@ -1,6 +1,6 @@
 """The JSON of requests and replies. The OpenAPI document is made from these."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -8,7 +8,6 @@ from catanbot.hosting.agents.forfeit import Forfeit
 from catanbot.hosting.server.problems import Code
 from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Tier
-from catanbot.players.settings import Setting
 from catanbot_compiler import errors
 from catanbot_runtime.board_json import BoardForm
 from catanbot_runtime.codec import Form, Natural
@@ -44,7 +43,7 @@ class Policy(Struct):
     seats: list[int]
     levels: list[int]
     description: str
-    settings: dict[str, Setting]
+    settings: dict[str, Any]
     cost: Cost | None
     claims: list[Claim]
 
@@ -90,7 +89,7 @@ Seat = OpenSeat | PolicySeat | BotSeat
 
 class NewGame(Form, frozen=True):
     seats: Annotated[list[Seat], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
-    seed: Natural | None = None
+    seed: Natural | Annotated[str, Meta(pattern="^[0-9]{1,40}$")] | None = None
     target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_TARGET
     max_offers: Annotated[int, Meta(ge=0, le=MOST_OFFERS)] = DEFAULT_MAX_OFFERS
     max_turns: Annotated[int, Meta(ge=1, le=MOST_TURNS)] = DEFAULT_MAX_TURNS
@@ -231,3 +230,10 @@ class Refused(Struct, omit_defaults=True):
     code: Code
     message: str
     errors: list[Mistake] | None = None
+
+
+BODIES = (
+    *(Upload, NewGame, Intent),
+    *(Health, Policies, Uploaded, StoredBot, GameSummary, OpenedGame, PublicState, Log),
+    *(ViewForm, Pending, Accepted, Hint, Refused),
+)

@@ -26,16 +26,35 @@ def listen(app: Litestar, host: str, port: int, *, ready: Callable[[str], None],
         timeout_keep_alive=_SECONDS_TO_KEEP_A_CONNECTION,
         timeout_graceful_shutdown=_SECONDS_TO_FINISH_REQUESTS,
     )
-    # uvicorn raises the signal again once it has stopped, and the default for this one would skip our own closing.
-    signal.signal(signal.SIGTERM, lambda *_: None)
     with _bound(host, port) as listener, asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+        server = _Server(config, app, started=lambda: ready(_url_of(listener)))
+        # uvicorn has these only while it serves, and then raises them again. Either must leave time to close the app.
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
         try:
-            runner.run(_serve(app, config, listener, ready))
-        except ExceptionGroup as group:
-            cause: Exception = group
-            while isinstance(cause, ExceptionGroup):
-                cause = cause.exceptions[0]
-            raise (cause if isinstance(cause, BadFile) else group) from None
+            runner.run(server.serve([listener]))
+        except ExceptionGroup as group:  # Litestar's lifespan wraps whatever it meets
+            raise (group.exceptions[0] if isinstance(group.exceptions[0], BadFile) else group) from None
+
+
+class _Server(uvicorn.Server):
+    """It runs the lifespan itself, so that a failure to start is raised and not merely logged."""
+
+    def __init__(self, config: uvicorn.Config, app: Litestar, *, started: Callable[[], None]) -> None:
+        super().__init__(config)
+        self._app, self._announce = app, started
+
+    async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+        async with self._app.lifespan():
+            await super().serve(sockets)
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._announce()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._app.state.service.lobby.release()  # or uvicorn would wait for every long poll and stream
+        await super().shutdown(sockets)
 
 
 def _bound(host: str, port: int) -> socket.socket:
@@ -50,16 +69,6 @@ def _bound(host: str, port: int) -> socket.socket:
     return listener
 
 
-async def _serve(app: Litestar, config: uvicorn.Config, listener: socket.socket, ready: Callable[[str], None]) -> None:
-    class Server(uvicorn.Server):
-        async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            await super().startup(sockets)
-            host, port, *_ = listener.getsockname()
-            ready(f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}")
-
-        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            app.state.service.lobby.release()  # or uvicorn would wait for every long poll and stream
-            await super().shutdown(sockets)
-
-    async with app.lifespan():
-        await Server(config).serve([listener])
+def _url_of(listener: socket.socket) -> str:
+    host, port, *_ = listener.getsockname()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -10,9 +10,11 @@ from catanbot.hosting.server.config import Limits
 from catanbot.hosting.server.dealer import Dealer
 from catanbot.hosting.server.journal import Journal
 from catanbot.hosting.server.problems import Problem
+from catanbot.hosting.server.replaying import play_on_between_requests
 from catanbot.hosting.server.setup import Setup
 from catanbot.hosting.server.sitters import Sitters
 from catanbot.hosting.server.table import Table
+from catanbot_runtime.game import Game
 
 _log = logging.getLogger("catanbot.server")
 
@@ -25,6 +27,7 @@ class Lobby:
         self._live: dict[str, Table] = {}
         self._ended: LRUCache[str, Table] = LRUCache(_ENDED_TABLES_AT_HAND)
         self._dealers: set[asyncio.Task[None]] = set()
+        self._one_replay_at_a_time = asyncio.Lock()
 
     def __len__(self) -> int:
         return len(self._live)
@@ -47,15 +50,25 @@ class Lobby:
                     "too_many_tables", f"this server runs {self._limits.agent_seats} outside programs at most"
                 )
         self._journal.drop_oldest_ended(keep=self._limits.stored_games)
-        table = Table(self._journal.add_game(secrets.token_hex(12), setup), self._journal)
+        table = Table(self._journal.add_game(secrets.token_hex(12), setup), setup.new_game(), self._journal)
         self._deal(table)
         return table
 
     async def find(self, game_id: str) -> Table:
-        table = self._live.get(game_id) or self._ended.get(game_id)
-        if table is None:
-            table = self._ended[game_id] = await self._read(game_id)
+        if table := self._live.get(game_id) or self._ended.get(game_id):
+            return table
+        async with self._one_replay_at_a_time:
+            table = self._ended[game_id] = self._ended.get(game_id) or await self._read(game_id)
         return table
+
+    async def game_at(self, table: Table, ply: int | None) -> Game:
+        """As it stood at that ply, or as it stands for None."""
+        if ply is None or ply == table.game.ply:
+            return table.game
+        if ply > table.game.ply:
+            raise Problem("not_found", f"there is no ply {ply}: the game is at ply {table.game.ply}")
+        async with self._one_replay_at_a_time:
+            return await play_on_between_requests(table.setup.new_game(), table.moves[:ply])
 
     def release(self) -> None:
         """Stop play, and end every long poll and stream. The games stay live in the journal."""
@@ -74,7 +87,7 @@ class Lobby:
             stored = self._journal.read(game_id)
             if stored is None:
                 raise Problem("not_found", "there is no game with that id")
-            return await asyncio.to_thread(Table, stored, self._journal)
+            return Table(stored, await play_on_between_requests(stored.setup.new_game(), stored.moves), self._journal)
         except ValueError as error:
             _log.error("game %s does not replay: %s", game_id, error)
             raise Problem("damaged", "what was stored of this game is damaged") from None

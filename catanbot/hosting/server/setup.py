@@ -1,13 +1,10 @@
 """What is settled when a table opens. With its moves, this is the whole of a game."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct
 
 from catanbot.hosting.server.forms import BotSeat, OpenSeat, Seat
 from catanbot_runtime.chance import derive
 from catanbot_runtime.game import Game
-from catanbot_runtime.moves import Offer, Option
 
 
 class Setup(Struct, frozen=True, kw_only=True):
@@ -32,15 +29,9 @@ class Setup(Struct, frozen=True, kw_only=True):
     def player_names(self) -> list[str]:
         return [seat.label or _name_of(seat) for seat in self.seats]
 
-    def game_after(self, moves: Iterable[Option]) -> Game:
-        """Raises `ValueError` unless the moves are legal."""
+    def new_game(self) -> Game:
         seats, seed = len(self.seats), int(self.seed)
-        game = Game(seats, seed, target=self.target, max_offers=self.max_offers, max_turns=self.max_turns)
-        for move in moves:
-            decision = game.view(game.to_act).decision
-            options = () if decision is None else decision.options
-            game.apply(game.to_act, move if isinstance(move, Offer) else options.index(move))
-        return game
+        return Game(seats, seed, target=self.target, max_offers=self.max_offers, max_turns=self.max_turns)
 
     def __repr__(self) -> str:
         return f"<Setup for {len(self.seats)} seats>"  # so that the seed reaches no log

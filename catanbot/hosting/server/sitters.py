@@ -108,7 +108,10 @@ class _Agent(Sitter):
         self._agent, self._thread = agent, ThreadPoolExecutor(1, thread_name_prefix="agent")
 
     async def answer(self, view: View) -> Answer:
-        answer = await asyncio.get_running_loop().run_in_executor(self._thread, self._agent.choose, view)
+        try:
+            answer = await asyncio.get_running_loop().run_in_executor(self._thread, self._agent.choose, view)
+        except OSError as error:
+            raise Fault("crash", f"could not be started: {error.strerror}") from error
         if forfeit := self._agent.forfeit:
             raise Fault(forfeit.cause, forfeit.detail)
         return answer

@@ -13,6 +13,7 @@ from catanbot.hosting.agents.forfeit import Fault, Forfeit
 from catanbot.hosting.server.forms import Status
 from catanbot.hosting.server.journal import Journal, StoredGame
 from catanbot.hosting.server.problems import Problem
+from catanbot.hosting.server.replaying import play_on
 from catanbot.players.protocol import Answer
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.events import Event
@@ -26,10 +27,9 @@ MOST_POLLS_FOR_A_SEAT = 8
 
 
 class Table:
-    def __init__(self, stored: StoredGame, journal: Journal) -> None:
-        """Replays the stored moves, and raises `ValueError` unless they are legal."""
-        self.id, self.setup, self.moves = stored.id, stored.setup, stored.moves
-        self.game = self.setup.game_after(self.moves)
+    def __init__(self, stored: StoredGame, game: Game, journal: Journal) -> None:
+        """`game` stands after the stored moves."""
+        self.id, self.setup, self.moves, self.game = stored.id, stored.setup, stored.moves, game
         self.forfeits = {forfeit.seat: forfeit for forfeit in stored.forfeits}
         self.away: set[int] = set()
         self.posed_at = time.monotonic()
@@ -93,7 +93,7 @@ class Table:
         try:
             self._journal.add_move(self._number, ply, move)
         except sqlite3.Error:
-            self.game = self.setup.game_after(self.moves)
+            self.game = play_on(self.setup.new_game(), self.moves)
             raise
         self.moves.append(move)
         self.posed_at = time.monotonic()
@@ -118,13 +118,6 @@ class Table:
     def events(self, seat: int | None, since: int) -> list[Event]:
         """Those from ply `since` on that the seat, or a spectator, has been shown."""
         return [event for event in self.game.events(seat, since) if event.ply >= since]
-
-    async def game_at(self, ply: int | None) -> Game:
-        if ply is None or ply == self.game.ply:
-            return self.game
-        if ply > self.game.ply:
-            raise Problem("not_found", f"there is no ply {ply}: the game is at ply {self.game.ply}")
-        return await asyncio.to_thread(self.setup.game_after, self.moves[:ply])
 
     async def until(self, holds: Callable[[], bool], seconds: float) -> None:
         """Wait that long at most, and no longer than the table is in play. `holds` is asked after each move."""

@@ -23,7 +23,7 @@ async def get_view(request: Call, game_id: GameId, ply: AtPly = None) -> ViewFor
     """All that the seat may know."""
     table = await request.table(game_id)
     seat = request.seat_at(table)
-    return showing.view_form((await table.game_at(ply)).view(seat))
+    return showing.view_form((await request.service.lobby.game_at(table, ply)).view(seat))
 
 
 @get(

@@ -1,0 +1,82 @@
+"""Whatever is sent, the reply is one that the OpenAPI document describes, and never a 5xx."""
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
+
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, refusal, served
+
+CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
+
+
+def test_a_seeded_run_of_schemathesis(tmp_path):
+    with served(tmp_path) as api:
+        schema = schemathesis.openapi.from_dict(api.get("/openapi.json").json())
+        live, ended = api.table(OPEN, HOUSE), api.table(HOUSE, HOUSE, max_turns=8)
+        ended.ending()
+        statuses = set()
+        for operation in (found.ok() for found in schema.get_all_operations()):
+            # These would wait for as long as a game lasts.
+            table = ended if operation.path.endswith(("/events", "/record")) else live
+            strategies = (operation.as_strategy(generation_mode=mode) for mode in schemathesis.GenerationMode)
+
+            @given(next(strategies) | next(strategies) if operation.body else next(strategies))
+            @settings(
+                max_examples=20 if operation.body else 4,
+                derandomize=True,
+                deadline=None,
+                phases=[Phase.generate],
+                suppress_health_check=list(HealthCheck),
+            )
+            def answers_as_described(table, case):
+                if "{game_id}" in case.path:
+                    case.path_parameters["game_id"] = table.id
+                case.headers.pop("Authorization", None)
+                case.query.pop("wait", None)
+                headers = table.headers(0 if table is live else None)
+                reply = case.call(base_url=api.url, headers=headers, proxies={"no_proxy": "127.0.0.1"})
+                case.validate_response(reply, checks=CHECKS)
+                statuses.add(reply.status_code)
+
+            answers_as_described(table)
+    assert statuses >= {200, 201, 400, 404, 409, 422}
+
+
+def test_the_document_needs_no_other_host(api):
+    assert "://" not in api.get("/openapi.json").text
+
+
+@pytest.mark.parametrize(
+    "body",
+    [b"", b"{", b"null", b"[" * 50_000, b'{"text": "\xff"}', rb'{"text": "\ud800"}', b'{"text": 1e999}', b'{"\0": 1}'],
+    ids=lambda body: repr(body[:20]),
+)
+def test_a_malformed_body(api, body):
+    reply = api.post("/bots", content=body, headers={"Content-Type": "application/json"})
+    assert refusal(reply) == (400, "bad_request")
+
+
+@pytest.mark.parametrize("kind", ["text/plain", "application/x-www-form-urlencoded", "multipart/form-data", ";"])
+def test_a_body_that_another_sites_form_could_post(api, kind):
+    reply = api.post("/bots", content=b'{"text": "score: 1"}', headers={"Content-Type": kind})
+    assert refusal(reply) == (415, "not_json")
+
+
+@pytest.mark.parametrize("word", ["%00", "%ff", "%ed%a0%80", "' OR 1=1 --", "%0d%0aX: y", "a" * 5000], ids=len)
+def test_an_odd_id_is_only_text(api, word):
+    assert [refusal(api.get(f"/{kind}/{word}")) for kind in ("games", "bots")] == [(404, "not_found")] * 2
+
+
+@pytest.mark.parametrize("query", ["wait=nan", "wait=inf", "wait=61", "view=perhaps", "wait=1e999", "wait=%ff"])
+def test_an_odd_query(api, query):
+    table = api.table(OPEN, OPEN)
+    assert refusal(api.get(f"/games/{table.id}/pending?{query}", headers=table.headers(0))) == (400, "bad_request")
+
+
+def test_the_frameworks_own_refusals_have_the_same_shape(api):
+    assert refusal(api.get("/nothing")) == (404, "not_found")
+    assert refusal(api.delete("/health")) == (405, "method_not_allowed")
+    table = api.table(OPEN, OPEN)
+    assert refusal(api.get(f"/games/{table.id}/view", headers={b"Authorization": b"Bearer \xff"}))[0] == 401

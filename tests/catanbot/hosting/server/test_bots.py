@@ -1,0 +1,59 @@
+import hashlib
+
+import pytest
+
+import catanbot
+from tests.catanbot.hosting.server.serving import HOUSE, SMALL_BOT, refusal, served
+
+
+def test_an_upload_gives_the_hash_and_the_bound(api):
+    compiled = catanbot.compile_bot(SMALL_BOT)
+    for text in (SMALL_BOT, "\ufeff" + SMALL_BOT):
+        reply = api.post("/bots", json={"text": text})
+        assert (reply.status_code, reply.json()) == (201, {"hash": compiled.hash, "max_steps": compiled.max_steps})
+    assert api.get(f"/bots/{compiled.hash}").json() == {**reply.json(), "text": SMALL_BOT}
+
+
+@pytest.mark.parametrize("text", ["score: 1 +\n  vicory_points + nonsense", "import os", "", "1" * 9000], ids=len)
+def test_a_refused_bot_gets_its_positioned_refusals_and_is_not_kept(api, text):
+    with pytest.raises(catanbot.BotError) as caught:
+        catanbot.compile_bot(text)
+    reply = api.post("/bots", json={"text": text})
+    assert refusal(reply) == (422, "bot_refused")
+    assert reply.json()["errors"] == caught.value.to_dict()["errors"]
+    assert refusal(api.get(f"/bots/{hashlib.sha256(text.encode()).hexdigest()}")) == (404, "not_found")
+
+
+def test_a_damaged_bot_is_mended_by_uploading_it_again(api):
+    bot = api.upload("score: 41")
+    (api.app.state.service.uploads.store.path / "texts" / f"{bot}.bot").write_text("score: 42")
+    assert refusal(api.get(f"/bots/{bot}")) == (410, "damaged")
+    assert api.get(f"/bots/{api.upload('score: 41')}").json()["text"] == "score: 41"
+
+
+def test_the_policies_are_the_registrys_records(api):
+    records = [entry.to_dict() for entry in catanbot.bots().values()]
+    assert api.get("/bot-policies").json() == {"default": "house", "policies": records}
+
+
+def test_a_level_names_a_policy(api):
+    table = api.table({"kind": "policy", "name": "level1"}, HOUSE, max_turns=1)
+    assert table.opened["seats"][0]["name"] == catanbot.level_for(1)
+
+
+def test_the_operator_limits_the_policies_and_sets_the_default(tmp_path):
+    with served(tmp_path, policies=("starter", "random"), default_policy="random") as api:
+        offered = api.get("/bot-policies").json()
+        assert [policy["name"] for policy in offered["policies"]] == ["starter", "random"]
+        table = api.table({"kind": "policy"}, {"kind": "open"})
+        assert table.opened["seats"][0]["name"] == offered["default"] == "random"
+        assert refusal(api.ask_for_table(HOUSE, HOUSE)) == (422, "bad_table")
+
+
+@pytest.mark.parametrize(
+    "name", ["catanbot.players.house:HousePlayer", "catanbot/players/bots/starter.bot", "starter:depth=2", "a=true"]
+)
+def test_a_request_cannot_name_a_module_a_path_a_setting_or_a_command(api, name):
+    assert refusal(api.ask_for_table({"kind": "policy", "name": name}, HOUSE)) == (422, "bad_table")
+    assert refusal(api.ask_for_table({"kind": "bot", "hash": name}, HOUSE)) == (400, "bad_request")
+    assert refusal(api.ask_for_table({**HOUSE, "command": name}, HOUSE)) == (400, "bad_request")

@@ -1,0 +1,92 @@
+import socket
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+
+import pytest
+
+import catanbot
+from catanbot.hosting.server import Limits
+from catanbot.hosting.server.table import MOST_POLLS_FOR_A_SEAT
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, eventually, refusal, served
+
+JSON = {"Content-Type": "application/json"}
+
+
+def test_a_large_body_is_refused_whether_or_not_it_gives_its_length(api):
+    body = b'{"text": "%s"}' % (b"1" * Limits().body_bytes)
+    for content in (body, iter([body])):
+        assert refusal(api.post("/bots", content=content, headers=JSON)) == (413, "too_large")
+
+
+def test_the_longest_bot_fits_however_it_is_escaped(api):
+    escaped = b'{"text": "score: 1 #%s"}' % (rb"\ud83c\udfb2" * 7990)
+    assert api.post("/bots", content=escaped, headers=JSON).status_code == 201
+
+
+def test_a_body_that_never_comes_is_given_up(api, monkeypatch):
+    monkeypatch.setattr("catanbot.hosting.server.call.SECONDS_TO_SEND_A_BODY", 0.01)
+    with socket.create_connection((api.base_url.host, api.base_url.port)) as connection:
+        connection.sendall(b"POST /api/bots HTTP/1.1\r\nHost: here\r\nContent-Length: 10\r\n\r\n{")
+        assert connection.recv(12) == b"HTTP/1.1 408"
+
+
+def test_rates(tmp_path):
+    with served(tmp_path, limits={"uploads_a_minute": 2, "games_a_minute": 1}) as api:
+        replies = [api.post("/bots", json={}) for _ in range(3)]
+        assert list(map(refusal, replies)) == [(400, "bad_request")] * 2 + [(429, "too_fast")]
+        assert 0 <= int(replies[-1].headers["Retry-After"]) <= 60
+        table = api.table(OPEN, OPEN)
+        assert refusal(api.ask_for_table(OPEN, OPEN)) == (429, "too_fast")
+        assert all(table.move(0) for _ in range(2))
+
+
+def test_stored_bots_even_when_they_arrive_together(tmp_path):
+    catanbot.BotStore(tmp_path / "bots").put("score: 0")
+    with served(tmp_path, limits={"stored_bots": 3}) as api, ThreadPoolExecutor(6) as threads:
+        assert refusal(api.post("/bots", json={"text": "refused"})) == (422, "bot_refused")
+        replies = threads.map(lambda number: api.post("/bots", json={"text": f"score: {number}"}), range(1, 7))
+        assert sorted(map(refusal, replies)) == [(201, None)] * 2 + [(429, "too_many_bots")] * 4
+        assert api.upload("score: 0")
+    assert len(catanbot.BotStore(tmp_path / "bots")) == 3
+
+
+def test_live_tables_and_streams(tmp_path):
+    with served(tmp_path, limits={"live_tables": 1, "streams": 1}) as api:
+        table = api.table(OPEN, HOUSE, max_turns=1)
+        assert refusal(api.ask_for_table(HOUSE, HOUSE)) == (429, "too_many_tables")
+        assert [refusal(table.get("events", since=-1)) for _ in range(2)] == [(400, "bad_request")] * 2
+        with table.stream():
+            assert refusal(table.get("events")) == (429, "too_many_streams")
+        eventually(lambda: table.get("events", since=-1).status_code == 400)
+        table.play_out(0)
+        eventually(lambda: api.ask_for_table(HOUSE, HOUSE).status_code == 201)
+
+
+def test_a_seat_has_only_so_many_long_polls(api):
+    table = api.table(OPEN, OPEN)
+    with ThreadPoolExecutor(MOST_POLLS_FOR_A_SEAT + 1) as threads:
+        polls = [threads.submit(table.get, "pending", 1, wait=60) for _ in range(MOST_POLLS_FOR_A_SEAT + 1)]
+        (first,), rest = wait(polls, return_when=FIRST_COMPLETED)
+        assert refusal(first.result()) == (429, "too_many_streams")
+        assert all(table.move(0) for _ in range(2))
+        assert {poll.result().json()["to_act"] for poll in rest} == {1}
+
+
+@pytest.mark.parametrize(
+    ("limit", "seats", "settings"),
+    [("idle_seconds", (OPEN, HOUSE), {"seat_timeout": 3600}), ("table_seconds", (HOUSE, HOUSE), {"beat": 0.1})],
+)
+def test_a_table_cannot_be_held_open(tmp_path, limit, seats, settings):
+    with served(tmp_path, limits={limit: 0.05}) as api:
+        table = api.table(*seats, **settings)
+        summary = table.ending()
+        assert (summary["status"], summary["result"]["winner"]) == ("abandoned", None)
+        assert not catanbot.Record.from_json(table.get("record").content).result.over
+        eventually(lambda: api.get("/health").json()["live_tables"] == 0)
+
+
+def test_the_oldest_ended_games_make_way(tmp_path):
+    with served(tmp_path, limits={"stored_games": 1}) as api:
+        ids = [api.table(OPEN, OPEN).id]
+        ids += [api.table(HOUSE, HOUSE, max_turns=1).ending()["id"] for _ in range(4)]
+    with served(tmp_path) as api:
+        assert [api.get(f"/games/{each}").status_code for each in ids] == [200, 404, 404, 200, 200]

@@ -1,0 +1,64 @@
+"""The clients on the server's page run, and the page names all that there is."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from litestar import Litestar
+
+import catanbot
+from catanbot.hosting.server.problems import CODES
+from tests.catanbot.hosting.server.serving import ROOT
+from tests.support.cli import run
+
+PAGE = (ROOT / "docs" / "server.md").read_text("utf-8")
+
+
+def example(language):
+    (code,) = re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+    return code
+
+
+def output_of(program, script, code, api):
+    script.write_text(code)
+    direct = os.environ | {"no_proxy": "127.0.0.1"}
+    return subprocess.check_output([program, script, api.url], cwd=script.parent, env=direct, text=True, timeout=90)
+
+
+def require(*programs):
+    for program in programs:
+        if shutil.which(program) is None:
+            pytest.skip(f"{program} is not installed")
+
+
+def test_the_python_client(api, tmp_path):
+    assert re.fullmatch(r"winner: (0|1|None)\n", output_of(sys.executable, tmp_path / "a.py", example("python"), api))
+
+
+def test_the_javascript_client(api, tmp_path):
+    require("node")
+    assert re.fullmatch(r"winner: (0|1|null)\n", output_of("node", tmp_path / "client.mjs", example("js"), api))
+
+
+def test_watching_with_curl(api, tmp_path):
+    require("sh", "curl")
+    stream = output_of("sh", tmp_path / "watch.sh", example("bash"), api)
+    record = catanbot.Record.from_json((tmp_path / "game.json").read_bytes())
+    assert re.findall(r"^event: (\w+)", stream, re.MULTILINE) == ["move"] * record.result.plies + ["end"]
+
+
+def test_the_app_of_ones_own():
+    names = {}
+    exec(example("py"), names)
+    assert isinstance(names["catan"], Litestar)
+
+
+def test_every_route_flag_and_refusal_is_named(api):
+    paths = api.get("/openapi.json").json()["paths"]
+    routes = [re.sub(r"{\w+_", "{", path.removeprefix("/api")) for path in paths]
+    flags = set(re.findall(r"--[a-z-]+", run("serve", "--help").stdout)) - {"--help"}
+    codes = [f"`{code}`" for codes in CODES.values() for code in codes]
+    assert [name for name in (*routes, *flags, *codes) if name not in PAGE] == []

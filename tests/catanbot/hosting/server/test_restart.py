@@ -1,0 +1,128 @@
+import signal
+import sqlite3
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+
+import httpx
+import pytest
+
+import catanbot
+from catanbot.hosting.server.journal import DATA_FORMAT, Journal
+from tests.catanbot.hosting.server.serving import (
+    HOUSE,
+    OPEN,
+    SMALL_BOT,
+    as_command,
+    eventually,
+    is_gone,
+    refusal,
+    served,
+)
+
+
+def run_sql(data, statement):
+    with closing(sqlite3.connect(data / "games.sqlite", isolation_level=None)) as connection:
+        connection.execute(statement)
+
+
+def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
+    data, uploads, moves = tmp_path / "data", [], []
+    flags = ["--beat", 0, "--max-uploads-a-minute", 0, "--workers", 1, "--access-log"]
+    agent = ["--agent", f"idler={sys.executable} -c 'import time; time.sleep(600)'", "--agent-timeout", 600]
+
+    def upload_until_it_dies():
+        with suppress(httpx.TransportError):
+            while True:
+                uploads.append(api.upload(f"score: {len(uploads)}"))
+
+    def play_until_it_dies():
+        with suppress(httpx.TransportError):
+            while True:
+                pending = table.read("pending", 0, wait=60)
+                if pending["status"] != "live":
+                    return
+                table.intend(0, ply=pending["ply"], index=0).raise_for_status()
+                moves.append((pending["ply"], pending["decision"]["options"][0]))
+
+    with (tmp_path / "log").open("wb") as log:
+        with as_command(data, *flags, *agent, log=log) as api, ThreadPoolExecutor(2) as threads:
+            bot = {"kind": "bot", "hash": api.upload(SMALL_BOT)}
+            with_agent = api.table({"kind": "policy", "name": "idler"}, HOUSE, max_turns=2)
+            bots_alone = api.table(HOUSE, HOUSE, max_turns=6, beat=0.1)
+            table = api.table(OPEN, bot, HOUSE, target=20, max_turns=45)
+            clients = threads.submit(upload_until_it_dies), threads.submit(play_until_it_dies)
+            eventually(lambda: len(moves) > 10 and uploads)
+            children = api.process.children(recursive=True)
+            api.process.kill()
+            for client in clients:
+                client.result()
+        assert len(children) >= 4  # a thinker, a compiler, an agent and its warden
+        eventually(lambda: all(map(is_gone, children)))
+        on_disk = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+        assert table.id.encode() in on_disk
+        assert table.tokens[0].encode() not in on_disk
+
+    with served(data) as api:
+        table.api = bots_alone.api = with_agent.api = api
+        assert [api.get(f"/bots/{each}").status_code for each in uploads] == [200] * len(uploads)
+        table.play_out(0)
+        recorded = table.read("record")["moves"]
+        assert [(ply, recorded[ply]["move"]) for ply, _ in moves] == moves
+        assert catanbot.Record.from_json(table.get("record").content).replay().view(0) == table.view(0)
+        assert bots_alone.ending()["status"] == "finished"
+        assert "no longer on offer" in with_agent.ending()["result"]["forfeits"][0]["detail"]
+
+
+def test_a_signal_lets_go_of_every_client_and_process(tmp_path):
+    with (tmp_path / "log").open("wb") as log, as_command(tmp_path, log=log) as api:
+        table = api.table({"kind": "policy", "name": "starter"}, OPEN)
+        with table.stream() as messages:
+            next(messages)
+            children = api.process.children(recursive=True)
+            api.process.send_signal(signal.SIGTERM)
+            assert "end" not in [message["event"] for message in messages]
+        assert api.process.wait() == 0
+    eventually(lambda: all(map(is_gone, children)))
+    assert (tmp_path / "log").read_text() == ""
+    with served(tmp_path) as table.api:
+        assert table.read()["status"] == "live"
+
+
+def test_a_move_that_cannot_be_stored_is_not_made(tmp_path):
+    with served(tmp_path) as api:
+        table = api.table(OPEN, OPEN)
+        before = table.view(0)
+        run_sql(tmp_path, "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk full'); END")
+        assert refusal(table.intend(0, ply=0, index=0)) == (503, "unavailable")
+        assert table.view(0) == before
+        waiting = api.table(HOUSE, HOUSE, max_turns=1)
+        assert waiting.read()["ply"] == 0
+        run_sql(tmp_path, "DROP TRIGGER full")
+        assert table.intend(0, ply=0, index=0).status_code == 200
+        assert waiting.ending()["status"] == "finished"
+
+
+def test_one_damaged_game_does_not_stop_the_rest(tmp_path):
+    with served(tmp_path) as api:
+        tables = [api.table(OPEN, OPEN) for _ in range(3)]
+        assert all(table.move(0) for table in tables)
+    run_sql(tmp_path, 'UPDATE moves SET move = \'{"move":"roll"}\' WHERE game = 1')
+    run_sql(tmp_path, "UPDATE games SET setup = '{' WHERE number = 2")
+    with served(tmp_path) as api:
+        replies = [api.get(f"/games/{table.id}") for table in tables]
+        assert list(map(refusal, replies)) == [(410, "damaged"), (410, "damaged"), (200, None)]
+
+
+@pytest.mark.parametrize(
+    ("statement", "complaint"),
+    [(f"PRAGMA user_version = {DATA_FORMAT + 1}", "upgrade catanbot"), ("PRAGMA application_id = 7", "left as it is")],
+)
+def test_a_newer_or_foreign_file_is_left_alone(tmp_path, statement, complaint):
+    with Journal.opened(tmp_path, fsync=True):
+        pass
+    run_sql(tmp_path, statement)
+    before = (tmp_path / "games.sqlite").read_bytes()
+    with pytest.raises(catanbot.BadFile, match=complaint), Journal.opened(tmp_path, fsync=False):
+        pass
+    assert (tmp_path / "games.sqlite").read_bytes() == before

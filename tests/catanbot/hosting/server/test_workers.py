@@ -1,0 +1,114 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
+import pytest
+
+import catanbot
+from catanbot.hosting.agents.registration import agent_entry
+from catanbot.players.registry import Entry, register, unregister
+from tests.catanbot.hosting.server import players
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, eventually, refusal, served
+
+FIRST_OPTION = """
+import json, sys
+for line in sys.stdin:
+    message = json.loads(line)
+    if message["type"] == "hello":
+        print(json.dumps(message), flush=True)
+    elif message["type"] == "choose":
+        print(json.dumps({"ply": message["ply"], "index": 0}), flush=True)
+    else:
+        print(line, end="", file=open(sys.argv[1], "a"), flush=True)
+"""
+
+
+def policy(name):
+    return {"kind": "policy", "name": name}
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("workers")
+
+
+@pytest.fixture(scope="module")
+def api(folder):
+    def python_entry(name, **fields):
+        return Entry(name=name, label=name, description="", factory=f"{players.__name__}:{name}", **fields)
+
+    (folder / "agent.py").write_text(FIRST_OPTION)
+    entries = [
+        python_entry("Busy", sealed={"folder": str(folder)}),
+        python_entry("Raising"),
+        python_entry("Cheating", seats=(2,)),
+        agent_entry(f"first={sys.executable} {folder / 'agent.py'} {folder / 'heard'}", timeout=90),
+        agent_entry(f"quitter={sys.executable} -c 'exit(3)'", timeout=90),
+    ]
+    for entry in entries:
+        register(entry)
+    try:
+        with served(folder / "data", limits={"agent_seats": 2}) as client:
+            yield client
+    finally:
+        for entry in entries:
+            unregister(entry.name)
+
+
+def test_requests_are_answered_while_a_bot_thinks_and_a_dead_worker_is_replaced(api, folder):
+    def thinkers():
+        return {int(path.name.partition("-")[2]) for path in folder.glob("thinking-*")}
+
+    table, other = api.table(policy("Busy"), OPEN), api.table(OPEN, HOUSE)
+    (first,) = eventually(thinkers)
+    with ThreadPoolExecutor(2) as threads:
+        upload, hint = threads.submit(api.upload, SMALL_BOT), threads.submit(other.read, "hint", 0)
+        assert upload.result() == catanbot.compile_bot(SMALL_BOT).hash
+        assert hint.result()["ply"] == 0
+    assert all(other.move(0) for _ in range(4))
+    assert table.view(1).ply == 0  # it is thinking still, since it has not been let go
+
+    psutil.Process(first).kill()
+    eventually(lambda: thinkers() - {first})
+    (folder / "go").touch()
+    assert table.read("pending", 1, wait=60)["ply"] == 2
+    assert table.inside().forfeits == {}
+
+
+@pytest.mark.parametrize(("name", "cause"), [("Raising", "crash"), ("Cheating", "illegal"), ("quitter", "crash")])
+def test_the_house_plays_on_for_a_player_that_fails_and_the_win_is_nobodys(api, name, cause):
+    table = api.table(policy(name), policy("random"), seed=1, target=4)
+    result = table.ending()["result"]
+    record = table.read("record")
+    assert (record["result"]["winner"], result["winner"]) == (0, None)
+    assert [(forfeit["seat"], forfeit["ply"], forfeit["cause"]) for forfeit in result["forfeits"]] == [(0, 0, cause)]
+    assert record["players"][0] == f"{name}, forfeited at ply 0: {cause}"
+    assert "secret" not in result["forfeits"][0]["detail"]
+
+
+def test_a_policy_keeps_to_its_table_sizes(api):
+    assert refusal(api.ask_for_table(policy("Cheating"), HOUSE, HOUSE)) == (422, "bad_table")
+
+
+def test_an_agent_plays_its_game_and_is_seen_out(api, folder):
+    def agents():
+        return [child for child in psutil.Process().children(recursive=True) if is_agent(child)]
+
+    def is_agent(process):
+        try:
+            return str(folder / "agent.py") in process.cmdline()
+        except psutil.Error:
+            return False
+
+    assert refusal(api.ask_for_table(*[policy("first")] * 3)) == (429, "too_many_tables")
+    assert "agent.py" not in api.get("/bot-policies").text
+    table = api.table(policy("first"), OPEN, max_turns=4)
+    assert table.move(1)
+    assert agents()
+    table.play_out(1)
+    result = table.ending()["result"]
+    eventually(lambda: not agents())
+    heard = (folder / "heard").read_text()
+    assert result["forfeits"] == []
+    assert '"game_end"' in heard
+    assert result["seed"] not in heard
