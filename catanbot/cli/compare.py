@@ -8,7 +8,7 @@ import typer
 from catanbot.cli import running
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.headway import headway_shown
-from catanbot.cli.output import say, say_json
+from catanbot.cli.output import bad_players_reported, say, say_json
 from catanbot.tournaments.statistics.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
 from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 from catanbot_runtime.geometry import MIN_SEATS
@@ -37,7 +37,12 @@ def compare(
     """Play until it is clear whether NEW is better than OLD."""
     from catanbot.tournaments import comparing
 
-    with running.failures_reported(as_json), wrong_usage(), headway_shown("comparing", out, as_json) as progress:
+    with (
+        running.failures_reported(as_json),
+        wrong_usage(),
+        bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
+        headway_shown("comparing", out, as_json) as progress,
+    ):
         found = comparing.compare(
             new,
             old,

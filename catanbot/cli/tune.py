@@ -9,7 +9,7 @@ import typer
 from catanbot.cli import running
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.headway import headway_shown
-from catanbot.cli.output import say, say_json, say_table
+from catanbot.cli.output import bad_players_reported, say, say_json, say_table
 from catanbot.cli.report_files import write_report
 from catanbot.files import BadFile, blamed_on, check_writable, write_new
 from catanbot.players.registry import BOT_SUFFIX
@@ -55,7 +55,12 @@ def tune(
     """Find better numbers for a bot: its multipliers, or all on the lines whose note says @tune."""
     from catanbot.tournaments.tuning import tuner
 
-    with running.failures_reported(as_json), wrong_usage(), headway_shown("tuning", out, as_json) as progress:
+    with (
+        running.failures_reported(as_json),
+        wrong_usage(),
+        bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
+        headway_shown("tuning", out, as_json) as progress,
+    ):
         destination = write or _beside(bot)
         _check_destination(destination, out, chosen=write is not None, overwrite=overwrite)
         tuning = tuner.tune(

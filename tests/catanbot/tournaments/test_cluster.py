@@ -6,13 +6,14 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from functools import partial
 
 import dask
 import psutil
 import pytest
 from distributed import Client
 
-from catanbot import WorkerError
+from catanbot import WorkerError, compare, tune
 from tests.catanbot.tournaments.running import command, contents, open_short_tournament, short_tournament, wait_until
 from tests.support.cli import run
 
@@ -74,6 +75,14 @@ def test_a_cluster_plays_as_one_worker_does(cluster, unbroken, tmp_path):
     out = tmp_path / "games.db"
     output = run(*command(out, workers=None, scheduler=cluster.address), "--json").stdout
     assert (output, contents(out)) == (unbroken[0].to_json() + "\n", unbroken[1])
+
+
+def test_it_compares_and_tunes_as_one_worker_does(cluster):
+    short = {"seed": 1, "target": 3, "max_offers": 0, "max_turns": 30}
+    comparing = partial(compare, "house", "random", games=8, **short)
+    tuning = partial(tune, "starter", generations=2, population=4, games=2, check_games=2, **short)
+    assert comparing(scheduler=cluster.address) == comparing(workers=1)
+    assert tuning(scheduler=cluster.address) == tuning(workers=1)
 
 
 def test_dasks_own_executor_does_too(cluster, unbroken):

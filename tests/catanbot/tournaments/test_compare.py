@@ -9,7 +9,7 @@ import catanbot
 from catanbot.tournaments.statistics.sequential import SequentialTest
 from tests.catanbot.tournaments.running import sql
 from tests.catanbot.tournaments.simulated import sequential_trial
-from tests.support.cli import run
+from tests.support.cli import run, run_json
 
 SHORT = {"seed": 1, "target": 4, "max_offers": 0, "workers": 1}
 SHORT_OPTIONS = "--seed", 1, "--target", 4, "--max-offers", 0, "--workers", 1
@@ -88,6 +88,12 @@ def test_the_command_says_it_in_a_sentence_or_as_json():
     assert "at most 10% of the time" in lines[1]
     assert lines[2].startswith("Control: with random on both sides")
     assert (found["verdict"], found["seed"], found["control"]) == ("better", "1", None)
+
+
+def test_a_player_that_fails_in_a_game_is_not_wrong_usage():
+    crashing = "tests.catanbot.players.strangers:Crashing"
+    (refusal,) = run_json("compare", crashing, "random", *SHORT_OPTIONS, status=1)["refused"]
+    assert refusal["code"] == "bad_player"
 
 
 @pytest.mark.parametrize(

@@ -89,6 +89,7 @@ def test_the_command_writes_a_new_file_and_replaces_one_only_when_asked():
         ((".",), 1, "folder"),
         (("poor.bot", "--spread", 0), 2, "spread"),
         (("poor.bot", "--against", "nobody"), 2, "no player named"),
+        (("poor.bot", "--against", "tests.catanbot.players.strangers:Crashing", "--workers", 1), 1, "KeyError"),
         (("poor.bot", "--write", "same", "--out", "same"), 2, "a file each"),
     ],
 )
