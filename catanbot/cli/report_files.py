@@ -7,12 +7,14 @@ from pathlib import Path
 import typer
 
 from catanbot.files import BadFile, blamed_on, check_writable, write_new
-from catanbot.players.registry import BOT_SUFFIX
 from catanbot.tournaments.store.database import is_database
+
+_REPORT_SUFFIXES = (".csv", ".html", ".htm")
+_REPORT_STARTS = (b'"player","games",', b"<!doctype html>")
 
 
 def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None:
-    """Fail before the games are played, and never let a slip of the hand replace a bot or stored games."""
+    """Fail before the games are played, and never let a slip of the hand replace a bot, games or other work."""
     taken = set()
     for path in filter(None, reports):
         with blamed_on(path):
@@ -22,7 +24,7 @@ def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None
             taken.add(place)
             if not place.exists():
                 check_writable(path)
-            elif not place.is_file() or place.suffix.lower() == BOT_SUFFIX or is_database(place):
+            elif not _is_report(place):
                 raise BadFile(path, "it is not a report, so it is not replaced by one; choose another name")
             else:
                 check_writable(_draft_for(place))
@@ -39,6 +41,16 @@ def write_report(path: Path, contents: str | bytes) -> None:
             raise BadFile(path, problem.problem) from None
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _is_report(path: Path) -> bool:
+    """By its name, or else by how it starts. An empty file, as `mktemp` leaves, has nothing to lose."""
+    if not path.is_file() or is_database(path):
+        return False
+    if path.suffix.lower() in _REPORT_SUFFIXES or not path.stat().st_size:
+        return True
+    with path.open("rb") as file:
+        return file.read(max(map(len, _REPORT_STARTS))).startswith(_REPORT_STARTS)
 
 
 def _draft_for(path: Path) -> Path:

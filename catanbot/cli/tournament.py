@@ -21,7 +21,7 @@ from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT
 if TYPE_CHECKING:
     from catanbot.tournaments.tournament import Tournament
 
-_PLAYER_HELP = "Names, .bot files or folders of them, with any settings (mine.bot:depth=2)."
+_PLAYER_HELP = "Names, .bot files or folders of them, with any settings (mine.bot:depth=2). Or a stored run, to report."
 
 
 def tournament(
@@ -47,33 +47,42 @@ def tournament(
     as_json: AsJson = False,
 ) -> None:
     """Measure players against each other, with intervals and ratings."""
-    from catanbot.tournaments.tournament import open_tournament
+    from catanbot.tournaments.rereading import stored_results
+    from catanbot.tournaments.tournament import has_settings, open_tournament
 
     with running.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
         check_report_files([csv, html], out)
         with wrong_usage():
+            rules = Rules(target, max_offers, max_turns)
+            results = stored_results(players, has_settings=has_settings(games, seats, field, rules, seed, out))
+        if results is None:
             opening = open_tournament(
                 players,
                 games=games,
                 seats=seats,
                 field=field,
-                rules=Rules(target, max_offers, max_turns),
+                rules=rules,
                 seed=seed,
                 out=out,
                 workers=workers,
                 scheduler=scheduler,
             )
-            ready = stack.enter_context(opening)
-        (remark if as_json else say)(f"seed {ready.seed}")
-        _explain_games(ready, games)
-        results = ready.results(stack.enter_context(closing(_played_until_interrupted(ready))))
+            with wrong_usage():
+                ready = stack.enter_context(opening)
+            (remark if as_json else say)(f"seed {ready.seed}")
+            _explain_games(ready, games)
+            results = ready.results(stack.enter_context(closing(_played_until_interrupted(ready))))
+            planned = ready.games
+        else:
+            (remark if as_json else say)(f"seed {results.seed}")
+            planned = results.summary.games
     if as_json:
         say(results.to_json())
     else:
         say_rich(results)
-    if results.summary.games < ready.games:
+    if results.summary.games < planned:
         advice = "with --out FILE, a run can be resumed" if out is None else "the same command resumes"
-        remark(f"interrupted after {results.summary.games:,} of {counted(ready.games, 'game')}; {advice}")
+        remark(f"interrupted after {results.summary.games:,} of {counted(planned, 'game')}; {advice}")
         raise typer.Exit(INTERRUPTED)
     # These come last, and complain in text, so that a failure here leaves the results above as they are.
     with running.failures_reported(as_json=False):

@@ -24,8 +24,6 @@ def entrants_from(players: Iterable[str | os.PathLike[str]]) -> list[Entrant]:
 
     Raises a group of `BadFile` if any file is refused, and `ValueError` if only names or settings are wrong.
     """
-    if isinstance(players, str | os.PathLike):
-        players = [players]
     specs: list[PlayerSpec] = []
     bad_files, mistakes = {}, {}
     for argument in (os.fspath(player) for player in players):

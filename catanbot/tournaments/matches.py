@@ -1,4 +1,4 @@
-"""What comparing and tuning share: both follow one player through rotations against others."""
+"""What the kinds of run share: checks of their arguments, their headway, and following one player's wins."""
 
 from typing import NamedTuple
 

@@ -13,6 +13,7 @@ from typing import Protocol
 from loky import ProcessPoolExecutor, cpu_count
 
 from catanbot.tournaments.fixtures import Recorded
+from catanbot.tournaments.matches import check_count
 from catanbot.tournaments.rotation import Job
 from catanbot.tournaments.worker import WorkerError, sealed, work
 
@@ -44,8 +45,8 @@ def open_pool(
     workers: int | None = None, executor: Executor | None = None, scheduler: str | None = None
 ) -> Iterator[Pool]:
     """By default, a process for each core. With an `executor`, `workers` says how many it has."""
-    if workers is not None and (type(workers) is not int or workers < 1):
-        raise ValueError(f"workers must be a whole number, 1 or more, not {workers!r}")
+    if workers is not None:
+        check_count("workers", workers)
     pool: Pool
     if scheduler is not None:
         if workers is not None or executor is not None:

@@ -18,6 +18,10 @@ _MOST_DIFFERENCES_SHOWN = 5
 def check_same_run(stored: Reader, header: Header, entrants: Sequence[Entrant]) -> None:
     if stored.header.kind != header.kind:
         raise another_run(stored, [f"it was made by {stored.header.kind}, not by {header.kind}"])
+    theirs, ours = (edition(each.version, each.judgement) for each in (stored.header, header))
+    if theirs != ours:  # before its players are read, since they may have settings that this version lacks
+        advice = "Its games can still be read, but more need that version, or another file"
+        raise BadFile(stored.path, f"it was played by {theirs}, and this is {ours}. {advice}")
     differences = list(_header_differences(stored.header, header))
     for index, entrant in enumerate(entrants[: stored.header.players]):
         differences += _player_differences(index, stored.entrant(index), entrant)
@@ -38,9 +42,6 @@ def another_run(stored: Reader, differences: Sequence[str]) -> BadFile:
 
 
 def _header_differences(stored: Header, wanted: Header) -> Iterator[str]:
-    theirs, ours = (edition(header.version, header.judgement) for header in (stored, wanted))
-    if theirs != ours:
-        yield f"it was played by {theirs}, and this is {ours}"
     before, now = _settings(stored), _settings(wanted)
     for name in before | now:
         if before.get(name) != now.get(name):

@@ -30,7 +30,7 @@ class Run:
     """Made by `open_run`. `stored_games` is how many games its file held at the start."""
 
     def __init__(self, header: Header, entrants: Sequence[Entrant], pool: Pool, file: Writer | None) -> None:
-        self.seed, self.rules, self.entrants = header.seed, header.rules, list(entrants)
+        self.header, self.seed, self.entrants = header, header.seed, list(entrants)
         self.stored_games: int = 0 if file is None else file.stored.games
         self._pool, self._file = pool, file
         self._rotations = 0  # handed out so far
@@ -73,7 +73,7 @@ class Run:
             yield recorded.rotation
 
     def _job(self, index: int, fixture: Fixture) -> Job:
-        return Job(index, fixture, tuple(self.entrants[player].spec for player in fixture.players), self.rules)
+        return Job(index, fixture, tuple(self.entrants[player].spec for player in fixture.players), self.header.rules)
 
 
 @contextmanager

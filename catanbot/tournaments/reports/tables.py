@@ -94,6 +94,8 @@ def cautions(summary: Summary) -> Iterator[str]:
     """What a reader of the standings could get wrong."""
     if _pars_differ(summary):
         yield "Par is a player's share of the seats: its win rate among equals."
+    if summary.games and (idle := sum(not standing.games for standing in summary.players)):
+        yield f"The games were too few for everyone: {idle:,} of the {len(summary.players):,} players sat in none."
     if summary.unfinished:
         yield "Unfinished games count toward no win rate or rating."
     if _is_split(summary):

@@ -37,6 +37,10 @@ class Reader:
         with errors_blamed_on(self.path):
             return rows.player_from(index, self._row("SELECT * FROM players WHERE player = ?", index))
 
+    def label(self, index: int) -> str:
+        with errors_blamed_on(self.path):
+            return rows.label_from(index, self._row("SELECT * FROM players WHERE player = ?", index))
+
     def rotation(self, index: int) -> Recorded:
         with errors_blamed_on(self.path):
             rotation = self._row("SELECT * FROM rotations WHERE rotation = ?", index)
@@ -68,7 +72,7 @@ class Reader:
         game = self.header.rules.game(len(outcome.seats), recorded.seed)
         try:
             play_answers(game, recorded.answers[place])
-            record = game.record(marked((self.entrant(seat.player).label for seat in outcome.seats), outcome.forfeits))
+            record = game.record(marked((self.label(seat.player) for seat in outcome.seats), outcome.forfeits))
             stored = True, outcome.winner, tuple(seat.points for seat in outcome.seats)
             if (game.over, game.winner, record.result.points) != stored:
                 raise FormatError("its answers lead to another result")

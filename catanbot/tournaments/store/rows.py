@@ -63,6 +63,12 @@ def player_from(index: int, row: Row | None) -> Entrant:
     return Entrant(label, PlayerSpec(name, text, **json.loads(settings)))
 
 
+def label_from(index: int, row: Row | None) -> str:
+    """Unlike the whole player, this can be had from any version's row, whatever settings players had then."""
+    label: str = _verified(row, f"player {index}")[1]
+    return label
+
+
 def rotation_rows(recorded: Recorded, first_game: int) -> RotationRows:
     index, numbered = recorded.rotation.index, list(enumerate(recorded.rotation.games, first_game))
     games = [

@@ -49,6 +49,36 @@ def test_names_stay_text_and_repeating_a_command_writes_its_reports_again():
     assert {label for (label,) in sql("runs/a.db", "SELECT label FROM players")} == set(names)
 
 
+def test_a_report_under_any_name_replaces_an_empty_file_or_itself():
+    Path("table").touch()
+    for _ in range(2):
+        run(*command(None, games=2, max_turns=1, csv="table", html="page"))
+    assert "house" in Path("table").read_text(encoding="utf-8")
+
+
+def test_a_stored_tournament_is_reported_from_its_file_after_its_bots_have_gone():
+    Path("mine.bot").write_text("victory_points")
+    played = short_tournament("a.db", ["mine.bot", "house"], games=4, field=True)
+    Path("mine.bot").unlink()
+    before = Path("a.db").read_bytes()
+    assert catanbot.tournament("a.db") == played
+    assert run("tournament", "a.db", "--json", "--csv", "a.csv").stdout == played.to_json() + "\n"
+    assert Path("a.csv").read_text(encoding="utf-8") == played.to_csv()
+    assert run("tournament", "a.db").stdout.startswith("seed 5\n")
+    assert "give no settings" in run("tournament", "a.db", "--games", 8, status=2).stderr
+    assert Path("a.db").read_bytes() == before
+
+
+def test_a_comparisons_file_is_not_reported_as_a_tournament():
+    catanbot.compare("random", "random", games=2, max_turns=1, workers=1, out="a.db")
+    assert "made by compare" in run("tournament", "a.db", status=1).stderr
+
+
+def test_it_says_when_some_players_have_not_played():
+    assert "1 of the 3 players sat in none" in run(*command(None, games=2, max_turns=1)).stdout
+    assert "sat in none" not in run(*command(None, games=4, max_turns=1)).stdout
+
+
 def test_all_refusals_come_before_any_file_is_made():
     Path("a.bot").write_text("1 +")
     refused = run_json(*command("a.db", ["a.bot", "b.bot", "hose", "house"]), status=1)["refused"]
@@ -65,6 +95,8 @@ def test_all_refusals_come_before_any_file_is_made():
         ({"target": 2**63}, 2, "at most"),
         ({"csv": "a.db"}, 2, "a file of their own"),
         ({"html": "mine.bot"}, 1, "not a report"),
+        ({"players": ["mine.txt", "house"], "csv": "mine.txt"}, 1, "not a report"),
+        ({"html": "game.json"}, 1, "not a report"),
         ({"csv": "old.db"}, 1, "not a report"),
         ({"csv": "."}, 1, "not a report"),
         ({"out": "."}, 1, "it is a folder"),
@@ -72,7 +104,8 @@ def test_all_refusals_come_before_any_file_is_made():
     ],
 )
 def test_mistakes_are_named_before_any_game(changes, status, reason):
-    Path("mine.bot").write_text("1")
+    for name in "mine.bot", "mine.txt", "game.json":
+        Path(name).write_text("1")
     sql("old.db", "CREATE TABLE games (game)")
     assert reason in run(*command(**{"out": "a.db"} | changes), status=status).stderr
     assert not Path("a.db").exists()

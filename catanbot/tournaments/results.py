@@ -1,0 +1,43 @@
+"""What a tournament showed, in each of its forms."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import asdict
+
+from catanbot.tournaments.outcomes import Rotation
+from catanbot.tournaments.reports import csv_report, html_report, json_report, terminal_report
+from catanbot.tournaments.statistics import Summary, summarise
+from catanbot.tournaments.store.rows import Header
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Results:
+    """What a tournament showed, and what it takes to repeat it. `rich.print` shows it as tables."""
+
+    seed: int
+    settings: Mapping[str, object]
+    summary: Summary
+
+    def to_json(self) -> str:
+        # Many JSON readers would round a number of 128 bits.
+        return json_report(self.summary, {"seed": str(self.seed), "settings": self.settings})
+
+    def to_csv(self) -> str:
+        return csv_report(self.summary)
+
+    def to_html(self) -> str:
+        return html_report(self.summary, {"seed": self.seed, **self.settings})
+
+    def __rich__(self) -> object:
+        return terminal_report(self.summary)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Results of {self.summary.games:,} games between {len(self.summary.players)} players, seed {self.seed}>"
+        )
+
+
+def results_of(header: Header, labels: Sequence[str], rotations: Iterable[Rotation]) -> Results:
+    settings = {**header.settings, **asdict(header.rules), "judgement": header.judgement}
+    return Results(header.seed, settings, summarise(labels, rotations))
