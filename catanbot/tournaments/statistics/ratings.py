@@ -91,7 +91,7 @@ class _Fit:
         shares = others.sum(axis=1) / sets_zero.sum()
         leads = contrasts @ logits[:-1]
         reaches = self._reaches(contrasts, information + self._prior_information(np.exp(logits)), scatter)
-        has_floor, has_ceiling = (beats | ~others).all(axis=1), (beats.T | ~others).all(axis=1)
+        has_floor, has_ceiling = np.all(beats | ~others, axis=1), np.all(beats.T | ~others, axis=1)
         for player, (lead, reach) in enumerate(zip(leads, reaches, strict=True)):
             low, value, high = (float(ELO_PER_LOGIT * shares[player] * (lead + side * reach)) for side in (-1, 0, 1))
             yield Rating(
