@@ -1,6 +1,6 @@
 """Catanatron's map in our numbering. Places are matched by where they lie, and never by their ids."""
 
-from catanbot.arena.peer import RESOURCES, PeerMap
+from catanbot.arena.peer import RESOURCES, PeerMap, PeerTile
 from catanbot_runtime.board import make_board
 from catanbot_runtime.cards import NO_RESOURCE
 from catanbot_runtime.geometry import STANDARD
@@ -39,6 +39,7 @@ def _resource(name: str | None) -> int:
     return NO_RESOURCE if name is None else RESOURCES.index(name)
 
 
-def _quay(port: PeerMap) -> tuple[int, int]:
+def _quay(port: PeerTile) -> tuple[int, int]:
     """A port is a tile of sea, which serves the side that it faces."""
-    return next(nodes for side, nodes in port.edges.items() if side.name == port.direction.name)
+    sides: dict[str, tuple[int, int]] = {side.name: nodes for side, nodes in port.edges.items()}
+    return sides[port.direction.name]

@@ -1,6 +1,6 @@
 """Finding Catanatron and its players, and the places where 3.2.1 and 3.3.0 keep the same thing differently."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from enum import StrEnum
 from importlib import import_module, metadata
 from types import ModuleType
@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 PeerGame: TypeAlias = Any
 PeerState: TypeAlias = Any
 PeerMap: TypeAlias = Any
+PeerTile: TypeAlias = Any
 PeerAction: TypeAlias = Any
 PeerPlayer: TypeAlias = Any
 Colour: TypeAlias = Any
@@ -64,11 +65,11 @@ def opponent_class(opponent: Opponent) -> Callable[[Colour], PeerPlayer]:
     return found
 
 
-def actions_since(state: PeerState, start: int) -> Iterator[PeerAction]:
+def actions_since(state: PeerState, start: int) -> list[PeerAction]:
     """Those played, each with its chance outcome as its value."""
     if hasattr(state, "action_records"):
-        return (record.action for record in state.action_records[start:])
-    return iter(state.actions[start:])
+        return [record.action for record in state.action_records[start:]]
+    return list(state.actions[start:])
 
 
 def lets_players_discard(state: PeerState) -> bool:
