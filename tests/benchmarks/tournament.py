@@ -1,8 +1,8 @@
 """Tournaments: two workers against one, the cost of storing, growth with the number of games, and a large run on paper.
 
-python -m tests.benchmarks.tournament [GAMES]
+python -m tests.benchmarks.tournament [workers | storing | growth] [GAMES]
 
-It plays GAMES (1,000) and ten times as many. Unix only, on a quiet machine with two cores or more.
+Unix only. `workers` needs two cores with nothing else on them.
 """
 
 import json
@@ -62,7 +62,7 @@ def report_workers(games):
     one, two = (command_cost(BOTS, games, workers) for workers in (1, 2))
     print(f"{one.games:,} games of the example bots: {one.seconds:.1f} s on one worker, {two.seconds:.1f} s on two")
     print(f"  two workers against one: {one.seconds / two.seconds:.2f}x")
-    return two
+    report_large_run(two)
 
 
 def report_storing(players, games):
@@ -88,7 +88,7 @@ def report_storing(players, games):
 def report_growth(games):
     small, large = (command_cost(QUICK, count, workers=2) for count in (games, 10 * games))
     for cost in small, large:
-        each = f"{1000 * cost.seconds / cost.games:.1f} ms and {cost.file_bytes / cost.games:,.0f} bytes a game"
+        each = f"{1000 * cost.cpu_seconds / cost.games:.1f} ms of CPU and {cost.file_bytes / cost.games:,.0f} bytes a game"
         print(f"{cost.games:,} games of house on two workers: {each}, {cost.megabytes:.0f} MB at the peak")
 
 
@@ -102,11 +102,15 @@ def report_large_run(cost):
     )
 
 
-if __name__ == "__main__":
-    games = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
-    print(f"{platform.machine()}, {os.cpu_count()} cores; Python {platform.python_version()}")
-    on_two_workers = report_workers(max(1, games // 2))
+def report_storing_for_each(games):
     for players in ["random"] * SEATS, QUICK, BOTS:
-        report_storing(players, games // 10)
-    report_growth(games)
-    report_large_run(on_two_workers)
+        report_storing(players, games)
+
+
+PARTS = {"workers": (report_workers, 200), "storing": (report_storing_for_each, 60), "growth": (report_growth, 1000)}
+
+if __name__ == "__main__":
+    print(f"{platform.machine()}, {os.cpu_count()} cores; Python {platform.python_version()}")
+    for part in sys.argv[1:2] or PARTS:
+        run, games = PARTS[part]
+        run(int(sys.argv[2]) if len(sys.argv) > 2 else games)
