@@ -17,13 +17,13 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from catanbot import Record, View, player
-from tests.benchmarks.timing import print_machine
-from tests.support import conformance
+from catanbot import Bot, Game, Record, View, player
+from tests.benchmarks.timing import print_machine, timed
 
 OPEN, HOUSE = {"kind": "open"}, {"kind": "policy", "name": "house"}
 DECISIONS, CLIENTS, UPLOADS, THINKING_SECONDS = 2000, 32, 5000, 10
-HEAVY_BOT = "three_act_allrounder"
+# Near the limit on a score's steps, so that it runs through its whole budget.
+SLOW_BOT = "sum(a in corners, b in corners: round(a.open + b.building * game.bank.total))"
 
 
 class Client(HTTPConnection):
@@ -77,10 +77,10 @@ def latency():
                 token = game["tokens"][seat]
                 view = View.from_json(json.dumps(client.call(f"{path}/pending?view=true", token=token)["view"]))
                 intent = {"ply": view.ply, "index": house.choose(view)}
-                client.call("health")
-                client.call(f"{path}/pending", token=token)
-                client.call(f"{path}/intent", intent, token)
-                client.call(f"{path}/view", token=token)
+                client.call(path)  # on a busy machine, whichever request follows the client's own work is slow
+                for route, body in (("pending", None), ("view", None), ("intent", intent)):
+                    client.call("health")
+                    client.call(f"{path}/{route}", body, token)
                 seat = client.call(path)["to_act"]
     rows = {name: client.seconds[name] for name in ("health", "pending", "intent", "view", "pending?view=true")}
     rows["a decision: that, and intent"] = list(map(sum, zip(rows["pending?view=true"], rows["intent"], strict=True)))
@@ -111,11 +111,13 @@ def crowd():
 
 
 def thinking():
-    print(f"\nview, every 5 ms, alone and while {HEAVY_BOT} plays at depth 4 with think_longer.")
-    text = conformance.bots()[HEAVY_BOT]
+    print("\nview, every 5 ms, alone and while a slow bot plays at depth 4 with think_longer.")
+    seconds, first = timed(Bot(SLOW_BOT, depth=4, think_longer=True).decide, Game(6, 0).view(0))
+    print(f"  its first decision takes {first.steps:,} steps, and {seconds:.2f} s of CPU")
     with server("--workers", "1") as (address, process), closing(Client(address)) as client:
         table = client.call("games", {"seats": [OPEN, OPEN]})
-        bot = {"kind": "bot", "hash": client.call("bots", {"text": text})["hash"], "depth": 4, "think_longer": True}
+        bot_hash = client.call("bots", {"text": SLOW_BOT})["hash"]
+        bot = {"kind": "bot", "hash": bot_hash, "depth": 4, "think_longer": True}
 
         def views(seconds):
             deadline = perf_counter() + seconds

@@ -11,7 +11,7 @@ from litestar.response import ServerSentEvent, ServerSentEventMessage
 from catanbot.hosting.server import showing
 from catanbot.hosting.server.call import Call
 from catanbot.hosting.server.refusing import refusals
-from catanbot.hosting.server.routes.parameters import FOR_A_SEAT_OR_A_SPECTATOR, LAST_PLY, GameId, Since
+from catanbot.hosting.server.routes.parameters import FOR_A_SEAT_OR_A_SPECTATOR, OPTIONAL_PLY, GameId, Since
 from catanbot.hosting.server.table import Table
 from catanbot_runtime.codec import encode
 
@@ -19,7 +19,7 @@ SECONDS_BETWEEN_HEARTBEATS = 15
 
 LastEventId = Annotated[
     int | None,
-    HeaderParameter(name="Last-Event-ID", ge=0, le=LAST_PLY, description="Resume after this id; it overrides `since`."),
+    HeaderParameter(name="Last-Event-ID", description="Resume after this id; it overrides `since`.", **OPTIONAL_PLY),
 ]
 
 
