@@ -1,17 +1,13 @@
 """Where rotations are played: in this process, in processes of our own, or on someone else's executor."""
 
-import os
-import signal
 from collections.abc import Iterator
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager, suppress
-from multiprocessing import Pipe, resource_tracker
-from multiprocessing.connection import Connection
-from threading import Thread
+from contextlib import contextmanager
 from typing import Protocol
 
-from loky import ProcessPoolExecutor, cpu_count
+from loky import cpu_count
 
+from catanbot.lifeline import TetheredProcesses
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.matches import check_count
 from catanbot.tournaments.rotation import Job
@@ -97,52 +93,16 @@ class Borrowed:
 
 
 class Processes:
-    """Spawned by loky, which unlike `multiprocessing` does not run the caller's script again in each of them.
-
-    They hang on a lifeline: a pipe that closes when this process lets go of it or dies, in whatever way.
-    """
-
     def __init__(self, workers: int) -> None:
         self._workers, self.window = workers, workers * JOBS_FOR_A_WORKER
-        self._start()
+        self._processes = TetheredProcesses(workers)
 
     def submit(self, job: Job) -> Pending:
-        # Processes start here, and inherit the mask. That covers the time before they can ignore Ctrl-C.
-        with _interrupts_held():
-            return self._executor.submit(work, *sealed(job))
+        return self._processes.submit(work, *sealed(job))
 
     def restart(self) -> None:
         self.close()
-        self._start()
+        self._processes = TetheredProcesses(self._workers)
 
     def close(self) -> None:
-        for end in self._lifeline:
-            end.close()
-        self._executor.shutdown()
-
-    def _start(self) -> None:
-        self._lifeline = theirs, _ = Pipe(duplex=False)
-        self._executor = ProcessPoolExecutor(self._workers, initializer=_hold_on, initargs=(theirs,))
-
-
-def _hold_on(lifeline: Connection) -> None:
-    def exit_once_cut() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the workers too, but is the parent's to act on
-    Thread(target=exit_once_cut, daemon=True).start()
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    resource_tracker.ensure_running()  # left until a worker starts, this would lift the mask
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+        self._processes.close()

@@ -1,19 +1,12 @@
 """Processes that think and compile, so that the one which answers requests never holds the interpreter for long."""
 
 import asyncio
-import os
-import signal
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
-from contextlib import suppress
-from multiprocessing import Pipe
-from multiprocessing.connection import Connection
-from threading import Thread
 from typing import TypeVar, TypeVarTuple
 
-from loky import ProcessPoolExecutor
-
 from catanbot.hosting.server.problems import Problem
+from catanbot.lifeline import TetheredProcesses
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -55,38 +48,22 @@ class Workers:
 
 
 class _Worker:
-    """An executor to itself, since one death breaks a whole executor.
-
-    Its process hangs on a lifeline: a pipe that closes when this one lets go of it or dies, in whatever way.
-    """
+    """An executor to itself, since one death breaks a whole executor."""
 
     def __init__(self) -> None:
-        self._executor: ProcessPoolExecutor | None = None
+        self._process: TetheredProcesses | None = None
 
     async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         for _ in range(_ATTEMPTS):
-            if self._executor is None:
-                self._lifeline = theirs, _ours = Pipe(duplex=False)
-                self._executor = ProcessPoolExecutor(1, initializer=_hold_on, initargs=(theirs,))
+            if self._process is None:
+                self._process = TetheredProcesses(1)
             try:
-                return await asyncio.get_running_loop().run_in_executor(self._executor, job, *arguments)
+                return await asyncio.wrap_future(self._process.submit(job, *arguments))
             except BrokenExecutor:
                 await self.aclose()
         raise WorkerLost(f"{_ATTEMPTS} workers in a row died")
 
     async def aclose(self) -> None:
-        executor, self._executor = self._executor, None
-        if executor is not None:
-            for end in self._lifeline:
-                end.close()
-            await asyncio.to_thread(executor.shutdown)
-
-
-def _hold_on(lifeline: Connection) -> None:
-    def exit_once_cut() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the workers too, but is the server's to act on
-    Thread(target=exit_once_cut, daemon=True).start()
+        process, self._process = self._process, None
+        if process is not None:
+            await asyncio.to_thread(process.close)
