@@ -35,6 +35,7 @@ from catanbot_compiler.text import BYTE_ORDER_MARK, normalise, text_hash
 
 _FORMAT = b"catanbot bot store 1"
 _HASH = re.compile(r"[0-9a-f]{64}")
+_DRAFT = re.compile(r"[0-9a-f]{32}")
 _SUFFIX = ".bot"
 _SEAL_SIZE = hashlib.sha256().digest_size
 _LOADED_BOTS = 64
@@ -106,7 +107,8 @@ class BotStore(Collection[str]):
         self._texts.mkdir(exist_ok=True)
         with suppress(OSError):  # another process may be sweeping too, or this one may only read
             for draft in self._drafts.iterdir():
-                if time.time() - draft.stat().st_mtime > _SECONDS_TO_ABANDON_A_DRAFT:
+                # The folder may be an author's own, with drafts of another kind.
+                if _DRAFT.fullmatch(draft.name) and time.time() - draft.stat().st_mtime > _SECONDS_TO_ABANDON_A_DRAFT:
                     draft.unlink()
 
     def _hashes(self) -> Iterator[str]:
@@ -142,6 +144,10 @@ class BotStore(Collection[str]):
     def _seal(self, bot_hash: str, payload: bytes) -> bytes:
         """One check for a file that is damaged, another bot's, or made by another compiler or Python."""
         return hashlib.sha256(self._toolchain + bot_hash.encode() + payload).digest()
+
+    def _needs_compiling(self, bot_hash: str) -> bool:
+        """For the server, which must not compile in the process that answers requests."""
+        return bot_hash in self and self._read_build(bot_hash) is None
 
     def _read_build(self, bot_hash: str) -> _Build | None:
         try:

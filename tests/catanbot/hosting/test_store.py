@@ -190,13 +190,14 @@ def test_a_text_is_synced_before_it_is_named_and_its_name_before_put_returns(sto
     assert syncs == [(text.stat().st_ino, 0), (text.parent.stat().st_ino, 1)]
 
 
-def test_only_abandoned_drafts_are_swept(store):
-    old, new = store.path / "drafts/old", store.path / "drafts/new"
-    old.touch()
-    new.touch()
-    os.utime(old, (0, 0))
+def test_only_its_own_abandoned_drafts_are_swept(store):
+    old, new, authors = (store.path / "drafts" / name for name in ("a" * 32, "b" * 32, "idea.bot"))
+    for draft in old, new, authors:
+        draft.touch()
+    for draft in old, authors:
+        os.utime(draft, (0, 0))
     BotStore(store.path)
-    assert list(new.parent.iterdir()) == [new]
+    assert set(new.parent.iterdir()) == {new, authors}
 
 
 def test_what_is_not_a_store(store):
