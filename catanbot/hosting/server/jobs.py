@@ -18,6 +18,12 @@ def put_bot(store: Path, text: str) -> int:
     return bots.get(bots.put(text)).max_steps
 
 
+def rebuild_bot(store: Path, bot_hash: str) -> tuple[int, str]:
+    """The `max_steps` and text of a bot whose code is missing or out of date."""
+    bot = _store(store).get(bot_hash)
+    return bot.max_steps, bot.text
+
+
 def answer_as_bot(store: Path, bot_hash: str, depth: int, think_longer: bool, seed: int, view: View) -> Answer:
     return Bot(_store(store).get(bot_hash), seed=seed, depth=depth, think_longer=think_longer).choose(view)
 

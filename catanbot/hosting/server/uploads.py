@@ -36,6 +36,8 @@ class Uploads:
 
     async def get(self, bot_hash: str) -> StoredBot:
         try:
+            if self.store._needs_compiling(bot_hash):  # as every bot does after an upgrade
+                return StoredBot(bot_hash, *await self._workers.run(jobs.rebuild_bot, self.store.path, bot_hash))
             bot = await asyncio.to_thread(self.store.get, bot_hash)
         except KeyError:
             raise Problem("not_found", "there is no bot with that hash") from None

@@ -33,7 +33,7 @@ async def upload_bot(request: Call, data: JSONBody[Upload]) -> Uploaded:
     return await request.service.uploads.put(data.text)
 
 
-@get("/bots/{bot_hash:str}", operation_id="get_bot", responses=refusals(400, 404, 410))
+@get("/bots/{bot_hash:str}", operation_id="get_bot", responses=refusals(400, 404, 410, 429))
 async def get_bot(request: Call, bot_hash: Annotated[str, PathParameter(description="From its upload.")]) -> StoredBot:
     """An uploaded bot."""
     return await request.service.uploads.get(bot_hash)

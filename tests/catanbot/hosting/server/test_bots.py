@@ -1,4 +1,5 @@
 import hashlib
+import shutil
 
 import pytest
 
@@ -29,6 +30,16 @@ def test_a_damaged_bot_is_mended_by_uploading_it_again(api):
     (api.app.state.service.uploads.store.path / "texts" / f"{bot}.bot").write_text("score: 42")
     assert refusal(api.get(f"/bots/{bot}")) == (410, "damaged")
     assert api.get(f"/bots/{api.upload('score: 41')}").json()["text"] == "score: 41"
+
+
+def test_a_bot_that_an_upgrade_left_unbuilt_is_compiled_by_a_worker(api, monkeypatch):
+    store = api.app.state.service.uploads.store
+    bot = store.put("score: 43")
+    shutil.rmtree(store.path / "code")
+    monkeypatch.delattr(catanbot.BotStore, "_compile")  # from the server's own process
+    max_steps = catanbot.compile_bot("score: 43").max_steps
+    for _ in range(2):
+        assert api.get(f"/bots/{bot}").json() == {"hash": bot, "max_steps": max_steps, "text": "score: 43"}
 
 
 def test_the_policies_are_the_registrys_records(api):
