@@ -1,6 +1,8 @@
 """A request as the routes see it: its body read strictly, and its way to the service, its table and its seat."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 import msgspec
@@ -12,6 +14,7 @@ from catanbot.hosting.server.problems import Problem
 from catanbot.hosting.server.service import Service
 from catanbot.hosting.server.table import Table
 from catanbot.hosting.server.tokens import seat_of
+from catanbot_runtime.game import Game
 
 SECONDS_TO_SEND_A_BODY = 20
 
@@ -28,6 +31,32 @@ class Call(Request[None, None, State]):
 
     async def table(self, game_id: str) -> Table:
         return await self.service.lobby.find(game_id)
+
+    async def game_at(self, table: Table, ply: int | None) -> Game:
+        """As it stood at that ply, or as it stands for None."""
+        if ply is None:
+            return table.game
+        async with self.while_connected():
+            return await self.service.lobby.game_at(table, ply)
+
+    @asynccontextmanager
+    async def while_connected(self) -> AsyncIterator[None]:
+        """Give up waiting if the client hangs up, or it would keep its place in a queue. It discards the body."""
+
+        async def watch() -> None:
+            while (await self.receive())["type"] != "http.disconnect":
+                pass
+            patience.reschedule(0)
+
+        try:
+            async with asyncio.timeout(None) as patience:
+                watcher = asyncio.create_task(watch())
+                try:
+                    yield
+                finally:
+                    watcher.cancel()
+        except TimeoutError:
+            raise Problem("bad_request", "the client hung up") from None
 
     def seat_at(self, table: Table) -> int:
         """The seat whose token came with the request. It has now been heard from, so it is no longer away."""

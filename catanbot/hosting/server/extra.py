@@ -8,5 +8,5 @@ class MissingExtra(ImportError):
 
 
 def require_extra() -> None:
-    if missing := [library for library in ("litestar", "uvicorn") if find_spec(library) is None]:
+    if missing := [library for library in ("litestar", "uvicorn", "httptools") if find_spec(library) is None]:
         raise MissingExtra(f"the server needs {' and '.join(missing)}: pip install 'catanbot[server]'")

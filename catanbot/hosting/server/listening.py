@@ -9,6 +9,7 @@ import uvicorn
 from litestar import Litestar
 
 from catanbot.files import BadFile
+from catanbot.hosting.server.heads import BoundedHeads
 
 _SECONDS_TO_FINISH_REQUESTS = 3
 _SECONDS_TO_KEEP_A_CONNECTION = 75  # a person may think that long between two requests
@@ -19,6 +20,7 @@ def listen(app: Litestar, host: str, port: int, *, ready: Callable[[str], None],
     config = uvicorn.Config(
         app,
         lifespan="off",
+        http=BoundedHeads,
         ws="none",
         log_config=None,
         access_log=access_log,

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+import time
 
 from cachetools import LRUCache
 
@@ -27,18 +28,23 @@ class Lobby:
         self._live: dict[str, Table] = {}
         self._ended: LRUCache[str, Table] = LRUCache(_ENDED_TABLES_AT_HAND)
         self._dealers: set[asyncio.Task[None]] = set()
-        self._one_replay_at_a_time = asyncio.Lock()
+        # One replay of each kind at a time. They queue apart, so that looking back cannot hold up finding a game.
+        self._reading, self._looking_back = asyncio.Lock(), asyncio.Lock()
 
     def __len__(self) -> int:
         return len(self._live)
 
     async def resume(self) -> None:
         """Take up the games that were in play when the last server stopped."""
+        tables = []
         for game_id in self._journal.live_ids():
             try:
-                self._deal(await self._read(game_id))
+                tables.append(await self._read(game_id))
             except Problem:
                 self._journal.end_game(game_id, "abandoned")
+        for table in tables:  # no clock runs while the rest are read, since nobody can move yet
+            table.posed_at = time.monotonic()
+            self._deal(table)
 
     def open(self, setup: Setup) -> Table:
         if len(self._live) >= self._limits.live_tables:
@@ -57,17 +63,16 @@ class Lobby:
     async def find(self, game_id: str) -> Table:
         if table := self._live.get(game_id) or self._ended.get(game_id):
             return table
-        async with self._one_replay_at_a_time:
+        async with self._reading:
             table = self._ended[game_id] = self._ended.get(game_id) or await self._read(game_id)
         return table
 
-    async def game_at(self, table: Table, ply: int | None) -> Game:
-        """As it stood at that ply, or as it stands for None."""
-        if ply is None or ply == table.game.ply:
+    async def game_at(self, table: Table, ply: int) -> Game:
+        if ply == table.game.ply:
             return table.game
         if ply > table.game.ply:
             raise Problem("not_found", f"there is no ply {ply}: the game is at ply {table.game.ply}")
-        async with self._one_replay_at_a_time:
+        async with self._looking_back:
             return await play_on_between_requests(table.setup.new_game(), table.moves[:ply])
 
     def release(self) -> None:

@@ -1,4 +1,4 @@
-"""A game from its stored moves. Either function raises `ValueError` unless they are legal."""
+"""A game from its stored moves. Raises `ValueError` unless they are legal."""
 
 import asyncio
 from collections.abc import Sequence
@@ -9,17 +9,12 @@ from catanbot_runtime.moves import Offer, Option
 _MOVES_AT_A_STRETCH = 50  # about half a millisecond
 
 
-def play_on(game: Game, moves: Sequence[Option]) -> Game:
-    for move in moves:
+async def play_on_between_requests(game: Game, moves: Sequence[Option]) -> Game:
+    """A thread would do worse: a request would wait 5 ms for the interpreter after each read and write."""
+    for played, move in enumerate(moves, start=1):
         decision = game.view(game.to_act).decision
         options = () if decision is None else decision.options
         game.apply(game.to_act, move if isinstance(move, Offer) else options.index(move))
-    return game
-
-
-async def play_on_between_requests(game: Game, moves: Sequence[Option]) -> Game:
-    """A thread would do worse: a request would wait 5 ms for the interpreter after each read and write."""
-    for start in range(0, len(moves), _MOVES_AT_A_STRETCH):
-        play_on(game, moves[start : start + _MOVES_AT_A_STRETCH])
-        await asyncio.sleep(0)
+        if played % _MOVES_AT_A_STRETCH == 0:
+            await asyncio.sleep(0)
     return game

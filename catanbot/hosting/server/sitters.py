@@ -100,16 +100,16 @@ class _InWorker(Sitter):
 
 
 class _Agent(Sitter):
-    """An outside program, with a thread of its own to wait for it, so that a slow one holds up nothing else."""
+    """An outside program, with threads of its own to wait for it and to end it, so that it holds up nothing else."""
 
     def __init__(self, player: Player) -> None:
         agent = agent_in(player)
         assert agent is not None
-        self._agent, self._thread = agent, ThreadPoolExecutor(1, thread_name_prefix="agent")
+        self._agent, self._threads = agent, ThreadPoolExecutor(2, thread_name_prefix="agent")
 
     async def answer(self, view: View) -> Answer:
         try:
-            answer = await asyncio.get_running_loop().run_in_executor(self._thread, self._agent.choose, view)
+            answer = await asyncio.get_running_loop().run_in_executor(self._threads, self._agent.choose, view)
         except OSError as error:
             raise Fault("crash", f"could not be started: {error.strerror}") from error
         if forfeit := self._agent.forfeit:
@@ -117,5 +117,6 @@ class _Agent(Sitter):
         return answer
 
     async def leave(self, view: View) -> None:
-        self._thread.shutdown(wait=False)
-        await asyncio.to_thread(partial(self._agent.finish, view) if view.over else self._agent.close)
+        leaving = self._threads.submit(partial(self._agent.finish, view) if view.over else self._agent.close)
+        self._threads.shutdown(wait=False)
+        await asyncio.shield(asyncio.wrap_future(leaving))  # it must go, even if the server is stopping

@@ -13,7 +13,6 @@ from catanbot.hosting.agents.forfeit import Fault, Forfeit
 from catanbot.hosting.server.forms import Status
 from catanbot.hosting.server.journal import Journal, StoredGame
 from catanbot.hosting.server.problems import Problem
-from catanbot.hosting.server.replaying import play_on
 from catanbot.players.protocol import Answer
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.events import Event
@@ -86,6 +85,7 @@ class Table:
         game = self.game
         seat, ply = game.to_act, game.ply
         decision = game.view(seat).decision
+        before = game.copy()  # on a full disk, replaying every table at each attempt would stall the server
         game.apply(seat, answer)
         assert decision is not None
         assert answer is not None
@@ -93,7 +93,7 @@ class Table:
         try:
             self._journal.add_move(self._number, ply, move)
         except sqlite3.Error:
-            self.game = play_on(self.setup.new_game(), self.moves)
+            self.game = before
             raise
         self.moves.append(move)
         self.posed_at = time.monotonic()

@@ -30,7 +30,7 @@ async def get_game(request: Call, game_id: GameId) -> GameSummary:
 async def get_state(request: Call, game_id: GameId, ply: AtPly = None) -> PublicState:
     """The table as a spectator sees it. Once the game has ended, every seat's cards are shown."""
     table = await request.table(game_id)
-    return showing.public_state(await request.service.lobby.game_at(table, ply), cards_up=not table.live)
+    return showing.public_state(await request.game_at(table, ply), cards_up=not table.live)
 
 
 @get(

@@ -23,7 +23,7 @@ async def get_view(request: Call, game_id: GameId, ply: AtPly = None) -> ViewFor
     """All that the seat may know."""
     table = await request.table(game_id)
     seat = request.seat_at(table)
-    return showing.view_form((await request.service.lobby.game_at(table, ply)).view(seat))
+    return showing.view_form((await request.game_at(table, ply)).view(seat))
 
 
 @get(
@@ -38,7 +38,8 @@ async def get_pending(request: Call, game_id: GameId, wait: Wait = 0, view: With
     seat = request.seat_at(table)
     if wait and table.to_act != seat:
         with table.polled_by(seat):
-            await table.until(lambda: table.to_act == seat, wait)
+            async with request.while_connected():
+                await table.until(lambda: table.to_act == seat, wait)
     return showing.pending(table, seat, with_view=view)
 
 

@@ -1,3 +1,4 @@
+import asyncio
 import socket
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 
@@ -5,10 +6,27 @@ import pytest
 
 import catanbot
 from catanbot.hosting.server import Limits
+from catanbot.hosting.server.heads import LONGEST_HEAD
 from catanbot.hosting.server.table import MOST_POLLS_FOR_A_SEAT
-from tests.catanbot.hosting.server.serving import HOUSE, OPEN, eventually, refusal, served
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, PATIENCE, as_command, eventually, refusal, served
 
 JSON = {"Content-Type": "application/json"}
+
+
+def sent(api, request):
+    connection = socket.create_connection((api.base_url.host, api.base_url.port), timeout=PATIENCE)
+    connection.sendall(request.encode())
+    return connection
+
+
+def test_headers_cannot_go_on_for_ever(tmp_path):
+    with as_command(tmp_path) as api:
+        # Neither bodies nor a connection's earlier requests count.
+        for _ in range(3):
+            reply = api.post("/bots", content=b" " * 2 * LONGEST_HEAD, headers=JSON | {"X": "x" * (LONGEST_HEAD // 2)})
+            assert refusal(reply) == (400, "bad_request")
+        with sent(api, "GET /api/health HTTP/1.1\r\nX: ".ljust(LONGEST_HEAD + 1, "x")) as connection:
+            assert connection.recv(12) == b"HTTP/1.1 400"
 
 
 def test_a_large_body_is_refused_whether_or_not_it_gives_its_length(api):
@@ -69,6 +87,33 @@ def test_a_seat_has_only_so_many_long_polls(api):
         assert refusal(first.result()) == (429, "too_many_streams")
         assert all(table.move(0) for _ in range(2))
         assert {poll.result().json()["to_act"] for poll in rest} == {1}
+
+
+def test_a_long_poll_ends_when_its_client_hangs_up(api, monkeypatch):
+    table = api.table(OPEN, OPEN)
+    inside = table.inside()
+    until = inside.until
+    monkeypatch.setattr(inside, "until", lambda holds, seconds: until(holds, 3600))
+    token = f"Authorization: Bearer {table.tokens[1]}"
+    with sent(api, f"GET /api/games/{table.id}/pending?wait=60 HTTP/1.1\r\nHost: here\r\n{token}\r\n\r\n"):
+        eventually(lambda: inside._polls[1])
+    eventually(lambda: not inside._polls[1])
+
+
+def test_looking_back_holds_up_no_other_game_and_ends_when_its_client_hangs_up(api, monkeypatch):
+    replays = []
+
+    async def endless_replay(game, moves):
+        replays.append(asyncio.current_task())
+        await asyncio.Event().wait()
+
+    monkeypatch.setattr("catanbot.hosting.server.lobby.play_on_between_requests", endless_replay)
+    table = api.table(OPEN, OPEN)
+    table.move(0)
+    with sent(api, f"GET /api/games/{table.id}/state?ply=0 HTTP/1.1\r\nHost: here\r\n\r\n"):
+        (replay,) = eventually(lambda: replays)
+        assert refusal(api.get("/games/not-at-hand")) == (404, "not_found")
+    eventually(replay.done)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import signal
 import sqlite3
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -9,6 +10,7 @@ import pytest
 
 import catanbot
 from catanbot.hosting.server.journal import DATA_FORMAT, Journal
+from catanbot.hosting.server.lobby import Lobby
 from tests.catanbot.hosting.server.serving import (
     HOUSE,
     OPEN,
@@ -92,15 +94,32 @@ def test_a_signal_lets_go_of_every_client_and_process(tmp_path):
 def test_a_move_that_cannot_be_stored_is_not_made(tmp_path):
     with served(tmp_path) as api:
         table = api.table(OPEN, OPEN)
+        table.move(0)
         before = table.view(0)
+        table.inside().moves = []  # undoing must need no replay, which at every table would stall the server
         run_sql(tmp_path, "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk full'); END")
-        assert refusal(table.intend(0, ply=0, index=0)) == (503, "unavailable")
+        assert refusal(table.intend(0, ply=1, index=0)) == (503, "unavailable")
         assert table.view(0) == before
         waiting = api.table(HOUSE, HOUSE, max_turns=1)
         assert waiting.read()["ply"] == 0
         run_sql(tmp_path, "DROP TRIGGER full")
-        assert table.intend(0, ply=0, index=0).status_code == 200
+        assert table.intend(0, ply=1, index=0).status_code == 200
         assert waiting.ending()["status"] == "finished"
+
+
+def test_no_clock_runs_until_every_game_is_read_back(tmp_path, monkeypatch):
+    async def read(lobby, game_id, original=Lobby._read):
+        table = await original(lobby, game_id)
+        reads.append((len(lobby), time.monotonic()))
+        return table
+
+    reads = []
+    with served(tmp_path) as api:
+        first, _ = api.table(OPEN, OPEN), api.table(OPEN, OPEN)
+    monkeypatch.setattr(Lobby, "_read", read)
+    with served(tmp_path) as first.api:
+        assert [in_play for in_play, _ in reads] == [0, 0]
+        assert first.inside().posed_at >= reads[-1][1]
 
 
 def test_one_damaged_game_does_not_stop_the_rest(tmp_path):

@@ -1,10 +1,12 @@
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
 import catanbot
+from catanbot.hosting.agents.player import AgentPlayer
 from catanbot.hosting.agents.registration import agent_entry
 from catanbot.players.registry import Entry, register, unregister
 from tests.catanbot.hosting.server import players
@@ -84,6 +86,17 @@ def test_the_house_plays_on_for_a_player_that_fails_and_the_win_is_nobodys(api, 
     assert [(forfeit["seat"], forfeit["ply"], forfeit["cause"]) for forfeit in result["forfeits"]] == [(0, 0, cause)]
     assert record["players"][0] == f"{name}, forfeited at ply 0: {cause}"
     assert "secret" not in result["forfeits"][0]["detail"]
+
+
+def test_an_agent_is_waited_for_on_no_thread_that_requests_need(api, monkeypatch):
+    def close(agent, original=AgentPlayer.close):
+        threads.append(threading.current_thread().name)
+        original(agent)
+
+    threads = []
+    monkeypatch.setattr(AgentPlayer, "close", close)
+    api.table(policy("quitter"), HOUSE, max_turns=1).ending()
+    assert [name.partition("_")[0] for name in threads] == ["agent"]
 
 
 def test_a_policy_keeps_to_its_table_sizes(api):
