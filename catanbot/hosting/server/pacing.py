@@ -4,7 +4,6 @@ A seat that cannot pay for an offer has one option, and would decline at once. S
 and a forced one is held back as long as one of the seat's own recent free choices of that kind took.
 """
 
-import math
 import secrets
 from collections import deque
 
@@ -32,4 +31,4 @@ class Pacer:
             self._latest.append(took)
         else:
             took = max(took, secrets.choice(alike or self._latest))
-        return (math.floor(took / self._beat) + 1) * self._beat
+        return took - took % self._beat + self._beat  # dividing by a tiny beat would overflow

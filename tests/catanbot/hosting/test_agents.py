@@ -93,7 +93,8 @@ FAULTS = [
 
 
 @pytest.mark.parametrize(("act", "cause", "detail"), FAULTS)
-def test_a_fault_hands_the_seat_to_house(act, cause, detail):
+def test_a_fault_hands_the_seat_to_house(act, cause, detail, monkeypatch):
+    monkeypatch.setattr(program, "_SECONDS_TO_EXIT", 60)  # a busy machine may be slow to report the status
     game, forfeit = played(scripted(act))
     assert (forfeit.seat, forfeit.ply, forfeit.cause) == (0, THIRD_DECISION, cause)
     assert detail in forfeit.detail
@@ -104,8 +105,11 @@ def test_a_fault_hands_the_seat_to_house(act, cause, detail):
         assert event.seat == 1 or event.move == view.decision.options[house.choose(view)]
 
 
-def test_a_slow_agent():
-    _, forfeit = played(scripted("print('pondering', file=sys.stderr); hang()"), timeout=0.5)
+def test_a_slow_agent(monkeypatch):
+    # All that it does, it does by its hello, so that nothing races the short timeout.
+    monkeypatch.setattr(player_module, "SECONDS_TO_START", 60)
+    slow = f"import sys, time; print('pondering', file=sys.stderr); {HELLO}; time.sleep(120)"
+    _, forfeit = played(python("-c", slow), timeout=0.5)
     assert (forfeit.cause, forfeit.detail) == ("timeout", "gave no reply in 0.5 s, having logged `pondering`")
 
 
@@ -115,9 +119,11 @@ def test_an_agent_that_never_says_hello(monkeypatch):
     assert (forfeit.ply, forfeit.cause) == (0, "timeout")
 
 
-def test_an_agent_that_answers_without_reading():
+def test_an_agent_that_answers_without_reading(monkeypatch):
+    monkeypatch.setattr(player_module, "SECONDS_TO_START", 60)
     view = Game(2, seed=1).view(0)
-    blind = f"""{HELLO}\nwhile True: print('{{"ply": 0, "index": 0}}', flush=True)"""
+    replies = b'{"type": "hello", "protocol": 1}\n' + b'{"ply": 0, "index": 0}\n' * 1000
+    blind = f"import os, time; os.write(1, {replies}); time.sleep(120)"  # at once, so that no reply can be late
     with closing(AgentPlayer(python("-c", blind), timeout=0.5)) as agent:
         for _ in range(1000):  # far more than a pipe holds
             agent.choose(view)

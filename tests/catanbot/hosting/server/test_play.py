@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 
 import catanbot
 from catanbot.playing import play_game
@@ -99,16 +100,15 @@ def test_a_long_poll_is_held_until_the_seat_is_asked(api):
         assert (poll.result()["ply"], poll.result()["decision"]["kind"]) == (2, "settle")
 
 
-def test_the_house_answers_for_an_absent_player_who_can_come_back(api):
-    table = api.table(OPEN, OPEN, seat_timeout=0.05)
+def test_the_house_answers_for_an_absent_player_who_can_come_back(api, monkeypatch):
+    table = api.table(OPEN, OPEN, seat_timeout=0.05, target=20)
     eventually(lambda: table.read()["away"] == [0, 1])
-
-    def takes_a_turn():
-        pending = table.read("pending", 0, wait=60)
-        assert pending["decision"] is None or 0 <= pending["seconds_left"] <= 0.05
-        return table.intend(0, ply=pending["ply"], index=0).status_code == 200
-
-    eventually(takes_a_turn)
+    # From here on only an absentee is hurried, so that coming back is no race against the clock.
+    monkeypatch.setattr("catanbot.hosting.server.table.SECONDS_FOR_AN_ABSENTEE", 0.05)
+    table.inside().setup = replace(table.inside().setup, seat_timeout=3600)
+    assert 60 < table.read("pending", 0, wait=60)["seconds_left"] <= 3600
+    eventually(lambda: table.intend(0, ply=table.read("pending", 0, wait=60)["ply"], index=0).status_code == 200)
+    assert table.read()["away"] == [1]
     assert refusal(table.intend(0, ply=0, index=0)) == (409, "stale")
 
 
@@ -129,3 +129,7 @@ def test_think_longer_is_refused_beside_two_open_seats(api):
 
 def test_an_unknown_hash_cannot_be_seated(api):
     assert refusal(api.ask_for_table({"kind": "bot", "hash": "0" * 64}, HOUSE)) == (422, "bad_table")
+
+
+def test_the_smallest_beat(api):
+    assert api.table(HOUSE, HOUSE, beat=5e-324, max_turns=1).ending()["status"] == "finished"
