@@ -39,6 +39,8 @@ def _lines_of(entry: Entry, *, with_commands: bool) -> Iterator[str]:
     for claim in entry.claims:
         rivals = claim.opponent if claim.seats == 2 else f"{claim.seats - 1} x {claim.opponent}"
         interval = f"{claim.low:.1%} to {claim.high:.1%}"
-        yield f"  wins {claim.win_rate:.1%} ({interval}) of {claim.games:,} games against {rivals}"
+        settings = claim.player.partition(":")[2]
+        wins = f"with {settings}, wins" if settings else "wins"
+        yield f"  {wins} {claim.win_rate:.1%} ({interval}) of {claim.games:,} games against {rivals}"
         if with_commands:
             yield f"    {claim.command}"

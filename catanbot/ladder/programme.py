@@ -50,10 +50,11 @@ def programme() -> list[Match]:
     return [
         *(Match(upper, lower, 2, _RUNG_GAMES, "a rung above") for lower, upper in pairwise(RUNGS)),
         *(Match(upper, lower, 4, _FOUR_SEAT_GAMES, "stronger") for lower, upper in pairwise(RUNGS)),
-        *(Match(style, "house", 2, _RUNG_GAMES) for style in _STYLES if ("house", style) not in pairwise(RUNGS)),
+        Match("house", "starter", 2, _RUNG_GAMES),
+        *(Match(style, "house", 2, _RUNG_GAMES) for style in _STYLES),
         Match("steward", "house", 2, 2 * _RUNG_GAMES),
         Match("steward", "house", 4, _RUNG_GAMES),
-        Match("mcts", f"{formula}:depth=1", 2, 200, "stronger"),
+        Match("mcts", f"{formula}:depth=1", 2, 160, "stronger"),
         Match("mcts", f"{formula}:depth=2", 2, 200),
-        Match("mcts", RUNGS[-1], 2, 60),
+        Match("mcts:formula=champion", "champion", 2, 100),
     ]

@@ -17,7 +17,7 @@ from typing import NamedTuple, Self
 import catanbot
 
 _WIDTH = 4  # candidates at a node
-_VISITS_TO_WIDEN = 8  # below the root, a node has only the formula's move until then
+_VISITS_TO_WIDEN = 8  # below the root, a node has only its usual move until then
 
 # In the formula's units, of which the shipped bots give 100 for a victory point.
 _HOPELESS = 20.0  # a move that looks this much worse than the best is no candidate
@@ -36,7 +36,7 @@ class TreeSearch:
     """
 
     def __init__(
-        self, seed: int = 0, simulations: int = 16, formula: str = "starter", deadline: float | None = None
+        self, seed: int = 0, simulations: int = 16, formula: str = "yardstick", deadline: float | None = None
     ) -> None:
         if type(simulations) is not int or simulations < 1:
             raise ValueError(f"simulations must be a whole number, 1 or more, not {simulations!r}")
@@ -120,13 +120,9 @@ class _Lead(NamedTuple):
     def surely(self) -> float:
         return self.mean - self.noise
 
-    @property
-    def is_decisive(self) -> bool:
-        return self.mean > 3 * self.noise
-
 
 class _Node:
-    """One of the searcher's own decisions. The first edge is the formula's move."""
+    """One of the searcher's own decisions. The first edge is the usual move."""
 
     def __init__(self, index: int) -> None:
         self.edges, self.visits = [_Edge(index)], 0
@@ -159,10 +155,7 @@ class _Search:
             for edge in racing:
                 edge.values.append(self._simulate(self._root.deal(seed), edge.index))
             simulations -= len(racing)
-            leads = {edge.index: _Lead.of(edge, incumbent) for edge in racing[1:]}
-            racing[1:] = [edge for edge in racing[1:] if leads[edge.index].is_promising]
-            if len(racing) == 2 and leads[racing[1].index].is_decisive:
-                break
+            racing[1:] = [edge for edge in racing[1:] if _Lead.of(edge, incumbent).is_promising]
         proven = {edge.index: _Lead.of(edge, incumbent).surely for edge in racing[1:]}
         return max([incumbent.index, *proven], key=lambda index: proven.get(index, 0.0))
 
@@ -185,11 +178,16 @@ class _Search:
     def _descend(self, view: catanbot.View) -> _Edge:
         node = self._tree.get(view)
         if node is None:
-            node = self._tree[view] = _Node(self._judge.quick_move(view))
+            node = self._tree[view] = _Node(self._usual_move(view))
         if node.visits == _VISITS_TO_WIDEN:
             node.edges += self._alternatives(view, node.edges[0])
         node.visits += 1
         return node.select() if len(node.edges) > 1 else node.edges[0]
+
+    def _usual_move(self, view: catanbot.View) -> int:
+        """Later offers are declined, or refusing a bad trade would seem useless: the next one would be taken."""
+        assert view.decision is not None
+        return len(view.decision.options) - 1 if view.decision.kind == "answer" else self._judge.quick_move(view)
 
     def _alternatives(self, view: catanbot.View, first: _Edge) -> list[_Edge]:
         """The other moves that look best. Of those that look alike, as all refused offers do, one stands for all."""

@@ -67,7 +67,7 @@ def _shipped() -> dict[str, Entry]:
             entry,
             levels=tuple(level for level in LEVELS if level_for(level) == entry.name),
             cost=measured.costs.get(entry.name),
-            claims=tuple(claim for claim in measured.claims if claim.player == entry.name),
+            claims=tuple(claim for claim in measured.claims if claim.player.partition(":")[0] == entry.name),
         )
         for entry in shipped_entries()
     }

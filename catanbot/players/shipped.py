@@ -8,7 +8,7 @@ from catanbot.files import BOT_SUFFIX
 from catanbot.players.entry import Entry
 
 # Weakest first. `catanbot ladder` measures each against the one before.
-RUNGS = ("random", "novice", "house", "general", "champion")
+RUNGS = ("random", "novice", "starter", "general", "champion")
 
 
 @cache
@@ -43,6 +43,13 @@ def shipped_entries() -> list[Entry]:
             tier="production",
             description="A formula of six terms, to copy and change.",
             text=texts["starter"],
+        ),
+        Entry(
+            name="yardstick",
+            label="Yardstick",
+            tier="production",
+            description="An ordinary, untuned formula, with which speed, depth and search are measured.",
+            text=texts["yardstick"],
         ),
         Entry(
             name="house",
@@ -96,6 +103,6 @@ def shipped_entries() -> list[Entry]:
             label="Tree search",
             description="A Monte Carlo tree search over dealt worlds, with its leaf values from a formula.",
             factory="catanbot.players.mcts:TreeSearch",
-            defaults={"formula": "starter", "simulations": 16},
+            defaults={"formula": "yardstick", "simulations": 16},
         ),
     ]

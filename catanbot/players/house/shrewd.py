@@ -21,8 +21,8 @@ from catanbot_runtime.tableau import SHORTEST_LONGEST_ROAD, SMALLEST_LARGEST_ARM
 
 _HARBOUR_WORTH = {2: 3, 3: 1, 4: 0}  # by the rate, for each pip of a resource that it would improve
 _CONTESTED_SITE_WORTH = 30  # of a site that the leader's roads have reached too
-_AWARD_APPEAL, _APPEAL_LOST_A_STEP = 28, 6  # as the plan's appeals are; a step is a road or a knight still needed
-_POINTS_TO_RACE = 5  # before that, income comes first
+_AWARD_APPEAL, _APPEAL_LOST_A_STEP = 42, 6  # as the plan's appeals are; a step is a road or a knight still needed
+_POINTS_TO_RACE = 3  # before that, income comes first
 _POINTS_FOR_A_HIDDEN_CARD = 3  # in tenths: a victory point, or a knight toward the army
 _OWN_PIP_COST = 1000
 
