@@ -22,9 +22,10 @@ def headway_shown(activity: str, out: Path | None, as_json: bool) -> Iterator[Ca
             (remark if as_json else say)(f"seed {headway.seed}")
             if headway.stored_games:
                 remark(f"resuming after {counted(headway.stored_games, 'stored game')}")
+            progress.update(bar, total=headway.most_games)
             stack.enter_context(progress)
         games = headway.games
-        progress.update(bar, completed=games, total=headway.most_games)
+        progress.update(bar, completed=games)
 
     try:
         with ExitStack() as stack:

@@ -113,6 +113,6 @@ def _check_destination(path: Path, out: Path | None, *, chosen: bool, overwrite:
 
 
 def _show(tuning: Tuning) -> None:
-    rows = [(f"{c.line}:{c.column}  {c.context}", f"{c.old:g}", f"{c.new:g}") for c in tuning.changes]
+    rows = [(f"{c.line}:{c.column}  {c.context}", f"{c.old:.12g}", f"{c.new:.12g}") for c in tuning.changes]
     say_table(("number at", "was", "now"), rows)
     say(str(tuning))

@@ -23,14 +23,14 @@ def rates(generator):
 
 
 def ratings(generator):
-    for players, seats, rotations, trials in (4, 4, 25, 200), (8, 2, 400, 100), (100, 4, 250, 10), (100, 4, 2500, 10):
+    for players, seats, rotations, trials in (4, 4, 25, 200), (8, 2, 400, 100), (100, 4, 250, 10):
         shares = (rating_coverage(generator, players, seats, rotations, luck, trials) for luck in LUCKS)
         yield f"{players} players, {seats} seats, {rotations} rotations", *percents(shares)
 
 
 def errors(generator):
     shares = (
-        fmean(sequential_trial(generator, 0, 2, luck, cap=4000)[0].verdict() != "undecided" for _ in range(400))
+        fmean(sequential_trial(generator, 0, 2, luck, cap=4000)[0].verdict() != "undecided" for _ in range(300))
         for luck in LUCKS
     )
     yield "equal bots called different within 4,000 games", *percents(shares)

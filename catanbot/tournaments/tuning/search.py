@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from statistics import median
+from statistics import median, pstdev
 
 import cma
 import numpy as np
@@ -12,6 +12,9 @@ from numpy.typing import NDArray
 _EVEN_BELOW = 0.5
 _FARTHEST = 12.0  # in those moves: some 160,000 times the first value
 _WIDENING, _WIDEST = 1.5, 5.0
+# Scaling all weights changes no move, and nor does raising one that already decides. Left to noise they would drift
+# into the millions, so a candidate loses this many deviations of merit for each squared move from the start.
+_PULL_HOME = 0.02
 
 
 class Search:
@@ -33,6 +36,7 @@ class Search:
         }
         # CMA-ES needs two dimensions, so a lone weight gets an idle companion.
         self._strategy = cma.CMAEvolutionStrategy([0.0] * max(len(start), 2), spread, options)
+        self._most_spread = spread
         self._asked: list[NDArray[np.float64]] = []
         self._centres: list[NDArray[np.float64]] = []
 
@@ -43,10 +47,13 @@ class Search:
 
     def tell(self, merits: Sequence[float]) -> None:
         """For the candidates last asked for. More is better."""
-        if len(set(merits)) > 1:
-            self._strategy.tell(self._asked, [-merit for merit in merits])
+        if pull := _PULL_HOME * pstdev(merits):
+            costs = [pull * float(point @ point) - merit for point, merit in zip(self._asked, merits, strict=True)]
+            self._strategy.tell(self._asked, costs)
+            self._strategy.sigma = min(self._strategy.sigma, self._most_spread)
         else:  # all played alike, so anything better lies farther out
             self._strategy.sigma = min(self._strategy.sigma * _WIDENING, _WIDEST)
+            self._most_spread = max(self._most_spread, self._strategy.sigma)
         self._centres.append(np.array(self._strategy.mean))
 
     def best(self) -> list[float]:

@@ -70,6 +70,15 @@ def test_the_search_crosses_zero_and_leaves_no_trace(start, goal, capsys):
     assert list(Path().iterdir()) == [Path("poor.bot")]
 
 
+def test_a_weight_that_makes_no_difference_does_not_run_away():
+    noise, search = np.random.default_rng(1), Search([10.0] * 4, population=16, spread=0.8, seed=1)
+    for _ in range(60):
+        search.tell([noise.normal() + 3 * (values[0] > 20) for values in search.ask()])
+    decisive, *idle = search.best()
+    assert 20 < decisive < 1000
+    assert max(map(abs, idle)) < 1000
+
+
 def test_the_command_writes_a_new_file_and_replaces_one_only_when_asked():
     tuning = json.loads(run("tune", "poor.bot", "--json", "--workers", 1, *TINY_OPTIONS).stdout)
     assert Path("poor.tuned.bot").read_bytes() == tuning["text"].encode()
