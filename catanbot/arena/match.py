@@ -20,10 +20,12 @@ class Thought:
 
     decisions: int = 0
     seconds: float = 0.0
+    longest_wait: float = 0.0  # by the clock, which AlphaBeta reads: it cuts a search short after 20 seconds
 
     def __iadd__(self, other: Self) -> Self:
         self.decisions += other.decisions
         self.seconds += other.seconds
+        self.longest_wait = max(self.longest_wait, other.longest_wait)
         return self
 
     @property
@@ -90,9 +92,9 @@ class Match:
 
         def decide(seated: peer.PeerPlayer, game: peer.PeerGame, playable: Sequence[peer.PeerAction]) -> object:
             decider, thought = (guest, score.ours) if seated.color == colour else (seated, score.theirs)
-            start = time.process_time()
+            used, asked = time.process_time(), time.monotonic()
             action = decider.decide(game, playable)
-            thought += Thought(len(playable) > 1, time.process_time() - start)
+            thought += Thought(len(playable) > 1, time.process_time() - used, time.monotonic() - asked)
             return action
 
         winner = game.play(decide_fn=decide)

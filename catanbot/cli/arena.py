@@ -95,5 +95,6 @@ def _show_json(match: Match, total: Score, rate: "Rate") -> None:
             "unmapped": total.unmapped,
             "decisions": {side: thought.decisions for side, thought in sides.items()},
             "ms_a_decision": {side: thought.milliseconds_a_decision for side, thought in sides.items()},
+            "longest_wait_seconds": {side: thought.longest_wait for side, thought in sides.items()},
         }
     )
