@@ -88,7 +88,8 @@ def report_storing(players, games):
 def report_growth(games):
     small, large = (command_cost(QUICK, count, workers=2) for count in (games, 10 * games))
     for cost in small, large:
-        each = f"{1000 * cost.cpu_seconds / cost.games:.1f} ms of CPU and {cost.file_bytes / cost.games:,.0f} bytes a game"
+        milliseconds, size = 1000 * cost.cpu_seconds / cost.games, cost.file_bytes / cost.games
+        each = f"{milliseconds:.1f} ms of CPU and {size:,.0f} bytes a game"
         print(f"{cost.games:,} games of house on two workers: {each}, {cost.megabytes:.0f} MB at the peak")
 
 
