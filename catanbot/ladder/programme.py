@@ -54,7 +54,6 @@ def programme() -> list[Match]:
         *(Match(style, "house", 2, _RUNG_GAMES) for style in _STYLES),
         Match("steward", "house", 2, 2 * _RUNG_GAMES),
         Match("steward", "house", 4, _RUNG_GAMES),
-        Match("mcts", f"{formula}:depth=1", 2, 160, "stronger"),
-        Match("mcts", f"{formula}:depth=2", 2, 200),
-        Match("mcts:formula=champion", "champion", 2, 100),
+        Match("mcts", f"{formula}:depth=1", 2, 200, "stronger"),
+        Match("mcts", f"{formula}:depth=2", 2, 300),
     ]

@@ -19,7 +19,7 @@ import catanbot
 _WIDTH = 4  # candidates at a node
 _VISITS_TO_WIDEN = 8  # below the root, a node has only its usual move until then
 
-# In the formula's units, of which the shipped bots give 100 for a victory point.
+# In the formula's units, of which the shipped bots give about 100 for an early victory point.
 _HOPELESS = 20.0  # a move that looks this much worse than the best is no candidate
 _USUAL_NOISE = 20.0  # assumed of every race, since a few worlds can agree by chance
 _EXPLORATION = 10.0
@@ -36,7 +36,7 @@ class TreeSearch:
     """
 
     def __init__(
-        self, seed: int = 0, simulations: int = 16, formula: str = "yardstick", deadline: float | None = None
+        self, seed: int = 0, simulations: int = 16, formula: str = "champion", deadline: float | None = None
     ) -> None:
         if type(simulations) is not int or simulations < 1:
             raise ValueError(f"simulations must be a whole number, 1 or more, not {simulations!r}")

@@ -45,13 +45,6 @@ def shipped_entries() -> list[Entry]:
             text=texts["starter"],
         ),
         Entry(
-            name="yardstick",
-            label="Yardstick",
-            tier="production",
-            description="An ordinary, untuned formula, with which speed, depth and search are measured.",
-            text=texts["yardstick"],
-        ),
-        Entry(
             name="house",
             label="House",
             tier="production",
@@ -103,6 +96,6 @@ def shipped_entries() -> list[Entry]:
             label="Tree search",
             description="A Monte Carlo tree search over dealt worlds, with its leaf values from a formula.",
             factory="catanbot.players.mcts:TreeSearch",
-            defaults={"formula": "yardstick", "simulations": 16},
+            defaults={"formula": "champion", "simulations": 16},
         ),
     ]
