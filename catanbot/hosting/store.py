@@ -27,11 +27,11 @@ from cachetools import LRUCache, cached
 
 from catanbot.compiling import CompiledBot, checked_text
 from catanbot.files import BadFile, blamed_on
-from catanbot_compiler.analysis import Analysis, analyse
+from catanbot_compiler.analysis import analyse
 from catanbot_compiler.fingerprint import FINGERPRINT
 from catanbot_compiler.link import ObjectCode, link, translate
 from catanbot_compiler.short_names import short_name_table
-from catanbot_compiler.text import BYTE_ORDER_MARK, normalise, text_hash
+from catanbot_compiler.text import normalise, text_hash
 
 _FORMAT = b"catanbot bot store 1"
 _HASH = re.compile(r"[0-9a-f]{64}")
@@ -126,7 +126,7 @@ class BotStore(Collection[str]):
             build = self._compile(text)
             with suppress(OSError):  # a full or read-only disk costs only time
                 self._write_build(bot_hash, build)
-        return CompiledBot(text, build.max_steps, link(build.code), cache(partial(_analyse, text, self._short_names)))
+        return CompiledBot(text, build.max_steps, link(build.code), cache(partial(analyse, text, self._short_names)))
 
     def _read_text(self, bot_hash: str) -> str:
         path = self._text_file(bot_hash)
@@ -138,7 +138,7 @@ class BotStore(Collection[str]):
         return contents.decode("utf-8", "surrogatepass")
 
     def _compile(self, text: str) -> _Build:
-        analysis = _analyse(text, self._short_names)
+        analysis = analyse(text, self._short_names)
         return _Build(analysis.max_steps, translate(analysis.program, analysis.text, optimised=True))
 
     def _seal(self, bot_hash: str, payload: bytes) -> bytes:
@@ -181,11 +181,6 @@ class BotStore(Collection[str]):
 
 def _is_hash(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and _HASH.fullmatch(value) is not None
-
-
-def _analyse(normalised: str, short_names: Mapping[str, str]) -> Analysis:
-    # Normalising drops one mark, and a text that came with two still starts with the other.
-    return analyse(BYTE_ORDER_MARK + normalised, short_names)
 
 
 def _contents_of(path: Path) -> bytes | None:

@@ -41,8 +41,8 @@ def decode(data: bytes) -> str:
 
 
 def normalise(text: str) -> str:
-    """The text that limits, offsets and the hash refer to."""
-    return text.removeprefix(BYTE_ORDER_MARK).replace("\r\n", "\n").replace("\r", "\n")
+    """The text that limits, offsets and the hash refer to. Normalising it again changes nothing."""
+    return text.lstrip(BYTE_ORDER_MARK).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def text_hash(normalised: str) -> str:

@@ -15,6 +15,12 @@ def test_the_hash_is_of_the_normalised_text():
     assert analysis.hash == hashlib.sha256(b"# one\n# two\n1\n").hexdigest()
 
 
+@pytest.mark.parametrize("text", ["\ufeff\ufeff```\n1", "\ufeff\r\r\n1", " \ufeff1"])
+def test_a_bots_own_text_gives_the_same_bot_again(text):
+    first = analyse(text)
+    assert (analyse(first.text).text, analyse(first.text).hash) == (first.text, first.hash)
+
+
 def test_lone_surrogates_in_notes_hash_apart():
     assert analyse("1 # \ud800").hash != analyse("1 # \ud801").hash
 
