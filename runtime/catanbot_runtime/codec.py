@@ -1,6 +1,5 @@
 """JSON text to and from typed forms. Whatever is wrong with the text becomes a `FormatError` naming the field."""
 
-import json
 from collections.abc import Mapping
 from typing import Annotated, Literal, TypeVar
 
@@ -9,6 +8,7 @@ from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from catanbot_runtime.cards import Counts
 from catanbot_runtime.errors import FormatError
+from catanbot_runtime.json_text import decoded, repeated_field, syntax_fault, with_plain_blanks
 from catanbot_runtime.settings import LARGEST_NUMBER, LOWEST_TARGET
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ class Form(Struct, frozen=True, forbid_unknown_fields=True):
 class _Cover(Struct):
     """Enough of a file to tell its sort and version, whatever the rest looks like."""
 
-    format: Positive
+    format: Positive | UnsetType = UNSET
     seat: Raw = Raw()
     moves: list[Raw] | UnsetType = UNSET
 
@@ -43,7 +43,19 @@ def encode(value: object) -> str:
 
 def decode(data: str | bytes, form: type[T], sort: Sort, version: int) -> T:
     text = _text_of(data, sort)
-    cover = _parse(text, _Cover, sort)
+    try:
+        _check_cover(_parse(text, _Cover, sort), sort, version)
+        parsed, repeated = _parse(text, form, sort), repeated_field(text)
+    except RecursionError:
+        raise FormatError(f"the {sort} is nested too deeply") from None
+    if repeated is not None:
+        raise FormatError(f"{repeated}: it is given twice; keep the one that is meant")
+    return parsed
+
+
+def _check_cover(cover: _Cover, sort: Sort, version: int) -> None:
+    if cover.format is UNSET:
+        raise FormatError(f"format: it is missing, so this JSON is not a {sort}, or not the whole of one")
     if sort == "view":
         require(cover.moves is UNSET, "moves", "this is a game record, not a view; take a view from one of its plies")
     elif cover.moves is UNSET:
@@ -53,18 +65,14 @@ def decode(data: str | bytes, form: type[T], sort: Sort, version: int) -> T:
         "format",
         f"this {sort} is in format {cover.format} and this catanbot reads format {version}; upgrade catanbot",
     )
-    return _parse(text, form, sort)
 
 
 def _text_of(data: object, sort: Sort) -> str:
     if isinstance(data, bytes | bytearray):
-        try:
-            data = data.decode(json.detect_encoding(data))
-        except UnicodeError as error:
-            raise FormatError(f"the {sort} is not UTF-8 or UTF-16 text: {error}") from None
+        data = decoded(data)
     if not isinstance(data, str):
         raise FormatError(f"a {sort} is read from JSON text, as str or bytes, not from {type(data).__name__}")
-    return data.removeprefix("\ufeff")
+    return with_plain_blanks(data)
 
 
 def _parse(text: str, form: type[T], sort: Sort) -> T:
@@ -75,9 +83,7 @@ def _parse(text: str, form: type[T], sort: Sort) -> T:
         field, complaint = (path.strip(".`"), complaint) if at else (f"the {sort}", path)
         raise FormatError(f"{field}: {complaint[:1].lower()}{complaint[1:_LONGEST_COMPLAINT]}") from None
     except (msgspec.DecodeError, UnicodeError) as error:
-        raise FormatError(f"the {sort} is not valid JSON: {error}") from None
-    except RecursionError:
-        raise FormatError(f"the {sort} is nested too deeply") from None
+        raise FormatError(f"the {sort} is not valid JSON: {syntax_fault(text, error)}") from None
 
 
 def _read_counts(kind: type[Counts], counts: Mapping[str, int]) -> Counts:

@@ -1,5 +1,7 @@
 """What the runtime refuses."""
 
+_LONGEST_MESSAGE = 500
+
 
 class IllegalMove(ValueError):
     """An answer that is out of range, out of turn, stale or against the rules. The game is unchanged."""
@@ -7,3 +9,13 @@ class IllegalMove(ValueError):
 
 class FormatError(ValueError):
     """A view or record that is malformed or could not be. The message names the field."""
+
+    def __init__(self, message: str) -> None:
+        """It may quote a stranger's input, so it is kept to one printable line that is fit for a log."""
+        shown = "".join(each if each.isprintable() else f"<U+{ord(each):04X}>" for each in _shortened(message))
+        super().__init__(_shortened(shown))
+
+
+def _shortened(message: str) -> str:
+    kept = _LONGEST_MESSAGE // 2 - len("...")
+    return message if len(message) <= _LONGEST_MESSAGE else f"{message[:kept]}...{message[-kept:]}"
