@@ -1,15 +1,17 @@
 """Users' files. Whatever goes wrong with one becomes a `BadFile` that names it."""
 
-import json
 import os
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import TypeVar
 
 from catanbot.compiling import CompiledBot, compile_bot
+from catanbot.mix_ups import is_record, namesake, wrong_sort
 from catanbot_compiler.errors import BotError
 from catanbot_compiler.excerpt import printable
 from catanbot_compiler.text import decode
@@ -17,12 +19,15 @@ from catanbot_runtime.errors import FormatError
 from catanbot_runtime.record import Record
 from catanbot_runtime.view import View
 
+T = TypeVar("T")
+
 STANDARD_INPUT = "-"
 BOT_SUFFIX = ".bot"
 
 _MEGABYTE = 1_000_000
 # Far above any real file, so that a bot which is merely too long still gets the compiler's own refusal.
 _MOST_MEGABYTES = {"bot": 1, "view": 1, "record": 50, "view or record": 50}
+_HIDDEN = (".", "~$")  # an editor's or an archiver's own files, as `._mine.bot` is
 _TAKEN = "it already exists, and is never overwritten; remove it or choose another name"
 
 
@@ -47,40 +52,36 @@ class BadFile(Exception):
 
 def bot_files_in(folder: str) -> list[str]:
     with blamed_on(folder):
-        # Hidden files are an editor's or an archiver's, as `._mine.bot` is.
-        names = sorted(path.name for path in Path(folder).iterdir() if not path.name.startswith("."))
+        # A pipe would be waited on for ever. A broken link is kept, so that it is reported.
+        paths = (path for path in Path(folder).iterdir() if path.is_file() or not path.exists())
+        names = sorted(path.name for path in paths if not path.name.startswith(_HIDDEN))
     bots = [str(Path(folder, name)) for name in names if name.lower().endswith(BOT_SUFFIX)]
     if not bots:
-        raise BadFile(folder, f"there is no {BOT_SUFFIX} file in this folder")
+        misnamed = next((name for name in names if Path(name).stem.lower().endswith(BOT_SUFFIX)), None)
+        hint = f"; the name of {misnamed} must end in {BOT_SUFFIX}" if misnamed else ""
+        raise BadFile(folder, f"there is no {BOT_SUFFIX} file in this folder{hint}")
     return bots
 
 
-def read_bot(path: str) -> str:
-    with blamed_on(path):
-        return decode(_read(path, "bot"))
+def read_bot(path: str, compiler: Callable[[str], T]) -> T:
+    """What `compiler` makes of the file's text."""
+    return _load(path, "bot", lambda data: compiler(decode(data)))
 
 
 def load_bot(path: str, *, optimise: bool = True) -> CompiledBot:
-    with blamed_on(path):
-        return compile_bot(read_bot(path), optimise=optimise)
+    return read_bot(path, partial(compile_bot, optimise=optimise))
 
 
 def load_view(path: str) -> View:
-    with blamed_on(path):
-        return View.from_json(_read(path, "view"))
+    return _load(path, "view", View.from_json)
 
 
 def load_record(path: str) -> Record:
-    with blamed_on(path):
-        return Record.from_json(_read(path, "record"))
+    return _load(path, "record", Record.from_json)
 
 
 def load_view_or_record(path: str) -> View | Record:
-    with blamed_on(path):
-        data = _read(path, "view or record")
-        # Told by a key that no view has, rather than by parsing, so that a record cut short is refused as a record.
-        is_record = '"moves"' in data.decode(json.detect_encoding(data), "replace")
-        return Record.from_json(data) if is_record else View.from_json(data)
+    return _load(path, "view or record", lambda data: (Record if is_record(data) else View).from_json(data))
 
 
 def check_writable(path: Path) -> None:
@@ -123,11 +124,28 @@ def _require_absent(path: Path) -> None:
     raise BadFile(path, _TAKEN)
 
 
+def _load(path: str, sort: str, parse: Callable[[bytes], T]) -> T:
+    with blamed_on(path):
+        data = _read(path, sort)
+    try:
+        return parse(data)
+    except BotError as error:
+        raise BadFile(path, wrong_sort(data, sort) or error) from None
+    except FormatError as error:
+        if path.lower().endswith(BOT_SUFFIX):
+            raise BadFile(path, f"it is a {BOT_SUFFIX} file, where a {sort} is needed") from None
+        raise BadFile(path, wrong_sort(data, sort) or str(error)) from None
+
+
 def _read(path: str, sort: str) -> bytes:
     most = _MOST_MEGABYTES[sort] * _MEGABYTE
     too_big = BadFile(path, f"it is over {_MOST_MEGABYTES[sort]} MB, far too big to be a {sort}")
     if path == STANDARD_INPUT:
         data = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
+    elif not path:
+        raise BadFile("''", f"the path is empty; name a {sort} file")
+    elif not Path(path).exists() and (meant := namesake(Path(path))):
+        raise BadFile(path, f"no such file, but its folder has {meant}")
     elif Path(path).is_dir():
         raise BadFile(path, f"it is a folder; name a {sort} file in it")
     elif Path(path).stat().st_size > most:

@@ -33,6 +33,8 @@ def agent(
     player: Annotated[str, typer.Argument(metavar="PLAYER", help="A name, a .bot file or module:Class, as for play.")],
 ) -> None:
     """Be a player for another program, over standard input and output."""
+    if sys.stdin is None or sys.stdout is None:
+        raise typer.BadParameter("an agent needs its standard input and output, and one of them is closed")
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
     # What a Python player prints must not pass for a reply.
     with redirect_stdout(sys.stderr), bad_files_reported(as_json=False), bad_players_reported(as_json=False):

@@ -11,7 +11,6 @@ from catanbot.cli.output import REFUSED, bad_files_reported, complain, counted, 
 from catanbot.files import BadFile, blamed_on, bot_files_in, read_bot
 from catanbot.hosting.store import BotStore
 from catanbot.players.registry import example_bots
-from catanbot_compiler.errors import BotError
 
 _BOT_HELP = "A .bot file, or the name of an example bot. With --store, any number of them, and folders."
 
@@ -85,8 +84,6 @@ def _outcomes(store: BotStore, arguments: Iterable[str]) -> Iterator[tuple[str, 
 
 def _put(store: BotStore, name: str) -> str | BadFile:
     try:
-        return store.put(example_bots().get(name) or read_bot(name))
-    except BotError as error:
-        return BadFile(name, error)
+        return store.put(example_bots()[name]) if name in example_bots() else read_bot(name, store.put)
     except BadFile as problem:
         return problem

@@ -50,8 +50,9 @@ def entrants_from(players: Iterable[str | os.PathLike[str]]) -> list[Entrant]:
 
 def _members_of(argument: str) -> list[str]:
     """A folder stands for the bots in it, each with the folder's settings."""
-    source, settings = split_settings(argument)
-    with blamed_on(source):
+    with blamed_on(argument):
+        # A folder's own name may hold a colon, as a time of day does.
+        source, settings = (argument, "") if Path(argument).is_dir() else split_settings(argument)
         if not source or source in player_names() or not Path(source).is_dir():
             return [argument]
     return [f"{bot}:{settings}" if settings else bot for bot in bot_files_in(source)]
