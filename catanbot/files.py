@@ -84,6 +84,11 @@ def load_view_or_record(path: str) -> View | Record:
     return _load(path, "view or record", lambda data: (Record if is_record(data) else View).from_json(data))
 
 
+def real_path(path: Path) -> Path:
+    """As `Path.resolve`, which before Python 3.13 raises `RuntimeError` for a loop of links."""
+    return Path(os.path.realpath(path))
+
+
 def check_writable(path: Path) -> None:
     """Make the file's folder, and fail now if `write_new` would fail later."""
     with blamed_on(path):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typer
 
-from catanbot.files import BadFile, blamed_on, check_writable, write_new
+from catanbot.files import BadFile, blamed_on, check_writable, real_path, write_new
 from catanbot.tournaments.store.database import is_database
 
 _REPORT_SUFFIXES = (".csv", ".html", ".htm")
@@ -18,8 +18,8 @@ def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None
     taken = set()
     for path in filter(None, reports):
         with blamed_on(path):
-            place = path.resolve()
-            if place in taken or (out is not None and place == out.resolve()):
+            place = real_path(path)
+            if place in taken or (out is not None and place == real_path(out)):
                 raise typer.BadParameter("the games and each report need a file of their own")
             taken.add(place)
             if not place.exists():
@@ -33,10 +33,10 @@ def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None
 def write_report(path: Path, contents: str | bytes) -> None:
     """The older file stays until the new one is whole."""
     with blamed_on(path):
-        draft = _draft_for(path.resolve())
+        draft = _draft_for(real_path(path))
         try:
             write_new(draft, contents)
-            draft.replace(path.resolve())
+            draft.replace(real_path(path))
         except BadFile as problem:
             raise BadFile(path, problem.problem) from None
         finally:

@@ -11,7 +11,7 @@ from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.headway import headway_shown
 from catanbot.cli.output import bad_players_reported, say, say_json, say_table
 from catanbot.cli.report_files import write_report
-from catanbot.files import BadFile, blamed_on, check_writable, write_new
+from catanbot.files import BadFile, blamed_on, check_writable, real_path, write_new
 from catanbot.players.registry import BOT_SUFFIX
 from catanbot.players.spec import split_settings
 from catanbot.tournaments.tuning import budget
@@ -100,7 +100,7 @@ def _beside(bot: str) -> Path:
 
 def _check_destination(path: Path, out: Path | None, *, chosen: bool, overwrite: bool) -> None:
     with blamed_on(path):
-        if out is not None and out.resolve() == path.resolve():
+        if out is not None and real_path(out) == real_path(path):
             raise typer.BadParameter("the games and the tuned bot need a file each")
         if not path.exists():
             # A default in a missing folder means a mistyped bot, which is about to be refused for that.

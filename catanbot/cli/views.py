@@ -7,7 +7,7 @@ import typer
 
 from catanbot.cli.arguments import check_seat, wrong_usage
 from catanbot.cli.output import counted
-from catanbot.files import BadFile, blamed_on, load_record, load_view_or_record
+from catanbot.files import STANDARD_INPUT, BadFile, blamed_on, load_record, load_view_or_record
 from catanbot.tournaments.store.database import is_database
 from catanbot.tournaments.store.reader import open_reader
 from catanbot_runtime.record import Record
@@ -59,6 +59,8 @@ def _stored_game(path: str, game: int | None) -> Record | None:
     with blamed_on(path):
         if game is None and not is_database(Path(path)):
             return None
+    if path == STANDARD_INPUT:
+        raise typer.BadParameter("it needs the path of a tournament's file, not standard input", param_hint="--game")
     with open_reader(Path(path)) as stored:
         if game is None:
             raise BadFile(path, f"it holds {counted(stored.games, 'game')}; name one with --game N")

@@ -16,7 +16,7 @@ import pytest
 
 import catanbot
 from catanbot.files import bot_files_in
-from tests.support.cli import run_json
+from tests.support.cli import run, run_json
 from tests.support.views import play_on
 
 BOT = "# Zoë's\n100 * victory_points + 2 * production\n"
@@ -195,6 +195,21 @@ def test_a_missing_file_points_to_its_look_alike(there, shown):
 def test_a_folder_of_bots_saved_by_notepad():
     saved("bots/mine.bot.txt", BOT)
     assert "the name of mine.bot.txt must end in .bot" in refusal("tournament", "bots")
+
+
+def test_a_tournaments_file_that_lacks_its_last_byte():
+    assert "cut short" in refusal("replay", saved("games.db", STORED.read_bytes()[:-1]))
+
+
+def test_a_tournaments_file_cannot_be_piped():
+    assert "not standard input" in run("replay", "-", "--game", 1, stdin=STORED.read_bytes(), status=2).stderr
+
+
+@posix_only
+@pytest.mark.parametrize("command", [["tournament", "house", "random", "--csv"], ["tune", "starter", "--out"]])
+def test_a_loop_of_links_is_no_place_to_write(command):
+    Path("loop").symlink_to("loop")
+    assert run(*command, "loop", "--workers", 1, status=1).stderr.startswith("loop: ")
 
 
 def test_an_empty_path():

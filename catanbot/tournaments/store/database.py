@@ -107,3 +107,5 @@ def _check_format(connection: sqlite3.Connection, path: Path, *, may_be_empty: b
         raise FormatError(f"it is in format {version} and this catanbot reads format {FILE_FORMAT}; upgrade catanbot")
     elif version != FILE_FORMAT or is_blank(connection):
         raise damage("its header is not that of any format")
+    elif path.stat().st_size % connection.execute("PRAGMA page_size").fetchone()[0]:
+        raise damage("it is cut short")  # SQLite would fill the rest of the last page with zeros
