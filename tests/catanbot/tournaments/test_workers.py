@@ -80,6 +80,27 @@ def test_any_executor_plays_the_same_and_is_left_running(unbroken, out):
         assert executor.submit(abs, -1).result() == 1
 
 
+def test_workers_play_the_same_under_the_spawn_start_method(tmp_path):
+    """As on macOS and Windows: our own pool, and then the caller's, whose workers inherit nothing."""
+    script, settings = tmp_path / "script.py", SETTINGS | {"games": 6}
+    script.write_text(f"""
+import multiprocessing
+from concurrent.futures import ProcessPoolExecutor
+
+import catanbot
+
+if __name__ == "__main__":
+    multiprocessing.set_start_method("spawn")
+    print(catanbot.tournament({PLAYERS}, workers=2, **{settings}).to_json())
+    with ProcessPoolExecutor(1) as executor:
+        print(catanbot.tournament({PLAYERS}, executor=executor, **{settings}).to_json())
+        bot, view = catanbot.compile_bot("7 + vp"), catanbot.Game(seed=1).view(0)
+        print(executor.submit(bot.evaluate, view).result().value)
+""")
+    done = subprocess.run([sys.executable, "-W", "error", script], capture_output=True, text=True)
+    assert (done.stderr, done.stdout.splitlines()) == ("", [short_tournament(**settings).to_json()] * 2 + ["7.0"])
+
+
 def test_a_broken_executor_is_reported():
     class Broken:
         def submit(self, *_):
