@@ -5,12 +5,13 @@ What stands for something says so in `data-` attributes, as `data-piece="road" d
 """
 
 from collections.abc import Sequence
-from xml.etree.ElementTree import indent, tostring
+from xml.etree.ElementTree import Element, indent, tostring
 
+from catanbot_runtime.cards import Resource
 from catanbot_runtime.moves import Option
-from catanbot_runtime.picture import art, island, labels, panel, ranks
+from catanbot_runtime.picture import art, island, labels, panel, ranks, sites
 from catanbot_runtime.picture.chart import Chart
-from catanbot_runtime.picture.svg import element, group
+from catanbot_runtime.picture.svg import Attribute, box, element, group
 from catanbot_runtime.view import View
 
 
@@ -30,18 +31,49 @@ def draw(view: View, *, numbers: bool = False, ranked: Sequence[Option] = ()) ->
         at=complex(chart.width, height) / 2,
     )
     description = f"A Catan board as seat {view.seat} sees it. {panel.headline(view)}."
-    picture = element(
-        "svg",
+    paper, sea = (
         element("rect", width=width, height=height, fill=art.PAPER),
         element("rect", width=chart.width, height=height, fill=art.SEA),
-        board,
-        group(side, at=chart.width),
+    )
+    return _svg(width, height, paper, sea, board, group(side, at=chart.width), role="img", aria_label=description)
+
+
+def draw_board(view: View, *, ranked: Sequence[Option] = (), choices: Sequence[Option] = ()) -> str:
+    """The board alone, which is the same from every seat, for a page that shows the rest itself.
+
+    Each place where one of `choices` is played gets a marker, whose `data-choices` lists their indexes.
+    """
+    chart = Chart(view.position.tableau.board.layout)
+    width, height = chart.width, chart.height
+    board = group(
+        *island.island(view, chart),
+        *ranks.marks(chart, ranked[: ranks.MOST_MARKED]),
+        *sites.markers(chart, choices),
+        at=complex(width, height) / 2,
+    )
+    sea = element("rect", width=width, height=height, fill=art.SEA)
+    return _svg(width, height, sea, board, role="group", aria_label="The board")
+
+
+def draw_seat(seat: int) -> str:
+    """An icon of the seat's settlement."""
+    return _svg(32, 32, group(art.settlement(seat), at=16 + 17.5j))
+
+
+def draw_resource(resource: Resource) -> str:
+    ground = box(36, 36, 18 + 18j, rx=7, fill=art.TERRAINS[resource].ground)
+    return _svg(36, 36, ground, art.symbol(resource, 18 + 18j))
+
+
+def _svg(width: int, height: int, *contents: Element, **attributes: Attribute) -> str:
+    picture = element(
+        "svg",
+        *contents,
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {width} {height}",
         width=width,
         height=height,
-        role="img",
-        aria_label=description,
+        **attributes,
         font_family="Helvetica, Arial, sans-serif",
         stroke_linejoin="round",
         stroke_linecap="round",
