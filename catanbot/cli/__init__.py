@@ -21,6 +21,7 @@ from catanbot.cli import (
     tournament,
     tune,
     why,
+    workshop,
 )
 from catanbot.cli.output import guarded_streams, say
 
@@ -45,6 +46,7 @@ app.command("tournament")(tournament.tournament)
 app.command("compare")(compare.compare)
 app.command("tune")(tune.tune)
 app.command("serve")(serve.serve)
+app.command("workshop")(workshop.workshop)
 app.command("arena")(arena.arena)
 
 

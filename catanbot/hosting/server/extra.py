@@ -7,6 +7,7 @@ class MissingExtra(ImportError):
     pass
 
 
-def require_extra() -> None:
-    if missing := [library for library in ("litestar", "uvicorn", "httptools") if find_spec(library) is None]:
-        raise MissingExtra(f"the server needs {' and '.join(missing)}: pip install 'catanbot[server]'")
+def require_extra(user: str = "the server", *others: str) -> None:
+    """`others` are the libraries of the extra that `user` needs besides the server's own."""
+    if missing := [library for library in ("litestar", "uvicorn", "httptools", *others) if find_spec(library) is None]:
+        raise MissingExtra(f"{user} needs {' and '.join(missing)}: pip install '.[server]' in a checkout")

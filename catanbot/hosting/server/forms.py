@@ -25,7 +25,9 @@ API_VERSION = 1
 # With these a game's length, and so its memory, is bounded.
 HIGHEST_TARGET, MOST_OFFERS, MOST_TURNS = 20, 10, DEFAULT_MAX_TURNS
 
-Name = Annotated[str, Meta(min_length=1, max_length=40)]
+LONGEST_NAME = 40
+
+Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
 Status = Literal["live", "finished", "abandoned"]
 
 

@@ -53,7 +53,7 @@ def _problem_of(request: Request[Any, Any, Any], error: Exception) -> Problem:
 
 def _words_for(request: Request[Any, Any, Any], error: HTTPException) -> str:
     if error.status_code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
-        return f"a body may have {request.app.request_max_body_size:,} bytes at most"
+        return f"a body may have {request.route_handler.resolve_request_max_body_size():,} bytes at most"
     if error.status_code == HTTPStatus.TOO_MANY_REQUESTS:
         return "too many requests like this one have come from your address in the last minute"
     if isinstance(error.extra, list) and error.extra:

@@ -55,8 +55,9 @@ def test_workers_and_the_command_line_load_no_web_framework():
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "litestar", None)
-    assert run("serve", status=1).stderr == "catanbot: the server needs litestar: pip install 'catanbot[server]'\n"
-    with pytest.raises(ImportError, match=r"catanbot\[server\]"):
+    advice = "catanbot: the server needs litestar: pip install '.[server]' in a checkout\n"
+    assert run("serve", status=1).stderr == advice
+    with pytest.raises(ImportError, match=r"\.\[server\]"):
         from catanbot.hosting.server import create_app  # noqa: F401
 
 

@@ -1,0 +1,91 @@
+"""`catanbot workshop`: write, watch, question, play and measure a bot in the browser."""
+
+import logging
+import re
+import webbrowser
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
+from pathlib import Path
+from threading import Thread
+from typing import Annotated
+from urllib.parse import urlsplit
+
+import typer
+
+from catanbot.cli.output import REFUSED, bad_files_reported, remark, say, say_json
+from catanbot.hosting.server.extra import MissingExtra, require_extra
+
+_HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
+
+
+def workshop(
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets other devices in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any that is free.")] = 8642,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="This computer's name or address, as other devices know it. May repeat."),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Holds your bots and games. By default, one of your account's."),
+    ] = None,
+    browser: Annotated[bool, typer.Option("--browser/--no-browser", help="Open the workshop in the browser.")] = True,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the link, or the refusal, as JSON.")] = False,
+) -> None:
+    """Write a bot in the browser, watch it, ask it why, play against it and measure it."""
+    try:
+        require_extra("the workshop", "markdown_it", "segno")
+    except MissingExtra as error:
+        remark(f"catanbot: {error}")
+        raise typer.Exit(REFUSED) from None
+    from catanbot.hosting.server.listening import listen
+    from catanbot.hosting.workshop.app import LOOPBACK_HOSTS, create_workshop, owner_key
+
+    folder = data or Path(typer.get_app_dir("catanbot"), "workshop")
+    shared = [_checked_name(name, "--allow-host") for name in allow_host or ()]
+    home = _checked_name(host, "--host")
+    if (address := _address(home)) and address.is_unspecified:
+        if not shared:
+            advice = "add this computer's address on your network, as in --allow-host 192.168.1.20"
+            raise typer.BadParameter(f"other devices need a name to reach it by; {advice}", param_hint="--host")
+        home = "127.0.0.1" if address.version == 4 else "::1"
+    elif home not in (*LOOPBACK_HOSTS, *shared):
+        shared.append(home)
+    app = create_workshop(folder, shared)
+
+    def announce(url: str) -> None:
+        # The key is in the fragment, which a browser sends to no server and no other site.
+        own, *others = (
+            f"http://{f'[{name}]' if ':' in name else name}:{urlsplit(url).port}/#/key/{owner_key(app)}"
+            for name in dict.fromkeys([home, *shared])
+        )
+        if as_json:
+            say_json({"url": own, "shared_urls": others})
+        else:
+            say(f"The workshop is open at {own}", *(f"On your other devices: {link}" for link in others))
+            say("Keep that to yourself: friends get links of their own under Play.")
+            say(f"Your bots and games are kept in {folder}. Press Ctrl-C to close the workshop.")
+        if browser:
+            Thread(target=webbrowser.open, args=(own,), daemon=True).start()  # some browsers do not return
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    with bad_files_reported(as_json):
+        listen(app, host.strip("[]"), port, ready=announce)
+
+
+def _checked_name(written: str, option: str) -> str:
+    """As a browser sends it."""
+    if address := _address(written.strip("[]")):
+        return str(address)
+    if not _HOST_NAME.fullmatch(written.lower()):
+        problem = f"{written!r} is not a name or an address; give one such as 192.168.1.20, with no http:// or port"
+        raise typer.BadParameter(problem, param_hint=option)
+    return written.lower()
+
+
+def _address(name: str) -> IPv4Address | IPv6Address | None:
+    with suppress(ValueError):
+        return ip_address(name)
+    return None

@@ -1,0 +1,103 @@
+"""The owner's saved bots, in SQLite. A version is never changed or deleted, and is on disk when `save` returns."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from importlib.resources import files
+from pathlib import Path
+from typing import Self
+
+from msgspec import Struct
+
+from catanbot.files import BadFile, blamed_on
+from catanbot.hosting.server.tokens import new_token
+from catanbot.hosting.workshop.forms import Draft
+
+APPLICATION_ID = int.from_bytes(b"Cwks")
+LIBRARY_FORMAT = 1
+
+_FOREIGN = "it is not a catanbot workshop's file, and is left as it is"
+
+
+class Version(Struct, frozen=True):
+    name: str
+    number: int
+    text: str
+    depth: int
+    think_longer: bool
+    saved_at: float
+
+
+class SavedBot(Struct):
+    name: str
+    listed: bool
+    versions: list[Version]  # the newest first
+
+
+class Library:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+        self.owner_key: str = self._key()
+
+    @classmethod
+    @contextmanager
+    def opened(cls, path: Path) -> Iterator[Self]:
+        """Raises `BadFile` if the file is foreign, damaged or too new, and leaves it as it is."""
+        with ExitStack() as stack:
+            with blamed_on(path):
+                try:
+                    path.touch(mode=0o600)  # it holds the owner's key
+                    connection = stack.enter_context(closing(sqlite3.connect(path)))
+                    _check_format(connection, path)
+                    library = cls(connection)
+                except sqlite3.DatabaseError as error:
+                    is_foreign = error.sqlite_errorcode == sqlite3.SQLITE_NOTADB
+                    raise BadFile(path, _FOREIGN if is_foreign else str(error)) from None
+            yield library
+
+    def bots(self) -> list[SavedBot]:
+        rows = self._connection.execute("SELECT name, listed FROM bots ORDER BY name COLLATE NOCASE").fetchall()
+        return [SavedBot(name, bool(listed), self._versions(name)) for name, listed in rows]
+
+    def save(self, draft: Draft) -> Version:
+        """Saving what the newest version already holds adds none. Either way the bot is listed again."""
+        with self._connection as connection:
+            connection.execute("INSERT OR REPLACE INTO bots VALUES (?, 1)", (draft.name,))
+            versions, contents = self._versions(draft.name), (draft.text, draft.depth, draft.think_longer)
+            if versions and contents == (versions[0].text, versions[0].depth, versions[0].think_longer):
+                return versions[0]
+            row = (draft.name, len(versions) + 1, *contents, time.time())
+            connection.execute("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?)", row)
+        return Version(*row)
+
+    def set_listed(self, name: str, listed: bool) -> bool:
+        """False if there is no such bot."""
+        with self._connection as connection:
+            return connection.execute("UPDATE bots SET listed = ? WHERE name = ?", (listed, name)).rowcount > 0
+
+    def _versions(self, name: str) -> list[Version]:
+        query = "SELECT number, text, depth, think_longer, saved_at FROM versions WHERE name = ? ORDER BY number DESC"
+        return [
+            Version(name, number, text, depth, bool(think_longer), saved_at)
+            for number, text, depth, think_longer, saved_at in self._connection.execute(query, (name,))
+        ]
+
+    def _key(self) -> str:
+        with self._connection as connection:
+            connection.execute("INSERT INTO owner SELECT ? WHERE NOT EXISTS (SELECT 1 FROM owner)", (new_token(),))
+            return str(connection.execute("SELECT key FROM owner").fetchone()[0])
+
+
+def _check_format(connection: sqlite3.Connection, path: Path) -> None:
+    (application,) = connection.execute("PRAGMA application_id").fetchone()
+    (version,) = connection.execute("PRAGMA user_version").fetchone()
+    if application == 0 and not connection.execute("SELECT 1 FROM sqlite_master").fetchall():
+        schema = (files(__package__) / "schema.sql").read_text(encoding="utf-8")
+        header = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {LIBRARY_FORMAT};"
+        connection.executescript(f"BEGIN; {header} {schema} COMMIT;")
+    elif application != APPLICATION_ID:
+        raise BadFile(path, _FOREIGN)
+    elif version != LIBRARY_FORMAT:
+        problem = f"it is in format {version} and this catanbot reads format {LIBRARY_FORMAT}; upgrade catanbot"
+        raise BadFile(path, problem)

@@ -1,0 +1,77 @@
+// The coloured copy of the text that lies behind the see-through text box.
+
+import { el, fill } from "../shared/dom.js";
+import { indexesIn } from "./offsets.js";
+
+export class Backdrop {
+  node = el("div", { class: "backdrop", "aria-hidden": "true" });
+  #text = "";
+  #classes = [""]; // of each UTF-16 unit, and of the place after the last
+
+  /** Until the server has answered, what was not touched keeps its colours. */
+  follow(text) {
+    const old = this.#text;
+    if (text === old && this.node.firstChild) return;
+    const most = Math.min(old.length, text.length);
+    let head = 0;
+    let tail = 0;
+    while (head < most && old[head] === text[head]) head++;
+    while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    const colours = this.#classes.map((classes) => classes.split(" ")[0]);
+    const typed = new Array(text.length - head - tail).fill(colours[head - 1] ?? "");
+    this.#draw(text, colours.slice(0, head).concat(typed, colours.slice(old.length - tail)));
+  }
+
+  paint(text, { colours, mistakes, warnings }) {
+    const index = indexesIn(text);
+    const classes = new Array(text.length + 1).fill("");
+    for (const [start, end, sort] of colours) classes.fill(`is-${sort}`, index(start), index(end));
+    for (const [mark, remarks] of Object.entries({ mistake: mistakes, warning: warnings })) {
+      for (const { offset } of remarks) {
+        const start = index(offset);
+        classes.fill(`${classes[start]} ${mark}`, start, Math.max(index(offset + 1), start + 1));
+      }
+    }
+    this.#draw(text, classes);
+  }
+
+  /** Where a character is on the screen. */
+  placeOf(index) {
+    const lines = this.#text.slice(0, index).split("\n");
+    const line = this.node.children[lines.length - 1];
+    let column = lines.at(-1).length;
+    for (const run of line.children) {
+      if (column < run.textContent.length) {
+        const range = new Range();
+        range.setStart(run.firstChild, column);
+        range.setEnd(run.firstChild, column + 1);
+        return range.getBoundingClientRect();
+      }
+      column -= run.textContent.length;
+    }
+    return line.lastChild.getBoundingClientRect();
+  }
+
+  #draw(text, classes) {
+    [this.#text, this.#classes] = [text, classes];
+    let start = 0;
+    const lines = text.split("\n").map((line) => {
+      const node = drawLine(line, classes.slice(start, start + line.length + 1));
+      start += line.length + 1;
+      return node;
+    });
+    fill(this.node, lines);
+  }
+}
+
+/** Its last span is empty, and stands for the end of the line, where something may be missing. */
+function drawLine(line, classes) {
+  const runs = [];
+  for (let start = 0, end = 1; start < line.length; end++) {
+    if (end === line.length || classes[end] !== classes[start]) {
+      runs.push(el("span", { class: classes[start] || null }, line.slice(start, end)));
+      start = end;
+    }
+  }
+  return el("div", {}, runs, el("span", { class: `${classes[line.length]} end` }));
+}

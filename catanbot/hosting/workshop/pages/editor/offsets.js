@@ -1,0 +1,13 @@
+// The server counts characters, after any byte-order mark. JavaScript counts an emoji as two.
+
+/** A function from the server's offsets in `text` to JavaScript's. */
+export function indexesIn(text) {
+  const indexes = [0];
+  for (const character of text) indexes.push(indexes.at(-1) + character.length);
+  if (text.startsWith("\ufeff")) indexes.shift();
+  return (offset) => indexes[offset] ?? text.length;
+}
+
+export function offsetOf(text, index) {
+  return [...text.slice(0, index).replace(/^\ufeff/, "")].length;
+}

@@ -1,0 +1,80 @@
+import { call, isOwner, Refusal } from "../shared/api.js";
+import { el, emptyState, fill } from "../shared/dom.js";
+import { recall, remember } from "../shared/memory.js";
+import { persistently } from "../shared/pacing.js";
+import { cardIcons } from "../table/icons.js";
+import { saveRecordButton } from "../table/record.js";
+import { DRAFT, PERSON } from "../table/roster.js";
+import { seatingForm } from "../table/seating.js";
+import { TableView } from "../table/view.js";
+import { Hand } from "./hand.js";
+import { openInvitations } from "./invitations.js";
+import { keepToken, tokensAt } from "./tokens.js";
+
+export function showPlay(screen, [id, seat], signal) {
+  const playing = recall("playing");
+  if (!id && playing) return location.replace(`#/play/${playing.id}/${playing.seat}`);
+  if (id && id !== "new") return showGame(screen, id, seat, signal);
+  if (isOwner()) return showSeating(screen, signal);
+  const advice =
+    "To join a game, open the link that its host sent you. " +
+    "If the workshop is yours, open the link that “catanbot workshop” printed.";
+  fill(screen, emptyState("Welcome", advice));
+}
+
+async function showSeating(screen, signal) {
+  const sit = ({ id, tokens }) => {
+    for (const [seat, token] of tokens.entries()) if (token) keepToken(id, seat, token);
+    const seat = tokens.findIndex(Boolean);
+    remember("playing", { id, seat, mustInvite: tokens.filter(Boolean).length > 1 });
+    location.hash = `#/play/${id}/${seat}`;
+  };
+  const usual = [PERSON, DRAFT, "level:2"];
+  const form = await seatingForm(
+    { purpose: "play", usual, withPeople: true, action: "Sit down", onOpened: sit },
+    signal,
+  );
+  const about = el("p", { class: "aside" }, "The first person is you. Each of the others gets a link to join by.");
+  fill(screen, el("section", { class: "card narrow stack" }, el("h1", {}, "Play a game"), about, form));
+}
+
+async function showGame(screen, id, seat, signal) {
+  const token = tokensAt(id)[seat];
+  if (!token) throw new Refusal("no_token", "This browser has no seat in that game. Ask its host for your link.");
+  const table = new TableView(isOwner() && ((ply) => `#/why/${id}/${ply}/${seat}`));
+  const load = (after) => table.load((since) => call(`/seat/${id}`, { query: { since, after }, token, signal }));
+  let scene = await load();
+  const mustInvite = recall("playing")?.id === id && recall("playing").mustInvite;
+  remember("playing", { id, seat });
+
+  const hand = new Hand(id, token, table.board, signal);
+  const invite = () => openInvitations(id, scene);
+  const tools = el(
+    "div",
+    { class: "row" },
+    isOwner() && el("button", { onclick: invite }, "Invite…"),
+    isOwner() && el("a", { class: "button", href: "#/play/new" }, "New game"),
+  );
+  const stage = el("section", { class: "stage" }, table.standing, table.board.node);
+  const side = el("div", { class: "side stack" }, table.players, costsCard(scene), tools);
+  fill(screen, stage, hand.node, side, table.log.node).className = "table playing";
+  if (mustInvite) invite();
+
+  const show = () => {
+    table.show(scene);
+    hand.show(scene);
+  };
+  show();
+  while (scene.live) {
+    const shown = scene;
+    scene = await persistently(() => load(shown.ply), signal);
+    if (scene.ply !== shown.ply || !scene.live) show();
+  }
+  const replay = isOwner() && el("a", { class: "button main", href: `#/watch/${id}` }, "Watch it again");
+  hand.showEnding(scene, replay, saveRecordButton(id));
+}
+
+function costsCard({ costs }) {
+  const rows = Object.entries(costs).map(([name, cards]) => el("li", {}, name, cardIcons(cards)));
+  return el("details", { class: "card costs", open: true }, el("summary", {}, "What things cost"), el("ul", {}, rows));
+}

@@ -1,0 +1,15 @@
+import { el } from "./dom.js";
+
+/** A modal box, which Escape or its button closes. The caller closes it with `.close()`. */
+export function openDialog(heading, ...contents) {
+  const dialog = el(
+    "dialog",
+    { "aria-label": heading, onclose: () => dialog.remove() },
+    el("h2", {}, heading),
+    contents,
+    el("button", { class: "quiet close", "aria-label": "Close", onclick: () => dialog.close() }, "×"),
+  );
+  document.querySelector("main").append(dialog);
+  dialog.showModal();
+  return dialog;
+}

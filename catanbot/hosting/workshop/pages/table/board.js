@@ -1,0 +1,77 @@
+// The board as the server drew it. Its markers become buttons, which the arrow keys move between.
+
+import { drawn, el, fill } from "../shared/dom.js";
+
+const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class Board {
+  node = el("div", { class: "board" });
+  #svg = null;
+
+  draw(svg) {
+    if (svg !== this.#svg) fill(this.node, drawn(svg));
+    this.#svg = svg;
+  }
+
+  /** Lights up the piece that a move has just placed. */
+  spotlight(move) {
+    for (const piece of this.node.querySelectorAll("[data-piece]")) {
+      const place = ["corner", "edge", "hex"].find((name) => name in piece.dataset);
+      piece.classList.toggle("latest", Number(piece.dataset[place]) === move?.[place]);
+    }
+  }
+
+  /** `onPick` is given the indexes of the choices at a marker, and whether it was touched with a finger. */
+  offer(choices, onPick) {
+    let touched = false;
+    for (const [place, marker] of this.markers.entries()) {
+      const indexes = choicesAt(marker);
+      marker.setAttribute("role", "button");
+      const title = marker.querySelector("title") ?? document.createElementNS(marker.namespaceURI, "title");
+      marker.prepend(fill(title, indexes.map((index) => choices[index].words).join(", or ")));
+      marker.classList.remove("picked", "hinted");
+      marker.tabIndex = place === 0 ? 0 : -1;
+      marker.onpointerdown = (event) => (touched = event.pointerType === "touch");
+      marker.onclick = ({ detail }) => (touched || detail < 2) && onPick(indexes, touched);
+      marker.onkeydown = (event) => {
+        if (event.key in DIRECTIONS) this.focus(this.#nearest(marker, DIRECTIONS[event.key]));
+        else if (["Enter", " "].includes(event.key) && !event.repeat) onPick(indexes, false);
+        else return;
+        event.preventDefault();
+      };
+    }
+  }
+
+  get markers() {
+    return [...this.node.querySelectorAll("[data-choices]")];
+  }
+
+  markerOf(index) {
+    return this.markers.find((marker) => choicesAt(marker).includes(index));
+  }
+
+  focus(marker) {
+    for (const other of this.markers) other.tabIndex = other === marker ? 0 : -1;
+    marker.focus({ preventScroll: true });
+  }
+
+  /** Left and right go through every marker in reading order, so none is out of reach. Up and down go by distance. */
+  #nearest(from, [across, down]) {
+    const places = this.markers.map((marker) => {
+      const { e: x, f: y } = marker.transform.baseVal[0].matrix;
+      return { marker, x, y };
+    });
+    const here = places.find(({ marker }) => marker === from);
+    if (across) {
+      places.sort((one, other) => one.y - other.y || one.x - other.x);
+      return places.at((places.indexOf(here) + across) % places.length).marker;
+    }
+    const distance = ({ x, y }) => 2 * Math.abs(x - here.x) + Math.abs(y - here.y);
+    const ahead = places.filter(({ y }) => down * (y - here.y) > 0);
+    return ahead.sort((one, other) => distance(one) - distance(other))[0]?.marker ?? from;
+  }
+}
+
+function choicesAt(marker) {
+  return marker.dataset.choices.split(" ").map(Number);
+}

@@ -1,0 +1,49 @@
+// The game so far, in the server's words.
+
+import { el } from "../shared/dom.js";
+import { seatIcon } from "./icons.js";
+
+export class Log {
+  lines = []; // by ply
+  #list = el("ol");
+  node = el(
+    "section",
+    { class: "card log" },
+    el("h2", {}, "Log"),
+    el("div", { tabindex: 0, role: "group", "aria-label": "Moves" }, this.#list),
+  );
+  #whyLink;
+
+  /** `whyLink` gives the address that explains a ply, for those who may ask. */
+  constructor(whyLink) {
+    this.#whyLink = whyLink;
+  }
+
+  add(lines) {
+    for (const line of lines) this.lines[line.ply] = line;
+  }
+
+  clear() {
+    this.lines = [];
+    this.#list.replaceChildren();
+  }
+
+  /** Shows the moves before `ply`. */
+  showUpTo(ply) {
+    const list = this.#list;
+    while (list.children.length > ply) list.lastChild.remove();
+    list.append(...this.lines.slice(list.children.length, ply).map((line) => this.#item(line)));
+  }
+
+  #item({ ply, seat, turn, text, effects, minor, explicable }) {
+    const asks = explicable && this.#whyLink;
+    return el(
+      "li",
+      { class: minor && "minor" },
+      turn !== this.lines[ply - 1]?.turn && el("h3", {}, turn),
+      seatIcon(seat),
+      el("span", {}, text, effects.length > 0 && el("small", {}, effects.join(" "))),
+      asks && el("a", { href: this.#whyLink(ply), "aria-label": `Why? ${text}` }, "why?"),
+    );
+  }
+}

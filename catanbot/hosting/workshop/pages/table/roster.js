@@ -1,0 +1,31 @@
+// Everyone who can be given a seat, in groups for a menu.
+
+import { call } from "../shared/api.js";
+import { draft } from "../shared/draft.js";
+
+export const PERSON = "person";
+export const DRAFT = "draft";
+
+/** Each entry has a `key` to remember it by, a `label` for the menu, and a `bot`, a `policy` or neither. */
+export async function roster(withPeople, signal) {
+  const [saved, { policies }] = await Promise.all([
+    call("/workshop/bots", { signal }),
+    call("/api/bot-policies", { signal }),
+  ]);
+  const levels = policies
+    .flatMap((policy) => policy.levels.map((level) => ({ level, policy })))
+    .sort((one, other) => one.level - other.level)
+    .map(({ level, policy }) => ({ key: `level:${level}`, label: `Level ${level}: ${policy.label}`, policy }));
+  const own = saved
+    .filter(({ listed }) => listed)
+    .map(({ name, versions: [bot] }) => ({ key: `saved:${name}`, label: `${name}, version ${bot.number}`, bot }));
+  const others = policies
+    .filter((policy) => !policy.levels.length)
+    .map((policy) => ({ key: `policy:${policy.name}`, label: policy.label, policy }));
+  return [
+    ...(withPeople ? [["People", [{ key: PERSON, label: "A person" }]]] : []),
+    ["Your bots", [{ key: DRAFT, label: `${draft().name} (in the editor)`, bot: draft() }, ...own]],
+    ["Levels, weakest first", levels],
+    ["Other players", others],
+  ];
+}

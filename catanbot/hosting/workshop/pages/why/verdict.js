@@ -1,0 +1,24 @@
+// What the bot would do, beside what was done.
+
+import { el } from "../shared/dom.js";
+
+export function verdictOf({ options, circumstances, seated, played, played_index, refusal }, bot) {
+  if (refusal) return el("p", { class: "refused" }, `${bot.name} cannot say, because of a mistake at ${refusal}`);
+  const [best] = options;
+  const recorded = options.find(({ index }) => index === played_index);
+  const isTied = recorded?.value === best.value && recorded.is_trade === best.is_trade;
+  let comparison = `In the game: ${played}${isTied ? ", which it rates the same" : ""}.`;
+  if (recorded === best) comparison = "That is the move that was played.";
+  return el(
+    "div",
+    { class: "verdict", "aria-live": "polite" },
+    el(
+      "small",
+      {},
+      circumstances && `${circumstances} `,
+      seated ? `${bot.name} chooses:` : `In this seat, ${bot.name} would choose:`,
+    ),
+    el("h2", {}, best.words),
+    played && el("p", { class: recorded === best ? "same" : "other" }, comparison),
+  );
+}

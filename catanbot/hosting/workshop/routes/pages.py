@@ -1,0 +1,98 @@
+"""The pages themselves, their icons, and what they have to offer."""
+
+from functools import cache
+from pathlib import Path
+
+from litestar import Response, get
+from litestar.params import FromPath
+from msgspec import Struct
+
+from catanbot.hosting.server.call import Call
+from catanbot.hosting.server.forms import HIGHEST_TARGET, LONGEST_NAME
+from catanbot.hosting.server.problems import Problem
+from catanbot.hosting.workshop.bench import bench_of
+from catanbot.hosting.workshop.forms import Draft
+from catanbot.players.registry import bots
+from catanbot.players.spec import PlayerSpec
+from catanbot_runtime.cards import RESOURCES
+from catanbot_runtime.flow import DEFAULT_TARGET
+from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.judgement.deliberation import MAX_DEPTH
+from catanbot_runtime.picture import draw_resource, draw_seat
+from catanbot_runtime.settings import LOWEST_TARGET
+
+_PAGES = Path(__file__).parents[1] / "pages"
+_FIRST_EXAMPLE = "starter"
+# Not guessed, since some systems have scripts down as plain text, which a browser will not run.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
+
+
+class Example(Struct):
+    bot: Draft
+    description: str
+
+
+class Range(Struct):
+    least: int
+    most: int
+    usual: int
+
+
+class Catalogue(Struct):
+    examples: list[Example]  # the first is the one to start from
+    depth: Range
+    seats: Range
+    target: Range
+    shared_hosts: list[str]
+    longest_name: int = LONGEST_NAME
+
+
+@get("/")
+async def get_index() -> Response[bytes]:
+    return _page("index.html")
+
+
+@get("/pages/{name:path}")
+async def get_page(name: FromPath[str]) -> Response[bytes]:
+    return _page(name.removeprefix("/"))
+
+
+@get("/art/{name:str}", response_headers={"Cache-Control": "max-age=3600"})
+async def get_art(name: FromPath[str]) -> Response[str]:
+    if name not in _icons():
+        raise Problem("not_found", "there is no such picture")
+    return Response(_icons()[name], media_type="image/svg+xml")
+
+
+@get("/catalogue")
+async def get_catalogue(request: Call) -> Catalogue:
+    examples = [
+        Example(Draft(entry.label, entry.text, PlayerSpec.registered(entry.name).depth), entry.description)
+        for entry in sorted(bots().values(), key=lambda entry: entry.name != _FIRST_EXAMPLE)
+        if entry.text is not None
+    ]
+    return Catalogue(
+        examples,
+        depth=Range(1, MAX_DEPTH, 1),
+        seats=Range(MIN_SEATS, MAX_SEATS, 4),
+        target=Range(LOWEST_TARGET, HIGHEST_TARGET, DEFAULT_TARGET),
+        shared_hosts=list(bench_of(request).shared_hosts),
+    )
+
+
+def _page(name: str) -> Response[bytes]:
+    if (path := _files().get(name)) is None:
+        raise Problem("not_found", "there is no such page")
+    return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
+
+
+@cache
+def _files() -> dict[str, Path]:
+    """A request's path is only ever a key into this."""
+    return {path.relative_to(_PAGES).as_posix(): path for path in _PAGES.rglob("*") if path.suffix in _MEDIA_TYPES}
+
+
+@cache
+def _icons() -> dict[str, str]:
+    seats = {f"seat-{seat}.svg": draw_seat(seat) for seat in range(MAX_SEATS)}
+    return seats | {f"{resource}.svg": draw_resource(resource) for resource in RESOURCES}

@@ -1,0 +1,64 @@
+"""The editor's questions, and the saved bots."""
+
+import asyncio
+
+from litestar import get, post
+from litestar.params import JSONBody
+from litestar.status_codes import HTTP_200_OK
+from msgspec import Struct
+
+from catanbot.hosting.server.call import Call
+from catanbot.hosting.server.problems import Problem
+from catanbot.hosting.workshop.bench import bench_of
+from catanbot.hosting.workshop.forms import Caret, Draft, Listing, Text
+from catanbot.hosting.workshop.library import SavedBot, Version
+from catanbot.hosting.workshop.writing import checking, completing
+from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
+from catanbot_compiler.errors import BotError
+from catanbot_compiler.text import decode, normalise
+
+
+class Manual(Struct):
+    markdown: str
+    html: str
+
+
+@get("/manual")
+async def get_manual() -> Manual:
+    return Manual(manual_text(), manual_html())
+
+
+@post("/check", status_code=HTTP_200_OK)
+async def check(data: JSONBody[Text]) -> checking.Checked:
+    return await asyncio.to_thread(checking.check, data.text)
+
+
+@post("/complete", status_code=HTTP_200_OK)
+async def complete(data: JSONBody[Caret]) -> completing.Completions:
+    return await asyncio.to_thread(completing.complete, data.text, data.caret)
+
+
+@post("/import", status_code=HTTP_200_OK)
+async def read_bot(request: Call) -> Text:
+    """The text of a `.bot` file, read as the command line reads one."""
+    try:
+        return Text(normalise(decode(await request.body())))
+    except BotError as error:
+        raise Problem("bot_refused", f"this file is not a bot's text: {error}", error.errors) from None
+
+
+@get("/bots")
+async def list_bots(request: Call) -> list[SavedBot]:
+    return bench_of(request).library.bots()
+
+
+@post("/save", status_code=HTTP_200_OK)
+async def save_bot(request: Call, data: JSONBody[Draft]) -> Version:
+    return bench_of(request).library.save(data)
+
+
+@post("/listing", status_code=HTTP_200_OK)
+async def set_listed(request: Call, data: JSONBody[Listing]) -> Listing:
+    if not bench_of(request).library.set_listed(data.name, data.listed):
+        raise Problem("not_found", "there is no saved bot of that name")
+    return data

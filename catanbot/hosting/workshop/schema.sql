@@ -1,0 +1,18 @@
+CREATE TABLE owner (
+    key TEXT NOT NULL  -- whoever shows it is the workshop's owner
+);
+
+CREATE TABLE bots (
+    name TEXT PRIMARY KEY,
+    listed INTEGER NOT NULL  -- 0 once it is put away; its versions stay
+);
+
+CREATE TABLE versions (
+    name TEXT NOT NULL REFERENCES bots,
+    number INTEGER NOT NULL,  -- from 1
+    text TEXT NOT NULL,  -- as it was written, even if the compiler refuses it
+    depth INTEGER NOT NULL,
+    think_longer INTEGER NOT NULL,
+    saved_at REAL NOT NULL,  -- Unix time
+    PRIMARY KEY (name, number)
+);
