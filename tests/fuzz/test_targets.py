@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from tests.fuzz import TARGETS
+from tests.fuzz import TARGETS, protocol
 
 
 @pytest.mark.parametrize("name", TARGETS)
@@ -14,3 +14,10 @@ def test_mutated_seeds_are_both_accepted_and_refused(name):
     seeds = random.choices(target.seeds(), k=40)
     assert any(map(target.check, seeds))
     assert {target.check(target.mutate(seed, random)) for seed in seeds} == {True, False}
+
+
+@pytest.mark.parametrize(
+    "line", [b"\0" * 200, b'{"type": "%s"}' % (b"\x7f" * 9000)], ids=["controls in a reply", "a long request"]
+)
+def test_what_either_end_quotes_of_a_bad_line_is_short_and_printable(line):
+    assert not protocol.check(line + b"\n")

@@ -147,5 +147,5 @@ def _quoted(line: bytes) -> str:
 
 
 def _clipped(value: object) -> str:
-    text = str(value)
+    text = printable(str(value)[: _LONGEST_QUOTE + 1])  # spelling a character out makes it longer
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
