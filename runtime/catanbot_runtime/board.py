@@ -1,7 +1,7 @@
 """The tiles, tokens and harbours on an island. A board never changes during a game."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
@@ -36,9 +36,8 @@ class Board(Struct, frozen=True, cache_hash=True, gc=False):
     payers: tuple[tuple[tuple[int, int, int], ...], ...]
 
 
+@cache
 def best_ratios(first: int, second: int) -> int:
-    if second == BANK_RATIOS:
-        return first
     return pack(map(min, unpack(first), unpack(second))) & ~TOTAL
 
 

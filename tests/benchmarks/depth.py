@@ -36,6 +36,14 @@ SLOW_FORMULAS = {
         + f"fn f23(x) = if(x, x, {'+'.join(BUILT_IN_VALUES)} + sum(c in corners where c.open: c.owner.hand.total));"
         + f"sum(h in hexes, n in numbers: f0(h.number + n.value)) + if(0, {'+'.join(f'f{n}(1)' for n in range(24))}, 0)"
     ),
+    "tables that are never read": (
+        "".join(
+            f"fn t{n}(c: corner, x) = sum(h in c.hexes: h.pips * x + {'+'.join(BUILT_IN_VALUES)});" for n in range(3)
+        )
+        + "fn f(x) = sum(c in game.robber.corners where c.city: "
+        + "+".join(f"t{n}(c, x) + t{n}(c, x)" for n in range(3))
+        + "); sum(n in numbers: f(n.value + game.bank.total))"
+    ),
     "who leads": "sum(c in corners, s in seats: s.leads / (1 + game.bank.total + c.owner.leads))",
 }
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from catanbot_compiler.optimise import simplify, stage
+from catanbot_compiler.optimise import shortcut, simplify, stage
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot
@@ -29,6 +29,12 @@ REWRITES = [
     "let n = count(e in edges where not(e.road)); let p = n * n * n * n * n * n * n * n * n * n * n * n"
     " + sum(h in hexes: h.pips); p; robber: p",
     "let big = 9007199254740992; big + me.roads + me.points - big + me.roads * me.roads / 1 * 1",
+    "sum(a in game.robber.corners where a.building: spot(a) * max(b in corners where b.open: spot(b) - spot(a)))",
+    "sum(a in hexes where a.pips > 4: max(b in corners where b.building: sum(h in b.hexes where h != a: h.pips)))",
+    "fn near(a: corner, b: corner, x) = sum(n in a.neighbours where and(n.open, n != b): spot(n) * x); "
+    "sum(c in corners where c.building: near(c, c, 1) + near(c, c, 2)) "
+    "+ max(e in game.robber.edges, a in e.ends: max(c in game.robber.corners where c.city: near(c, a, 1)))",
+    "any(c in corners: count(n in c.neighbours, h in n.hexes where and(h.robber, n.owner == me)))",
 ]
 
 
@@ -56,4 +62,13 @@ def test_random_bots_when_the_optimiser_runs_out_of_room(seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(simplify, "_MOST_COPIED", rng.choice([0, 30, 200]))
     monkeypatch.setattr(stage, "_MOST_TERMS", rng.choice([1, 3, 64]))
+    assert_agrees(random_bot(rng), some_views(rng, 6), rng)
+
+
+@pytest.mark.parametrize("seed", range(2000, 2040))
+def test_random_bots_under_short_keys(seed, monkeypatch):
+    """Small bots seldom earn them."""
+    rng = random.Random(seed)
+    monkeypatch.setattr(shortcut, "_LEAST_READS", rng.choice([1, 99]))
+    monkeypatch.setattr(shortcut, "_LEAST_WORK", rng.choice([1, 1, 999]))
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)

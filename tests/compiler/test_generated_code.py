@@ -107,6 +107,18 @@ def test_a_count_of_what_passes_needs_no_loop():
     assert "for " not in compile_bot("count(e in edges where and(e.road, e.owner != me))").source
 
 
+def test_a_long_walk_finds_a_key_once():
+    source = compile_bot("sum(c in corners where c.open: spot(c) * spot(c) + spot(c) / me.roads)").source
+    loops = [ast.unparse(node) for node in ast.walk(ast.parse(source)) if isinstance(node, ast.For)]
+    assert any("table_1[corner_1]" in loop for loop in loops)
+    assert not any("find_spot" in loop for loop in loops)
+
+
+def test_only_a_long_score_is_remembered_whole():
+    assert "whole_score" in compile_bot(conformance.bots()["patient_closer"]).source
+    assert "whole_score" not in compile_bot(conformance.bots()["yardstick"]).source
+
+
 def test_memos_are_bounded():
     def memos():
         wrappers = (each for each in gc.get_objects() if type(each) is _lru_cache_wrapper)
@@ -117,7 +129,7 @@ def test_memos_are_bounded():
     for view in game_views(6, "random")[::8]:
         compiled.evaluate(view)
     infos = [memo.cache_info() for memo in memos() - before]
-    assert len(infos) == 148
+    assert len(infos) == 148 + 1  # each walk, and the whole score
     assert all(info.currsize == info.maxsize < info.misses for info in infos)
     assert sum(info.maxsize for info in infos) <= 12_000
 

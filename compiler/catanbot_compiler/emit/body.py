@@ -17,6 +17,7 @@ from catanbot_compiler.ir.nodes import (
     Function,
     If,
     Logic,
+    LookUp,
     Node,
     Op,
     Several,
@@ -41,6 +42,11 @@ class _Total(NamedTuple):
 
     take: Callable[[Code, Block], None]
     stop: str | None = None
+
+
+def _gives_steps(node: Node) -> bool:
+    """Whether it is a call or a look-up whose result ends with a count of steps."""
+    return node.function.body.charges if isinstance(node, Call) else isinstance(node, LookUp) and node.charges
 
 
 class BodyWriter:
@@ -73,7 +79,7 @@ class BodyWriter:
                 code = self._conditional(node, block)
             case Logic():
                 code = self._logic(node, block)
-            case Call():
+            case Call() | LookUp():
                 code = self._call(node, block)
             case Walk():
                 code = self._walk(node, block)
@@ -87,6 +93,14 @@ class BodyWriter:
         name = self._namer.fresh(hint)
         block.lines.append(f"{name} = {code.text}")
         return Code(name, Binding.ATOM)
+
+    def call_text(self, call: Call | LookUp, block: Block) -> str:
+        if isinstance(call, LookUp):
+            table, item = (self.value(child, block).text for child in call.children)
+            return f"{table}[{item}]"
+        signature = self._signatures[call.function]
+        arguments = [self.value(argument, block).text for argument in (*call.children, *signature.reads)]
+        return f"{signature.name}({', '.join(arguments)})"
 
     def _short(self, code: Code, block: Block) -> Code:
         return self.atom(code, block) if len(code.text) > _WIDEST else code
@@ -111,23 +125,17 @@ class BodyWriter:
 
     def _assign(self, variables: Sequence[Var], value: Node, block: Block) -> None:
         value = self._enter(value, block)
-        call = value if isinstance(value, Call) else None
-        text = self._call_text(call, block) if call else self.value(value, block).text
+        text = self.call_text(value, block) if isinstance(value, Call | LookUp) else self.value(value, block).text
         targets = ", ".join(map(self.declare, variables))
         note = f"  # {variables[0].note}" if len(variables) == 1 and variables[0].note else ""
-        if call and call.function.body.charges:
+        if _gives_steps(value):
             block.lines += [f"{targets}, cost = {text}{note}", "steps += cost"]
         else:
             block.lines.append(f"{targets} = {text}{note}")
 
-    def _call_text(self, call: Call, block: Block) -> str:
-        signature = self._signatures[call.function]
-        arguments = [self.value(argument, block).text for argument in (*call.children, *signature.reads)]
-        return f"{signature.name}({', '.join(arguments)})"
-
-    def _call(self, call: Call, block: Block) -> Code:
-        if not call.function.body.charges:
-            return Code(self._call_text(call, block), Binding.PRIMARY)
+    def _call(self, call: Call | LookUp, block: Block) -> Code:
+        if not _gives_steps(call):
+            return Code(self.call_text(call, block), Binding.PRIMARY)
         result = Var("value")
         self._assign([result], call, block)
         return self.value(result, block)

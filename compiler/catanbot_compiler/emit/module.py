@@ -4,12 +4,12 @@ An entry takes `(position, me, *part_values)` and returns `(value, steps)`. Any 
 its steps after it unless it charges none.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from catanbot_compiler.emit.body import BodyWriter, Signature
 from catanbot_compiler.emit.code import Block, Namer, indented
-from catanbot_compiler.ir.inputs import Changes, Input
-from catanbot_compiler.ir.nodes import Call, Function, Var, descendants, in_call_order, uncharged
+from catanbot_compiler.ir.inputs import ME, TABLEAU, Input, origins
+from catanbot_compiler.ir.nodes import Call, Function, Node, Table, Var, descendants, in_call_order, uncharged
 from catanbot_runtime.position import LARGEST_VALUE
 
 RIVAL_SIGHT = "rival_sight"
@@ -17,6 +17,7 @@ RIVAL_SIGHT = "rival_sight"
 # A bot's memos share one allowance of entries, so its memory is bounded whatever it says and however long it plays.
 _ENTRIES_FOR_A_BOT = 12_000
 _ENTRIES_FOR_A_MEMO = 1024
+_ENTRIES_A_TABLE_COUNTS_AS = 16  # its own have no keys to keep
 # An author can pick numbers that all hash alike, and then every look-up goes through the whole memo.
 _ENTRIES_UNDER_ARBITRARY_KEYS = 32
 
@@ -44,16 +45,19 @@ def emit(entries: Sequence[Function], *, rival_sight_of: Function | None = None)
 
 def _memo_entries(function: Function, memos: int) -> int:
     arbitrary = any(variable.arbitrary for variable in (*function.parameters, *function.reads))
-    return min(_ENTRIES_UNDER_ARBITRARY_KEYS if arbitrary else _ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
+    entries = min(_ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
+    if isinstance(function.body, Table):
+        entries = max(1, entries // _ENTRIES_A_TABLE_COUNTS_AS)
+    return min(entries, _ENTRIES_UNDER_ARBITRARY_KEYS) if arbitrary else entries
 
 
-def _inputs(function: Function) -> list[Input]:
-    return sorted((read for read in function.reads if isinstance(read, Input)), key=lambda read: read.hint)
+def _inputs(reads: Iterable[Var]) -> list[Input]:
+    return sorted((read for read in reads if isinstance(read, Input)), key=lambda read: read.hint)
 
 
 def _ordered_reads(function: Function, signatures: Mapping[Function, Signature]) -> tuple[Var, ...]:
     """In order of first use, since a set's order would make the source differ from run to run."""
-    order: dict[Var, None] = {}
+    order: dict[Var, None] = dict.fromkeys((TABLEAU, ME) if function.opens else ())
     for node in descendants(function.body):
         if isinstance(node, Var):
             order[node] = None
@@ -67,36 +71,48 @@ def _definition(name: str, parameters: Sequence[str], note: str, block: Block, r
     return [f"def {name}({', '.join(parameters)}):", *indented([*docstring, *block.lines, f"return {results}"])]
 
 
-def _step_count(function: Function, block: Block) -> str:
+def _step_count(body: Node, block: Block) -> str:
     """Starts the counter, unless the count is a constant."""
-    if not uncharged(function.body)[1].charges:
+    if not uncharged(body)[1].charges:
         return str(block.steps)
     block.lines.insert(0, f"steps = {block.steps}")
     return "steps"
 
 
 def _helper(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
-    signature, writer, block = signatures[function], BodyWriter(signatures), Block()
+    signature, writer, block, body = signatures[function], BodyWriter(signatures), Block(), function.body
     parameters = [writer.declare(variable) for variable in (*function.parameters, *signature.reads)]
-    results = [code.text for code in writer.results(function.body, block)]
-    if function.body.charges:
-        results.append(_step_count(function, block))
-    return _definition(signature.name, parameters, function.note, block, ", ".join(results))
+    _read(_inputs(function.opens), writer, block)
+    if isinstance(body, Table):
+        item, inner = writer.declare(body.variable), Block()
+        block.lines += _definition("entry", [item], "", inner, _results(body.children[0], writer, inner))
+        return _definition(signature.name, parameters, function.note, block, "tabulate(entry)")
+    return _definition(signature.name, parameters, function.note, block, _results(body, writer, block))
+
+
+def _results(body: Node, writer: BodyWriter, block: Block) -> str:
+    if isinstance(body, Call) and not any(argument.charges for argument in body.children):
+        return writer.call_text(body, block)
+    results = [code.text for code in writer.results(body, block)]
+    return ", ".join([*results, _step_count(body, block)] if body.charges else results)
 
 
 def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
-    writer, block, inputs = BodyWriter(signatures), Block(), _inputs(function)
+    writer, block, reads = BodyWriter(signatures), Block(), function.reads
     parameters = ["position", "me", *map(writer.declare, function.parameters)]
-    if any(read.changes is not Changes.OFTEN for read in inputs):
-        block.lines.append("tableau = position.tableau")
+    if TABLEAU in reads or any(map(origins, reads)):
+        _read([TABLEAU], writer, block)
+    _read(_inputs(reads - {TABLEAU}), writer, block)
+    values = [_safe(writer.atom(result, block, "result").text) for result in writer.results(function.body, block)]
+    results = ", ".join([*values, _step_count(function.body, block)])
+    return _definition(function.hint, parameters, function.note, block, results)
+
+
+def _read(inputs: Iterable[Input], writer: BodyWriter, block: Block) -> None:
     for read in inputs:
         name = writer.declare(read)
         if read.source:
             block.lines.append(f"{name} = {read.source}")
-    values = [writer.atom(result, block, "result").text for result in writer.results(function.body, block)]
-    return _definition(
-        function.hint, parameters, function.note, block, ", ".join([*map(_safe, values), _step_count(function, block)])
-    )
 
 
 def _safe(value: str) -> str:
@@ -105,6 +121,6 @@ def _safe(value: str) -> str:
 
 
 def _rival_sight(score: Function) -> list[str]:
-    sights = sorted({read.sight for read in _inputs(score)} - {""})
+    sights = sorted({read.sight for read in _inputs(score.reads)} - {""})
     note = "positions of one decision that agree in this give every rival the same score"
     return _definition(RIVAL_SIGHT, ["position"], note, Block(), ", ".join(sights) or "()")

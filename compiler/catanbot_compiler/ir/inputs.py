@@ -49,6 +49,7 @@ def _my_cards(own: str, counts: str) -> Input:
     return Input(f"my_{own}", source, Changes.OFTEN, f"position.{counts}")
 
 
+TABLEAU = _on_board("tableau", "position.tableau")
 BOARD = _fixed("board", "tableau.board")
 LAYOUT = _fixed("layout", "tableau.board.layout")
 SEAT_COUNT = _fixed("seat_count", "len(tableau.points)")
@@ -95,6 +96,13 @@ def mine(by_seat: Var) -> Input:
     assert isinstance(by_seat, Input)
     assert by_seat.mine is not None
     return by_seat.mine
+
+
+def origins(variable: Var) -> tuple[Input, ...]:
+    """What an input is read from, if that is the tableau."""
+    if not isinstance(variable, Input) or "tableau." not in variable.source:
+        return ()
+    return (TABLEAU, ME) if "[me]" in variable.source else (TABLEAU,)
 
 
 def changes(variable: Var) -> Changes | None:

@@ -100,9 +100,10 @@ class Deliberation:
 
     def _first_look(self, options: Sequence[Option]) -> None:
         node, move_value, kind = root(self.view), self.search.move_value, self.decision.kind
+        may_have_a_part = kind in ("robber", "discard")
         for index, move in enumerate(options):
             value = move_value(node, move, 0)
-            if kind in ("robber", "discard"):
+            if may_have_a_part:
                 value = _held_in_range(value)
                 if kind in self._parts:
                     value = self._ask_part(kind, index, (value, *_part_values(move)))
@@ -159,7 +160,7 @@ def _before_offers(options: Sequence[Option]) -> int:
     """How many options are not offers, which come last."""
     if type(options[-1]) is not Offer:
         return len(options)
-    return next(index for index, option in enumerate(options) if type(option) is Offer)
+    return list(map(type, options)).index(Offer)
 
 
 def _part_values(move: Option) -> tuple[int, ...]:

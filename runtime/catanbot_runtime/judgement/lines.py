@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from catanbot_runtime import cards, moves, options
 from catanbot_runtime.cards import RESOURCE_INDEX
 from catanbot_runtime.judgement import imagine
+from catanbot_runtime.judgement.imagine import Chances
 from catanbot_runtime.moves import Options
 from catanbot_runtime.packing import ONE
 from catanbot_runtime.position import Position
@@ -26,7 +27,18 @@ class Node(Struct, frozen=True, gc=False):
     pending: int = 0  # the free roads left, or the corner that an opening road must touch
 
 
-Successors = Node | list[tuple[int, Node]]
+class Fork(Struct, frozen=True, gc=False):
+    """Where chance decides. Most forks are only scored, so their nodes are made on request."""
+
+    chances: Chances
+    stage: Stage
+    playable: int = 0
+
+    def nodes(self) -> list[tuple[int, Node]]:
+        return [(ways, Node(position, self.stage, self.playable)) for ways, position in self.chances]
+
+
+Successors = Node | Fork
 
 
 def root(view: Sight) -> Node:
@@ -62,7 +74,7 @@ def moves_at(node: Node) -> Options:
 
 
 def _roll(node: Node, move: moves.Roll, word: int) -> Successors:
-    return [(ways, Node(position, "stop")) for ways, position in imagine.rolled(node.position)]
+    return Fork(imagine.rolled(node.position), "stop")
 
 
 def _city(node: Node, move: moves.City, word: int) -> Successors:
@@ -95,7 +107,7 @@ def _road(node: Node, move: moves.Road, word: int) -> Successors:
 
 
 def _buy_card(node: Node, move: moves.BuyCard, word: int) -> Successors:
-    return [(ways, Node(position, node.stage, node.playable)) for ways, position in imagine.card_bought(node.position)]
+    return Fork(imagine.card_bought(node.position), node.stage, node.playable)
 
 
 def _end_turn(node: Node, move: moves.EndTurn, word: int) -> Successors:
@@ -131,8 +143,7 @@ def _discard(node: Node, move: moves.Discard, word: int) -> Successors:
 def _robber(node: Node, move: moves.Robber, word: int) -> Successors:
     if move.victim is None:
         return Node(replace(node.position, robber=move.hex), "turn", node.playable)
-    chances = imagine.robbed(node.position, move.hex, move.victim)
-    return [(ways, Node(position, "turn", node.playable)) for ways, position in chances]
+    return Fork(imagine.robbed(node.position, move.hex, move.victim), "turn", node.playable)
 
 
 SUCCESSORS: dict[type[moves.Move], Callable[[Node, Any, int], Successors]] = {

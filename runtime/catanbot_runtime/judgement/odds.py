@@ -1,15 +1,18 @@
 """Chance, weighed by its odds."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+Outcome = TypeVar("Outcome")
 
 
-def mean(weighted: Iterable[tuple[int, float]]) -> float:
+def mean_of(value_of: Callable[[Outcome], float], chances: Iterable[tuple[int, Outcome]]) -> float:
     """Measured from the first value, so that outcomes which are all worth the same average to exactly that."""
-    base, offset, ways = 0.0, 0.0, 0
-    for weight, value in weighted:
-        if ways:
-            offset += weight * (value - base)
+    base, offset, all_ways = 0.0, 0.0, 0
+    for ways, outcome in chances:
+        if all_ways:
+            offset += ways * (value_of(outcome) - base)
         else:
-            base = value
-        ways += weight
-    return base + offset / ways
+            base = value_of(outcome)
+        all_ways += ways
+    return base + offset / all_ways

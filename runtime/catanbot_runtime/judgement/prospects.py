@@ -37,7 +37,8 @@ def prospect_of_move(deliberation: Deliberation, move: Option) -> Prospect:
         else:
             return None
         after = SUCCESSORS[type(played)](node, played, deliberation.word)
-        return played, [(ways, (each, left)) for ways, each in ([(1, after)] if isinstance(after, Node) else after)]
+        outcomes = [(1, after)] if isinstance(after, Node) else after.nodes()
+        return played, [(ways, (each, left)) for ways, each in outcomes]
 
     return _followed(start, onward, lambda place: place[0].position)
 

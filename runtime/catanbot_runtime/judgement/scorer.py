@@ -1,6 +1,8 @@
 """Scores the positions of one decision, charges for each once, and stops at the budget."""
 
 from collections.abc import Callable, Hashable, Mapping
+from functools import cache
+from math import inf
 from typing import Protocol
 
 from catanbot_runtime.position import Position
@@ -34,10 +36,16 @@ class OutOfSteps(Exception):
     """The last piece of work would have passed the limit. It is dropped, and not charged."""
 
 
+@cache
+def _rivals_of(seat: int, seats: int) -> tuple[int, ...]:
+    return (*range(seat), *range(seat + 1, seats))
+
+
 class Scorer:
     __slots__ = (
         "_formula",
         "_own",
+        "_reads_other_hands",
         "_rival_blocks",
         "_rival_scores",
         "_rivals",
@@ -52,7 +60,8 @@ class Scorer:
         self.steps, self.limit = 0, limit
         self.judged: dict[Position, tuple[float, float]] = {}  # the own score and the best rival's
         self._formula, self._score, self._sight = formula, formula.score, formula.rival_sight
-        self._rivals = [seat for seat in range(len(position.rival_cards)) if seat != position.seat]
+        self._reads_other_hands = formula.reads_other_hands
+        self._rivals = _rivals_of(position.seat, len(position.rival_cards))
         self._rival_blocks: dict[Hashable, tuple[float, int]] = {}
         self._own: dict[Position, float] = {}
         self._rival_scores: dict[Hashable, float] = {}
@@ -63,51 +72,54 @@ class Scorer:
         return len(self.judged) + len(self._own)
 
     def margin(self, position: Position) -> float:
-        scores = self.judged.get(position)
-        if scores is not None:
-            return scores[0] - scores[1]
-        own, own_steps = self._score(position, position.seat)
-        sight = self._sight(position)
+        judged = self.judged
+        if position in judged:
+            own, best_rival = judged[position]
+            return own - best_rival
+        score, sight_of = self._score, self._sight
+        own, own_steps = score(position, position.seat)
+        sight = sight_of(position)
         rivals = self._rival_blocks.get(sight)
         if rivals is None:
             rivals = self._rival_blocks[sight] = self._score_rivals(position)
-        steps = self.steps + READING_STEPS + own_steps + rivals[1]
+        best_rival, rival_steps = rivals
+        steps = self.steps + READING_STEPS + own_steps + rival_steps
         if steps > self.limit:
             raise OutOfSteps
         self.steps = steps
-        self.judged[position] = own, rivals[0]
-        return own - rivals[0]
+        judged[position] = own, best_rival
+        return own - best_rival
 
     def own_score(self, position: Position) -> float:
         """For trades, which weigh purchases without looking at rivals."""
-        own = self._own.get(position)
-        if own is None:
-            scores = self.judged.get(position)
-            if scores is not None:
-                return scores[0]
-            own, steps = self._score(position, position.seat)
-            self._charge(READING_STEPS + steps)
-            self._own[position] = own
+        if position in self._own:
+            return self._own[position]
+        if position in self.judged:
+            return self.judged[position][0]
+        score = self._score
+        own, steps = score(position, position.seat)
+        self._charge(READING_STEPS + steps)
+        self._own[position] = own
         return own
 
     def best_rival(self, position: Position) -> float:
         """For trades, which score a rival again only where what it could be scored on differs."""
-        scores = self.judged.get(position)
-        if scores is not None:
-            return scores[1]
+        if position in self.judged:
+            return self.judged[position][1]
         # Robber and clock are the same throughout a trade, and purchases show in the bank.
-        shared = position if self._formula.reads_other_hands else (position.tableau, position.bank)
+        shared = position if self._reads_other_hands else (position.tableau, position.bank)
         known = self._rival_scores
         best = known.get((shared, position.rival_cards))
         if best is None:
-            values = []
+            score, values = self._score, []
             for rival in self._rivals:
                 seen = shared, rival, position.rival_cards[rival]
-                if seen not in known:
-                    value, steps = self._score(position, rival)
+                value = known.get(seen)
+                if value is None:
+                    value, steps = score(position, rival)
                     self._charge(READING_STEPS + steps)
                     known[seen] = value
-                values.append(known[seen])
+                values.append(value)
             best = known[shared, position.rival_cards] = max(values)
         return best
 
@@ -117,16 +129,16 @@ class Scorer:
         return value
 
     def _charge(self, steps: int) -> None:
-        if self.steps + steps > self.limit:
+        steps += self.steps
+        if steps > self.limit:
             raise OutOfSteps
-        self.steps += steps
+        self.steps = steps
 
     def _score_rivals(self, position: Position) -> tuple[float, int]:
-        best, total = None, 0
+        score, best, total = self._score, -inf, 0
         for rival in self._rivals:
-            value, steps = self._score(position, rival)
+            value, steps = score(position, rival)
             total += READING_STEPS + steps
-            if best is None or value > best:
+            if value > best:
                 best = value
-        assert best is not None
         return best, total

@@ -1,7 +1,7 @@
 """Expectimax over a seat's own moves: the best at each choice, the mean at each chance."""
 
 from catanbot_runtime.judgement.lines import FORCED, SUCCESSORS, Node, moves_at
-from catanbot_runtime.judgement.odds import mean
+from catanbot_runtime.judgement.odds import mean_of
 from catanbot_runtime.judgement.scorer import Scorer
 from catanbot_runtime.moves import Option
 
@@ -9,10 +9,10 @@ from catanbot_runtime.moves import Option
 class Search:
     """`further` is how many more moves a line may make after the one in hand and the choices that one forces."""
 
-    __slots__ = ("_best", "_margin", "_word")
+    __slots__ = ("_best", "_scorer", "_word")
 
     def __init__(self, scorer: Scorer, word: int) -> None:
-        self._margin, self._word = scorer.margin, word
+        self._scorer, self._word = scorer, word
         self._best: dict[tuple[Node, int], tuple[float, Option | None]] = {}
 
     def move_value(self, node: Node, move: Option, further: int) -> float:
@@ -20,11 +20,10 @@ class Search:
         if isinstance(after, Node):
             if further or after.stage in FORCED:
                 return self.best(after, further)[0]
-            return self._margin(after.position)
+            return self._scorer.margin(after.position)
         if further:
-            return mean([(ways, self.best(outcome, further)[0]) for ways, outcome in after])
-        margin = self._margin
-        return mean([(ways, margin(outcome.position)) for ways, outcome in after])
+            return mean_of(lambda outcome: self.best(outcome, further)[0], after.nodes())
+        return mean_of(self._scorer.margin, after.chances)
 
     def best(self, node: Node, further: int) -> tuple[float, Option | None]:
         """A node's value, and the first move that reaches it; None where the line ends."""
@@ -36,7 +35,7 @@ class Search:
     def _expand(self, node: Node, further: int) -> tuple[float, Option | None]:
         moves = moves_at(node)
         if not moves:
-            return self._margin(node.position), None
+            return self._scorer.margin(node.position), None
         if node.stage == "robber" and further:
             # The real robber decision will look one move ahead, so the line follows that choice.
             _, move = self.best(node, 0)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from catanbot_runtime import cards, moves
 from catanbot_runtime.geometry import indices
 from catanbot_runtime.judgement import imagine
 from catanbot_runtime.judgement.imagine import Chances
-from catanbot_runtime.judgement.odds import mean
+from catanbot_runtime.judgement.odds import mean_of
 from catanbot_runtime.judgement.scorer import Scorer
 from catanbot_runtime.moves import Option
 from catanbot_runtime.packing import covers
@@ -33,11 +34,12 @@ _PIECES = {
     cards.SETTLEMENT_COST: _Piece(Tableau.settlement_sites, imagine.with_settlement),
     cards.ROAD_COST: _Piece(Tableau.road_sites, imagine.with_road),
 }
+_OWN, _MARGIN = itemgetter(0), itemgetter(1)
 
 
-@lru_cache(maxsize=4096)
-def _affordable(hand: int) -> tuple[int, ...]:
-    return tuple(cost for cost in _PURCHASES.values() if covers(hand, cost))
+@lru_cache(maxsize=8192)
+def _affordable(hand: int, costs: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple([cost for cost in costs if covers(hand, cost)])
 
 
 class Appraiser:
@@ -49,7 +51,8 @@ class Appraiser:
         self._spent: dict[Position, tuple[float, float]] = {}
         self._bought: dict[Position, Chances] = {}
         self._without: tuple[float, float] | None = None
-        self._costs = [cost for cost in _PURCHASES.values() if self._has_room(cost)]
+        self._placed: dict[tuple[Tableau, int], Tableau | None] = {}
+        self._costs = tuple(filter(self._has_room, _PURCHASES.values()))
 
     def appraise(self, give: int, get: int, partner: int | None) -> tuple[float, float]:
         """The difference that the trade makes to the seat's own score, and to its margin."""
@@ -91,36 +94,43 @@ class Appraiser:
         spent = self._spent.get(position)
         if spent is not None:
             return spent
-        own_score = self._scorer.own_score
-        best, bought = own_score(position), None
-        for cost in _affordable(position.hand):
-            if cost in self._costs and (chances := self._purchase(position, cost)):
-                if len(chances) == 1:
-                    value = own_score(chances[0][1])
-                else:
-                    value = mean([(ways, own_score(outcome)) for ways, outcome in chances])
-                if value > best:
-                    best, bought = value, chances
+        scorer = self._scorer
+        best, bought = scorer.own_score(position), None
+        costs = _affordable(position.hand, self._costs)
+        if costs and not position.has_winning_points():
+            for cost in costs:
+                if chances := self._purchase(position, cost):
+                    value = mean_of(scorer.own_score, chances) if chances[1:] else scorer.own_score(chances[0][1])
+                    if value > best:
+                        best, bought = value, chances
         if bought is None:
-            spent = best, best - self._scorer.best_rival(position)
+            spent = best, best - scorer.best_rival(position)
         else:
             self._bought[position] = bought
-            ends = [(ways, *self._after_purchases(outcome)) for ways, outcome in bought]
-            spent = mean((ways, own) for ways, own, _ in ends), mean((ways, margin) for ways, _, margin in ends)
+            if bought[1:]:
+                ends = [(ways, self._after_purchases(outcome)) for ways, outcome in bought]
+                spent = mean_of(_OWN, ends), mean_of(_MARGIN, ends)
+            else:
+                spent = self._after_purchases(bought[0][1])
         self._spent[position] = spent
         return spent
 
     def _purchase(self, position: Position, cost: int) -> Chances:
-        if position.has_winning_points():
-            return []
         if cost not in _PIECES:
             return imagine.card_bought(position) if position.deck else []
-        sites, place = _PIECES[cost]
-        left = sites(position.tableau, position.seat)
+        key = position.tableau, cost
+        if key not in self._placed:
+            self._placed[key] = self._with_piece(*key)
+        tableau = self._placed[key]
+        return [] if tableau is None else [(1, imagine.built(position, tableau, cost))]
+
+    def _with_piece(self, tableau: Tableau, cost: int) -> Tableau | None:
+        (sites, place), seat = _PIECES[cost], self._position.seat
+        left = sites(tableau, seat)
         for site in self._ranked_sites(cost):
             if left >> site & 1:
-                return [(1, imagine.built(position, place(position.tableau, position.seat, site), cost))]
-        return []
+                return place(tableau, seat, site)
+        return None
 
     def _ranked_sites(self, cost: int) -> list[int]:
         """Chosen once a decision, in the position before the trade. A second such piece takes the next best."""

@@ -24,7 +24,7 @@ def test_what_really_happens_was_imagined(seats):
         if real.over and real.winner is None:
             break
         successors = SUCCESSORS[type(move)](root(view), move, 7)
-        nodes = [successors] if isinstance(successors, Node) else [node for _, node in successors]
+        nodes = [successors] if isinstance(successors, Node) else [node for _, node in successors.nodes()]
         after = real.view(view.seat)
         if isinstance(move, moves.Monopoly):  # who loses the cards is dealt
             assert without_counts(nodes[0].position) == without_counts(after.position)
@@ -48,7 +48,7 @@ def test_chances_are_those_of_the_dealt_worlds(move, drawn):
         devs={0: {"knight": 1}, 1: {"monopoly": 2, "knight": 3}},
     )
     view = (table.play(moves.Knight()) if isinstance(move, moves.Robber) else table).view
-    chances = SUCCESSORS[type(move)](root(view), move, 0)
+    chances = SUCCESSORS[type(move)](root(view), move, 0).nodes()
     counts = Counter(drawn(Table(view.deal(seed)).play(move).view.position) for seed in range(3000))
     for ways, node in chances:
         odds = ways / sum(ways for ways, _ in chances)
