@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -15,10 +14,11 @@ from catanbot.cli.output import INTERRUPTED, REFUSED, progress_bar, remark, say,
 from catanbot.ladder import publishing
 from catanbot.ladder.programme import SEED, Match, programme
 from catanbot.players.claims import Claim
+from catanbot.tournaments.matches import Headway
 
 
 def ladder(
-    store: Annotated[
+    out: Annotated[
         Path, typer.Option(metavar="FOLDER", help="Where the games are kept, so that none is played twice.")
     ] = Path("ladder-games"),
     games: Annotated[
@@ -34,7 +34,7 @@ def ladder(
     publishes = games is None and publishing.is_checkout(publishing.CHECKOUT)
     (remark if as_json else say)(f"seed {SEED}")
     with running.failures_reported(as_json):
-        claims = _played(matches, store, workers)
+        claims = _played(matches, out, workers)
         if publishes:
             publishing.publish(with_costs(claims), publishing.CHECKOUT)
     judged = zip(matches, claims, strict=True) if games is None else ()
@@ -61,9 +61,13 @@ def _played(matches: Sequence[Match], store: Path, workers: int | None) -> list[
     try:
         with progress_bar() as progress:
             bar = progress.add_task("", total=sum(match.games for match in matches))
+
+            def show(headway: Headway) -> None:
+                progress.update(bar, completed=sum(match.games for match in matches[: len(claims)]) + headway.games)
+
             for match in matches:
                 progress.update(bar, description=str(match))
-                claims.append(play_match(match, store, workers, partial(progress.advance, bar)))
+                claims.append(play_match(match, store, workers, show))
     except KeyboardInterrupt:
         remark(f"interrupted after {len(claims)} of {len(matches)} matches; the same command resumes")
         raise typer.Exit(INTERRUPTED) from None

@@ -17,17 +17,17 @@ def show(
     ply: PlyOption = None,
     seat: SeatOption = None,
     numbers: Annotated[bool, typer.Option("--numbers", help="Number every hex, corner and edge.")] = False,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the picture to a new file.")] = None,
+    svg: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the picture to a new file.")] = None,
     as_json: AsJson = False,
 ) -> None:
     """Draw the board as SVG, as one seat sees it."""
     with bad_files_reported(as_json):
         view = view_from(path, ply, seat, game)
         picture = view.to_svg(numbers)
-        if out is not None:
-            check_writable(out)
-            write_new(out, f"{picture}\n")
+        if svg is not None:
+            check_writable(svg)
+            write_new(svg, f"{picture}\n")
     if as_json:
         say_json({"seat": view.seat, "ply": view.ply, "svg": picture})
-    elif out is None:
+    elif svg is None:
         say(*picture.splitlines())

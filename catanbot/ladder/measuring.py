@@ -1,6 +1,6 @@
 """Plays the ladder's matches as tournaments, each kept in a file of its own so that it is played only once."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from catanbot.ladder.programme import SEED, Match
 from catanbot.players.claims import Claim, Measurements
 from catanbot.players.shipped import shipped_entries
 from catanbot.tournaments.fixtures import Rules
-from catanbot.tournaments.outcomes import Rotation
+from catanbot.tournaments.matches import Progress, unreported
 from catanbot.tournaments.tournament import open_tournament
 from catanbot.tournaments.worker import catanbot_version
 from catanbot_runtime.judgement import JUDGEMENT_VERSION
@@ -20,17 +20,8 @@ from catanbot_runtime.judgement import JUDGEMENT_VERSION
 _DECIMALS = 4
 
 
-def play_match(
-    match: Match, store: Path, workers: int | None = None, played: Callable[[int], None] = lambda games: None
-) -> Claim:
-    """`played` is told of each rotation's games, whether they were played or read from the store."""
+def play_match(match: Match, store: Path, workers: int | None = None, progress: Progress = unreported) -> Claim:
     rules = Rules()
-
-    def watched(rotations: Iterable[Rotation]) -> Iterator[Rotation]:
-        for rotation in rotations:
-            played(len(rotation.games))
-            yield rotation
-
     opening = open_tournament(
         [match.player, match.opponent],
         games=match.games,
@@ -41,8 +32,8 @@ def play_match(
         out=store / _file_name(match),
         workers=workers,
     )
-    with opening as ready, closing(ready.play()) as rotations:
-        rate = ready.results(watched(rotations)).summary.players[0].win_rate
+    with opening as ready, closing(ready.play(progress)) as rotations:
+        rate = ready.results(rotations).summary.players[0].win_rate
     assert rate is not None  # every match has a player that finishes its games
     win_rate, low, high = (round(share, _DECIMALS) for share in (rate.value, rate.low, rate.high))
     return Claim(

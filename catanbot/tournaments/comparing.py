@@ -1,7 +1,7 @@
 """Is the new bot better than the old? Paired games, until a sequential test can tell."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from catanbot.tournaments.entrants import entrants_from
 from catanbot.tournaments.fixtures import Fixture, Rules
-from catanbot.tournaments.matches import Headway, check_count, check_seats, wins_and_finished
+from catanbot.tournaments.matches import Headway, Progress, check_count, check_seats, unreported, wins_and_finished
 from catanbot.tournaments.outcomes import Rotation
 from catanbot.tournaments.pools import open_pool
 from catanbot.tournaments.reports.wording import counted, percent, rate_interval
@@ -106,7 +106,7 @@ def compare(
     target: int = DEFAULT_TARGET,
     max_offers: int = DEFAULT_MAX_OFFERS,
     max_turns: int = DEFAULT_MAX_TURNS,
-    progress: Callable[[Headway], object] = lambda headway: None,
+    progress: Progress = unreported,
 ) -> Comparison:
     """Play until `new` is clearly better or worse than `old`, or up to `games` games.
 

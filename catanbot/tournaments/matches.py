@@ -1,18 +1,27 @@
 """What the kinds of run share: checks of their arguments, their headway, and following one player's wins."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from catanbot.tournaments.outcomes import Rotation
 from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
 
 
-class Headway(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Headway:
     """Reported before the first game and after each rotation, whether it was played or read from the file."""
 
     seed: int
     stored_games: int  # that the file held at the start
     games: int
     most_games: int
+
+
+Progress = Callable[[Headway], object]
+
+
+def unreported(headway: Headway) -> None:
+    """The progress of a run that nobody watches."""
 
 
 def wins_and_finished(rotation: Rotation, player: int) -> tuple[int, int]:

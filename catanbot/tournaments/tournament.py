@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 
 from catanbot.tournaments.entrants import entrants_from
 from catanbot.tournaments.fixtures import Rules
-from catanbot.tournaments.matches import check_count, check_seats
+from catanbot.tournaments.matches import Headway, Progress, check_count, check_seats, unreported
 from catanbot.tournaments.outcomes import Rotation
 from catanbot.tournaments.pools import open_pool
 from catanbot.tournaments.rereading import stored_results
@@ -29,8 +29,12 @@ class Tournament:
         self.seed, self.seats, self.games = run.seed, schedule.seats, self._rotations * schedule.seats
         self.stored_games = run.stored_games
 
-    def play(self) -> Generator[Rotation, None, None]:
-        return self._run.play(map(self._schedule.fixture, range(self._rotations)))
+    def play(self, progress: Progress = unreported) -> Generator[Rotation, None, None]:
+        progress(Headway(self.seed, self.stored_games, 0, self.games))
+        with closing(self._run.play(map(self._schedule.fixture, range(self._rotations)))) as rotations:
+            for played, rotation in enumerate(rotations, 1):
+                progress(Headway(self.seed, self.stored_games, played * self.seats, self.games))
+                yield rotation
 
     def results(self, rotations: Iterable[Rotation]) -> Results:
         return results_of(self._run.header, [entrant.label for entrant in self._run.entrants], rotations)
@@ -79,12 +83,13 @@ def tournament(
     field: bool = False,
     seed: int | None = None,
     out: Location | None = None,
-    target: int = DEFAULT_TARGET,
-    max_offers: int = DEFAULT_MAX_OFFERS,
-    max_turns: int = DEFAULT_MAX_TURNS,
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
+    target: int = DEFAULT_TARGET,
+    max_offers: int = DEFAULT_MAX_OFFERS,
+    max_turns: int = DEFAULT_MAX_TURNS,
+    progress: Progress = unreported,
 ) -> Results:
     """Play whole rotations between `players`: names, `.bot` files or folders, as on the command line.
 
@@ -111,5 +116,5 @@ def tournament(
         executor=executor,
         scheduler=scheduler,
     )
-    with opening as ready, closing(ready.play()) as rotations:
+    with opening as ready, closing(ready.play(progress)) as rotations:
         return ready.results(rotations)

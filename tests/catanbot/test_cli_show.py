@@ -38,8 +38,8 @@ def test_any_moment_and_seat_of_a_record(record, encoding):
 
 
 def test_out_writes_a_new_file_only():
-    assert run("show", "view.json", "--out", "pictures/board.svg").stdout == ""
-    assert "already exists" in run("show", "game.json", "--numbers", "--out", "pictures/board.svg", status=1).stderr
+    assert run("show", "view.json", "--svg", "pictures/board.svg").stdout == ""
+    assert "already exists" in run("show", "game.json", "--numbers", "--svg", "pictures/board.svg", status=1).stderr
     assert Path("pictures/board.svg").read_text() == run("show", "view.json").stdout
 
 

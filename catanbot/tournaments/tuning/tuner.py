@@ -5,7 +5,7 @@ is told their stored games, until it reaches those that were not played.
 """
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from catanbot.players.registry import player_names
 from catanbot.players.spec import split_settings
 from catanbot.tournaments.entrants import Entrant, entrants_from
 from catanbot.tournaments.fixtures import Fixture, Rules
-from catanbot.tournaments.matches import Headway, check_seats, wins_and_finished
+from catanbot.tournaments.matches import Headway, Progress, check_seats, unreported, wins_and_finished
 from catanbot.tournaments.outcomes import Rotation
 from catanbot.tournaments.pools import open_pool
 from catanbot.tournaments.run import Run, open_run
@@ -52,7 +52,7 @@ def tune(
     target: int = DEFAULT_TARGET,
     max_offers: int = DEFAULT_MAX_OFFERS,
     max_turns: int = DEFAULT_MAX_TURNS,
-    progress: Callable[[Headway], object] = lambda headway: None,
+    progress: Progress = unreported,
 ) -> Tuning:
     """Search for better numbers in `bot`, by playing it against its original or the players in `against`.
 
@@ -111,7 +111,7 @@ def tune(
 class _Arena:
     """Versions of the bot take one seat each, and the run's first entrants but the original take the others."""
 
-    def __init__(self, run: Run, seats: int, most_games: int, progress: Callable[[Headway], object]) -> None:
+    def __init__(self, run: Run, seats: int, most_games: int, progress: Progress) -> None:
         self._run, self._seats, self._field, self._progress = run, seats, len(run.entrants), progress
         self._headway = Headway(run.seed, run.stored_games, 0, most_games)
         progress(self._headway)
@@ -130,7 +130,7 @@ class _Arena:
         played: dict[int, list[Rotation]] = {version: [] for version in versions}
         for place, rotation in enumerate(self._run.play(fixtures)):
             played[versions[place % len(versions)]].append(rotation)
-            self._headway = self._headway._replace(games=self._headway.games + self._seats)
+            self._headway = replace(self._headway, games=self._headway.games + self._seats)
             self._progress(self._headway)
         return played
 

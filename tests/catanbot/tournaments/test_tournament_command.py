@@ -129,3 +129,11 @@ def test_a_stored_game_can_be_replayed_and_drawn():
         assert "its games run from 1 to 4" in run("replay", "a.db", "--game", missing, status=1).stderr
     assert "no such file" in run("replay", "gone.db", "--game", 1, status=1).stderr
     assert not Path("gone.db").exists()
+
+
+def test_progress_is_reported_from_python(tmp_path):
+    reports, settings = [], {"seed": 1, "workers": 1, "target": 3, "out": tmp_path / "games.db"}
+    catanbot.tournament(["house", "random"], games=2, **settings)
+    catanbot.tournament(["house", "random"], games=3, progress=reports.append, **settings)
+    assert [report.games for report in reports] == [0, 2, 4]
+    assert {(report.seed, report.stored_games, report.most_games) for report in reports} == {(1, 2, 4)}
