@@ -1,0 +1,127 @@
+"""The public surface, pinned. A release may add to a snapshot, and may never change or remove what is in one."""
+
+import dataclasses
+import inspect
+from enum import Enum
+
+import pytest
+import typer
+
+import catanbot
+from catanbot.cli import app
+from catanbot.explaining.explanation import RankedOption, Share
+from catanbot.hosting import server
+from catanbot.hosting.agents import messages
+from catanbot.players.claims import Claim, Cost
+from catanbot.players.entry import Entry
+from catanbot.tournaments.comparing import Comparison
+from catanbot.tournaments.matches import Headway
+from catanbot.tournaments.results import Results
+from catanbot.tournaments.statistics import summary
+from catanbot.tournaments.statistics.gain import Gain
+from catanbot.tournaments.tuning.result import Change, Tuning
+from catanbot_compiler.errors import Refusal
+from catanbot_runtime import cards, events, features, flow, moves, transcript
+from tests.catanbot.hosting.server.serving import served
+
+MADE_BY_USERS = {"Bot", "BotStore", "Config", "Game", "Limits", "Offer"}
+INTERNAL = {
+    "BotError": {"from_faults"},
+    "Cards": {"names", "of", "packed"},
+    "DevCards": {"names", "of", "packed"},
+    "Entry": {"defaults", "factory", "sealed"},
+    "Explanation": {"lines"},
+    "Ratios": {"names", "of", "packed"},
+    "Record": {"board"},
+    "View": {"flow", "packed_new_dev", "position"},
+}
+
+
+def classes_of(module):
+    found = (each for name, each in vars(module).items() if inspect.isclass(each) and not name.startswith("_"))
+    return [each for each in found if each.__module__ == module.__name__]
+
+
+# Not named by `catanbot`, but handed out by what is.
+RESULTS = [
+    *(Change, Claim, Comparison, Cost, Entry, Gain, Headway, RankedOption, Refusal, Results, Share, Tuning),
+    *(cards.Cards, cards.DevCards, events.Event, flow.Decision, transcript.Result, transcript.Settings),
+    *classes_of(features),
+    *classes_of(summary),
+    *(move for move in classes_of(moves) if move not in (moves.Move, moves.Offer)),
+]
+
+
+def signature(function):
+    def plain(parameter):
+        is_function = inspect.isfunction(parameter.default)
+        return parameter.replace(annotation=parameter.empty, default=... if is_function else parameter.default)
+
+    parameters = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([plain(each) for each in parameters if each.name != "self"]))
+
+
+def members(cls):
+    names = {*dir(cls), *getattr(cls, "__annotations__", ())}
+    names |= {field.name for field in dataclasses.fields(cls)} if dataclasses.is_dataclass(cls) else set()
+    for name in sorted(names - {*dir(Exception), *dir(tuple if issubclass(cls, tuple) else object)}):
+        member = getattr(cls, name, None)
+        if not name.startswith("_") and name not in INTERNAL.get(cls.__name__, ()):
+            yield name + (signature(member) if inspect.isfunction(member) or inspect.ismethod(member) else "")
+
+
+def described(name, thing):
+    if not inspect.isclass(thing):
+        return name + signature(thing)
+    if issubclass(thing, Exception):
+        name += f" is a {next(base for base in thing.__mro__ if base.__module__ == 'builtins').__name__}"
+    return "\n    ".join([name + (signature(thing) if name in MADE_BY_USERS else ""), *members(thing)])
+
+
+@pytest.mark.parametrize("package", [catanbot, server], ids=lambda package: package.__name__)
+def test_names(package, snapshot):
+    assert "\n".join(described(name, getattr(package, name)) for name in package.__all__) == snapshot
+
+
+def test_results(snapshot):
+    assert "\n".join(sorted(described(cls.__name__, cls) for cls in RESULTS)) == snapshot
+
+
+def test_a_refusal(snapshot):
+    with pytest.raises(catanbot.BotError) as refused:
+        catanbot.compile_bot("nonsense")
+    assert {"attributes": sorted(vars(refused.value)), "json": list(refused.value.to_dict())} == snapshot
+
+
+def test_players(snapshot):
+    assert {name: dict(entry.defaults) for name, entry in catanbot.bots().items()} == snapshot
+
+
+def test_commands(snapshot):
+    def usage(parameter):
+        default = parameter.default.value if isinstance(parameter.default, Enum) else parameter.default
+        names = "/".join([*parameter.opts, *parameter.secondary_opts])
+        repeats = "..." if parameter.multiple or parameter.nargs == -1 else ""
+        return names + repeats + ("" if default is None else f" = {default}")
+
+    commands = typer.main.get_command(app).commands
+    assert {name: list(map(usage, command.params)) for name, command in commands.items()} == snapshot
+
+
+def test_routes(tmp_path, snapshot):
+    with served(tmp_path) as api:
+        document = api.get("/openapi.json").json()
+    routes = {
+        f"{method.upper()} {path}": " ".join(
+            [*(each["name"] for each in route.get("parameters", ())), "->", *sorted(route["responses"])]
+        )
+        for path, methods in document["paths"].items()
+        for method, route in methods.items()
+    }
+    bodies = {name: " ".join(body.get("properties", ())) for name, body in document["components"]["schemas"].items()}
+    assert routes == snapshot(name="routes")
+    assert bodies == snapshot(name="bodies")
+
+
+def test_agent_messages(snapshot):
+    assert {cls.__name__: " ".join(cls.__struct_fields__) for cls in classes_of(messages)} == snapshot
