@@ -1,9 +1,14 @@
-"""The docs' links lead somewhere, and their Python runs."""
+"""The docs' links lead somewhere, their commands exist, and their Python runs."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
+import typer
+
+import catanbot
+from catanbot.cli import app
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -32,3 +37,25 @@ def test_the_api_example_runs(capsys):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text("utf-8"), re.DOTALL)
     exec(example, {})
     assert "settlement on" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_have_the_flags_that_they_are_shown_with(page):
+    commands, unknown = typer.main.get_command(app).commands, []
+    for name, rest in re.findall(r"^(?:\$ )?catanbot ([a-z]+)(?= [-\w.]|$)([^|#\n]*)", _code(page), re.MULTILINE):
+        flags = {flag for each in commands[name].params for flag in (*each.opts, *each.secondary_opts)}
+        unknown += [word for word in shlex.split(rest) if word.startswith("--") and word not in flags]
+    assert unknown == []
+
+
+def _code(page):
+    return "".join(re.findall(r"```(?:sh|console)\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
+
+
+def test_the_guides_second_bot_mends_what_the_first_cannot_see():
+    texts = re.findall(r"```bot\n(.*?)```", (ROOT / "docs" / "guide.md").read_text("utf-8"), re.DOTALL)
+    first, second = map(catanbot.Bot, texts)
+    game = catanbot.Game(2, seed=1)
+    game.apply(0, first.choose(game.view(0)))
+    values = [{option.value for option in bot.explain(game.view(0)).options} for bot in (first, second)]
+    assert len(values[0]) == 1 < len(values[1])
