@@ -56,7 +56,7 @@ export async function showMeasure(screen, _, signal) {
     draft().think_longer && " No bot thinks longer in measured games.",
   ];
   const settings = [
-    field("Against", against),
+    field("Opponent", against),
     field("Games against each", games),
     field("Seats", seats),
     field("Points to win", target),

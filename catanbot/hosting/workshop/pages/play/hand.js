@@ -27,6 +27,7 @@ export class Hand {
 
   show(scene) {
     this.#scene = scene;
+    this.node.dataset.ply = scene.ply;
     const { hand, dev } = scene.players[scene.viewer];
     const decision = scene.decision?.automatic ? null : scene.decision;
     fill(this.#cards, handOf(hand), el("span", { class: "badges" }, devCardsOf(dev)));

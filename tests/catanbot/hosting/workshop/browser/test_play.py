@@ -1,0 +1,130 @@
+import re
+
+from playwright.sync_api import expect
+
+from catanbot import Record
+from catanbot_runtime import moves
+from tests.catanbot.hosting.workshop.browser.using import button, downloaded, fits, go, seat, write
+from tests.catanbot.hosting.workshop.opening import SHARED_HOST
+
+# It takes any trade and never scores, so the game lasts until the person has done everything and then wins.
+OBLIGING = "score: cards_in_hand - 100 * victory_points; answer: 1; offer: 0"
+MOST_MOVES = 400
+
+
+class Person:
+    """Hoards until it has traded both ways, discarded and robbed, and then plays the hints."""
+
+    def __init__(self, page):
+        self.page, self.to_do = page, {"trade", "bank", "discard", "rob"}
+
+    def play_out(self):
+        for _ in range(MOST_MOVES):
+            expect(self.page.locator(".controls.asked, .standing .won").first).to_be_visible()
+            if self.page.locator(".standing .won").count():
+                return
+            ply = self.page.locator(".controls").get_attribute("data-ply")
+            self.move(self.page.locator(".prompt").inner_text())
+            expect(self.page.locator(".controls")).not_to_have_attribute("data-ply", ply)
+
+    def move(self, prompt):
+        page, labels = self.page, self.page.locator(".choices button").all_inner_texts()
+        if "Discard" in prompt:
+            self.to_do.discard("discard")
+            page.locator(".choices button").first.click()
+        elif "robber" in prompt:
+            self.to_do.discard("rob")
+            page.get_by_role("button", name="robbing").first.click()
+        elif "accepted" in prompt:
+            self.to_do.discard("trade")
+            page.get_by_role("button", name="Close the trade").click()
+        elif "Roll the dice" in labels:
+            button(page, "Roll the dice").click()
+        elif "End turn" in labels and self.to_do:
+            self.hoard(labels)
+        elif button(page, "Hint").count():
+            button(page, "Hint").click()
+            button(page, "Play it").click()
+        else:
+            page.locator(".choices button, [data-site]").first.click()
+
+    def hoard(self, labels):
+        page = self.page
+        if "trade" in self.to_do and "Offer a trade…" in labels and (swap := self.swap()):
+            button(page, "Offer a trade…").click()
+            button(page, f"Give more {swap[0]}").click()
+            button(page, f"Get more {swap[1]}").click()
+            button(page, "Make the offer").click()
+        elif "bank" in self.to_do and "Trade with the bank…" in labels:
+            self.to_do.discard("bank")
+            button(page, "Trade with the bank…").click()
+            page.locator(".menu button").first.click()
+        else:
+            button(page, "End turn").click()
+
+    def swap(self):
+        """Once a turn: a card that it holds, for one that the log says the bot has just been given."""
+        log = self.page.locator(".log").inner_text()
+        held = self.page.locator(".own-cards .pile:not(.none) img").evaluate_all("all => all.map(icon => icon.alt)")
+        wanted = re.findall(r"My bot got \d+ (\w+)", log)[-1]
+        gives = [name for name in held if name != wanted]
+        return (gives[0], wanted) if gives and "You offered" not in log.rpartition("You rolled")[2] else None
+
+
+def test_a_person_plays_a_whole_game_with_a_trade_a_discard_and_a_robbery(page, monkeypatch):
+    monkeypatch.setattr("catanbot.hosting.server.admission.secret_seed", lambda: 311)  # any will do, but this is short
+    write(page, OBLIGING)
+    go(page, "Play")
+    seat(page, "person", "draft", target=3)
+    page.get_by_label("Pace").select_option(label="Instant")
+    button(page, "Sit down").click()
+    Person(page).play_out()
+
+    expect(page.locator(".standing")).to_contain_text("You won!")
+    record = Record.from_json(downloaded(page, "Save the game").path().read_bytes())
+    own = [event for event in record.events if event.seat == 0]
+    assert {moves.Confirm, moves.BankTrade, moves.Discard} <= {type(event.move) for event in own}
+    stolen = next(event.outcome for event in own if isinstance(event.move, moves.Robber))
+    expect(page.locator(".log")).to_contain_text(f"robbing My bot of 1 {stolen}.")
+    assert record.result.winner == 0
+
+
+def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone):
+    go(page, "Play")
+    seat(page, "person", "person", target=3)
+    page.get_by_label("Name for seat 1").fill("Ann")
+    page.get_by_label("Name for seat 2").fill("Bo")
+    button(page, "Sit down").click()
+    link = page.get_by_label("Link for Bo").input_value()
+    assert link.startswith(f"http://{SHARED_HOST}:")
+    expect(page.get_by_role("img", name="QR code").locator("svg")).to_be_visible()
+    page.keyboard.press("Escape")
+
+    phone.goto(link)
+    expect(phone.locator(".standing")).to_contain_text("Ann to place a settlement.")
+    expect(phone.get_by_role("navigation")).to_be_hidden()
+    assert link.rpartition("/")[2] not in phone.url
+
+    page.get_by_role("link", name="Ask my bot").click()
+    expect(page.locator(".verdict")).to_contain_text("In this seat, My bot would choose")
+    page.get_by_role("link", name="Back to the game").click()
+    expect(page.locator("[data-site]").first).to_be_attached()
+    page.keyboard.press("Tab")
+    for key in ("ArrowRight", "ArrowDown"):
+        page.keyboard.press(key)
+    chosen = page.locator("[data-site]:focus title").text_content()
+    assert chosen != page.locator("[data-site] title").first.text_content()
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-site=road]:focus")).to_be_attached()
+    page.keyboard.press("Enter")
+    expect(phone.locator(".log")).to_contain_text(f"Ann built a {chosen.lower()}.")
+
+    phone.reload()
+    corner = phone.locator("[data-site=settlement]").last
+    corner.tap()
+    expect(phone.locator(".prompt")).to_contain_text("Tap it again")
+    expect(phone.locator("[data-piece=settlement]")).to_have_count(1)
+    assert fits(phone)
+    corner.tap()
+    expect(page.locator("[data-piece=settlement][data-seat='1']")).to_be_attached()
+    expect(page.locator(".log").get_by_role("link")).to_have_count(2)  # for Ann's own two moves

@@ -1,0 +1,9 @@
+import pytest
+
+from tests.catanbot.hosting.workshop.opening import opened
+
+
+@pytest.fixture(scope="package")
+def workshop(tmp_path_factory):
+    with opened(tmp_path_factory.mktemp("workshop")) as client:
+        yield client

@@ -1,0 +1,100 @@
+"""Why, over HTTP: at tables and in records."""
+
+import json
+
+import pytest
+
+import catanbot
+from catanbot import Bot, Game, Record
+from catanbot.players.house import HousePlayer
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, refusal
+
+DRAFT = {"name": "Draft", "text": "score: 0 - cards_per_roll", "depth": 2}
+
+
+def bot_seat(workshop):
+    return {"kind": "bot", "hash": workshop.api.upload(SMALL_BOT), "label": "Small"}
+
+
+@pytest.fixture(scope="module")
+def finished(workshop):
+    table = workshop.api.table(bot_seat(workshop), HOUSE, target=4, seed=3)
+    table.ending()
+    return f"/games/{table.id}", Record.from_json(table.get("record").content)
+
+
+def opened_record(workshop, players):
+    game = Game(len(players), seed=1)
+    game.apply(0, HousePlayer(0).choose(game.view(0)))
+    return f"/games/{workshop.post('/records', content=game.record(players).to_json()).json()['id']}"
+
+
+def test_the_bot_that_had_the_seat_explains_the_very_moves_it_made(workshop, finished):
+    path, _ = finished
+    ply, asked = 0, []
+    while ply is not None:
+        answer = workshop.ask(f"{path}/why", ply=ply)
+        assert (answer["seat"], answer["options"][0]["index"]) == (0, answer["played_index"])
+        asked.append(ply)
+        ply = answer["later"]
+    assert asked == [line["ply"] for line in workshop.read(path)["log"] if line["seat"] == 0 and line["explicable"]]
+
+
+def test_a_draft_is_explained_as_explain_does(workshop, finished):
+    path, record = finished
+    answer = workshop.ask(f"{path}/why", ply=1, bot=DRAFT)
+    expected = json.loads(Bot(DRAFT["text"], depth=2).explain(record.replay(1).view(0)).to_json())["options"]
+    given, wanted = (
+        {each["index"]: (each["value"], each["shares"]) for each in side} for side in (answer["options"], expected)
+    )
+    assert given == wanted
+    assert answer["board"].count("data-rank") == len(expected)
+    assert answer["seated"]["text"] == SMALL_BOT
+
+
+def test_what_cannot_be_explained_says_so(workshop, finished):
+    path, record = finished
+    house = workshop.ask(f"{path}/why", ply=2)
+    assert (house["seated"], house["options"]) == (None, [])
+    assert "column 4" in workshop.ask(f"{path}/why", ply=0, bot={"name": "x", "text": "1 +"})["refusal"]
+    assert refusal(workshop.post(f"{path}/why", json={"ply": len(record.events)})) == (409, "game_over")
+    assert refusal(workshop.post(f"{path}/why", json={"ply": len(record.events) + 1})) == (404, "not_found")
+
+
+def test_at_a_live_table_a_person_may_ask_only_about_their_own_seat(workshop):
+    table = workshop.api.table(bot_seat(workshop), OPEN, OPEN, max_turns=1, max_offers=0)
+    path = f"/games/{table.id}"
+
+    def ask(ply, seat):
+        return workshop.post(f"{path}/why", json={"ply": ply, "bot": DRAFT}, headers=table.headers(seat))
+
+    table.move(1)
+    for seat in (None, 1, 2):
+        assert refusal(ask(0, seat)) == (409, "game_live")
+        shown = workshop.get(path, params={"ply": 1}, headers=table.headers(seat)).json()["players"]
+        assert [place for place, each in enumerate(shown) if each["hand"]] == ([] if seat is None else [seat])
+    assert refusal(ask(2, None)) == refusal(ask(2, 2)) == (409, "game_live")
+    assert [each["hand"] is not None for each in ask(2, 1).json()["players"]] == [False, True, False]
+    assert refusal(workshop.guest.get(f"/seat/{table.id}")) == (401, "no_token")
+
+    for seat in (1, 2, 2, 2, 2, 1, 1):
+        table.move(seat)
+    table.ending()
+    assert ask(0, None).json()["seat"] == 0
+
+
+def test_a_records_player_is_asked_only_if_it_is_a_registered_formula(workshop, tmp_path):
+    seated = workshop.ask(f"{opened_record(workshop, ['starter:depth=3'] * 2)}/why", ply=0)["seated"]
+    assert (seated["text"], seated["depth"]) == (catanbot.bots()["starter"].text, 3)
+    (tmp_path / "own.bot").write_text("1")
+    for name in (str(tmp_path / "own.bot"), "catanbot.players.house:HousePlayer", "starter:depth=9", "house", ""):
+        assert workshop.ask(f"{opened_record(workshop, [name, 'x'])}/why", ply=0)["seated"] is None
+
+
+def test_a_record_is_opened_as_often_as_one_likes_and_a_bad_one_never(workshop):
+    path = opened_record(workshop, ["a", "b"])
+    assert opened_record(workshop, ["a", "b"]) == path
+    assert workshop.read(path)["standing"] == "The game was left unfinished here."
+    for contents in (b"", b"{}", b"\xff", Game(2, 0).view(0).to_json()):
+        assert "not the record of a game" in workshop.post("/records", content=contents).json()["message"]
+    assert refusal(workshop.get(f"/games/record-{'0' * 24}")) == (404, "not_found")
