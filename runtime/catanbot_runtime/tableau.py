@@ -74,6 +74,7 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
     ratios: tuple[int, ...]  # packed, without a total
     road_ends: tuple[int, ...]  # corners
     reach: tuple[int, ...]  # edges where a road would be connected, empty or not
+    vicinity: tuple[int, ...]  # corners that its pieces touch, and those one edge further
     occupied: int
     all_cities: int
     open_corners: int
@@ -97,6 +98,7 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
             ratios=(BANK_RATIOS,) * seats,
             road_ends=none,
             reach=none,
+            vicinity=none,
             occupied=0,
             all_cities=0,
             open_corners=layout.corners_mask,
@@ -121,8 +123,9 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
         layout = self.board.layout
         roads, road_ends = self.roads[seat] | 1 << edge, self.road_ends[seat] | layout.edge_ends_mask[edge]
         blocked = self.occupied ^ self.buildings[seat]
-        reach = self.reach[seat]
+        reach, vicinity = self.reach[seat], self.vicinity[seat]
         for end in layout.edge_ends[edge]:
+            vicinity |= layout.corner_neighbours_mask[end]
             if not blocked >> end & 1:
                 reach |= layout.corner_edges_mask[end]
         paved = replace(
@@ -130,6 +133,7 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
             roads=with_entry(self.roads, seat, roads),
             road_ends=with_entry(self.road_ends, seat, road_ends),
             reach=with_entry(self.reach, seat, reach),
+            vicinity=with_entry(self.vicinity, seat, vicinity),
             empty_edges=self.empty_edges ^ 1 << edge,
             edge_owners=_owned(self.edge_owners, edge, seat),
         )
@@ -140,6 +144,7 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
 
     def with_settlement(self, seat: int, corner: int) -> Tableau:
         layout, bit = self.board.layout, 1 << corner
+        around = bit | layout.corner_neighbours_mask[corner]
         ratios = best_ratios(self.ratios[seat], self.board.corner_ratios[corner])
         settled = replace(
             self,
@@ -147,8 +152,9 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
             points=with_entry(self.points, seat, self.points[seat] + 1),
             ratios=with_entry(self.ratios, seat, ratios),
             reach=with_entry(self.reach, seat, self.reach[seat] | layout.corner_edges_mask[corner]),
+            vicinity=with_entry(self.vicinity, seat, self.vicinity[seat] | around),
             occupied=self.occupied | bit,
-            open_corners=self.open_corners & ~(bit | layout.corner_neighbours_mask[corner]),
+            open_corners=self.open_corners & ~around,
             corner_owners=_owned(self.corner_owners, corner, seat),
         )
         for rival, ends in enumerate(self.road_ends):

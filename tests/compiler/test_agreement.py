@@ -34,6 +34,10 @@ REWRITES = [
     "fn near(a: corner, b: corner, x) = sum(n in a.neighbours where and(n.open, n != b): spot(n) * x); "
     "sum(c in corners where c.building: near(c, c, 1) + near(c, c, 2)) "
     "+ max(e in game.robber.edges, a in e.ends: max(c in game.robber.corners where c.city: near(c, a, 1)))",
+    "sum(e in edges where e.buildable, c in e.ends: c.open + count(n in c.neighbours where n.open) / 7 + c.buildable)",
+    "sum(e in edges where not(e.buildable), c in e.ends where c.open: 1) "
+    "+ sum(e in edges where or(e.buildable, e.road), c in e.ends where not(c.open): 1) / 7",
+    "sum(e in edges where e.buildable, h in e.hexes, f in h.edges: count(c in f.ends where c.open))",
     "any(c in corners: count(n in c.neighbours, h in n.hexes where and(h.robber, n.owner == me)))",
 ]
 

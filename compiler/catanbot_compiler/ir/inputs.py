@@ -66,6 +66,7 @@ EDGE_OWNERS = _on_board("edge_owners")
 LONGEST_ROAD = _on_board("longest_road")
 LARGEST_ARMY = _on_board("largest_army")
 BUILDABLE_CORNERS = _on_board("buildable_corners", "tableau.road_ends[me] & tableau.open_corners")
+OPEN_NEARBY = _on_board("open_nearby", "tableau.vicinity[me] & tableau.open_corners")
 BUILDABLE_EDGES = _on_board("buildable_edges", "tableau.reach[me] & tableau.empty_edges")
 
 BUILDINGS = _by_seat("buildings")

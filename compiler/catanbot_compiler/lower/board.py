@@ -150,7 +150,7 @@ FIELDS: Mapping[Kind, Mapping[str, Reader]] = {
         "coast": _member_of(Operator("{0}.coast_mask")(LAYOUT)),
     },
     Kind.EDGE: {
-        "ends": _related("edge_ends", length=2),
+        "ends": lambda edge: op.EDGE_ENDS(LAYOUT, edge),
         "hexes": _related("edge_hexes"),
         "road": lambda edge: op.NOT(op.BIT(inputs.EMPTY_EDGES, edge)),
         "owner": lambda edge: op.OWNER(inputs.EDGE_OWNERS, edge),

@@ -3,7 +3,7 @@
 | Pass | Does |
 |---|---|
 | `simplify` | inlines, unrolls, folds constants, and moves fixed steps outward |
-| `narrow` | turns `where` into operations on sets of bits, charged in bulk |
+| `narrow` | turns `where` into operations on sets of bits, charged in bulk, and has `localise` shrink what is read |
 | `stage` | sets an entry's board-only terms, and its hand-only terms, apart |
 | `remember` | memoises functions and walks under just what they read |
 | `tabulate` | finds a memo's key once before a long walk, and not once an item |

@@ -6,9 +6,7 @@ items skipped are still paid for: each charge is multiplied by the size of the s
 
 from __future__ import annotations
 
-from catanbot_compiler.ir import inputs
 from catanbot_compiler.ir import operators as op
-from catanbot_compiler.ir.inputs import mine
 from catanbot_compiler.ir.nodes import (
     Bind,
     BulkCharge,
@@ -27,13 +25,11 @@ from catanbot_compiler.ir.nodes import (
     uncharged,
 )
 from catanbot_compiler.optimise.fold import is_const, truth
+from catanbot_compiler.optimise.localise import localised
 
 # A set is worked out even for an empty list, so it must be cheap. Its parts nest, so they must be few.
 _DEAREST_SET = 8
 _LARGEST_TEST = 40
-
-_MY_BUILDINGS = mine(inputs.BUILDINGS)
-_AT_MY_CORNER: dict[Node, Node] = {inputs.OCCUPIED: _MY_BUILDINGS, inputs.ALL_CITIES: mine(inputs.CITIES)}
 
 
 def narrow_walks(node: Node) -> Node:
@@ -110,8 +106,8 @@ class _Sieve:
             if not self._can_sift(test):
                 return Where(test, stream)
             self.passed = self._sifted(test, self.passed)
-            if op.BIT.made(test) and test.children[0] is _MY_BUILDINGS:
-                stream = _at_my_corner(stream, self._item)
+            if op.BIT.made(test):
+                stream = localised(stream, self._item, test.children[0])
 
     def answer(self, value: Node, total: str) -> Node | None:
         """The walk's result over the items that passed, if it needs no loop. Only whole numbers are regrouped."""
@@ -199,16 +195,3 @@ def _first_test(where: Where) -> tuple[Node, Node]:
         steps, second = uncharged(second)
         test, stream = first, charged(steps, Where(Logic("and", (second, *others)) if others else second, stream))
     return test, stream
-
-
-def _at_my_corner(node: Node, corner: Var, *, asked_of_it: bool = False) -> Node:
-    """What stands on my own corner can be read from my pieces, so a rival's building is no part of the key."""
-    if asked_of_it and node in _AT_MY_CORNER:
-        return _AT_MY_CORNER[node]
-    if node.free.isdisjoint(_AT_MY_CORNER):
-        return node
-    if isinstance(node, Op) and node.operator in (op.BIT, op.BUILDING):
-        asked_of_it = node.children[-1] is corner
-    elif not (op.WITHOUT.made(node) or op.COMPLEMENT.made(node)):
-        asked_of_it = False
-    return node.rebuilt([_at_my_corner(child, corner, asked_of_it=asked_of_it) for child in node.children])
