@@ -3,13 +3,19 @@
 from msgspec import Struct
 
 from catanbot.hosting.workshop.writing.words import Span, colours
-from catanbot_compiler.analysis import analyse
+from catanbot_compiler import checker
+from catanbot_compiler.analysis import Analysis, analyse
+from catanbot_compiler.bound import Bounds
 from catanbot_compiler.costs import PartCosts, costs_by_part
 from catanbot_compiler.errors import MOST_RENDERED, BotError, Refusal
 from catanbot_compiler.excerpt import locate
+from catanbot_compiler.parser import parse
 from catanbot_compiler.prices import MAX_STEPS
-from catanbot_compiler.text import normalise
+from catanbot_compiler.short_names import DEFAULT_SHORT_NAMES
+from catanbot_compiler.text import normalise, scan, text_hash
 from catanbot_compiler.usage import Unused, unused
+
+_LARGEST_EXACT_IN_A_PAGE = 2**53
 
 
 class Remark(Struct):
@@ -24,7 +30,7 @@ class Checked(Struct):
     colours: list[Span]
     mistakes: list[Remark]
     warnings: list[Remark]
-    steps: int | None  # None if it is refused
+    steps: int | None  # None if they cannot be counted
     parts: tuple[PartCosts, ...]
     limit: int = MAX_STEPS
 
@@ -34,9 +40,20 @@ def check(text: str) -> Checked:
     try:
         analysis = analyse(text)
     except BotError as error:
-        return Checked(colours(text), [_remark(each, text) for each in error.errors[:MOST_RENDERED]], [], None, ())
+        mistakes = [_remark(each, text) for each in error.errors[:MOST_RENDERED]]
+        parts = _costs_beyond_the_limit(text) if error.code == "too_slow" else ()
+        return Checked(colours(text), mistakes, [], parts[0].steps if parts else None, parts)
     warnings = [_remark(each, text) for each in unused(analysis)]
     return Checked(colours(text), [], warnings, analysis.max_steps, costs_by_part(analysis))
+
+
+def _costs_beyond_the_limit(text: str) -> tuple[PartCosts, ...]:
+    """The compiler keeps no analysis of a bot that is too slow, which is when an author most needs one."""
+    program = checker.check(parse(scan(text)), DEFAULT_SHORT_NAMES)
+    steps = Bounds(program).of_program()
+    if steps > _LARGEST_EXACT_IN_A_PAGE:
+        return ()
+    return costs_by_part(Analysis(text, text_hash(text), program, steps, DEFAULT_SHORT_NAMES))
 
 
 def _remark(found: Refusal | Unused, text: str) -> Remark:

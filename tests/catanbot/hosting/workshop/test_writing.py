@@ -53,6 +53,15 @@ def test_steps_are_the_compilers_and_add_up():
     assert [warning.offset for warning in checked.warnings] == [4]
 
 
+def test_a_bot_that_is_too_slow_is_still_told_where_its_steps_go():
+    walk = "count(a in corners, b in corners, c in corners)"
+    checked = check(f"1 + {walk}")
+    assert f"{checked.steps:,}" in checked.mistakes[0].cause
+    assert max(checked.parts[0].costs, key=lambda cost: cost.own).text == walk
+    endless = check(f"count({', '.join(f'c{n} in corners' for n in range(200))})")
+    assert (len(endless.mistakes), endless.steps) == (1, None)
+
+
 @pytest.mark.parametrize(
     ("text", "kind"),
     [

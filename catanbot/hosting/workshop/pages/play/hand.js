@@ -4,6 +4,7 @@ import { call, isOwner } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { el, fill } from "../shared/dom.js";
 import { remember } from "../shared/memory.js";
+import { persistently } from "../shared/pacing.js";
 import { cardIcons, seatIcon } from "../table/icons.js";
 import { devCardsOf, handOf } from "../table/players.js";
 import { openBargain } from "./bargain.js";
@@ -39,7 +40,7 @@ export class Hand {
     );
     fill(this.#advice, decision?.choices.length > 1 && this.#helpers());
     if (scene.decision) this.#board.offer(scene.decision.choices, (...picked) => this.#pick(...picked));
-    if (scene.decision?.automatic) this.#play({ index: 0 });
+    if (scene.decision?.automatic) persistently(() => this.#play({ index: 0 }, scene.ply), this.#signal);
     // What had the focus is gone. A button is not given it, since a late key would then end the turn.
     if (decision && [document.body, this.#prompt].includes(document.activeElement)) {
       if (decision.controls.length) this.#prompt.focus({ preventScroll: true });
@@ -111,13 +112,15 @@ export class Hand {
     const href = `#/why/${this.#id}/${ply}/${viewer}`;
     if (isOwner()) remember("asking", href);
     return [
-      el("button", { onclick: () => this.#hint() }, "Hint"),
+      el("button", { onclick: ({ target }) => this.#hint(target) }, "Hint"),
       isOwner() && el("a", { class: "button", href }, "Ask my bot"),
     ];
   }
 
-  async #hint() {
-    const { ply, index } = await call(`/api/games/${this.#id}/hint`, { token: this.#token, signal: this.#signal });
+  async #hint(button) {
+    button.textContent = "Thinking…";
+    const asking = call(`/api/games/${this.#id}/hint`, { token: this.#token, signal: this.#signal });
+    const { ply, index } = await asking.finally(() => button.replaceChildren("Hint"));
     if (ply !== this.#scene.ply) return;
     const { choices, controls } = this.#scene.decision;
     const control = this.#buttons.children[controls.findIndex((each) => each.choices.includes(index))];

@@ -70,8 +70,9 @@ async function showGame(screen, id, seat, signal) {
     scene = await persistently(() => load(shown.ply), signal);
     if (scene.ply !== shown.ply || !scene.live) show();
   }
-  const replay = isOwner() && el("a", { class: "button main", href: `#/watch/${id}` }, "Watch it again");
-  hand.showEnding(scene, replay, saveRecordButton(id));
+  const replay = isOwner() && el("a", { class: "button", href: `#/watch/${id}` }, "Watch the replay");
+  const again = isOwner() && el("a", { class: "button main", href: "#/play/new" }, "Play another game");
+  hand.showEnding(scene, again, replay, saveRecordButton(id));
 }
 
 function costsCard({ costs }) {

@@ -9,6 +9,7 @@ function post(sort, words) {
   const board = document.querySelector("#notices");
   board.replaceChildren(...[...board.children].filter((other) => other.textContent !== words).slice(-1), notice);
   setTimeout(() => notice.remove(), MILLISECONDS_SHOWN[sort]);
+  return notice;
 }
 
 export const tell = (words) => post("news", words);

@@ -33,12 +33,15 @@ export function oneAtATime(task) {
 
 /** Tries again for as long as the workshop is out of reach, as when a phone sleeps or the workshop restarts. */
 export async function persistently(request, signal) {
+  let notice;
   for (;;) {
     try {
-      return await request();
+      const reply = await request();
+      notice?.remove();
+      return reply;
     } catch (error) {
       if (!(error instanceof Refusal && error.code === "offline")) throw error;
-      complain(error.message);
+      notice = complain(error.message);
       await pause(MILLISECONDS_BETWEEN_ATTEMPTS, signal);
     }
   }

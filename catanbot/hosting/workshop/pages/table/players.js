@@ -14,7 +14,7 @@ export function playerCard(player, seat, { to_act, winner, viewer, target } = {}
   const isOpen = hand !== null && seat !== viewer;
   const facts = [
     !isOpen && counted(cards, "card"),
-    !isOpen && dev_cards > 0 && `${dev_cards} development`,
+    !isOpen && dev_cards > 0 && counted(dev_cards, "dev card"),
     road_length > 0 && `road of ${road_length}`,
     knights > 0 && `${counted(knights, "knight")} played`,
   ];

@@ -78,8 +78,9 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
       el("p", { class: "aside" }, answer.effort.join(" ")),
     );
     fill(echo, answer.options.length > 0 && [`${asked.name} chooses: `, el("b", {}, answer.options[0].words)]);
-    history.replaceState(null, "", ["#/why", id, answer.ply, ownSeat ?? []].flat().join("/"));
-    remember("asking", location.hash);
+    const address = ["#/why", id, answer.ply, ownSeat ?? []].flat().join("/");
+    if (address !== location.hash) history.replaceState(null, "", address);
+    remember("asking", address);
   };
   await ask();
   const askDraft = () => {

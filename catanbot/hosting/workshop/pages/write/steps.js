@@ -18,7 +18,12 @@ export function stepsOf({ steps, limit, parts }, goTo) {
   );
   return [
     el("div", { class: "row spread" }, heading, used),
-    el("progress", { value: steps, max: limit, "aria-label": "Steps against the limit" }),
+    el("progress", {
+      class: steps > limit && "over",
+      value: steps,
+      max: limit,
+      "aria-label": "Steps against the limit",
+    }),
     parts.map((part) => partTable(part, goTo)),
   ];
 }

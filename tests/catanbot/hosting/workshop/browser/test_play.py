@@ -2,14 +2,16 @@ import re
 
 from playwright.sync_api import expect
 
-from catanbot import Record
+from catanbot import Game, Record
 from catanbot_runtime import moves
+from tests.catanbot.hosting.server.serving import OPEN
 from tests.catanbot.hosting.workshop.browser.using import button, downloaded, fits, go, seat, write
 from tests.catanbot.hosting.workshop.opening import SHARED_HOST
 
 # It takes any trade and never scores, so the game lasts until the person has done everything and then wins.
 OBLIGING = "score: cards_in_hand - 100 * victory_points; answer: 1; offer: 0"
 MOST_MOVES = 400
+CARD_SEED = 372  # which soon deals a card of every kind
 
 
 class Person:
@@ -72,7 +74,7 @@ class Person:
 
 
 def test_a_person_plays_a_whole_game_with_a_trade_a_discard_and_a_robbery(page, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.admission.secret_seed", lambda: 311)  # any will do, but this is short
+    monkeypatch.setattr("catanbot.hosting.server.admission.secret_seed", lambda: 543)  # any will do, but this is short
     write(page, OBLIGING)
     go(page, "Play")
     seat(page, "person", "draft", target=3)
@@ -87,6 +89,42 @@ def test_a_person_plays_a_whole_game_with_a_trade_a_discard_and_a_robbery(page, 
     stolen = next(event.outcome for event in own if isinstance(event.move, moves.Robber))
     expect(page.locator(".log")).to_contain_text(f"robbing My bot of 1 {stolen}.")
     assert record.result.winner == 0
+
+
+def buying_cards(view):
+    """The index of a move that gets on with buying development cards."""
+    options, wanted = view.decision.options, ("wool", "grain", "ore")
+    if view.decision.kind == "settle":
+        sites = [[view.hexes[hex_] for hex_ in view.corners[option.corner].hexes] for option in options]
+        pips = [sum(hex_.pips for hex_ in hexes if hex_.resource in wanted) for hexes in sites]
+        return pips.index(max(pips))
+    names = [option.move for option in options]
+    return next((names.index(move) for move in ("roll", "buy_card", "end_turn") if move in names), 0)
+
+
+def test_every_development_card_is_played(page, workshop, monkeypatch):
+    monkeypatch.setattr("catanbot.hosting.server.admission.secret_seed", lambda: CARD_SEED)
+    table, game = workshop.api.table(OPEN, OPEN, max_offers=0), Game(2, CARD_SEED, max_offers=0)
+    clicks = {
+        "play a knight": ["Play a knight"],
+        "play road building": ["Play road building"],
+        "play monopoly on ore": ["Play monopoly…", "Play monopoly on ore"],
+        "play year of plenty for 2 brick": ["Play year of plenty…", "Play year of plenty for 2 brick"],
+    }
+    while clicks:
+        view = game.view(game.to_act)
+        listed = list(map(str, view.decision.options))
+        if play := next((play for play in clicks if play in listed), None):
+            page.goto(f"{workshop.url}/#/join/{table.id}/{view.seat}/{table.tokens[view.seat]}")
+            expect(page.locator(".controls.asked")).to_have_attribute("data-ply", str(view.ply))
+            for name in clicks.pop(play):
+                button(page, name).click()
+            expect(page.locator(".log li").last).to_contain_text(f"You played {play.removeprefix('play ')}.")
+            page.goto(f"{workshop.url}/#/play/new")  # or it would draw every move that follows
+            game.apply(view.seat, listed.index(play))
+        else:
+            table.intend(view.seat, ply=view.ply, index=buying_cards(view)).raise_for_status()
+            game.apply(view.seat, buying_cards(view))
 
 
 def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone):
