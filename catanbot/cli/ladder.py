@@ -57,7 +57,7 @@ def ladder(
 def _played(matches: Sequence[Match], store: Path, workers: int | None) -> list[Claim]:
     from catanbot.ladder.measuring import play_match
 
-    claims = []
+    claims: list[Claim] = []
     try:
         with progress_bar() as progress:
             bar = progress.add_task("", total=sum(match.games for match in matches))

@@ -46,7 +46,7 @@ def test_a_view():
 
 @pytest.mark.parametrize(("kind", "sample"), [(catanbot.Record, RECORD), (catanbot.View, VIEW)], ids=["record", "view"])
 def test_a_newer_format_is_called_that_and_not_malformed(kind, sample):
-    with pytest.raises(catanbot.FormatError, match="is in format 99 .* upgrade catanbot"):
+    with pytest.raises(catanbot.FormatError, match=r"is in format 99 .* upgrade catanbot"):
         kind.from_json(json.dumps({"something_new": 1} | json.loads(sample) | {"format": 99}))
 
 
