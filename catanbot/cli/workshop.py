@@ -65,7 +65,9 @@ def workshop(
             say_json({"url": own, "shared_urls": others})
         else:
             say(f"The workshop is open at {own}", *(f"On your other devices: {link}" for link in others))
-            say("Keep that to yourself: friends get links of their own under Play.")
+            if others and host in LOOPBACK_HOSTS:
+                say("It listens on this computer only. To let other devices in, add --host 0.0.0.0.")
+            say("Keep the link to yourself: friends get their own under Play.")
             say(f"Your bots and games are kept in {folder}. Press Ctrl-C to close the workshop.")
         if browser:
             Thread(target=webbrowser.open, args=(own,), daemon=True).start()  # some browsers do not return

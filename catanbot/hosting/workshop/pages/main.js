@@ -46,7 +46,7 @@ async function route() {
 /** Moves a link's key or token out of the address bar, where it would be copied by mistake. */
 async function takeSecret(name, rest) {
   if (name === "key") {
-    await adoptKey(rest[0]);
+    await adoptKey(rest[0] ?? "");
     location.replace("#/write");
   } else if (name === "join") {
     const [id, seat, token] = rest;

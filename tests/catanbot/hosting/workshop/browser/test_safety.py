@@ -68,8 +68,9 @@ def test_another_sites_page_can_neither_read_nor_drive_nor_frame_it(page, compla
     with page.expect_console_message(lambda message: "frame-ancestors" in message.text):
         page.set_content(f'<iframe src="{workshop.url}/"></iframe>')
 
-    page.goto(f"{workshop.url}/#/key/wrong")
-    expect(page.get_by_text("for the workshop's owner")).to_be_visible()
-    page.goto(f"{workshop.url}/#/write")
-    expect(page.get_by_text("No mistakes")).to_be_visible()
+    for lockout in ("key/wrong", "key"):
+        page.goto(f"{workshop.url}/#/{lockout}")
+        expect(page.get_by_text("for the workshop's owner")).to_be_visible()
+        page.goto(f"{workshop.url}/#/play/new")
+        expect(page.locator(".seating")).to_be_visible()
     complaints.clear()
