@@ -38,6 +38,9 @@ REWRITES = [
     "sum(e in edges where not(e.buildable), c in e.ends where c.open: 1) "
     "+ sum(e in edges where or(e.buildable, e.road), c in e.ends where not(c.open): 1) / 7",
     "sum(e in edges where e.buildable, h in e.hexes, f in h.edges: count(c in f.ends where c.open))",
+    "sum(a in edges where a.buildable, h in a.hexes, e in h.edges where a.buildable, c in e.ends: c.open)",
+    "sum(a in game.robber.corners, c in corners where a.owner == me: c.building)",
+    "sum(a in corners where a.owner == me, n in a.neighbours, c in n.neighbours where a.owner == me: c.settlement)",
     "any(c in corners: count(n in c.neighbours, h in n.hexes where and(h.robber, n.owner == me)))",
 ]
 

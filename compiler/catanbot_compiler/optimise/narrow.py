@@ -106,7 +106,7 @@ class _Sieve:
             if not self._can_sift(test):
                 return Where(test, stream)
             self.passed = self._sifted(test, self.passed)
-            if op.BIT.made(test):
+            if op.BIT.made(test) and test.children[1] is self._item:
                 stream = localised(stream, self._item, test.children[0])
 
     def answer(self, value: Node, total: str) -> Node | None:
