@@ -1,10 +1,10 @@
 """A match in Catanatron's engine: one player of ours against one kind of its own, with the seats rotating."""
 
 import random
-import signal
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -67,15 +67,16 @@ class Match:
         if workers == 1:
             yield from map(self.play_rotation, range(count))
             return
-        from loky import ProcessPoolExecutor
+        # Imported late, so that the other commands start quickly.
+        from catanbot.lifeline import TetheredProcesses
+        from catanbot.tournaments.worker import WorkerError
 
-        # Ctrl-C reaches the workers too, but is the parent's to act on.
-        pool = ProcessPoolExecutor(workers, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
-        try:
-            for pending in [pool.submit(self.play_rotation, number) for number in range(count)]:
-                yield pending.result()
-        finally:
-            pool.shutdown(kill_workers=True)
+        with closing(TetheredProcesses(workers)) as pool:
+            try:
+                for pending in [pool.submit(self.play_rotation, number) for number in range(count)]:
+                    yield pending.result()
+            except BrokenExecutor as error:
+                raise WorkerError("a worker died; the workers may be short of memory, so try fewer") from error
 
     def play_rotation(self, number: int) -> Score:
         """One board, with our player in each seat in turn."""

@@ -11,7 +11,7 @@ from catanbot.arena import peer
 from catanbot.arena.match import Match, Score
 from catanbot.cli import running
 from catanbot.cli.arguments import AsJson, players_from
-from catanbot.cli.output import INTERRUPTED, REFUSED, counted, progress_bar, remark, say, say_json
+from catanbot.cli.output import INTERRUPTED, counted, progress_bar, refuse, remark, say, say_json
 from catanbot_runtime.chance import secret_seed
 from catanbot_runtime.geometry import MIN_SEATS
 
@@ -61,11 +61,7 @@ def _require(opponent: peer.Opponent, as_json: bool) -> None:
     try:
         peer.opponent_class(opponent)
     except peer.MissingPeer as error:
-        if as_json:
-            say_json({"refused": [{"file": None, "code": "missing_peer", "message": str(error)}]})
-        else:
-            remark(f"catanbot: {error}")
-        raise typer.Exit(REFUSED) from None
+        refuse("missing_peer", error, as_json)
 
 
 def _show(match: Match, total: Score, rate: "Rate") -> None:

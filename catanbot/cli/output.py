@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import NoReturn
 
 import typer
 from rich.console import Console
@@ -57,6 +58,15 @@ def complain(problem: BadFile) -> None:
     print(problem, file=sys.stderr, flush=True)
 
 
+def refuse(code: str, error: Exception, as_json: bool) -> NoReturn:
+    """Ends the command on an error that no file is to blame for."""
+    if as_json:
+        say_json({"refused": [{"file": None, "code": code, "message": str(error)}]})
+    else:
+        remark(f"catanbot: {error}")
+    raise typer.Exit(REFUSED) from None
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
@@ -91,11 +101,7 @@ def bad_players_reported(as_json: bool) -> Iterator[None]:
     try:
         yield
     except PlayerError as error:
-        if as_json:
-            say_json({"refused": [{"file": None, "code": "bad_player", "message": str(error)}]})
-        else:
-            remark(f"catanbot: {error}")
-        raise typer.Exit(REFUSED) from None
+        refuse("bad_player", error, as_json)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli.output import REFUSED, bad_files_reported, bad_players_reported, remark, say_json
+from catanbot.cli.output import bad_files_reported, bad_players_reported, refuse
 from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.settings import LOWEST_TARGET
 
@@ -33,8 +33,4 @@ def failures_reported(as_json: bool) -> Iterator[None]:
         with bad_files_reported(as_json), bad_players_reported(as_json):
             yield
     except WorkerError as error:
-        if as_json:
-            say_json({"refused": [{"file": None, "code": "bad_worker", "message": str(error)}]})
-        else:
-            remark(f"catanbot: {error}")
-        raise typer.Exit(REFUSED) from None
+        refuse("bad_worker", error, as_json)

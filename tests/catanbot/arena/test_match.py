@@ -43,6 +43,13 @@ def test_the_command_speaks_plainly():
     assert "0 decisions unmapped" in output
 
 
+@pytest.mark.parametrize(("name", "code"), [("Dying", "bad_worker"), ("Crashing", "bad_player")])
+def test_a_failure_in_a_worker_is_reported(name, code):
+    player = f"tests.catanbot.players.strangers:{name}"
+    (refusal,) = run_json("arena", player, "--games", 40, "--workers", 2, status=1)["refused"]
+    assert refusal["code"] == code
+
+
 def test_a_missing_player_names_the_version_that_has_it():
     assert "has no alphabeta player: install 3.3.0" in run("arena", "house", "--against", "alphabeta", status=1).stderr
 

@@ -1,5 +1,7 @@
 """Python players as other people write them, well and badly."""
 
+import os
+
 
 class Last:
     """Takes no seed. It ends every turn, and declines every offer."""
@@ -33,6 +35,11 @@ class OutOfRange:
 class Crashing:
     def choose(self, view):
         return {}["plan"]
+
+
+class Dying:
+    def choose(self, view):
+        os._exit(1)
 
 
 NOT_A_CLASS = 3
