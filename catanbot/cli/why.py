@@ -13,6 +13,7 @@ from catanbot.cli.views import GameOption, ViewArgument, source_from, view_in
 from catanbot.explaining.explanation import Explanation, option_lines
 from catanbot.files import BadFile, check_writable, write_new
 from catanbot.players.bot import Bot
+from catanbot.players.guard import Guarded
 from catanbot_runtime.codec import encode
 from catanbot_runtime.moves import Option
 from catanbot_runtime.picture import draw
@@ -36,6 +37,8 @@ def why(
     with bad_files_reported(as_json):
         with wrong_usage("--seed"):
             player = players_from([bot])[0].build(seed)
+        if isinstance(player, Guarded):
+            raise typer.BadParameter("only a formula can be explained, so leave out guard", param_hint="BOT")
         if not isinstance(player, Bot):
             raise typer.BadParameter(f"{bot} has no formula to explain", param_hint="BOT")
         source = source_from(path, game)

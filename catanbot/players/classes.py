@@ -43,6 +43,9 @@ def _imported(path: str) -> Callable[..., Player]:
     module_name, _, attributes = path.partition(":")
     try:
         module = import_module(module_name)
+    except SystemExit:
+        advice = 'put its script under if __name__ == "__main__"'
+        raise PlayerError(f"{path} cannot be imported: {module_name} exits when it is imported; {advice}") from None
     except Exception as error:
         if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(f"{error.name}."):
             advice = "install its package, or put its folder on PYTHONPATH"

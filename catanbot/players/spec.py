@@ -1,5 +1,6 @@
 """A player as it is written: `house`, `level3`, `mine.bot:depth=2,guard=true`, `my_package.players:Cautious`."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +18,7 @@ from catanbot.players.settings import Setting, checked_switch, parse_settings, w
 from catanbot_runtime.chance import checked_seed
 
 _BOT_SETTINGS = ("depth", "think_longer", "guard")
+_PYTHON_FILE = re.compile(r"(?:.*[/\\])?(?P<module>[^/\\:]+)\.py(?::(?P<name>\w+))?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +40,7 @@ class PlayerSpec:
         Raises `BadFile` for a bot that is unreadable or refused, and `ValueError` for a wrong name or setting.
         """
         source, written_settings = split_settings(written)
+        _check_for_slips(source)
         settings = parse_settings(written_settings)
         spec = cls.of(written.removesuffix(":"), _entry_for(source), settings)
         spec.build(seed=0)  # a player knows which settings it allows
@@ -95,6 +98,17 @@ def split_settings(written: str) -> tuple[str, str]:
 
 def _looks_like_a_path(text: str) -> bool:
     return "/" in text or "\\" in text or text.lower().endswith(BOT_SUFFIX)
+
+
+def _check_for_slips(source: str) -> None:
+    """Those that would otherwise be refused as a bad bot, a missing file or a missing module."""
+    if script := _PYTHON_FILE.fullmatch(source):
+        example = f"{script['module']}:{script['name'] or 'Class'}"
+        raise ValueError(
+            f"a Python player is named by its module, not its file: {example}, with its folder on PYTHONPATH"
+        )
+    if "=" in split_settings(source)[1]:
+        raise ValueError("settings have commas between them, as in mine.bot:depth=2,guard=true")
 
 
 def _entry_for(source: str) -> Entry:

@@ -65,6 +65,7 @@ def test_the_picture_marks_the_options_by_rank(record):
         (["mine.bot", "game.json"], 2, "a record needs one of its moves"),
         (["mine.bot", "game.json", "--ply", 10**6], 2, "from 0 to"),
         (["house", "view.json"], 2, "no formula"),
+        (["mine.bot:guard=true", "view.json"], 2, "leave out guard"),
         (["mine.bot:depth=5", "view.json"], 2, "depth must be"),
         (["gone.bot", "view.json"], 1, "no such file"),
         (["mine.bot", ROOT / "positions" / "p04.json"], 1, "has no decision"),

@@ -67,6 +67,11 @@ def test_a_class_that_cannot_be_seated_is_explained(written, complaint):
         PlayerSpec.parse(written)
 
 
+def test_a_script_that_exits_on_import_does_not_end_the_command_in_silence(package):
+    (package / "script.py").write_text("import sys\nsys.exit()\n")
+    assert "script exits when it is imported" in run("play", "script:Player", "house", status=2).stderr
+
+
 def test_a_class_that_cannot_be_seated_is_wrong_usage():
     assert "no module nowhere" in run("play", "nowhere:Player", "house", status=2).stderr
 
