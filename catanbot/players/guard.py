@@ -12,7 +12,7 @@ from catanbot_runtime.position import Position
 from catanbot_runtime.view import View
 
 _LONGEST_WIN = 3  # in moves, such as two trades with the bank and a city
-_MOST_POINTS_IN_REACH = 5  # of so many moves: both awards and a building
+_MOST_POINTS_IN_REACH = 6  # of so many moves: both awards and two buildings, since a settlement can cut a road
 _LEFT_TO_CHANCE = (moves.Roll, moves.BuyCard, moves.Robber)
 
 

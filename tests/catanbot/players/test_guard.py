@@ -45,6 +45,21 @@ def test_it_takes_a_certain_win_by_the_shortest_way(situation, moves):
     assert game.winner == 0
 
 
+def test_it_takes_a_win_from_six_points_away():
+    """A settlement that cuts the longest road, a city and a third knight."""
+    game = Table.arranged(
+        settlements={0: [0], 1: [21]},
+        roads={1: [UPPER[:7]], 0: [(4, 0, 3, 7, 12, 17)]},
+        hands={0: {"lumber": 1, "brick": 1, "wool": 1, "grain": 3, "ore": 3}},
+        devs={0: {"knight": 1}},
+        knights={0: 2},
+        target=7,
+    ).game
+    for _ in range(3):
+        game.apply(0, Guarded(Set(EndTurn())).choose(game.view(0)))
+    assert game.winner == 0
+
+
 def test_it_leaves_alone_a_move_that_only_might_lose_a_win():
     table = Table.arranged(settlements={0: [1, 51]}, hands={0: {"wool": 1, "grain": 1, "ore": 1}}, target=3)
     assert guarded_move(table, EndTurn()) == EndTurn()
