@@ -103,7 +103,6 @@ class Layout:
 
 STANDARD = Layout("standard", (3, 4, 5, 4, 3))
 LARGE = Layout("large", (3, 4, 5, 6, 5, 4, 3))
-LAYOUTS = {layout.name: layout for layout in (STANDARD, LARGE)}
 
 MIN_SEATS, MAX_SEATS = 2, 6
 

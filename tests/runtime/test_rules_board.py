@@ -9,7 +9,7 @@ import pytest
 
 from catanbot_runtime.cards import Cards, DevCards
 from catanbot_runtime.game import Game
-from catanbot_runtime.geometry import LARGE, LAYOUTS, STANDARD, indices
+from catanbot_runtime.geometry import LARGE, STANDARD, indices
 
 POSITIONS = sorted((Path(__file__).parents[1] / "conformance" / "positions").glob("*.json"))
 DESERT = 5
@@ -63,7 +63,7 @@ def test_the_shore_runs_once_round_the_coast(layout, length):
 @pytest.mark.parametrize("path", POSITIONS, ids=lambda path: path.stem)
 def test_positions_from_another_engine_fit_the_numbering(path):
     position = json.loads(path.read_bytes())
-    layout = LAYOUTS[position["board"]["layout"]]
+    layout = {each.name: each for each in (STANDARD, LARGE)}[position["board"]["layout"]]
     shore = {layout.edge_ends[edge] for edge in layout.shore}
     assert {tuple(harbour["corners"]) for harbour in position["board"]["harbours"]} <= shore
     for seat in position["seats"]:

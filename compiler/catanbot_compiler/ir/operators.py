@@ -49,7 +49,6 @@ MATHS = {
 # Sets of hexes, corners or edges.
 BIT = Operator("{0} >> {1} & 1", FLAG)
 BOTH = Operator("{0} & {1}")
-EITHER = Operator("{0} | {1}")
 WITHOUT = Operator("{0} ^ {1}")  # the second is always a subset of the first
 COMPLEMENT = Operator("~{0}")
 ONLY = Operator("1 << {0}")
