@@ -14,7 +14,7 @@ from catanbot.players.settings import write_settings
 
 def bots(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Show these alone, with the command for each claim.")
+        list[str] | None, typer.Argument(metavar="NAME", help="Show these alone, with the command for each claim.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
