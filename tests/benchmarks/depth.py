@@ -44,6 +44,15 @@ SLOW_FORMULAS = {
         + "+".join(f"t{n}(c, x) + t{n}(c, x)" for n in range(3))
         + "); sum(n in numbers: f(n.value + game.bank.total))"
     ),
+    "tables that are never read, under keys that hash alike": (
+        "".join(f"fn t{n}(c: corner, a, b) = sum(h in c.hexes: h.pips * a + b);" for n in range(3))
+        + "fn f(a, b) = sum(c in game.robber.corners where c.city: "
+        + "+".join(f"t{n}(c, a, b) + t{n}(c, a, b)" for n in range(3))
+        + "); fn g(a) = "
+        + "+".join(f"f(a, {2 ** (61 * n)})" for n in range(7))
+        + ";"
+        + "+".join(f"g({2 ** (61 * n)} + 0 * game.bank.total) * game.bank.ore" for n in range(7))
+    ),
     "who leads": "sum(c in corners, s in seats: s.leads / (1 + game.bank.total + c.owner.leads))",
 }
 

@@ -7,7 +7,7 @@ import pytest
 from catanbot_compiler.optimise import shortcut, simplify, stage
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
-from tests.support.random_bots import random_bot
+from tests.support.random_bots import random_bot, random_nested_walk
 
 # Each aims at one rewrite, with the cases in which it must not apply beside it.
 REWRITES = [
@@ -79,3 +79,9 @@ def test_random_bots_under_short_keys(seed, monkeypatch):
     monkeypatch.setattr(shortcut, "_LEAST_READS", rng.choice([1, 99]))
     monkeypatch.setattr(shortcut, "_LEAST_WORK", rng.choice([1, 1, 999]))
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_nested_walks_that_test_outer_items(seed):
+    rng = random.Random(seed)
+    assert_agrees(random_nested_walk(rng), some_views(rng, 4), rng)

@@ -323,3 +323,26 @@ class _Writer:
             return self.rng.choice(whole)
         field, items = self.rng.choice(list(FIELD_LISTS[owner].items()))
         return f"{self.value(owner, scope.deeper())}.{field}", items
+
+
+_NESTINGS = (
+    ("corner a in game.robber.corners", "corner b in corners"),
+    ("edge a in game.robber.edges", "edge b in edges", "corner c in b.ends"),
+    ("corner a in corners", "hex b in a.hexes", "corner c in b.corners"),
+    ("edge a in edges", "hex b in a.hexes", "corner c in b.corners"),
+    ("edge a in edges", "corner b in a.ends", "corner c in b.neighbours"),
+)
+_TESTS_THAT_LOCATE = {"corner": ("{}.owner == me", "{}.open"), "edge": ("{}.buildable",), "hex": ("not({}.robber)",)}
+
+
+def random_nested_walk(rng: random.Random) -> str:
+    """One walk over places, whose tests are as often about an outer item as about the last."""
+    kinds, clauses = {}, []
+    for level in rng.choice(_NESTINGS):
+        kind, clause = level.split(" ", 1)
+        kinds[clause[0]] = kind
+        item = rng.choice(list(kinds))
+        test = rng.choice(_TESTS_THAT_LOCATE[kinds[item]]).format(item)
+        clauses.append(clause + (f" where {test}" if rng.random() < 0.6 else ""))
+    terms = [f"{item}.building / 3 + {item}.open" for item, kind in kinds.items() if kind == "corner"]
+    return f"sum({', '.join(clauses)}: {' + '.join(terms)})"
