@@ -7,7 +7,6 @@ microseconds, so it is done in line. Waiting for the disk is left to `flush`, on
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -15,16 +14,16 @@ import msgspec
 
 from catanbot.files import BadFile, blamed_on
 from catanbot.hosting.agents.forfeit import Forfeit
+from catanbot.hosting.file_format import FileFormat
 from catanbot.hosting.server.forms import Status
 from catanbot.hosting.server.setup import Setup
 from catanbot_runtime.cards import Cards
 from catanbot_runtime.codec import encode
 from catanbot_runtime.moves import Option
 
-APPLICATION_ID = int.from_bytes(b"Csrv")
 DATA_FORMAT = 1
 
-_FOREIGN = "it is not a catanbot server's file, and is left as it is"
+_FORMAT = FileFormat("server", b"Csrv", DATA_FORMAT, __package__)
 _MOST_LOG_PAGES = 8_192  # under unbroken load `flush` never catches up, and a commit has to restart the log itself
 _MOVE = msgspec.json.Decoder(Option, dec_hook=lambda _, counts: Cards.of(counts))
 
@@ -54,7 +53,7 @@ class Journal:
             with _errors_blamed_on(path):
                 path.touch(mode=0o600)  # it holds the seeds of games in play
                 writer = stack.enter_context(_connect(path, patience=1))
-                _check_format(writer, path)
+                _FORMAT.establish(writer, path)
                 writer.executescript(f"""
                     PRAGMA journal_mode = WAL;
                     PRAGMA synchronous = {"FULL" if fsync else "NORMAL"};
@@ -122,18 +121,5 @@ def _errors_blamed_on(path: Path) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            meanings = {sqlite3.SQLITE_BUSY: "another server is using it", sqlite3.SQLITE_NOTADB: _FOREIGN}
+            meanings = {sqlite3.SQLITE_BUSY: "another server is using it", sqlite3.SQLITE_NOTADB: _FORMAT.foreign}
             raise BadFile(path, meanings.get(error.sqlite_errorcode & 0xFF, str(error))) from None
-
-
-def _check_format(connection: sqlite3.Connection, path: Path) -> None:
-    (application,) = connection.execute("PRAGMA application_id").fetchone()
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
-    if application == 0 and not connection.execute("SELECT 1 FROM sqlite_master").fetchall():
-        schema = (files(__package__) / "schema.sql").read_text(encoding="utf-8")
-        header = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {DATA_FORMAT};"
-        connection.executescript(f"BEGIN; {header} {schema} COMMIT;")
-    elif application != APPLICATION_ID:
-        raise BadFile(path, _FOREIGN)
-    elif version != DATA_FORMAT:
-        raise BadFile(path, f"it is in format {version} and this catanbot reads format {DATA_FORMAT}; upgrade catanbot")

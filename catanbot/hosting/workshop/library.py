@@ -4,20 +4,17 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
 from msgspec import Struct
 
 from catanbot.files import BadFile, blamed_on
+from catanbot.hosting.file_format import FileFormat
 from catanbot.hosting.server.tokens import new_token
 from catanbot.hosting.workshop.forms import Draft
 
-APPLICATION_ID = int.from_bytes(b"Cwks")
-LIBRARY_FORMAT = 1
-
-_FOREIGN = "it is not a catanbot workshop's file, and is left as it is"
+_FORMAT = FileFormat("workshop", b"Cwks", 1, __package__)
 
 
 class Version(Struct, frozen=True):
@@ -49,11 +46,11 @@ class Library:
                 try:
                     path.touch(mode=0o600)  # it holds the owner's key
                     connection = stack.enter_context(closing(sqlite3.connect(path)))
-                    _check_format(connection, path)
+                    _FORMAT.establish(connection, path)
                     library = cls(connection)
                 except sqlite3.DatabaseError as error:
                     is_foreign = error.sqlite_errorcode == sqlite3.SQLITE_NOTADB
-                    raise BadFile(path, _FOREIGN if is_foreign else str(error)) from None
+                    raise BadFile(path, _FORMAT.foreign if is_foreign else str(error)) from None
             yield library
 
     def bots(self) -> list[SavedBot]:
@@ -87,17 +84,3 @@ class Library:
         with self._connection as connection:
             connection.execute("INSERT INTO owner SELECT ? WHERE NOT EXISTS (SELECT 1 FROM owner)", (new_token(),))
             return str(connection.execute("SELECT key FROM owner").fetchone()[0])
-
-
-def _check_format(connection: sqlite3.Connection, path: Path) -> None:
-    (application,) = connection.execute("PRAGMA application_id").fetchone()
-    (version,) = connection.execute("PRAGMA user_version").fetchone()
-    if application == 0 and not connection.execute("SELECT 1 FROM sqlite_master").fetchall():
-        schema = (files(__package__) / "schema.sql").read_text(encoding="utf-8")
-        header = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {LIBRARY_FORMAT};"
-        connection.executescript(f"BEGIN; {header} {schema} COMMIT;")
-    elif application != APPLICATION_ID:
-        raise BadFile(path, _FOREIGN)
-    elif version != LIBRARY_FORMAT:
-        problem = f"it is in format {version} and this catanbot reads format {LIBRARY_FORMAT}; upgrade catanbot"
-        raise BadFile(path, problem)
