@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from catanbot_compiler import checked
+from catanbot_compiler import checked, syntax
 from catanbot_compiler.bound import Bounds
 from catanbot_compiler.checker import check
 from catanbot_compiler.declarations import check_declarations
@@ -29,6 +29,18 @@ def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis
 
     `short_names` replaces the default table; a malformed one raises `ValueError`.
     """
+    analysis, bot, bounds = _stages(text, short_names)
+    if analysis.max_steps > MAX_STEPS:
+        raise BotError.from_faults(analysis.text, [too_slow(bot, analysis.program, bounds)])
+    return analysis
+
+
+def analyse_however_slow(text: str) -> Analysis:
+    """As `analyse`, without the limit on steps. It is for showing where they go, and never for compiling."""
+    return _stages(text, None)[0]
+
+
+def _stages(text: str, short_names: Mapping[str, str] | None) -> tuple[Analysis, syntax.Bot, Bounds]:
     table = short_name_table(short_names)
     text = normalise(text)
     try:
@@ -38,7 +50,4 @@ def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis
     except Refused as refused:
         raise BotError.from_faults(text, refused.faults) from None
     bounds = Bounds(program)
-    max_steps = bounds.of_program()
-    if max_steps > MAX_STEPS:
-        raise BotError.from_faults(text, [too_slow(bot, program, bounds)])
-    return Analysis(text, text_hash(text), program, max_steps, table)
+    return Analysis(text, text_hash(text), program, bounds.of_program(), table), bot, bounds

@@ -2,8 +2,9 @@
 
 from catanbot_compiler.errors import Fault
 from catanbot_compiler.refusals.spelling import nearest
-from catanbot_compiler.refusals.stop import CLOSER_OF, CLOSERS, FACTOR, FORMULA, Stop
+from catanbot_compiler.refusals.stop import FACTOR, FORMULA, Stop
 from catanbot_compiler.refusals.wording import listing, shorten
+from catanbot_compiler.tokens import CLOSER_OF, CLOSERS
 from catanbot_compiler.vocabulary import BOARD_LISTS, KEYWORDS, PARTS, WALKS
 
 _WALK_FORM = "A walk is written as sum(c in corners where c.open: spot(c)), and the where is optional."

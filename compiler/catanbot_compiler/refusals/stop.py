@@ -1,15 +1,11 @@
 """The place where the parser stopped, seen as tokens: what stands there, what is open, and the operands nearby."""
 
-import re
-from typing import NamedTuple
-
 from catanbot_compiler.errors import Fault
 from catanbot_compiler.excerpt import locate
 from catanbot_compiler.refusals.wording import shorten
-from catanbot_compiler.vocabulary import KEYWORDS, PARTS, WALKS
+from catanbot_compiler.tokens import CLOSER_OF, CLOSERS, Token, tokenise
+from catanbot_compiler.vocabulary import PARTS, WALKS
 
-CLOSER_OF = {"(": ")", "[": "]"}
-CLOSERS = frozenset(CLOSER_OF.values())
 COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
 INFIX_LOGIC = {"&&": "and", "&": "and", "and": "and", "AND": "and", "||": "or", "|": "or", "or": "or", "OR": "or"}
 
@@ -20,48 +16,14 @@ SUM = TEST | COMPARISONS
 PRODUCT = SUM | {"+", "-"}
 FACTOR = PRODUCT | {"*", "/"}
 
-_TOKEN = re.compile(
-    r"""
-      (?P<number> \d+ (?:\.\d+)? | \.\d+ )
-    | (?P<word> [A-Za-z_]\w* )
-    | (?P<sign> [=!]== | [-+*/=!<>]= | =[<>] | <> | -> | && | \|\| | \*\* | /[/*] | [^ \n] )
-    """,
-    re.VERBOSE | re.ASCII,
-)
-
-
-class Token(NamedTuple):
-    kind: str  # number, word, sign, or end
-    text: str
-    start: int
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-    @property
-    def is_name(self) -> bool:
-        return self.kind == "word" and self.text not in KEYWORDS
-
-    @property
-    def begins_value(self) -> bool:
-        return self.is_name or self.kind == "number" or self.text == "("
-
-    @property
-    def ends_value(self) -> bool:
-        return self.is_name or self.kind == "number" or self.text in CLOSERS
-
-    def __str__(self) -> str:
-        return shorten(self.text) or "the end of the bot"
-
 
 class Stop:
     """Tokens are numbered from the one that cannot continue: `stop[0]` is that one and `stop[-1]` the one before."""
 
     def __init__(self, code: str, offset: int) -> None:
         self.code = code
-        self.before = _tokens(code, 0, offset)
-        self._tokens = self.before + _tokens(code, offset, len(code))
+        self.before = tokenise(code, 0, offset)
+        self._tokens = self.before + tokenise(code, offset)
         self.statement = 0  # the first token of the statement under way
         while self[self.statement - 1].text not in (";", ""):
             self.statement -= 1
@@ -145,7 +107,3 @@ class Stop:
     def _is_logic_call(self, index: int) -> bool:
         before = self[index - 1]
         return self[index].text in ("and", "or") and (before.text in INFIX_LOGIC or not before.ends_value)
-
-
-def _tokens(code: str, start: int, end: int) -> list[Token]:
-    return [Token(match.lastgroup or "", match[0], match.start()) for match in _TOKEN.finditer(code, start, end)]

@@ -3,16 +3,12 @@
 from msgspec import Struct
 
 from catanbot.hosting.workshop.writing.words import Span, colours
-from catanbot_compiler import checker
-from catanbot_compiler.analysis import Analysis, analyse
-from catanbot_compiler.bound import Bounds
+from catanbot_compiler.analysis import analyse, analyse_however_slow
 from catanbot_compiler.costs import PartCosts, costs_by_part
 from catanbot_compiler.errors import MOST_RENDERED, BotError, Refusal
 from catanbot_compiler.excerpt import locate
-from catanbot_compiler.parser import parse
 from catanbot_compiler.prices import MAX_STEPS
-from catanbot_compiler.short_names import DEFAULT_SHORT_NAMES
-from catanbot_compiler.text import normalise, scan, text_hash
+from catanbot_compiler.text import normalise
 from catanbot_compiler.usage import Unused, unused
 
 _LARGEST_EXACT_IN_A_PAGE = 2**53
@@ -48,12 +44,9 @@ def check(text: str) -> Checked:
 
 
 def _costs_beyond_the_limit(text: str) -> tuple[PartCosts, ...]:
-    """The compiler keeps no analysis of a bot that is too slow, which is when an author most needs one."""
-    program = checker.check(parse(scan(text)), DEFAULT_SHORT_NAMES)
-    steps = Bounds(program).of_program()
-    if steps > _LARGEST_EXACT_IN_A_PAGE:
-        return ()
-    return costs_by_part(Analysis(text, text_hash(text), program, steps, DEFAULT_SHORT_NAMES))
+    """A bot that is too slow is the one whose author most needs them."""
+    analysis = analyse_however_slow(text)
+    return costs_by_part(analysis) if analysis.max_steps <= _LARGEST_EXACT_IN_A_PAGE else ()
 
 
 def _remark(found: Refusal | Unused, text: str) -> Remark:

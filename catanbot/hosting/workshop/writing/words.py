@@ -1,14 +1,13 @@
 """The tokens of a text that may be unfinished or wrong, and the sort of thing that each is."""
 
 from collections.abc import Iterator
-from itertools import count, takewhile
 from typing import Literal, NamedTuple
 
 from catanbot_compiler import vocabulary
 from catanbot_compiler.library import library
-from catanbot_compiler.refusals.stop import Stop, Token
 from catanbot_compiler.short_names import DEFAULT_SHORT_NAMES
 from catanbot_compiler.text import without_blanks
+from catanbot_compiler.tokens import Token, tokenise
 
 Sort = Literal["note", "number", "keyword", "part", "function", "library", "board", "field", "own"]
 
@@ -20,8 +19,7 @@ class Span(NamedTuple):
 
 
 def tokens_of(text: str) -> list[Token]:
-    stop = Stop(without_blanks(text), 0)
-    return list(takewhile(lambda token: token.kind != "end", map(stop.__getitem__, count())))
+    return tokenise(without_blanks(text))
 
 
 def notes_of(text: str) -> Iterator[Span]:
