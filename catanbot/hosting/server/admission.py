@@ -13,6 +13,8 @@ from catanbot.hosting.server.tokens import digest_of, new_token
 from catanbot.hosting.store import BotStore
 from catanbot_runtime.chance import secret_seed
 
+MOST_PEOPLE_BESIDE_A_LONG_THINKER = 1  # one may choose to wait, but not for others
+
 
 def admit(asked: NewGame, config: Config, offered: Offered, store: BotStore) -> tuple[Setup, list[str | None]]:
     """The setup, and each open seat's token."""
@@ -52,6 +54,6 @@ def _checked(seat: Seat, table_size: int, open_seats: int, offered: Offered, sto
         if table_size not in entry.seats:
             raise ValueError(f"{entry.name} plays at tables of {', '.join(map(str, entry.seats))} seats")
         seat, thinks_longer = replace(seat, name=entry.name), bool(entry.defaults.get("think_longer"))
-    if thinks_longer and open_seats > 1:
+    if thinks_longer and open_seats > MOST_PEOPLE_BESIDE_A_LONG_THINKER:
         raise ValueError("think_longer is refused at a table with two or more open seats")
     return seat

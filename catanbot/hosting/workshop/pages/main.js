@@ -3,7 +3,7 @@
 
 import { showMeasure } from "./measure/screen.js";
 import { showPlay } from "./play/screen.js";
-import { keepToken } from "./play/tokens.js";
+import { adoptToken } from "./play/tokens.js";
 import { adoptKey, isOwner, Refusal } from "./shared/api.js";
 import { el, emptyState } from "./shared/dom.js";
 import { complain } from "./shared/notices.js";
@@ -30,9 +30,9 @@ async function route() {
   const [name, ...rest] = location.hash.split("/").slice(1).map(encodeURIComponent);
   const screen = el("div");
   try {
-    if (await takeSecret(name, rest)) return;
-    if (!SCREENS.has(name)) return location.replace(isOwner() ? "#/write" : "#/play");
     markCurrent(name);
+    if (await takeSecret(name, rest, signal)) return;
+    if (!SCREENS.has(name)) return location.replace(isOwner() ? "#/write" : "#/play");
     main.replaceChildren(screen);
     main.focus({ preventScroll: true });
     await SCREENS.get(name)(screen, rest, signal);
@@ -44,14 +44,13 @@ async function route() {
 }
 
 /** Moves a link's key or token out of the address bar, where it would be copied by mistake. */
-async function takeSecret(name, rest) {
+async function takeSecret(name, rest, signal) {
   if (name === "key") {
     await adoptKey(rest[0] ?? "");
     location.replace("#/write");
   } else if (name === "join") {
-    const [id, seat, token] = rest;
-    keepToken(id, seat, token);
-    location.replace(`#/play/${id}/${seat}`);
+    const [id, , token] = rest;
+    location.replace(`#/play/${id}/${await adoptToken(id, token, signal)}`);
   }
   return name === "key" || name === "join";
 }

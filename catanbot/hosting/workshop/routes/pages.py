@@ -7,6 +7,7 @@ from litestar import Response, get
 from litestar.params import FromPath
 from msgspec import Struct
 
+from catanbot.hosting.server.admission import MOST_PEOPLE_BESIDE_A_LONG_THINKER
 from catanbot.hosting.server.call import Call
 from catanbot.hosting.server.forms import HIGHEST_TARGET, LONGEST_NAME
 from catanbot.hosting.server.problems import Problem
@@ -45,6 +46,7 @@ class Catalogue(Struct):
     target: Range
     shared_hosts: list[str]
     longest_name: int = LONGEST_NAME
+    most_people_beside_a_long_thinker: int = MOST_PEOPLE_BESIDE_A_LONG_THINKER
 
 
 @get("/")

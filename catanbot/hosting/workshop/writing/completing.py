@@ -45,7 +45,9 @@ def _candidates(before: list[str], words: list[str]) -> Iterator[Completion]:
     *earlier, statement = _statements(before)
     scope = _scope(earlier, statement)
     if statement[-1:] == ["."]:
-        yield from _fields(_followed(_path_ending(statement[:-1]), scope)[0])
+        path = _path_ending(statement[:-1])
+        if not (path and path[-1].isdigit()):  # or else it is a decimal point
+            yield from _fields(_followed(path, scope)[0])
     elif statement[:1] in (["let"], ["fn"]) and "=" not in statement:
         if statement[-1] == ":":
             yield from (Completion(kind, "keyword") for kind in vocabulary.PARAMETER_KINDS)

@@ -105,7 +105,7 @@ def test_names_are_offered_where_they_are_visible(text, name, is_offered):
     assert (name in offered(text)) == is_offered
 
 
-@pytest.mark.parametrize("text", ["# vic|", "1 # me.|", "10|", "let vic|", "fn f(vic|", "game.turn.|"])
+@pytest.mark.parametrize("text", ["# vic|", "1 # me.|", "10|", "1 + 0.|", "let vic|", "fn f(vic|", "game.turn.|"])
 def test_nothing_is_offered_where_no_known_name_can_stand(text):
     assert offered(text) == {}
 

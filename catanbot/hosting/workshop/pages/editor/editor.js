@@ -1,9 +1,9 @@
 // Edits the draft, and has the server check it after each change.
 
-import { call } from "../shared/api.js";
+import { call, Refusal } from "../shared/api.js";
 import { el, fill } from "../shared/dom.js";
 import { draft, editDraft, whenDraftChanges } from "../shared/draft.js";
-import { oneAtATime } from "../shared/pacing.js";
+import { oneAtATime, persistently } from "../shared/pacing.js";
 import { Backdrop } from "./backdrop.js";
 import { Completion } from "./completion.js";
 import { indexesIn } from "./offsets.js";
@@ -29,14 +29,7 @@ export class Editor {
     const scroller = el("div", { class: "scroller", tabindex: -1 }, sheet);
     this.node = el("div", { class: "editor" }, scroller, completion.node, this.#remarks);
 
-    const check = oneAtATime(async () => {
-      const text = this.#box.value;
-      const checked = await call("/workshop/check", { body: { text }, signal });
-      if (text !== this.#box.value) return;
-      this.#backdrop.paint(text, checked);
-      this.#list(checked);
-      onChecked(checked);
-    });
+    const check = oneAtATime(() => persistently(() => this.#check(signal, onChecked), signal));
     const follow = () => {
       if (this.#box.value !== draft().text) this.#box.value = draft().text;
       this.#backdrop.follow(this.#box.value);
@@ -53,6 +46,23 @@ export class Editor {
     this.#box.focus({ preventScroll: true });
     const line = this.#box.value.slice(0, index(start)).split("\n").length;
     this.#backdrop.node.children[line - 1].scrollIntoView({ block: "nearest" });
+  }
+
+  async #check(signal, onChecked) {
+    const text = this.#box.value;
+    try {
+      const checked = await call("/workshop/check", { body: { text }, signal });
+      if (text !== this.#box.value) return;
+      this.#backdrop.paint(text, checked);
+      this.#list(checked);
+      onChecked(checked);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      // What was said of an earlier text must not stand for this one.
+      fill(this.#remarks, el("p", { class: "remark refusing" }, `Not checked. ${error.message}`));
+      onChecked({ steps: null });
+      if (error.code === "offline") throw error;
+    }
   }
 
   #list({ mistakes, warnings }) {

@@ -3,6 +3,7 @@ import { el, field, fill, numbersIn, options, select } from "../shared/dom.js";
 import { botOf, draft, ensureDraft, playsAlike } from "../shared/draft.js";
 import { whole } from "../shared/figures.js";
 import { recall, remember } from "../shared/memory.js";
+import { complain } from "../shared/notices.js";
 import { oneAtATime, pause, persistently } from "../shared/pacing.js";
 import { resultsOf } from "./results.js";
 
@@ -23,9 +24,11 @@ export async function showMeasure(screen, _, signal) {
   const games = select(GAMES, last.games);
   const seats = select(numbersIn(catalogue.seats), last.seats);
   const target = select(numbersIn(catalogue.target), last.target);
-  const button = el("button", { class: "main" }, "Start");
+  // “Stop” appears where “Start” was, so the second half of a double click must not count.
+  const button = el("button", { class: "main", onclick: (click) => click.detail > 1 && click.preventDefault() });
   const results = el("section", { class: "card results" });
   let isRunning = false;
+  let commands = 0;
 
   const show = (progress) => {
     isRunning = progress?.status === "running";
@@ -35,20 +38,30 @@ export async function showMeasure(screen, _, signal) {
   const follow = oneAtATime(async () => {
     while (isRunning) {
       await pause(MILLISECONDS_BETWEEN_UPDATES, signal);
-      show(await persistently(() => call(PATH, { signal }), signal));
+      const before = commands;
+      const progress = await persistently(() => call(PATH, { signal }), signal);
+      if (commands === before) show(progress); // or else Start or Stop has overtaken it
     }
   });
-  const onsubmit = async (event) => {
+  const command = async (request) => {
+    const progress = await call(PATH, { ...request, signal }).catch((error) => {
+      if (error.code !== "busy") throw error;
+      complain(error.message);
+      return call(PATH, { signal }); // the match that another tab started, so that it can be stopped here
+    });
+    commands++;
+    show(progress);
+    await follow();
+  };
+  const onsubmit = (event) => {
     event.preventDefault();
-    if (isRunning) return show(await call(PATH, { method: "DELETE", signal }));
+    if (isRunning) return command({ method: "DELETE" });
     const settings = { games: Number(games.value), seats: Number(seats.value), target: Number(target.value) };
     remember("measuring", settings);
     const version = versions[against.value];
     const name =
       version && [...`Version ${version.number} of ${version.name}`].slice(0, catalogue.longest_name).join("");
-    const body = { ...settings, bot: draft(), against: version && botOf({ ...version, name }) };
-    show(await call(PATH, { body, signal }));
-    await follow();
+    return command({ body: { ...settings, bot: draft(), against: version && botOf({ ...version, name }) } });
   };
 
   const about = [

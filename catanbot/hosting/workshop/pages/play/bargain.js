@@ -26,9 +26,10 @@ export function openBargain(hand, send) {
       el("td", {}, counter(offer.get, name, "Get", Infinity)),
     );
   const headings = el("tr", {}, el("td"), el("th", {}, "You give"), el("th", {}, "You get"));
+  const onclick = () => complaint.replaceChildren(); // it was about another offer
   const dialog = openDialog(
     "Offer a trade",
-    el("table", { class: "bargain" }, headings, Object.entries(hand).map(row)),
+    el("table", { class: "bargain", onclick }, headings, Object.entries(hand).map(row)),
     complaint,
     el("button", { class: "main", onclick: submit }, "Make the offer"),
   );

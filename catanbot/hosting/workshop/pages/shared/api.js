@@ -36,8 +36,10 @@ export async function call(path, { body, method = body ? "POST" : "GET", query =
     throw new Refusal("offline", "The workshop is not answering. Is “catanbot workshop” still running?");
   }
   signal?.throwIfAborted();
-  if (isFile && json?.code === "too_large")
-    throw new Refusal(json.code, "This file is far too big to be the right one.");
+  if (json?.code === "too_large") {
+    const words = isFile ? "This file is far too big to be the right one." : "The text is far too long to be a bot.";
+    throw new Refusal(json.code, words);
+  }
   if (!reply.ok) throw new Refusal(json.code, json.message);
   return json;
 }

@@ -21,6 +21,8 @@ export function draft() {
   return { ...bot, name: bot.name.trim() || FIRST_NAME };
 }
 
+export const nameAsTyped = () => recall("draft").bot.name;
+
 export function editDraft(edits) {
   const { bot, asOpened } = recall("draft");
   if (!remember("draft", { bot: { ...bot, ...edits }, asOpened })) {

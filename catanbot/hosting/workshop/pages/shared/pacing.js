@@ -18,7 +18,9 @@ export function oneAtATime(task) {
     try {
       while (wanted) {
         wanted = false;
-        await task();
+        await task().catch((error) => {
+          if (!wanted) throw error; // or else it failed on a state that is gone
+        });
       }
     } finally {
       running = null;

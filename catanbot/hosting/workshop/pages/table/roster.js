@@ -22,9 +22,17 @@ export async function roster(withPeople, signal) {
   const others = policies
     .filter((policy) => !policy.levels.length)
     .map((policy) => ({ key: `policy:${policy.name}`, label: policy.label, policy }));
+  const inEditor = {
+    key: DRAFT,
+    label: `${draft().name} (in the editor)`,
+    // Another tab may edit it while the menu is open.
+    get bot() {
+      return draft();
+    },
+  };
   return [
     ...(withPeople ? [["People", [{ key: PERSON, label: "A person" }]]] : []),
-    ["Your bots", [{ key: DRAFT, label: `${draft().name} (in the editor)`, bot: draft() }, ...own]],
+    ["Your bots", [inEditor, ...own]],
     ["Levels, weakest first", levels],
     ["Other players", others],
   ];

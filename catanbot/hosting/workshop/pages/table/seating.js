@@ -62,7 +62,7 @@ export async function seatingForm({ purpose, usual, withPeople, action, extras, 
     }
     start.disabled = true;
     try {
-      onOpened(await openTable(settings, entries));
+      onOpened(await openTable(settings, entries, catalogue));
     } finally {
       start.disabled = false;
     }
@@ -110,13 +110,13 @@ function seatRow(seat, place, groups, { longest_name }, remove) {
   return el("li", {}, seatIcon(place), who, name, remove && el("button", removal, "×"));
 }
 
-async function openTable({ seats, target, beat, trading }, entries) {
-  const keepsFriendsWaiting = seats.filter(({ key }) => key === PERSON).length > 1;
+async function openTable({ seats, target, beat, trading }, entries, catalogue) {
+  const people = seats.filter(({ key }) => key === PERSON).length;
   const seated = seats.map(async ({ key, name }) => {
     const { bot, policy } = entries.get(key);
     if (policy) return { kind: "policy", name: policy.name, label: policy.label };
     if (!bot) return { kind: "open", label: name.trim() || "Player" };
-    const think_longer = bot.think_longer && !keepsFriendsWaiting;
+    const think_longer = bot.think_longer && people <= catalogue.most_people_beside_a_long_thinker;
     return { kind: "bot", hash: await upload(bot), depth: bot.depth, think_longer, label: bot.name };
   });
   const body = { seats: await Promise.all(seated), target, beat, max_offers: trading ? undefined : 0 };

@@ -6,6 +6,7 @@ import {
   draft,
   editDraft,
   ensureDraft,
+  nameAsTyped,
   playsAlike,
   replaceDraft,
   saveDraft,
@@ -71,7 +72,7 @@ function nameField({ longest_name }, signal) {
   const input = el("input", { value: draft().name, maxlength: longest_name });
   input.addEventListener("input", () => editDraft({ name: input.value }));
   const follow = () => {
-    if (document.activeElement !== input) input.value = draft().name;
+    if (input.value !== nameAsTyped()) input.value = draft().name;
   };
   whenDraftChanges(follow, signal);
   return field("Name", input);

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.catanbot.hosting.server.serving import SMALL_BOT
-from tests.catanbot.hosting.workshop.browser.using import button, go, write
+from tests.catanbot.hosting.workshop.browser.using import button, go, held, write
 
 
 def test_a_bot_is_measured_against_its_last_version_and_the_ladder(page, workshop, monkeypatch):
@@ -31,3 +31,30 @@ def test_a_bot_is_measured_against_its_last_version_and_the_ladder(page, worksho
     button(page, "Stop").click()
     expect(page.locator(".state")).to_contain_text("Stopped")
     assert workshop.read("/measure")["status"] == "cancelled"
+
+
+def test_the_button_keeps_in_step_with_the_match(page, workshop, complaints):
+    state = page.locator(".state")
+    go(page, "Measure")
+    expect(button(page, "Start")).to_be_visible()
+    running = workshop.ask("/measure", bot={"name": "Elsewhere", "text": SMALL_BOT}, games=10_000)
+    button(page, "Start").click()
+    expect(page.locator(".results")).to_contain_text("How often Elsewhere wins")
+    assert "429" in complaints.pop()
+
+    with held(page, "/workshop/measure") as poll:
+        late = poll()
+        button(page, "Stop").click()
+        expect(state).to_contain_text("Stopped")
+        with page.expect_request_finished():
+            late.fulfill(json=running)
+    page.evaluate("() => new Promise(requestAnimationFrame)")
+    assert "Stopped" in state.inner_text()
+
+    submitted = """(form) => {
+        let count = 0;
+        form.addEventListener("submit", () => count++);
+        form.querySelector("button").dispatchEvent(new MouseEvent("click", { detail: 2, cancelable: true }));
+        return count;
+    }"""
+    assert page.locator("form").evaluate(submitted) == 0  # by the second half of a double click

@@ -166,3 +166,28 @@ def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone):
     corner.tap()
     expect(page.locator("[data-piece=settlement][data-seat='1']")).to_be_attached()
     expect(page.locator(".log").get_by_role("link")).to_have_count(2)  # for Ann's own two moves
+
+
+def test_a_link_that_was_cut_short_does_not_cost_the_seat(page, workshop, complaints):
+    table = workshop.api.table(OPEN, OPEN)
+    link = f"{workshop.url}/#/join/{table.id}/0/{table.tokens[0]}"
+    for short in (link[:-1], link.rpartition("/")[0]):
+        page.goto(link)
+        expect(page.locator(".controls.asked")).to_be_visible()
+        page.goto(short)
+        expect(page.get_by_text("This link is cut short")).to_be_visible()
+        go(page, "Play")
+        expect(page.locator(".controls.asked")).to_be_visible()
+    complaints[:] = [each for each in complaints if "401" not in each]
+
+
+def test_a_refusal_goes_once_the_offer_is_changed(page):
+    page.evaluate("""async () => {
+        const { Refusal } = await import("/pages/shared/api.js");
+        const { openBargain } = await import("/pages/play/bargain.js");
+        openBargain({ ore: 1 }, () => Promise.reject(new Refusal("illegal", "not that")));
+    }""")
+    button(page, "Make the offer").click()
+    expect(page.locator(".refused")).to_have_text("Not that.")
+    button(page, "Give more ore").press("Enter")
+    expect(page.locator(".refused")).to_be_hidden()

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 import catanbot
 from catanbot.hosting.workshop.writing.manual import manual_text
-from tests.catanbot.hosting.workshop.browser.using import button, downloaded, editor, upload, write
+from tests.catanbot.hosting.workshop.browser.using import button, downloaded, editor, go, held, seat, upload, write
 
 
 def test_a_mistake_is_marked_at_its_character_and_fixed_from_the_keyboard(page):
@@ -79,3 +79,50 @@ def test_files_and_the_manual_go_in_and_out(page):
     assert page.evaluate("navigator.clipboard.readText()") == manual_text()
     page.get_by_label("Section").select_option(label="Parts")
     expect(page.get_by_role("heading", name="Parts")).to_be_in_viewport()
+
+
+def test_a_text_that_could_not_be_checked_is_not_called_sound(page, complaints):
+    remarks = page.locator(".remarks")
+    with held(page, "/workshop/check") as check:
+        write(page, "1 +")
+        check().abort()
+    expect(remarks).to_contain_text("Line 1, column 4")  # it asked again by itself
+    write(page, "1")
+    expect(remarks).to_contain_text("No mistakes")
+    write(page, "\x01" * 22_000)  # six bytes each, in JSON
+    expect(remarks).to_have_text("Not checked. The text is far too long to be a bot.")
+    complaints[:] = [each for each in complaints if "Failed to load resource" not in each]
+
+
+def test_an_edit_in_another_tab_reaches_the_name_and_the_table(page, workshop):
+    def edit_elsewhere(**edits):
+        script = "async (edits) => (await import('/pages/shared/draft.js')).editDraft(edits)"
+        with page.context.new_page() as other:
+            other.goto(f"{workshop.url}/pages/main.js")
+            other.evaluate(script, edits)
+        page.wait_for_function("(name) => JSON.stringify(localStorage).includes(name)", arg=edits["name"])
+
+    name = page.get_by_label("Name", exact=True)
+    name.focus()
+    edit_elsewhere(name="Second")
+    expect(name).to_have_value("Second")
+
+    go(page, "Play")
+    seat(page, "person", "person", "draft", target=3)
+    edit_elsewhere(name="Third", think_longer=True)  # which it may not, beside two people
+    button(page, "Sit down").click()
+    expect(page.locator(".player .name").last).to_have_text("Third")
+
+
+def test_a_request_that_fails_does_not_take_the_next_with_it(page):
+    runs = """async () => {
+        const { oneAtATime } = await import("/pages/shared/pacing.js");
+        let runs = 0;
+        const ask = oneAtATime(async () => {
+            await null;
+            if (++runs === 1) throw new Error("refused");
+        });
+        await Promise.allSettled([ask(), ask()]);
+        return runs;
+    }"""
+    assert page.evaluate(runs) == 2

@@ -1,6 +1,10 @@
 """What a person does on the pages."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
+
+from tests.catanbot.hosting.server.serving import eventually
 
 
 def button(page, name):
@@ -43,6 +47,22 @@ def upload(page, name, file_name, contents):
     with page.expect_file_chooser() as chooser:
         button(page, name).click()
     chooser.value.set_files({"name": file_name, "mimeType": "application/octet-stream", "buffer": contents})
+
+
+@contextmanager
+def held(page, path):
+    """The page's next request for `path`, which waits for the test to answer it."""
+    routes = []
+    page.route(f"**{path}", lambda route: routes.append(route), times=1)
+
+    def next_route():
+        eventually(lambda: page.evaluate("true") and routes)  # Playwright delivers only while it is being called
+        return routes[0]
+
+    try:
+        yield next_route
+    finally:
+        page.unroute_all()
 
 
 def fits(page):
