@@ -54,6 +54,6 @@ def programme() -> list[Match]:
         *(Match(style, "house", 2, _RUNG_GAMES) for style in _STYLES),
         Match("steward", "house", 2, 2 * _RUNG_GAMES),
         Match("steward", "house", 4, _RUNG_GAMES),
-        Match("mcts", f"{formula}:depth=1", 2, 120, "stronger"),
+        Match("mcts", f"{formula}:depth=1", 2, 500, "stronger"),
         Match("mcts", f"{formula}:depth=2", 2, 200),
     ]
