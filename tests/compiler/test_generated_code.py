@@ -122,7 +122,7 @@ def test_only_a_long_score_is_remembered_whole():
 def test_memos_are_bounded():
     def memos():
         wrappers = (each for each in gc.get_objects() if type(each) is _lru_cache_wrapper)
-        return {each for each in wrappers if each.__qualname__.startswith("build.")}
+        return {each for each in wrappers if getattr(each, "__qualname__", "").startswith("build.")}
 
     before = memos()
     compiled = compile_bot("+".join(f"sum(h in hexes: h.pips * game.turn / {n})" for n in range(2, 150)))

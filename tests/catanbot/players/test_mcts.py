@@ -76,7 +76,7 @@ def test_each_simulation_has_a_fresh_world_and_plays_through_the_rivals_turn(vie
     simulated = 0
     for view in views:
         worlds.clear()
-        catanbot.player("mcts", simulations=9).choose(view)
+        catanbot.player("mcts", simulations=9, formula="starter").choose(view)
         assert len({(seed, index) for seed, index, _ in worlds}) == len(worlds) <= 9
         assert all(world.over or world.view(0).turn == view.turn + 2 for _, _, world in worlds)
         simulated += len(worlds)
