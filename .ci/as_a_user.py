@@ -49,15 +49,14 @@ def check_workshop(catanbot, home):
 
 
 def main(source):
-    address = source if "://" in source else Path(source).absolute().as_uri()
     with TemporaryDirectory(prefix="as a usér ") as folder:
         home = Path(folder)
         venv.create(home / "venv", with_pip=True)
         install, catanbot = [home / "venv/bin/pip", "install", "-q", "-c", LOCK], home / "venv/bin/catanbot"
-        subprocess.check_call([*install, f"catanbot @ {address}"])
+        subprocess.check_call([*install, source])
         check_tournament(catanbot, home)
         check_missing_extra(catanbot, home)
-        subprocess.check_call([*install, f"catanbot[server] @ {address}"])
+        subprocess.check_call([*install, "catanbot[server]"])  # the extra of what is already installed
         check_workshop(catanbot, home)
     print(f"{source} works as installed")
 

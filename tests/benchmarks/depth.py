@@ -33,7 +33,7 @@ SLOW_FORMULAS = {
     ),
     "long keys on short calls": (
         "".join(f"fn f{n}(x) = f{n + 1}(x);" for n in range(23))
-        + f"fn f23(x) = if(x, x, {'+'.join(BUILT_IN_VALUES)} + sum(c in corners where c.open: c.owner.hand.total));"
+        + f"fn f23(x) = if(x, x, {'+'.join(BUILT_IN_VALUES)} + sum(c in game.robber.corners: c.owner.hand.total));"
         + f"sum(h in hexes, n in numbers: f0(h.number + n.value)) + if(0, {'+'.join(f'f{n}(1)' for n in range(24))}, 0)"
     ),
     "tables that are never read": (
