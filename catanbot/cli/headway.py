@@ -7,6 +7,7 @@ from pathlib import Path
 import typer
 
 from catanbot.cli.output import INTERRUPTED, counted, progress_bar, remark, say
+from catanbot.cli.running import resuming_advice
 from catanbot.tournaments.matches import Headway
 
 
@@ -31,6 +32,5 @@ def headway_shown(activity: str, out: Path | None, as_json: bool) -> Iterator[Ca
         with ExitStack() as stack:
             yield show
     except KeyboardInterrupt:
-        advice = "with --out FILE, a run can be resumed" if out is None else "the same command resumes"
-        remark(f"interrupted after {counted(games, 'game')}; {advice}")
+        remark(f"interrupted after {counted(games, 'game')}; {resuming_advice(out)}")
         raise typer.Exit(INTERRUPTED) from None

@@ -34,3 +34,7 @@ def failures_reported(as_json: bool) -> Iterator[None]:
             yield
     except WorkerError as error:
         refuse("bad_worker", error, as_json)
+
+
+def resuming_advice(out: Path | None) -> str:
+    return "with --out FILE, a run can be resumed" if out is None else "the same command resumes"

@@ -81,7 +81,7 @@ def tournament(
     else:
         say_rich(results)
     if results.summary.games < planned:
-        advice = "with --out FILE, a run can be resumed" if out is None else "the same command resumes"
+        advice = running.resuming_advice(out)
         remark(f"interrupted after {results.summary.games:,} of {counted(planned, 'game')}; {advice}")
         raise typer.Exit(INTERRUPTED)
     # These come last, and complain in text, so that a failure here leaves the results above as they are.

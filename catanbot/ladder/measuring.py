@@ -1,7 +1,6 @@
 """Plays the ladder's matches as tournaments, each kept in a file of its own so that it is played only once."""
 
 from collections.abc import Sequence
-from contextlib import closing
 from pathlib import Path
 
 from msgspec.structs import asdict
@@ -13,7 +12,7 @@ from catanbot.players.claims import Claim, Measurements
 from catanbot.players.shipped import shipped_entries
 from catanbot.tournaments.fixtures import Rules
 from catanbot.tournaments.matches import Progress, unreported
-from catanbot.tournaments.tournament import open_tournament
+from catanbot.tournaments.tournament import tournament
 from catanbot.tournaments.worker import catanbot_version
 from catanbot_runtime.judgement import JUDGEMENT_VERSION
 
@@ -21,19 +20,17 @@ _DECIMALS = 4
 
 
 def play_match(match: Match, store: Path, workers: int | None = None, progress: Progress = unreported) -> Claim:
-    rules = Rules()
-    opening = open_tournament(
+    results = tournament(
         [match.player, match.opponent],
         games=match.games,
         seats=match.seats,
         field=True,
-        rules=rules,
         seed=SEED,
         out=store / _file_name(match),
         workers=workers,
+        progress=progress,
     )
-    with opening as ready, closing(ready.play(progress)) as rotations:
-        rate = ready.results(rotations).summary.players[0].win_rate
+    rate = results.summary.players[0].win_rate
     assert rate is not None  # every match has a player that finishes its games
     win_rate, low, high = (round(share, _DECIMALS) for share in (rate.value, rate.low, rate.high))
     return Claim(
@@ -45,7 +42,7 @@ def play_match(match: Match, store: Path, workers: int | None = None, progress: 
         win_rate=win_rate,
         low=low,
         high=high,
-        setting=asdict(rules),
+        setting=asdict(Rules()),
         command=match.command,
         judgement=JUDGEMENT_VERSION,
     )
