@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from catanbot.compiling import CompiledBot, Evaluation, compile_bot
 from catanbot.explaining.explanation import Explanation
-from catanbot.files import BadFile
+from catanbot.files import BadFile, load_bot
 from catanbot.hosting.store import BotStore
 from catanbot.players.bot import Bot
 from catanbot.players.hint import hint
@@ -23,13 +23,18 @@ from catanbot_runtime.record import Record
 from catanbot_runtime.view import View
 
 if TYPE_CHECKING:
-    from catanbot.tournaments.comparing import compare
+    from catanbot.tournaments.comparing import Comparison, compare
+    from catanbot.tournaments.results import Results
     from catanbot.tournaments.tournament import tournament
+    from catanbot.tournaments.tuning.result import Tuning
     from catanbot.tournaments.tuning.tuner import tune
     from catanbot.tournaments.worker import WorkerError
 
 # These bring process pools and reports with them, which a host that only seats bots should not have to load.
 _MODULES_OF_LATE_NAMES = {
+    "Comparison": "catanbot.tournaments.comparing",
+    "Results": "catanbot.tournaments.results",
+    "Tuning": "catanbot.tournaments.tuning.result",
     "WorkerError": "catanbot.tournaments.worker",
     "compare": "catanbot.tournaments.comparing",
     "tournament": "catanbot.tournaments.tournament",
@@ -42,6 +47,7 @@ __all__ = [
     "BotError",
     "BotStore",
     "Choice",
+    "Comparison",
     "CompiledBot",
     "Evaluation",
     "Explanation",
@@ -52,6 +58,8 @@ __all__ = [
     "Player",
     "PlayerError",
     "Record",
+    "Results",
+    "Tuning",
     "View",
     "WorkerError",
     "bots",
@@ -59,6 +67,7 @@ __all__ = [
     "compile_bot",
     "hint",
     "level_for",
+    "load_bot",
     "player",
     "tournament",
     "tune",

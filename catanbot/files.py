@@ -5,7 +5,6 @@ import secrets
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TypeVar
@@ -68,8 +67,9 @@ def read_bot(path: str, compiler: Callable[[str], T]) -> T:
     return _load(path, "bot", lambda data: compiler(decode(data)))
 
 
-def load_bot(path: str, *, optimise: bool = True) -> CompiledBot:
-    return read_bot(path, partial(compile_bot, optimise=optimise))
+def load_bot(path: str | os.PathLike[str]) -> CompiledBot:
+    """Compile a bot's file, in any encoding that the commands read, or raise `BadFile`."""
+    return read_bot(os.fspath(path), compile_bot)
 
 
 def load_view(path: str) -> View:
@@ -99,9 +99,13 @@ def check_writable(path: Path) -> None:
         _require_absent(path)
 
 
+def draft_for(path: Path) -> Path:
+    return path.with_name(f".{secrets.token_hex(8)}.part")
+
+
 def write_new(path: Path, contents: str | bytes) -> None:
     """The file appears whole or not at all, and never in place of another."""
-    draft = path.with_name(f".{secrets.token_hex(8)}.part")
+    draft = draft_for(path)
     with blamed_on(path):
         try:
             with draft.open("xb") as file:

@@ -45,7 +45,7 @@ def catanatron() -> ModuleType:
         return import_module("catanatron")
     except ImportError:
         raise MissingPeer(
-            "the arena needs Catanatron: pip install '.[arena]' in a checkout for 3.2.1 and its random player, "
+            "the arena needs Catanatron: pip install -e '.[arena]' in a checkout for 3.2.1 and its random player, "
             f"or install 3.3.0 from {REPOSITORY} for its value and alphabeta players too"
         ) from None
 

@@ -6,20 +6,11 @@ from typing import Annotated
 
 import typer
 
-from catanbot.compiling import CompiledBot, compile_bot
-from catanbot.files import BadFile, load_bot
-from catanbot.players.registry import example_bots
+from catanbot.files import BadFile
 from catanbot.players.spec import PlayerSpec
 from catanbot_compiler.excerpt import printable
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result, or the refusals, as JSON.")]
-BotArgument = Annotated[str, typer.Argument(metavar="BOT", help="A .bot file, or the name of an example bot.")]
-
-
-def bot_from(argument: str, *, optimise: bool = True) -> CompiledBot:
-    if argument in example_bots():
-        return compile_bot(example_bots()[argument], optimise=optimise)
-    return load_bot(argument, optimise=optimise)
 
 
 def players_from(arguments: Sequence[str]) -> list[PlayerSpec]:

@@ -6,36 +6,35 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli.arguments import AsJson, bot_from
+from catanbot.cli.arguments import AsJson
+from catanbot.cli.bot_arguments import bots_from
 from catanbot.cli.output import REFUSED, complain, counted, say, say_json, say_table
+from catanbot.compiling import compile_bot
 from catanbot.files import BadFile
 from catanbot_compiler.analysis import Analysis
+from catanbot_compiler.cautions import cautions
 from catanbot_compiler.costs import Cost, costs_by_part
-from catanbot_compiler.usage import unused
 
 _LONGEST_TEXT = 40  # so that a row fits 80 columns
 _CAPTIONS = {"formula": "{}:", "let": "  let {}", "function": "  fn {}", "library": "  fn {} (library)", "walk": "  {}"}
 
 
 def check(
-    bots: Annotated[list[str], typer.Argument(metavar="BOT", help="The .bot files, or names of example bots.")],
+    bots: Annotated[list[str], typer.Argument(metavar="BOT", help=".bot files, folders of them, or shipped bots.")],
     cost: Annotated[bool, typer.Option("--cost", help="List the steps by let, function and walk.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Check bots, and show their refusals or their hash and steps."""
     accepted, refused = [], []
-    for name in bots:
-        try:
-            analysis = bot_from(name)._analysis
-        except BadFile as problem:
-            refused.append(problem.to_dict())
+    for name, outcome in bots_from(bots, compile_bot):
+        if isinstance(outcome, BadFile):
+            refused.append(outcome.to_dict())
             if not as_json:
-                complain(problem)
+                complain(outcome)
+        elif as_json:
+            accepted.append(_findings(name, outcome._analysis, cost))
         else:
-            if as_json:
-                accepted.append(_findings(name, analysis, cost))
-            else:
-                _report(name, analysis, cost)
+            _report(name, outcome._analysis, cost)
     if as_json:
         say_json({"accepted": accepted, "refused": refused})
     if refused:
@@ -44,14 +43,14 @@ def check(
 
 def _findings(name: str, analysis: Analysis, cost: bool) -> dict[str, object]:
     findings = {"file": name, "hash": analysis.hash, "max_steps": analysis.max_steps}
-    findings["warnings"] = [warning.to_dict() for warning in unused(analysis)]
+    findings["warnings"] = [warning.to_dict() for warning in cautions(analysis)]
     if cost:
         findings["parts"] = [asdict(part) for part in costs_by_part(analysis)]
     return findings
 
 
 def _report(name: str, analysis: Analysis, cost: bool) -> None:
-    for warning in unused(analysis):
+    for warning in cautions(analysis):
         print(warning.render(analysis.text, name), end="\n\n", file=sys.stderr, flush=True)
     say(f"{name}: ok, at most {counted(analysis.max_steps, 'step')}, hash {analysis.hash}")
     if cost:

@@ -1,18 +1,19 @@
 """`catanbot compile`."""
 
-from collections.abc import Iterable, Iterator
-from pathlib import Path
+from collections.abc import Iterable
+from functools import partial
 from typing import Annotated
 
 import typer
 
-from catanbot.cli.arguments import AsJson, bot_from
+from catanbot.cli.arguments import AsJson
+from catanbot.cli.bot_arguments import bot_from, bots_from
 from catanbot.cli.output import REFUSED, bad_files_reported, complain, counted, say, say_json
-from catanbot.files import BadFile, blamed_on, bot_files_in, read_bot
+from catanbot.compiling import compile_bot
+from catanbot.files import BadFile, blamed_on
 from catanbot.hosting.store import BotStore
-from catanbot.players.registry import example_bots
 
-_BOT_HELP = "A .bot file, or the name of an example bot. With --store, any number of them, and folders."
+_BOT_HELP = "A .bot file, or the name of a shipped bot. With --store, any number of them, and folders."
 
 
 def show_python(
@@ -40,7 +41,7 @@ def show_python(
 
 def _show(bot: str, plain: bool, as_json: bool) -> None:
     with bad_files_reported(as_json):
-        compiled = bot_from(bot, optimise=not plain)
+        compiled = bot_from(bot, partial(compile_bot, optimise=not plain))
     if as_json:
         say_json({"file": bot, "hash": compiled.hash, "max_steps": compiled.max_steps, "source": compiled.source})
     else:
@@ -52,7 +53,7 @@ def _keep(bots: Iterable[str], folder: str, as_json: bool) -> None:
     accepted, refused = [], []
     with bad_files_reported(as_json), blamed_on(folder):
         store = BotStore(folder)
-        for name, outcome in _outcomes(store, bots):
+        for name, outcome in bots_from(bots, store.put):
             if isinstance(outcome, BadFile):
                 refused.append(outcome.to_dict())
                 if not as_json:
@@ -67,23 +68,3 @@ def _keep(bots: Iterable[str], folder: str, as_json: bool) -> None:
         say(f"{counted(len(accepted), 'bot')} stored in {folder}, {len(refused):,} refused")
     if refused:
         raise typer.Exit(REFUSED)
-
-
-def _outcomes(store: BotStore, arguments: Iterable[str]) -> Iterator[tuple[str, str | BadFile]]:
-    """Each bot's name, with its hash or what is wrong with it."""
-    for name in arguments:
-        try:
-            with blamed_on(name):
-                is_folder = bool(name) and name not in example_bots() and Path(name).is_dir()
-            members = bot_files_in(name) if is_folder else [name]
-        except BadFile as problem:
-            yield name, problem
-        else:
-            yield from ((member, _put(store, member)) for member in members)
-
-
-def _put(store: BotStore, name: str) -> str | BadFile:
-    try:
-        return store.put(example_bots()[name]) if name in example_bots() else read_bot(name, store.put)
-    except BadFile as problem:
-        return problem

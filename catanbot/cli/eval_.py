@@ -4,8 +4,10 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli.arguments import AsJson, BotArgument, bot_from, check_seat
+from catanbot.cli.arguments import AsJson, check_seat
+from catanbot.cli.bot_arguments import BotArgument, bot_from
 from catanbot.cli.output import bad_files_reported, say_json, say_table
+from catanbot.compiling import compile_bot
 from catanbot.files import load_view
 
 
@@ -19,7 +21,7 @@ def evaluate(
 ) -> None:
     """Score each seat of a position with a bot's formula."""
     with bad_files_reported(as_json):
-        compiled, view = bot_from(bot), load_view(position)
+        compiled, view = bot_from(bot, compile_bot), load_view(position)
     if seat is not None:
         check_seat(seat, len(view.seats))
     scores = {each: compiled.evaluate(view, each) for each in range(len(view.seats)) if seat in (None, each)}

@@ -11,6 +11,7 @@ from typing import Annotated
 import msgspec
 import typer
 
+from catanbot.cli import running
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, players_from, wrong_usage
 from catanbot.cli.output import (
@@ -31,7 +32,6 @@ from catanbot.playing import Effort, Series, Tally
 from catanbot_runtime.chance import secret_seed
 from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.settings import LOWEST_TARGET
 
 _MOST_FORFEITS_SHOWN = 5  # for each player
 _PLAYER_HELP = "One a seat: a name from `catanbot bots`, a .bot file or module:Class, with settings (a.bot:depth=2)."
@@ -40,17 +40,13 @@ _PLAYER_HELP = "One a seat: a name from `catanbot bots`, a .bot file or module:C
 def play(
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER_HELP)],
     games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games to play.")] = 1,
-    seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed plays the same games.")] = None,
+    seed: running.Seed = None,
     seats: Annotated[
         int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="N", help="Repeat the players to fill N seats.")
     ] = None,
-    target: Annotated[int, typer.Option(min=LOWEST_TARGET, metavar="N", help="The points that win.")] = DEFAULT_TARGET,
-    max_offers: Annotated[
-        int, typer.Option(min=0, metavar="N", help="Offers a turn; 0 turns trading between players off.")
-    ] = DEFAULT_MAX_OFFERS,
-    max_turns: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Turns after which a game ends unfinished.")
-    ] = DEFAULT_MAX_TURNS,
+    target: running.Target = DEFAULT_TARGET,
+    max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
+    max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
     record: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the game to a new file, or several games to a folder.")
     ] = None,
@@ -131,10 +127,9 @@ def _names(series: Series) -> list[str]:
 
 def _results(series: Series, tally: Tally) -> dict[str, object]:
     players = [
-        {"name": name, "wins": standing.wins, "points": standing.points}
-        | (asdict(standing.effort) if spec.text is not None else dict.fromkeys(asdict(Effort())))
+        {"label": name, "wins": standing.wins, "points": standing.points, **asdict(standing.effort)}
         | {"forfeits": [{"game": game, **msgspec.to_builtins(each)} for game, each in standing.forfeits.items()]}
-        for name, spec, standing in zip(_names(series), series.players, tally.standings, strict=True)
+        for name, standing in zip(_names(series), tally.standings, strict=True)
     ]
     return {
         "seed": str(series.seed),  # many JSON readers would round a number of 128 bits

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli.arguments import AsJson, check_seat, wrong_usage
+from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import bad_files_reported, counted, say, say_json, say_table
-from catanbot.cli.views import GameOption, record_from
+from catanbot.cli.views import GameOption, record_from, view_in
 from catanbot_runtime.cards import Cards
 from catanbot_runtime.events import Event
 from catanbot_runtime.game import Game
@@ -31,20 +31,12 @@ def replay(
     with bad_files_reported(as_json):
         record = record_from(path, game)
     if ply is not None:
-        _show_view(record, ply, seat)
+        say(view_in(record, ply, seat).to_json())
     elif as_json:
         say_json(json.loads(record.to_json()))
     else:
         say(*_story(record), "")
         _show_result(record)
-
-
-def _show_view(record: Record, ply: int, seat: int | None) -> None:
-    with wrong_usage("--ply"):
-        game = record.replay(ply)
-    seat = game.to_act if seat is None else seat
-    check_seat(seat, game.seats)
-    say(game.view(seat).to_json())
 
 
 def _label(record: Record, seat: int) -> str:

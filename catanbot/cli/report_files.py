@@ -1,12 +1,11 @@
 """Reports on disk. Unlike a record, one may replace an older file, so that a command can be repeated or resumed."""
 
-import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
 import typer
 
-from catanbot.files import BadFile, blamed_on, check_writable, real_path, write_new
+from catanbot.files import BadFile, blamed_on, check_writable, draft_for, real_path, write_new
 from catanbot.tournaments.store.database import is_database
 
 _REPORT_SUFFIXES = (".csv", ".html", ".htm")
@@ -27,13 +26,13 @@ def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None
             elif not _is_report(place):
                 raise BadFile(path, "it is not a report, so it is not replaced by one; choose another name")
             else:
-                check_writable(_draft_for(place))
+                check_writable(draft_for(place))
 
 
 def write_report(path: Path, contents: str | bytes) -> None:
     """The older file stays until the new one is whole."""
     with blamed_on(path):
-        draft = _draft_for(real_path(path))
+        draft = draft_for(real_path(path))
         try:
             write_new(draft, contents)
             draft.replace(real_path(path))
@@ -51,7 +50,3 @@ def _is_report(path: Path) -> bool:
         return True
     with path.open("rb") as file:
         return file.read(max(map(len, _REPORT_STARTS))).startswith(_REPORT_STARTS)
-
-
-def _draft_for(path: Path) -> Path:
-    return path.with_name(f".{secrets.token_hex(8)}.part")

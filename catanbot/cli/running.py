@@ -18,9 +18,19 @@ MaxOffers = Annotated[int, typer.Option(min=0, metavar="N", help="Offers a turn;
 MaxTurns = Annotated[int, typer.Option(min=1, metavar="N", help="Turns after which a game ends unfinished.")]
 Workers = Annotated[int | None, typer.Option(min=1, metavar="W", help="Processes to play on. By default, one a core.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster: tcp://HOST:8786.")]
-Out = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Store the games in this SQLite file, or resume from it.")
-]
+
+_FLAG_MEANT = {".bot": "tune --write", ".csv": "tournament --csv", ".html": "tournament --html", ".json": "--json"}
+
+
+def _not_a_report(out: Path | None) -> Path | None:
+    """Newcomers take --out for where the result goes."""
+    if out is not None and (flag := _FLAG_MEANT.get(out.suffix.lower())):
+        raise typer.BadParameter(f"it takes the games, as SQLite: name it like games.db. For {out.suffix}, use {flag}")
+    return out
+
+
+_OUT_HELP = "Store the games in this SQLite file, or resume from it."
+Out = Annotated[Path | None, typer.Option(metavar="FILE", help=_OUT_HELP, callback=_not_a_report)]
 
 
 @contextmanager

@@ -1,18 +1,19 @@
 """`catanbot tune`."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
-import msgspec
 import typer
 
 from catanbot.cli import running
+from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.headway import headway_shown
 from catanbot.cli.output import bad_players_reported, say, say_json, say_table
 from catanbot.cli.report_files import write_report
-from catanbot.files import BadFile, blamed_on, check_writable, real_path, write_new
-from catanbot.players.registry import BOT_SUFFIX
+from catanbot.files import BOT_SUFFIX, BadFile, blamed_on, check_writable, real_path, write_new
+from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
 from catanbot.players.spec import split_settings
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import Tuning
@@ -50,6 +51,8 @@ def tune(
     target: running.Target = DEFAULT_TARGET,
     max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
     max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
+    agents: Agents = None,
+    agent_timeout: AgentTimeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
 ) -> None:
     """Find better numbers for a bot: its multipliers, or all on the lines whose note says @tune."""
@@ -57,6 +60,7 @@ def tune(
 
     with (
         running.failures_reported(as_json),
+        agents_from(agents, agent_timeout),
         wrong_usage(),
         bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
         headway_shown("tuning", out, as_json) as progress,
@@ -83,8 +87,7 @@ def tune(
         )
     # The numbers are shown first, so that they are not lost if the file cannot be written after all.
     if as_json:
-        fields = {name: value for name, value in msgspec.to_builtins(tuning).items() if name != "file_bytes"}
-        say_json(fields | {"seed": str(tuning.seed), "file": str(destination), "sentence": str(tuning)})
+        say_json(json.loads(tuning.to_json()) | {"file": str(destination)})
     else:
         _show(tuning)
     with running.failures_reported(as_json=False):
@@ -103,6 +106,8 @@ def _check_destination(path: Path, out: Path | None, *, chosen: bool, overwrite:
         if out is not None and real_path(out) == real_path(path):
             raise typer.BadParameter("the games and the tuned bot need a file each")
         if not path.exists():
+            if path.suffix.lower() != BOT_SUFFIX:
+                raise typer.BadParameter(f"the name of a bot ends in {BOT_SUFFIX}", param_hint="--write")
             # A default in a missing folder means a mistyped bot, which is about to be refused for that.
             if chosen or path.parent.is_dir():
                 check_writable(path)

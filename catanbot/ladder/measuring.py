@@ -42,7 +42,7 @@ def play_match(match: Match, store: Path, workers: int | None = None, progress: 
         win_rate=win_rate,
         low=low,
         high=high,
-        setting=asdict(Rules()),
+        settings=asdict(Rules()),
         command=match.command,
         judgement=JUDGEMENT_VERSION,
     )

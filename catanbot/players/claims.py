@@ -21,7 +21,7 @@ class Claim(Struct, frozen=True):
     win_rate: float
     low: float
     high: float
-    setting: dict[str, int]  # the table's rules
+    settings: dict[str, int]  # the table's rules
     command: str  # plays the same games again
     judgement: int
 

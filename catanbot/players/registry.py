@@ -9,13 +9,10 @@ from difflib import get_close_matches
 from functools import cache
 from importlib import metadata
 
-from catanbot.files import BOT_SUFFIX
 from catanbot.players.claims import measurements
 from catanbot.players.entry import Entry
 from catanbot.players.levels import LEVEL_NAMES, LEVELS, level_for
-from catanbot.players.shipped import example_bots, shipped_entries
-
-__all__ = ["BOT_SUFFIX", "Entry", "bots", "example_bots", "find", "player_names", "register", "unregister"]
+from catanbot.players.shipped import shipped_entries
 
 ENTRY_POINT_GROUP = "catanbot.players"
 

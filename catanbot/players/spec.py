@@ -7,13 +7,14 @@ from pathlib import Path
 from typing import Self
 
 from catanbot.compiling import CompiledBot, compile_bot
-from catanbot.files import load_bot
+from catanbot.files import BOT_SUFFIX, load_bot
+from catanbot.mix_ups import namesake
 from catanbot.players.bot import Bot
 from catanbot.players.classes import CLASS_PATH, instantiate
 from catanbot.players.entry import Entry
 from catanbot.players.guard import Guarded
 from catanbot.players.protocol import Player
-from catanbot.players.registry import BOT_SUFFIX, find
+from catanbot.players.registry import find
 from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
 from catanbot_runtime.chance import checked_seed
 
@@ -120,7 +121,8 @@ def _entry_for(source: str) -> Entry:
         return find(source)
     except ValueError as error:
         advice = "a bot of your own is given by its path, such as mine.bot, and a Python player as module:Class"
-        raise ValueError(f"{error}; {advice}") from None
+        meant = namesake(Path(source))
+        raise ValueError(f"{error}; {advice}" + (f"; this folder has {meant}" if meant else "")) from None
 
 
 def _class_entry(path: str) -> Entry:

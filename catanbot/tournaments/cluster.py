@@ -18,7 +18,7 @@ try:
     from distributed.utils import silence_logging_cmgr
     from distributed.versions import VersionMismatchWarning
 except ImportError:
-    raise WorkerError("a scheduler needs Dask: pip install '.[cluster]' in a checkout") from None
+    raise WorkerError("a scheduler needs Dask: pip install -e '.[cluster]' in a checkout") from None
 
 _SECONDS_BETWEEN_COUNTS = 5
 

@@ -1,7 +1,7 @@
 """Is the new bot better than the old? Paired games, until a sequential test can tell."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
@@ -14,6 +14,7 @@ from catanbot.tournaments.fixtures import Fixture, Rules
 from catanbot.tournaments.matches import Headway, Progress, check_count, check_seats, unreported, wins_and_finished
 from catanbot.tournaments.outcomes import Rotation
 from catanbot.tournaments.pools import open_pool
+from catanbot.tournaments.reports.data import finding_as_json
 from catanbot.tournaments.reports.wording import counted, percent, rate_interval
 from catanbot.tournaments.run import open_run
 from catanbot.tournaments.schedule import rotations_for
@@ -51,6 +52,7 @@ class Comparison(Finding, frozen=True):
     old: str
     seed: int
     seats: int
+    settings: Mapping[str, object]
     par: float  # the new bot's share of the seats
     error_rate: float
     stopped: Stop
@@ -69,6 +71,9 @@ class Comparison(Finding, frozen=True):
             f"{claim}. {self._evidence(self.new, self)} "
             f"The test calls equal bots different at most {100 * self.error_rate:g}% of the time."
         )
+
+    def to_json(self) -> str:
+        return finding_as_json(self, self.seed)
 
     def control_sentence(self) -> str | None:
         if self.control is None:
@@ -106,7 +111,7 @@ def compare(
     target: int = DEFAULT_TARGET,
     max_offers: int = DEFAULT_MAX_OFFERS,
     max_turns: int = DEFAULT_MAX_TURNS,
-    progress: Progress = unreported,
+    progress: Progress | None = None,
 ) -> Comparison:
     """Play until `new` is clearly better or worse than `old`, or up to `games` games.
 
@@ -115,6 +120,7 @@ def compare(
     check_count("games", games)
     check_seats(seats)
     check_error_rate(error_rate)
+    progress = progress or unreported
     entrants = entrants_from([new, old])
     if len(entrants) != 2:
         raise ValueError("compare takes two players, and a folder holds more; for those, run a tournament")
@@ -145,6 +151,7 @@ def compare(
         old=entrants[_OLD].label,
         seed=run.seed,
         seats=seats,
+        settings=run.header.all_settings,
         par=sides[0].par,
         error_rate=error_rate,
         stopped=stopped,

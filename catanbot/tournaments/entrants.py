@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from catanbot.files import BadFile, blamed_on, bot_files_in
-from catanbot.players.registry import BOT_SUFFIX, player_names
+from catanbot.files import BOT_SUFFIX, BadFile, blamed_on, bot_files_in
+from catanbot.players.registry import player_names
 from catanbot.players.spec import PlayerSpec, split_settings
 
 MOST_ENTRANTS = 1000

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from msgspec.structs import asdict
-
 from catanbot.tournaments.outcomes import Rotation
 from catanbot.tournaments.reports import csv_report, html_report, json_report, terminal_report
 from catanbot.tournaments.statistics import Summary, summarise
@@ -39,5 +37,4 @@ class Results:
 
 
 def results_of(header: Header, labels: Sequence[str], rotations: Iterable[Rotation]) -> Results:
-    settings = {**header.settings, **asdict(header.rules), "judgement": header.judgement}
-    return Results(header.seed, settings, summarise(labels, rotations))
+    return Results(header.seed, header.all_settings, summarise(labels, rotations))

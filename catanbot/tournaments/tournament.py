@@ -89,7 +89,7 @@ def tournament(
     target: int = DEFAULT_TARGET,
     max_offers: int = DEFAULT_MAX_OFFERS,
     max_turns: int = DEFAULT_MAX_TURNS,
-    progress: Progress = unreported,
+    progress: Progress | None = None,
 ) -> Results:
     """Play whole rotations between `players`: names, `.bot` files or folders, as on the command line.
 
@@ -116,5 +116,5 @@ def tournament(
         executor=executor,
         scheduler=scheduler,
     )
-    with opening as ready, closing(ready.play(progress)) as rotations:
+    with opening as ready, closing(ready.play(progress or unreported)) as rotations:
         return ready.results(rotations)

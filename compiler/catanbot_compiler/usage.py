@@ -1,45 +1,28 @@
 """The lets and functions that neither the score nor a part reaches. They are legal, but seldom meant."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from catanbot_compiler import checked
-from catanbot_compiler.analysis import Analysis
-from catanbot_compiler.excerpt import excerpt, locate, printable
 from catanbot_compiler.library import library
 from catanbot_compiler.refusals.wording import shorten
 
 _Definition = checked.Let | checked.Function
 
 
-@dataclass(frozen=True, slots=True)
-class Unused:
-    """A warning, with the fields of a refusal. It points at `name` where that is defined."""
-
+class Unused(NamedTuple):
     name: str
     offset: int
-    line: int
-    column: int
     cause: str
-    fix: str
-
-    def to_dict(self) -> dict[str, object]:
-        return {"code": "unused", **asdict(self), "message": f"{self.cause} {self.fix}"}
-
-    def render(self, text: str, file: str = "<bot>") -> str:
-        """For a terminal, with its line of the bot's `text` and a caret."""
-        heading = f"{printable(file)}:{self.line}:{self.column}: warning: {self.cause}"
-        return "\n".join([heading, *excerpt(text, self.offset), f"  fix: {self.fix}"])
 
 
-def unused(analysis: Analysis) -> tuple[Unused, ...]:
-    """In text order. A function that replaces the library's is used if a library function in use calls it."""
-    program = analysis.program
+def unused(program: checked.Program) -> list[Unused]:
+    """A function that replaces the library's is used if a library function in use calls it."""
     reached = _reached(program)
     own: list[_Definition] = [*program.lets, *(each for each in program.functions.values() if not each.from_library)]
-    idle = sorted((definition for definition in own if definition not in reached), key=lambda each: each.offset)
+    idle = [definition for definition in own if definition not in reached]
     named_by_idle = set(_named((definition.body for definition in idle), program))
-    return tuple(_warning(definition, definition in named_by_idle, analysis.text) for definition in idle)
+    return [_described(definition, definition in named_by_idle) for definition in idle]
 
 
 def descendants(expression: checked.Expression) -> Iterator[checked.Expression]:
@@ -70,7 +53,7 @@ def _named(bodies: Iterable[checked.Expression], program: checked.Program) -> It
                 yield lets[expression.variable]
 
 
-def _warning(definition: _Definition, named_by_idle: bool, text: str) -> Unused:
+def _described(definition: _Definition, named_by_idle: bool) -> Unused:
     if isinstance(definition, checked.Let):
         name, sort, replaces = definition.variable.name, "let", False
     else:
@@ -82,7 +65,4 @@ def _warning(definition: _Definition, named_by_idle: bool, text: str) -> Unused:
         fault = "replaces the library's, but neither it nor anything that calls it is used"
     else:
         fault = "is never used"
-    cause = f"The {sort} {shorten(name)} {fault}."
-    return Unused(
-        name, definition.offset, *locate(text, definition.offset), cause, "Use it in the score or a part, or remove it."
-    )
+    return Unused(name, definition.offset, f"The {sort} {shorten(name)} {fault}.")

@@ -54,10 +54,29 @@ def test_every_command_gives_refusals_as_json(command):
 def test_a_bot_saved_on_windows_is_the_same_bot(encoding):
     Path("saved.bot").write_text(GOOD, encoding=encoding, newline="\r\n")
     assert run_json("compile", "saved.bot")["hash"] == catanbot.compile_bot(GOOD).hash
+    assert catanbot.load_bot(Path("saved.bot")) is catanbot.compile_bot(GOOD)
 
 
 def test_a_folder_is_not_a_bot():
-    assert "it is a folder" in run("check", ".", status=1).stderr
+    assert "it is a folder" in run("compile", ".", status=1).stderr
+
+
+def test_check_takes_a_folder_for_the_bots_in_it():
+    found = run_json("check", ".", status=1)
+    assert [[each["file"] for each in found[side]] for side in ("accepted", "refused")] == [["good.bot"], ["bad.bot"]]
+
+
+def test_a_level_stands_for_its_bot():
+    assert run_json("compile", "level5")["hash"] == run_json("compile", catanbot.level_for(5))["hash"]
+
+
+@pytest.mark.parametrize(("bot", "complaint"), [("house", "no formula"), ("good.bot:depth=2", "name good.bot alone")])
+def test_a_player_where_a_formula_is_needed(bot, complaint):
+    assert complaint in run("check", bot, status=1).stderr
+
+
+def test_a_player_without_its_suffix_points_to_the_file():
+    assert "this folder has 'good.bot'" in run("play", "good", "house", status=2).stderr
 
 
 def test_a_huge_file_is_refused_without_being_opened(monkeypatch):

@@ -51,7 +51,7 @@ def test_steps_are_reported_for_bots_alone():
     bot, house = results["players"]
     assert (results["seed"], results["unfinished"], results["turns"]) == ("0", 1, 6)
     assert bot["steps"] > 250 * bot["decisions"] > 0
-    assert (bot["out_of_steps"], house["steps"]) == (0, None)
+    assert (bot["out_of_steps"], house["steps"]) == (0, 0)
     assert f"{bot['steps'] // bot['decisions']:,}" in run(*arguments).stdout
 
 

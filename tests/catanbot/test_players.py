@@ -6,7 +6,8 @@ from collections import Counter
 import pytest
 
 from catanbot.files import BadFile
-from catanbot.players.registry import bots, example_bots
+from catanbot.players.registry import bots
+from catanbot.players.shipped import example_bots
 from catanbot.players.spec import PlayerSpec, player, split_settings
 from catanbot.players.uniform import RandomPlayer
 from catanbot.playing import Effort, Series, Tally, play_game

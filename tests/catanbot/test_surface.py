@@ -2,7 +2,9 @@
 
 import dataclasses
 import inspect
+import shutil
 from enum import Enum
+from pathlib import Path
 
 import pytest
 import typer
@@ -14,15 +16,15 @@ from catanbot.hosting import server
 from catanbot.hosting.agents import messages
 from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Entry
-from catanbot.tournaments.comparing import Comparison
+from catanbot.tournaments.comparing import Finding
 from catanbot.tournaments.matches import Headway
-from catanbot.tournaments.results import Results
 from catanbot.tournaments.statistics import summary
 from catanbot.tournaments.statistics.gain import Gain
-from catanbot.tournaments.tuning.result import Change, Tuning
+from catanbot.tournaments.tuning.result import Change
 from catanbot_compiler.errors import Refusal
 from catanbot_runtime import cards, events, features, flow, moves, transcript
 from tests.catanbot.hosting.server.serving import served
+from tests.support.cli import run_json
 
 MADE_BY_USERS = {"Bot", "BotStore", "Config", "Game", "Limits", "Offer"}
 INTERNAL = {
@@ -44,7 +46,7 @@ def classes_of(module):
 
 # Not named by `catanbot`, but handed out by what is.
 RESULTS = [
-    *(Change, Claim, Comparison, Cost, Entry, Gain, Headway, RankedOption, Refusal, Results, Share, Tuning),
+    *(Change, Claim, Cost, Entry, Finding, Gain, Headway, RankedOption, Refusal, Share),
     *(cards.Cards, cards.DevCards, events.Event, flow.Decision, transcript.Result, transcript.Settings),
     *classes_of(features),
     *classes_of(summary),
@@ -53,12 +55,8 @@ RESULTS = [
 
 
 def signature(function):
-    def plain(parameter):
-        is_function = inspect.isfunction(parameter.default)
-        return parameter.replace(annotation=parameter.empty, default=... if is_function else parameter.default)
-
     parameters = inspect.signature(function).parameters.values()
-    return str(inspect.Signature([plain(each) for each in parameters if each.name != "self"]))
+    return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters if each.name != "self"]))
 
 
 def members(cls):
@@ -106,6 +104,42 @@ def test_commands(snapshot):
 
     commands = typer.main.get_command(app).commands
     assert {name: list(map(usage, command.params)) for name, command in commands.items()} == snapshot
+
+
+def paths_in(value, path=""):
+    if isinstance(value, dict):
+        return {found for key, item in value.items() for found in paths_in(item, f"{path}.{key}")} or {path}
+    if isinstance(value, list):
+        return {found for item in value for found in paths_in(item, f"{path}[]")} or {path}
+    return {path}
+
+
+SAMPLES = Path(__file__).with_name("samples")
+SHORT_RUN = "--seed 1 --target 4 --workers 1"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "check --cost idle.bot",
+        "compile starter",
+        "compile starter --store store",
+        "eval starter view-format1.json",
+        "show view-format1.json",
+        "why starter record-format1.json --ply 0",
+        "bots champion",
+        "play starter house --seed 1 --target 4",
+        f"tournament starter house --games 8 {SHORT_RUN}",
+        f"compare starter house --games 4 --control {SHORT_RUN}",
+        f"tune starter --against house --generations 1 --population 4 --games 2 --check-games 4 {SHORT_RUN}",
+        "arena random --games 2 --seed 1 --workers 1",
+    ],
+    ids=lambda command: "-".join(command.split()[:3]),
+)
+def test_the_fields_of_a_commands_json(command, tmp_path, monkeypatch, snapshot):
+    monkeypatch.chdir(shutil.copytree(SAMPLES, tmp_path / "work"))
+    Path("idle.bot").write_text("let idle = 1; 2")
+    assert " ".join(sorted(paths_in(run_json(*command.split())))) == snapshot
 
 
 def test_routes(tmp_path, snapshot):

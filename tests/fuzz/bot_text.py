@@ -5,9 +5,9 @@ from functools import cache
 from random import Random
 
 from catanbot import Bot, BotError, compile_bot
+from catanbot_compiler.cautions import cautions
 from catanbot_compiler.costs import costs_by_part
 from catanbot_compiler.text import decode
-from catanbot_compiler.usage import unused
 from catanbot_compiler.vocabulary import FIELDS, PART_VALUES, PARTS, PRIMITIVES, RESERVED, WALKS
 from tests.compiler.mistakes import BY_CODE, MARK
 from tests.support import conformance
@@ -89,7 +89,7 @@ def check(data):
     assert_agrees(text, _views()[:2], Random(0))
     analysis = compiled._analysis
     assert max(part.steps for part in costs_by_part(analysis)) == compiled.max_steps
-    for warning in unused(analysis):
+    for warning in cautions(analysis):
         assert warning.render(analysis.text, "bot").replace("\n", "").isprintable()
     bot, view = Bot(compiled, seed=0), _views()[-1]
     explanation = bot.explain(view)

@@ -1,6 +1,7 @@
 """A request as the routes see it: its body read strictly, and its way to the service, its table and its seat."""
 
 import asyncio
+import codecs
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -91,8 +92,9 @@ class Call(Request[None, None, State]):
         if self.content_type[0].lower() != "application/json":
             raise Problem("not_json", "send the body with a header: Content-Type: application/json")
         form = self.route_handler.parsed_data_field
+        body = (await super().body()).removeprefix(codecs.BOM_UTF8)  # as a file saved on Windows has
         try:
-            return msgspec.json.decode(await super().body(), type=Any if form is None else form.annotation)
+            return msgspec.json.decode(body, type=Any if form is None else form.annotation)
         except (msgspec.DecodeError, UnicodeError) as error:
             raise Problem("bad_request", str(error)) from None
         except RecursionError:

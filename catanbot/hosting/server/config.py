@@ -38,6 +38,8 @@ class Config:
     limits: Limits = field(default_factory=Limits)
 
     def __post_init__(self) -> None:
+        if isinstance(self.policies, str):
+            raise TypeError(f"policies is a tuple of names, such as ({self.policies!r},)")
         _check_amount("beat", self.beat, may_be_zero=True)
         for name, value in (("seat_timeout", self.seat_timeout), ("workers", self.workers)):
             if value is not None:

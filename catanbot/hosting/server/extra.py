@@ -10,4 +10,4 @@ class MissingExtra(ImportError):
 def require_extra(user: str = "the server", *others: str) -> None:
     """`others` are the libraries of the extra that `user` needs besides the server's own."""
     if missing := [library for library in ("litestar", "uvicorn", "httptools", *others) if find_spec(library) is None]:
-        raise MissingExtra(f"{user} needs {' and '.join(missing)}: pip install '.[server]' in a checkout")
+        raise MissingExtra(f"{user} needs {' and '.join(missing)}: pip install -e '.[server]' in a checkout")

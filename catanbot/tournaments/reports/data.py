@@ -24,6 +24,13 @@ def json_report(summary: Summary, about: Mapping[str, object] | None = None) -> 
     return json.dumps({**(about or {}), **msgspec.to_builtins(summary)}, allow_nan=False)
 
 
+def finding_as_json(finding: msgspec.Struct, seed: int) -> str:
+    """One line of ASCII with its fields, less any bytes, and its `str` as `sentence`."""
+    fields = {name: value for name, value in msgspec.structs.asdict(finding).items() if not isinstance(value, bytes)}
+    # Many JSON readers would round a number of 128 bits.
+    return json.dumps(msgspec.to_builtins(fields | {"seed": str(seed), "sentence": str(finding)}), allow_nan=False)
+
+
 def csv_report(summary: Summary) -> str:
     """A row for each player, best first. A figure that is not known is empty."""
     text = io.StringIO()

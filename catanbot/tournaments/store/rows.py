@@ -33,6 +33,10 @@ class Header(Struct, frozen=True):
     version: str
     judgement: int
 
+    @property
+    def all_settings(self) -> dict[str, object]:
+        return {**self.settings, **msgspec.structs.asdict(self.rules), "judgement": self.judgement}
+
 
 class RotationRows(NamedTuple):
     rotation: Row

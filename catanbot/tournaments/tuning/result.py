@@ -1,7 +1,10 @@
 """What a tuning found."""
 
+from collections.abc import Mapping
+
 from msgspec import Struct
 
+from catanbot.tournaments.reports.data import finding_as_json
 from catanbot.tournaments.reports.wording import counted, percent, rate_interval
 from catanbot.tournaments.statistics import Rate
 from catanbot.tournaments.statistics.gain import Gain
@@ -24,6 +27,7 @@ class Tuning(Struct, frozen=True):
     against: tuple[str, ...]  # empty for the original
     seed: int
     seats: int
+    settings: Mapping[str, object]
     search_games: int
     text: str  # the tuned bot, with the original's layout, notes and line ends
     file_bytes: bytes  # the same in the original's encoding
@@ -33,6 +37,9 @@ class Tuning(Struct, frozen=True):
     win_rate: Rate | None
     original_win_rate: Rate | None  # on those seeds; None against itself, where it is one in `seats`
     gain: Gain | None
+
+    def to_json(self) -> str:
+        return finding_as_json(self, self.seed)
 
     def __str__(self) -> str:
         if self.win_rate is None or self.gain is None:

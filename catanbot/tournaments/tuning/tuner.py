@@ -52,7 +52,7 @@ def tune(
     target: int = DEFAULT_TARGET,
     max_offers: int = DEFAULT_MAX_OFFERS,
     max_turns: int = DEFAULT_MAX_TURNS,
-    progress: Progress = unreported,
+    progress: Progress | None = None,
 ) -> Tuning:
     """Search for better numbers in `bot`, by playing it against its original or the players in `against`.
 
@@ -74,7 +74,7 @@ def tune(
         ) as run,
     ):
         baseline = [_ORIGINAL] if against else []
-        arena = _Arena(run, seats, search_games + (1 + len(baseline)) * checks * seats, progress)
+        arena = _Arena(run, seats, search_games + (1 + len(baseline)) * checks * seats, progress or unreported)
         search = Search([weight.value for weight in weights], population, spread, derive(run.seed, "search"))
         for generation in range(generations):
             candidates = [
@@ -93,6 +93,7 @@ def tune(
         against=tuple(entrant.label for entrant in entrants[1:]) if against else (),
         seed=run.seed,
         seats=seats,
+        settings=run.header.all_settings,
         search_games=search_games,
         text=decode(file_bytes),
         file_bytes=file_bytes,

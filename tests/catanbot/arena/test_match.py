@@ -58,7 +58,7 @@ def test_a_missing_catanatron_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "catanatron", None)
     (refusal,) = run_json("arena", "house", status=1)["refused"]
     assert refusal["code"] == "missing_peer"
-    assert "pip install '.[arena]'" in refusal["message"]
+    assert "pip install -e '.[arena]'" in refusal["message"]
 
 
 @pytest.mark.parametrize("arguments", [["--seats", 5], ["--against", "nobody"], ["--games", 0]])

@@ -128,4 +128,4 @@ def test_what_is_not_an_address_is_wrong_usage(address):
 def test_without_the_extra_it_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     monkeypatch.delitem(sys.modules, "catanbot.tournaments.cluster", raising=False)
-    assert "pip install '.[cluster]'" in run(*command(None, workers=None, scheduler="unused"), status=1).stderr
+    assert "pip install -e '.[cluster]'" in run(*command(None, workers=None, scheduler="unused"), status=1).stderr

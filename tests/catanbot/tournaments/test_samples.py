@@ -22,6 +22,8 @@ from tests.support.cli import run, run_json
 
 SAMPLES = Path(__file__).with_name("samples")
 DIGESTS = {
+    "format1-comparison.db": "45fde29f4753ab6f",
+    "format1-tuning.db": "0a0ddd9bc31282a0",
     "format1-two-seats.db": "a71a3290c0897923",
     "format1-four-seats.db": "333efad07927a286",
     "format1-six-seats.db": "f70e514e805ee864",

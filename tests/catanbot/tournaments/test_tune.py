@@ -100,6 +100,8 @@ def test_the_command_writes_a_new_file_and_replaces_one_only_when_asked():
         (("poor.bot", "--against", "nobody"), 2, "no player named"),
         (("poor.bot", "--against", "tests.catanbot.players.strangers:Crashing", "--workers", 1), 1, "KeyError"),
         (("poor.bot", "--write", "same", "--out", "same"), 2, "a file each"),
+        (("poor.bot", "--write", "better"), 2, "ends in .bot"),
+        (("poor.bot", "--out", "better.bot"), 2, "tune --write"),
     ],
 )
 def test_mistakes_get_a_message_and_leave_no_file(arguments, status, complaint):

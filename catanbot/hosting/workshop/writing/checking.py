@@ -4,12 +4,12 @@ from msgspec import Struct
 
 from catanbot.hosting.workshop.writing.words import Span, colours
 from catanbot_compiler.analysis import analyse, analyse_however_slow
+from catanbot_compiler.cautions import Caution, cautions
 from catanbot_compiler.costs import PartCosts, costs_by_part
 from catanbot_compiler.errors import MOST_RENDERED, BotError, Refusal
 from catanbot_compiler.excerpt import locate
 from catanbot_compiler.prices import MAX_STEPS
 from catanbot_compiler.text import normalise
-from catanbot_compiler.usage import Unused, unused
 
 _LARGEST_EXACT_IN_A_PAGE = 2**53
 
@@ -39,7 +39,7 @@ def check(text: str) -> Checked:
         mistakes = [_remark(each, text) for each in error.errors[:MOST_RENDERED]]
         parts = _costs_beyond_the_limit(text) if error.code == "too_slow" else ()
         return Checked(colours(text), mistakes, [], parts[0].steps if parts else None, parts)
-    warnings = [_remark(each, text) for each in unused(analysis)]
+    warnings = [_remark(each, text) for each in cautions(analysis)]
     return Checked(colours(text), [], warnings, analysis.max_steps, costs_by_part(analysis))
 
 
@@ -49,7 +49,7 @@ def _costs_beyond_the_limit(text: str) -> tuple[PartCosts, ...]:
     return costs_by_part(analysis) if analysis.max_steps <= _LARGEST_EXACT_IN_A_PAGE else ()
 
 
-def _remark(found: Refusal | Unused, text: str) -> Remark:
+def _remark(found: Refusal | Caution, text: str) -> Remark:
     # The end of a text is easier to find after its last word than on an empty line.
     offset = found.offset if found.offset < len(text) else len(text.rstrip())
     return Remark(offset, *locate(text, offset), found.cause, found.fix)

@@ -58,6 +58,11 @@ def test_a_malformed_body(api, body):
     assert refusal(reply) == (400, "bad_request")
 
 
+def test_a_body_may_start_with_a_byte_order_mark(api):
+    reply = api.post("/bots", content='{"text": "1"}'.encode("utf-8-sig"), headers={"Content-Type": "application/json"})
+    assert reply.json()["hash"] == api.post("/bots", json={"text": "1"}).json()["hash"]
+
+
 @pytest.mark.parametrize("kind", ["text/plain", "application/x-www-form-urlencoded", "multipart/form-data", ";"])
 def test_a_body_that_another_sites_form_could_post(api, kind):
     reply = api.post("/bots", content=b'{"text": "score: 1"}', headers={"Content-Type": kind})

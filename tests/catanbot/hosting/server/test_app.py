@@ -55,7 +55,7 @@ def test_workers_and_the_command_line_load_no_web_framework():
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "litestar", None)
-    advice = "catanbot: the server needs litestar: pip install '.[server]' in a checkout\n"
+    advice = "catanbot: the server needs litestar: pip install -e '.[server]' in a checkout\n"
     assert run("serve", status=1).stderr == advice
     with pytest.raises(ImportError, match=r"\.\[server\]"):
         from catanbot.hosting.server import create_app  # noqa: F401

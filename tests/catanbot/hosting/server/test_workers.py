@@ -8,7 +8,8 @@ import pytest
 import catanbot
 from catanbot.hosting.agents.player import AgentPlayer
 from catanbot.hosting.agents.registration import agent_entry
-from catanbot.players.registry import Entry, register, unregister
+from catanbot.players.entry import Entry
+from catanbot.players.registry import register, unregister
 from tests.catanbot.hosting.server import players
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, eventually, refusal, served
 

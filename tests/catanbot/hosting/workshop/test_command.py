@@ -60,5 +60,5 @@ def test_unreadable_saved_bots_stop_it_and_are_left_alone(tmp_path):
 
 def test_a_missing_extra_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "segno", None)
-    advice = "catanbot: the workshop needs segno: pip install '.[server]' in a checkout\n"
+    advice = "catanbot: the workshop needs segno: pip install -e '.[server]' in a checkout\n"
     assert run("workshop", status=1).stderr == advice

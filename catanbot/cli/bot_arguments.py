@@ -1,0 +1,45 @@
+"""A `BOT` on the command line, for the commands that read a formula and play no game."""
+
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from catanbot.files import BadFile, blamed_on, bot_files_in, read_bot
+from catanbot.players.registry import find, player_names
+from catanbot.players.spec import split_settings
+
+T = TypeVar("T")
+
+BotArgument = Annotated[str, typer.Argument(metavar="BOT", help="A .bot file, or the name of a shipped bot.")]
+
+
+def bot_from(argument: str, compiler: Callable[[str], T]) -> T:
+    """What `compiler` makes of its text. Raises `BadFile`."""
+    source, settings = split_settings(argument)
+    with blamed_on(argument):
+        if "=" in settings and not Path(argument).exists():
+            raise BadFile(argument, f"settings make no difference to a formula; name {source} alone")
+    if argument not in player_names():
+        return read_bot(argument, compiler)
+    if (text := find(argument).text) is None:
+        raise BadFile(argument, "that player has no formula")
+    return compiler(text)
+
+
+def bots_from(arguments: Iterable[str], compiler: Callable[[str], T]) -> Iterator[tuple[str, T | BadFile]]:
+    """Each bot's name, with what `compiler` makes of it or what is wrong. A folder stands for the bots in it."""
+    for argument in arguments:
+        try:
+            with blamed_on(argument):
+                is_folder = bool(argument) and argument not in player_names() and Path(argument).is_dir()
+            names = bot_files_in(argument) if is_folder else [argument]
+        except BadFile as problem:
+            yield argument, problem
+            continue
+        for name in names:
+            try:
+                yield name, bot_from(name, compiler)
+            except BadFile as problem:
+                yield name, problem

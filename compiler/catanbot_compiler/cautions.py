@@ -1,0 +1,56 @@
+"""Warnings about what is legal, but seldom meant."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+
+from catanbot_compiler.analysis import Analysis
+from catanbot_compiler.excerpt import excerpt, locate, printable
+from catanbot_compiler.text import without_blanks
+from catanbot_compiler.usage import unused
+
+# Editors show these as line breaks, but only a line feed ends a note.
+_BREAK_IN_A_NOTE = re.compile(r"^[^#\n]*#.*?(?P<place>[\v\f\x85\u2028\u2029])[ \t]*[^\s#]", re.MULTILINE)
+_THOUSANDS = re.compile(r"(?<![\w.])[0-9]{1,3}(?P<place>,)0[0-9]{2}(?![0-9])")
+
+
+@dataclass(frozen=True, slots=True)
+class Caution:
+    """It has the fields of a refusal, and for an unused let or function its `name`."""
+
+    code: str
+    offset: int
+    line: int
+    column: int
+    cause: str
+    fix: str
+    name: str | None = None
+
+    def to_dict(self) -> dict[str, object]:
+        return {**asdict(self), "message": f"{self.cause} {self.fix}"}
+
+    def render(self, text: str, file: str = "<bot>") -> str:
+        """For a terminal, with its line of the bot's `text` and a caret."""
+        heading = f"{printable(file)}:{self.line}:{self.column}: warning: {self.cause}"
+        return "\n".join([heading, *excerpt(text, self.offset), f"  fix: {self.fix}"])
+
+
+def cautions(analysis: Analysis) -> list[Caution]:
+    """In text order."""
+    return sorted(_found(analysis), key=lambda caution: caution.offset)
+
+
+def _found(analysis: Analysis) -> Iterator[Caution]:
+    text = analysis.text
+
+    def at(offset: int, code: str, cause: str, fix: str, name: str | None = None) -> Caution:
+        return Caution(code, offset, *locate(text, offset), cause, fix, name)
+
+    for each in unused(analysis.program):
+        yield at(each.offset, "unused", each.cause, "Use it in the score or a part, or remove it.", each.name)
+    for found in _BREAK_IN_A_NOTE.finditer(text):
+        cause = f"U+{ord(found['place']):04X} may look like a line break, but the note runs on past it."
+        yield at(found.start("place"), "hidden_by_a_note", cause, "Put an ordinary line break in its place.")
+    for found in _THOUSANDS.finditer(without_blanks(text)):
+        fix = f"Write {found[0].replace(',', '')}, or put a space after the comma."
+        yield at(found.start("place"), "two_numbers", f"{found[0]} is read as two numbers.", fix)
