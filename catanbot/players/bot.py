@@ -6,10 +6,11 @@ from catanbot.explaining.working import explanation_of
 from catanbot.players.house import HousePlayer
 from catanbot_runtime.chance import checked_seed
 from catanbot_runtime.judgement.deliberation import MAX_DEPTH, Choice, Deliberation
-from catanbot_runtime.judgement.scorer import LONGER_STEP_LIMIT, STEP_LIMIT
+from catanbot_runtime.judgement.scorer import LONGER_STEP_LIMIT, NO_SCORES, STEP_LIMIT, Scores
 from catanbot_runtime.view import View
 
 _ONLY_OPTION = Choice(index=0, steps=0, depth=0, fallback=None)
+_MOST_SCORES_KEPT = 2000
 
 
 class Bot:
@@ -21,6 +22,7 @@ class Bot:
         self.compiled = bot if isinstance(bot, CompiledBot) else compile_bot(bot)
         self.seed, self.depth, self.think_longer = checked_seed(seed), depth, bool(think_longer)
         self._backup = HousePlayer(seed)
+        self._latest: dict[tuple[CompiledBot, int], Scores] = {}  # a seat's next decision meets many again
 
     def choose(self, view: View) -> int | None:
         """The index of an option, or None if the decision is not this view's to make."""
@@ -33,7 +35,12 @@ class Bot:
             return None
         if len(view.decision.options) == 1:
             return _ONLY_OPTION
-        return self._deliberation(view).choose(self.depth, self._backup)
+        key = self.compiled, view.position.seat
+        deliberation = self._deliberation(view, self._latest.get(key, NO_SCORES))
+        choice = deliberation.choose(self.depth, self._backup)
+        scores = deliberation.scorer.scores
+        self._latest[key] = scores if len(scores) <= _MOST_SCORES_KEPT else NO_SCORES
+        return choice
 
     def explain(self, view: View) -> Explanation | None:
         """What `decide` does with this view, and why. It prints in plain words."""
@@ -43,9 +50,12 @@ class Bot:
         choice = deliberation.choose(self.depth, self._backup) if len(view.decision.options) > 1 else _ONLY_OPTION
         return explanation_of(deliberation, choice, self.compiled)
 
-    def _deliberation(self, view: View) -> Deliberation:
+    def _deliberation(self, view: View, earlier: Scores | None = None) -> Deliberation:
         limit = LONGER_STEP_LIMIT if self.think_longer else STEP_LIMIT
-        return Deliberation(self.compiled._formula, view, seed=self.seed, limit=limit)
+        return Deliberation(self.compiled._formula, view, seed=self.seed, limit=limit, earlier=earlier)
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_latest": {}}
 
     def __repr__(self) -> str:
         return f"<Bot {self.compiled.hash[:12]}, depth {self.depth}>"

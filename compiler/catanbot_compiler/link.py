@@ -26,6 +26,7 @@ class ObjectCode(NamedTuple):
     source: str
     bytecode: CodeType
     reads_other_hands: bool
+    reads_offers: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,7 @@ class Formula:
     parts: Mapping[str, Entry]
     rival_sight: Callable[[Position], Hashable]
     reads_other_hands: bool
+    reads_offers: bool
     memos: Sequence[Memo]
 
     def forget(self) -> None:
@@ -53,13 +55,14 @@ def translate(program: checked.Program, text: str, *, optimised: bool) -> Object
     if optimised:
         entries = optimise(entries)
     source = emit(entries, rival_sight_of=entries[0] if optimised else None)
-    return ObjectCode(source, _bytecode(source), reads_other_hands)
+    return ObjectCode(source, _bytecode(source), reads_other_hands, inputs.OFFERS in entries[0].reads)
 
 
 def link(code: ObjectCode) -> Formula:
     closures, memos = _closures(code.bytecode)
     rival_sight = closures.pop(RIVAL_SIGHT, _whole_position)
-    return Formula(code.source, closures.pop("score"), closures, rival_sight, code.reads_other_hands, memos)
+    score = closures.pop("score")
+    return Formula(code.source, score, closures, rival_sight, code.reads_other_hands, code.reads_offers, memos)
 
 
 def _whole_position(position: Position) -> Position:

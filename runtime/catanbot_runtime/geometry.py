@@ -16,7 +16,7 @@ def mask_of(members: Iterable[int]) -> int:
     return mask
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=256)
 def indices(mask: int) -> tuple[int, ...]:
     """The members of a set, ascending."""
     members = []

@@ -151,12 +151,12 @@ def _offer_options(hand: int, made: tuple[Offer, ...]) -> Options:
     return offers
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32)
 def _placements(kind: type[moves.Road | moves.Settlement | moves.City], sites: int) -> Options:
     return tuple(map(kind, indices(sites)))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=16)
 def _robberies(layout: Layout, targets: tuple[int, ...]) -> tuple[Options, ...]:
     by_hex: list[Options] = []
     for hex_, corners in enumerate(layout.hex_corners_mask):
@@ -175,7 +175,7 @@ def _bank_trade(give: int, ratio: int, get: int) -> Option:
     return moves.BankTrade(Cards(ratio * ONE[give]), Cards(ONE[get]))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32)
 def _bank_trades(plentiful: int, ratios: int, stocked: int) -> Options:
     pairs = ((give, get) for give in flagged(plentiful) for get in flagged(stocked) if get != give)
     return tuple(_bank_trade(give, count_of(ratios, give), get) for give, get in pairs)

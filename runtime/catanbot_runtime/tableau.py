@@ -28,7 +28,7 @@ SMALLEST_LARGEST_ARMY = 3
 T = TypeVar("T")
 
 # A seat weighs the same road turn after turn, while the rest of the board changes around it.
-_longest_through = lru_cache(maxsize=1024)(longest_through)
+_longest_through = lru_cache(maxsize=256)(longest_through)
 
 
 def with_entry(entries: tuple[T, ...], seat: int, entry: T) -> tuple[T, ...]:

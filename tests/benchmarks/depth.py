@@ -70,7 +70,7 @@ def decision_times(games):
                 if len(view.decision.options) > 1:
                     seconds, (choice, deliberation) = timed(deliberated, YARDSTICK, view, depth=depth, seed=seed)
                     times.append(seconds)
-                    positions += deliberation.scorer.positions
+                    positions += len(deliberation.scorer.scores)
                     ran_out += choice.fallback is not None
                     index = choice.index
                 game.apply(view.seat, index)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from catanbot_compiler.emit.body import BodyWriter, Signature
 from catanbot_compiler.emit.code import Block, Namer, indented
-from catanbot_compiler.ir.inputs import ME, TABLEAU, Input, origins
+from catanbot_compiler.ir.inputs import ME, TABLEAU, Changes, Input, changes, origins
 from catanbot_compiler.ir.nodes import Call, Function, Node, Table, Var, descendants, in_call_order, uncharged
 from catanbot_runtime.position import LARGEST_VALUE
 
@@ -17,6 +17,8 @@ RIVAL_SIGHT = "rival_sight"
 # A bot's memos share one allowance of entries, so its memory is bounded whatever it says and however long it plays.
 _ENTRIES_FOR_A_BOT = 12_000
 _ENTRIES_FOR_A_MEMO = 1024
+# A board that play has left behind never returns, and more entries would only crowd the processor's cache.
+_ENTRIES_FOR_STATES_OF_THE_BOARD = 256
 _ENTRIES_A_TABLE_COUNTS_AS = 16  # its own have no keys to keep
 # An author can pick numbers that all hash alike, and then every look-up goes through the whole memo.
 _ENTRIES_UNDER_ARBITRARY_KEYS = 32
@@ -44,11 +46,13 @@ def emit(entries: Sequence[Function], *, rival_sight_of: Function | None = None)
 
 
 def _memo_entries(function: Function, memos: int) -> int:
-    arbitrary = any(variable.arbitrary for variable in (*function.parameters, *function.reads))
-    entries = min(_ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
+    key = *function.parameters, *function.reads
+    lifetimes = set(map(changes, key))
+    one_a_state = Changes.WITH_THE_BOARD in lifetimes and None not in lifetimes
+    entries = min(_ENTRIES_FOR_STATES_OF_THE_BOARD if one_a_state else _ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
     if isinstance(function.body, Table):
         entries = max(1, entries // _ENTRIES_A_TABLE_COUNTS_AS)
-    return min(entries, _ENTRIES_UNDER_ARBITRARY_KEYS) if arbitrary else entries
+    return min(entries, _ENTRIES_UNDER_ARBITRARY_KEYS) if any(each.arbitrary for each in key) else entries
 
 
 def _inputs(reads: Iterable[Var]) -> list[Input]:

@@ -11,8 +11,8 @@ from catanbot_runtime import moves
 from catanbot_runtime.cards import RESOURCE_INDEX
 from catanbot_runtime.chance import word_for
 from catanbot_runtime.flow import Decision
-from catanbot_runtime.judgement.lines import root
-from catanbot_runtime.judgement.scorer import Formula, OutOfSteps, Scorer
+from catanbot_runtime.judgement.lines import Node, root
+from catanbot_runtime.judgement.scorer import NO_SCORES, Formula, OutOfSteps, Scorer, Scores
 from catanbot_runtime.judgement.search import Search
 from catanbot_runtime.judgement.trades import Appraiser
 from catanbot_runtime.moves import Offer, Option
@@ -44,14 +44,18 @@ class Deliberation:
     """After `choose`, `ranks` holds for each option judged its value and then its tie-breakers.
 
     Offers are ranked apart, in `offer_ranks`. `asked` holds the part that valued an option, and the values it was
-    given, `default` first.
+    given, `default` first. `earlier` is from any decision by the same formula, and only saves time.
     """
 
-    def __init__(self, formula: Formula, view: View, *, seed: int, limit: int) -> None:
+    def __init__(self, formula: Formula, view: View, *, seed: int, limit: int, earlier: Scores | None = None) -> None:
         assert view.decision is not None
         self.view, self.decision, self._parts = view, view.decision, formula.parts
         self.word = word_for(seed, view.position.seat, view.ply)
-        self.scorer = Scorer(formula, view.position, limit)
+        self._start = view.position
+        if earlier is not None and view.position.clock.offers and not formula.reads_offers:
+            # A refused offer changes nothing else, so without the count the same positions come up again.
+            self._start = replace(view.position, clock=replace(view.position.clock, offers=0))
+        self.scorer = Scorer(formula, self._start, limit, earlier or NO_SCORES)
         self.search = Search(self.scorer, self.word)
         self.ranks: dict[int, tuple[float, ...]] = {}
         self.offer_ranks: dict[int, tuple[float, ...]] = {}
@@ -62,7 +66,7 @@ class Deliberation:
     @property
     def appraiser(self) -> Appraiser:
         if self._appraiser is None:
-            self._appraiser = Appraiser(self.scorer, self.view.position)
+            self._appraiser = Appraiser(self.scorer, self._start)
         return self._appraiser
 
     def choose(self, depth: int, backup: Backup) -> Choice:
@@ -98,8 +102,11 @@ class Deliberation:
         clock = self.view.position.clock
         return self.decision.kind not in ("robber", "discard") and (clock.rolled or clock.turn == 0)
 
+    def _root(self) -> Node:
+        return replace(root(self.view), position=self._start)
+
     def _first_look(self, options: Sequence[Option]) -> None:
-        node, move_value, kind = root(self.view), self.search.move_value, self.decision.kind
+        node, move_value, kind = self._root(), self.search.move_value, self.decision.kind
         may_have_a_part = kind in ("robber", "discard")
         for index, move in enumerate(options):
             value = move_value(node, move, 0)
@@ -112,7 +119,7 @@ class Deliberation:
 
     def _deeper_look(self, further: int) -> None:
         """Replaces the ranks only once it is finished. Shallower values stay behind the new ones, to settle ties."""
-        node, move_value, options = root(self.view), self.search.move_value, self.decision.options
+        node, move_value, options = self._root(), self.search.move_value, self.decision.options
         self.ranks = {index: (move_value(node, options[index], further), *rank) for index, rank in self.ranks.items()}
         self.depth = further + 1
 

@@ -19,14 +19,14 @@ from catanbot_runtime.tableau import Tableau, with_entry
 Chances = list[tuple[int, Position]]
 
 # A seat weighs the same pieces at decision after decision, and a tableau that is reused keeps its hash.
-with_road = lru_cache(maxsize=2048)(Tableau.with_road)
-with_settlement = lru_cache(maxsize=512)(Tableau.with_settlement)
-with_city = lru_cache(maxsize=512)(Tableau.with_city)
-_with_played = lru_cache(maxsize=512)(Tableau.with_played)
+with_road = lru_cache(maxsize=512)(Tableau.with_road)
+with_settlement = lru_cache(maxsize=128)(Tableau.with_settlement)
+with_city = lru_cache(maxsize=128)(Tableau.with_city)
+_with_played = lru_cache(maxsize=32)(Tableau.with_played)
 _dealt = lru_cache(maxsize=8)(deal_hands)  # the five monopolies share a world
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=32)
 def _draws(pile: int) -> tuple[tuple[int, int], ...]:
     """Each card that could come from a packed pile, with the number of ways."""
     return tuple((count, card) for count, card in zip(unpack(pile), ONE, strict=True) if count)

@@ -37,9 +37,9 @@ _PIECES = {
 _OWN, _MARGIN = itemgetter(0), itemgetter(1)
 
 
-@lru_cache(maxsize=8192)
-def _affordable(hand: int, costs: tuple[int, ...]) -> tuple[int, ...]:
-    return tuple([cost for cost in costs if covers(hand, cost)])
+@lru_cache(maxsize=512)
+def _affordable(hand: int) -> tuple[int, ...]:
+    return tuple([cost for cost in _PURCHASES.values() if covers(hand, cost)])
 
 
 class Appraiser:
@@ -52,7 +52,6 @@ class Appraiser:
         self._bought: dict[Position, Chances] = {}
         self._without: tuple[float, float] | None = None
         self._placed: dict[tuple[Tableau, int], Tableau | None] = {}
-        self._costs = tuple(filter(self._has_room, _PURCHASES.values()))
 
     def appraise(self, give: int, get: int, partner: int | None) -> tuple[float, float]:
         """The difference that the trade makes to the seat's own score, and to its margin."""
@@ -66,7 +65,7 @@ class Appraiser:
         without, bits = self._position.hand, 0
         for bit, name in enumerate(PURCHASES):
             cost = _PURCHASES[name]
-            if covers(without - give + get, cost) and not covers(without, cost) and cost in self._costs:
+            if covers(without - give + get, cost) and not covers(without, cost) and self._has_room(cost):
                 bits |= 1 << bit
         return bits
 
@@ -91,29 +90,28 @@ class Appraiser:
 
     def _after_purchases(self, position: Position) -> tuple[float, float]:
         """The own score and the margin, after buying the best thing for as long as one raises the own score."""
+        own, costs = self._scorer.own_score(position), _affordable(position.hand)
+        if not costs or position.has_winning_points():
+            return own, own - self._scorer.best_rival(position)
         spent = self._spent.get(position)
-        if spent is not None:
-            return spent
-        scorer = self._scorer
-        best, bought = scorer.own_score(position), None
-        costs = _affordable(position.hand, self._costs)
-        if costs and not position.has_winning_points():
-            for cost in costs:
-                if chances := self._purchase(position, cost):
-                    value = mean_of(scorer.own_score, chances) if chances[1:] else scorer.own_score(chances[0][1])
-                    if value > best:
-                        best, bought = value, chances
-        if bought is None:
-            spent = best, best - scorer.best_rival(position)
-        else:
-            self._bought[position] = bought
-            if bought[1:]:
-                ends = [(ways, self._after_purchases(outcome)) for ways, outcome in bought]
-                spent = mean_of(_OWN, ends), mean_of(_MARGIN, ends)
-            else:
-                spent = self._after_purchases(bought[0][1])
-        self._spent[position] = spent
+        if spent is None:
+            spent = self._spent[position] = self._after_best_purchase(position, own, costs)
         return spent
+
+    def _after_best_purchase(self, position: Position, own: float, costs: tuple[int, ...]) -> tuple[float, float]:
+        own_score, best, bought = self._scorer.own_score, own, None
+        for cost in costs:
+            if chances := self._purchase(position, cost):
+                value = mean_of(own_score, chances) if len(chances) > 1 else own_score(chances[0][1])
+                if value > best:
+                    best, bought = value, chances
+        if bought is None:
+            return own, own - self._scorer.best_rival(position)
+        self._bought[position] = bought
+        if len(bought) == 1:
+            return self._after_purchases(bought[0][1])
+        ends = [(ways, self._after_purchases(outcome)) for ways, outcome in bought]
+        return mean_of(_OWN, ends), mean_of(_MARGIN, ends)
 
     def _purchase(self, position: Position, cost: int) -> Chances:
         if cost not in _PIECES:
