@@ -25,6 +25,8 @@ AWARD_POINTS = 2
 SHORTEST_LONGEST_ROAD = 5
 SMALLEST_LARGEST_ARMY = 3
 
+_OWNER = tuple(bytes([seat]) for seat in range(MAX_SEATS))
+
 T = TypeVar("T")
 
 # A seat weighs the same road turn after turn, while the rest of the board changes around it.
@@ -54,7 +56,7 @@ def _award_passed(points: tuple[int, ...], loser: int | None, gainer: int | None
 
 
 def _owned(owners: bytes, place: int, seat: int) -> bytes:
-    return b"%b%c%b" % (owners[:place], seat, owners[place + 1 :])
+    return owners[:place] + _OWNER[seat] + owners[place + 1 :]
 
 
 class Tableau(Struct, frozen=True, cache_hash=True, gc=False):

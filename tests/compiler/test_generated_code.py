@@ -114,9 +114,25 @@ def test_a_long_walk_finds_a_key_once():
     assert not any("find_spot" in loop for loop in loops)
 
 
-def test_only_a_long_score_is_remembered_whole():
+def test_only_a_long_score_that_reads_other_hands_is_remembered_whole():
     assert "whole_score" in compile_bot(conformance.bots()["patient_closer"]).source
-    assert "whole_score" not in compile_bot(conformance.bots()["yardstick"]).source
+    assert "whole_score" not in compile_bot(conformance.bots()["race_clock"]).source
+    assert "whole_score" not in compile_bot("max(s in rivals: s.hand.total)").source
+
+
+def test_a_function_of_any_seat_reads_only_my_pieces_where_the_seat_is_me():
+    shares = "fn shares(h: hex, s: seat) = sum(c in h.corners where c.owner == s: c.building);"
+    text = shares + "sum(h in hexes: h.pips * shares(h, me)); robber: shares(hex, victim) + shares(hex, nobody)"
+    score = compile_bot(text).source.partition("def score")[2].partition("return")[0]
+    assert "my_cities" in score
+    assert "all_cities" not in score
+    assert "occupied" not in score
+
+
+def test_only_a_walk_that_costs_nothing_is_turned_inside_out():
+    assert "in indices(open_nearby)" in compile_bot("most_pips_one_road_away").source
+    replaced = "fn spot(c: corner) = sum(h in c.hexes: h.pips); most_pips_one_road_away"
+    assert "in indices(open_nearby)" not in compile_bot(replaced).source
 
 
 def test_memos_are_bounded():
@@ -129,7 +145,7 @@ def test_memos_are_bounded():
     for view in game_views(6, "random")[::8]:
         compiled.evaluate(view)
     infos = [memo.cache_info() for memo in memos() - before]
-    assert len(infos) == 148 + 1  # each walk, and the whole score
+    assert len(infos) == 148  # one for each walk
     assert all(info.currsize == info.maxsize < info.misses for info in infos)
     assert sum(info.maxsize for info in infos) <= 12_000
 

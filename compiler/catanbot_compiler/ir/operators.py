@@ -77,6 +77,7 @@ BUILDING = Operator("({0} >> {2} & 1) + ({1} >> {2} & 1)")
 HEX_RESOURCE = Operator("{0}.hex_resources[{1}]")
 HEXES_OF_RESOURCE = Operator("{0}.resource_hexes_mask[{1}]")
 
+CORNER_EDGES_SET = Operator("{0}.corner_edges_mask[{1}]")
 EDGE_ENDS = Listing("{0}.edge_ends[{1}]", mask=Operator("{0}.edge_ends_mask[{1}]"), length=2, short=True)
 RESOURCE_LIST = Listing("(0, 1, 2, 3, 4)", length=5)
 

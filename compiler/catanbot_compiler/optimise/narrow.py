@@ -25,7 +25,7 @@ from catanbot_compiler.ir.nodes import (
     uncharged,
 )
 from catanbot_compiler.optimise.fold import is_const, truth
-from catanbot_compiler.optimise.localise import localised
+from catanbot_compiler.optimise.localise import by_corners, localised
 
 # A set is worked out even for an empty list, so it must be cheap. Its parts nest, so they must be few.
 _DEAREST_SET = 8
@@ -69,6 +69,9 @@ def _each(each: Each, total: str) -> Node:
         rest = sieve.sift(stream)
         if (answer := sieve.answer(rest, total)) is not None:
             return sieve.around(answer)
+        # Only built-in values walk free of charge. They yield no NaN, which would make the order matter.
+        if total == "max" and not rest.charges and (turned := by_corners(rest, each.variable, sieve.passed)):
+            return sieve.around(turned)
         if sieve.narrowed and not listing.short:
             return sieve.around(Each(each.variable, op.MEMBERS(sieve.passed), _stream(rest, total)))
     steps, stream = uncharged(stream)

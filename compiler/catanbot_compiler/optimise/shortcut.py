@@ -2,10 +2,11 @@
 
 A key made of just what is read survives other seats' moves, but takes long to gather and to hash. Most scores are
 asked of a tableau that was seen a moment ago, and a tableau keeps its hash. So the board's terms are first looked for
-under the tableau itself, and so is the whole score, where much is left to do after its look-ups.
+under the tableau itself. So is the whole of a long score that reads other hands, since a trade asks for each rival's
+again and again; any other score is seldom asked for twice.
 """
 
-from catanbot_compiler.ir.inputs import origins
+from catanbot_compiler.ir.inputs import DECIDER, origins
 from catanbot_compiler.ir.nodes import Call, Function, Node, Unpack, charged, uncharged
 
 _LEAST_READS = 10  # of the tableau; fewer are quicker to gather than a second look-up
@@ -14,7 +15,7 @@ _LEAST_WORK = 40  # outside calls; about half of all scores are found, and the o
 
 def add_shortcuts(score: Function) -> Function:
     body = _with_short_board_key(score.body)
-    if _work_outside_calls(body) >= _LEAST_WORK:
+    if DECIDER in body.free and _work_outside_calls(body) >= _LEAST_WORK:
         steps, body = uncharged(body)
         body = charged(steps, _under_tableau(body, "whole_score", "the score, under a short key"))
     return score.with_body(body)

@@ -108,7 +108,8 @@ class Simplifier:
         body = callee.function.body
         if body.depth > _DEEPEST_COPY:
             return False
-        if callee.called_once:
+        only_forwards = isinstance(body, Call) and all(map(is_atom, body.children))
+        if callee.called_once or only_forwards:
             return self._may_copy(body.size)
         # A shared loop is better remembered in one place, unless knowing its seat is `me` lets it read less.
         return body.size <= _LARGEST_COPY and (not body.loops or ME in arguments) and self._may_copy(body.size)

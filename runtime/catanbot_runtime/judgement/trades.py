@@ -29,6 +29,7 @@ _PURCHASES = {
     "dev": cards.DEV_CARD_COST,
     "road": cards.ROAD_COST,
 }
+_BITS = {_PURCHASES[name]: 1 << bit for bit, name in enumerate(PURCHASES)}
 _PIECES = {
     cards.CITY_COST: _Piece(Tableau.city_sites, imagine.with_city),
     cards.SETTLEMENT_COST: _Piece(Tableau.settlement_sites, imagine.with_settlement),
@@ -37,7 +38,7 @@ _PIECES = {
 _OWN, _MARGIN = itemgetter(0), itemgetter(1)
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _affordable(hand: int) -> tuple[int, ...]:
     return tuple([cost for cost in _PURCHASES.values() if covers(hand, cost)])
 
@@ -62,11 +63,10 @@ class Appraiser:
 
     def pays(self, give: int, get: int) -> int:
         """A bit for each of `PURCHASES` that the trade makes possible."""
-        without, bits = self._position.hand, 0
-        for bit, name in enumerate(PURCHASES):
-            cost = _PURCHASES[name]
-            if covers(without - give + get, cost) and not covers(without, cost) and self._has_room(cost):
-                bits |= 1 << bit
+        hand, bits = self._position.hand, 0
+        for cost in _affordable(hand - give + get):
+            if not covers(hand, cost) and self._has_room(cost):
+                bits |= _BITS[cost]
         return bits
 
     def purchase_at(self, position: Position) -> tuple[Option, Chances] | None:
