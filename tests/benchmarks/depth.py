@@ -11,6 +11,7 @@ from catanbot.compiling import CACHE
 from catanbot.playing import play_game
 from catanbot_compiler.vocabulary import BUILT_IN_VALUES
 from catanbot_runtime.judgement.deliberation import MAX_DEPTH
+from catanbot_runtime.judgement.scorer import NO_SCORES
 from tests.benchmarks.matches import report_match
 from tests.benchmarks.speed import HEAVY
 from tests.benchmarks.timing import peer_games, print_machine, timed
@@ -64,11 +65,13 @@ def decision_times(games):
         peer, times, positions, ran_out = peer_games(), [], 0, 0
         for seed in range(games):
             peer.run(seed)
-            game = Game(4, seed)
+            game, latest = Game(4, seed), [NO_SCORES] * 4
             while not game.over:
                 view, index = game.view(game.to_act), 0
                 if len(view.decision.options) > 1:
-                    seconds, (choice, deliberation) = timed(deliberated, YARDSTICK, view, depth=depth, seed=seed)
+                    settings = {"depth": depth, "seed": seed, "earlier": latest[view.seat]}
+                    seconds, (choice, deliberation) = timed(deliberated, YARDSTICK, view, **settings)
+                    latest[view.seat] = deliberation.scorer.scores
                     times.append(seconds)
                     positions += len(deliberation.scorer.scores)
                     ran_out += choice.fallback is not None
@@ -125,7 +128,6 @@ def matches(games):
 PARTS = {"times": (decision_times, 20), "budget": (budget, 20), "matches": (matches, 1000)}
 
 if __name__ == "__main__":
-    peer_games()
     print_machine()
     for part in sys.argv[1:2] or PARTS:
         run, games = PARTS[part]

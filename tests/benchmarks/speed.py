@@ -5,28 +5,25 @@ python -m tests.benchmarks.speed [GAMES]
 
 import statistics
 import sys
+from functools import partial
 
-from catanbot import Bot, Game, compile_bot, player
+from catanbot import Bot, CompiledBot, Game, compile_bot, player
 from catanbot.compiling import CACHE
 from catanbot_compiler.vocabulary import MAX_LENGTH
-from catanbot_runtime.judgement.deliberation import Deliberation
-from catanbot_runtime.judgement.scorer import STEP_LIMIT
 from tests.benchmarks.timing import our_games, peer_games, print_machine, timed
 from tests.support import conformance
-from tests.support.games import decisions
+from tests.support.games import played_out
 from tests.support.judging import YARDSTICK
 
 HEAVY = 3000  # characters
 
 
 def whole_games(games):
-    # Two texts, so that neither table warms the other's memos.
-    quiet, trading = compile_bot(YARDSTICK), compile_bot(YARDSTICK + " ")
     peer = peer_games()
-    at_random = our_games(lambda seed: player("random", seed), max_offers=0)
+    at_random = our_games(partial(player, "random"), max_offers=0)
     yardsticks = {
-        "no offers": our_games(lambda seed: Bot(quiet, seed=seed), max_offers=0),
-        "with offers": our_games(lambda seed: Bot(trading, seed=seed)),
+        "no offers": our_games(partial(Bot, YARDSTICK), max_offers=0),
+        "with offers": our_games(partial(Bot, YARDSTICK)),
     }
     for game in range(games):
         for place, meter in enumerate((peer, at_random, *yardsticks.values())):
@@ -57,10 +54,9 @@ class _Recorder:
 
 def scores_asked(text, seed):
     """Those of one real game between four of this bot, in order."""
-    recorder = _Recorder(compile_bot(text)._formula)
-    for view in decisions(Game(4, seed, max_turns=100), Bot(text, seed=seed)):
-        if len(view.decision.options) > 1:
-            Deliberation(recorder, view, seed=seed, limit=STEP_LIMIT).choose(1, player("house", seed))
+    compiled = compile_bot(text)
+    recorder = _Recorder(compiled._formula)
+    played_out(Game(4, seed, max_turns=100), Bot(CompiledBot._of(compiled._analysis, recorder), seed=seed))
     return recorder.asked
 
 
@@ -100,7 +96,6 @@ def compiling():
 
 
 if __name__ == "__main__":
-    peer_games()
     print_machine()
     whole_games(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
     optimiser()

@@ -1,9 +1,14 @@
 """What the benchmarks share. They time by CPU, and alternate with the peer so that both meet the same machine."""
 
+import gc
 import platform
 import sys
 import time
-from importlib import metadata
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from importlib import import_module, metadata
+from importlib.util import find_spec
+from multiprocessing import get_context
 from pathlib import Path
 
 from catanbot import Game
@@ -17,14 +22,18 @@ def timed(work, *arguments, **settings):
 
 
 class Meter:
-    """Adds up games of one sort."""
+    """Adds up games of one sort, played in a process of their own.
 
-    def __init__(self, play):
+    In a shared one, the side that sets off the garbage collector would pay for going through the other's caches.
+    """
+
+    def __init__(self, play, library):
         self._play = play
+        self._process = ProcessPoolExecutor(1, get_context("spawn"), _load, (library,))
         self.seconds = self.games = self.actions = 0
 
     def run(self, seed):
-        seconds, actions = timed(self._play, seed)
+        seconds, actions = self._process.submit(timed, self._play, seed).result()
         self.seconds += seconds
         self.games += 1
         self.actions += actions
@@ -38,26 +47,35 @@ class Meter:
         return self.seconds / self.actions
 
 
+def _load(library):
+    import_module(library)
+    gc.freeze()  # so that neither side pays for what is only imported
+
+
+def _our_game(make_player, settings, seed):
+    return played_out(Game(4, seed, **settings), *map(make_player, [seed] * 4)).ply
+
+
+def _peer_game(seed):
+    import catanatron
+
+    game = catanatron.Game([catanatron.RandomPlayer(colour) for colour in catanatron.Color], seed=seed + 1)
+    game.play()
+    return len(game.state.actions)
+
+
 def our_games(make_player, **settings):
-    return Meter(lambda seed: played_out(Game(4, seed, **settings), make_player(seed)).ply)
+    return Meter(partial(_our_game, make_player, settings), "catanbot")
 
 
 def peer_games():
     """Catanatron's four random players."""
-    try:
-        import catanatron
-    except ImportError:
-        sys.exit("The benchmarks compare with Catanatron: pip install -e '.[arena]'")
-
-    def play(seed):
-        game = catanatron.Game([catanatron.RandomPlayer(colour) for colour in catanatron.Color], seed=seed + 1)
-        game.play()
-        return len(game.state.actions)
-
-    return Meter(play)
+    return Meter(_peer_game, "catanatron")
 
 
 def print_machine():
+    if find_spec("catanatron") is None:
+        sys.exit("The benchmarks compare with Catanatron: pip install -e '.[arena]'")
     info = Path("/proc/cpuinfo")
     models = (
         [line.partition(": ")[2] for line in info.read_text().splitlines() if "model name" in line]

@@ -15,9 +15,10 @@ def chosen(text, view, **settings):
     return view.decision.options[Bot(text, **settings).choose(view)]
 
 
-def deliberated(text, view, *, depth=1, limit=STEP_LIMIT, seed=0, optimise=True):
+def deliberated(text, view, *, depth=1, limit=STEP_LIMIT, seed=0, optimise=True, earlier=None):
     """The choice, and the deliberation that led to it."""
-    deliberation = Deliberation(compile_bot(text, optimise=optimise)._formula, view, seed=seed, limit=limit)
+    formula = compile_bot(text, optimise=optimise)._formula
+    deliberation = Deliberation(formula, view, seed=seed, limit=limit, earlier=earlier)
     return deliberation.choose(depth, player("house", seed)), deliberation
 
 
