@@ -4,7 +4,7 @@ A trade leaves the board-only terms as they were, and a robber move the hand-onl
 itself, and the entry still combines them in the order written.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from catanbot_compiler.ir import inputs
 from catanbot_compiler.ir.inputs import Changes, changes, mine
@@ -15,14 +15,24 @@ _DEAREST_GUESS = 200  # of all the terms taken from branches that may not run
 _MOST_TERMS = 64
 
 _MY_HAND = (mine(inputs.RIVAL_CARDS), mine(inputs.RATIOS))
+_MY_INCOME = (inputs.LAYOUT, inputs.BOARD, inputs.ROBBER, *map(mine, (inputs.BUILDINGS, inputs.CITIES, inputs.RATIOS)))
 _MY_CARDS = (*_MY_HAND, mine(inputs.RIVAL_DEV_CARDS))
 
 
 def stage_terms(body: Node) -> Node:
     on_board = [read for read in body.free if changes(read) in (Changes.NEVER, Changes.WITH_THE_BOARD)]
-    body = _Stage(on_board).split(body, "board_terms", "the terms that read only the board")
+    body = _Stage(on_board).split(body, "board_terms", "the terms that read only the board", _stage_income)
     body = _Stage(_MY_HAND).split(body, "hand_terms", "the terms that read only this seat's hand and rates")
     return _Stage(_MY_CARDS).split(body, "card_terms", "the terms that read its development cards as well")
+
+
+def _stage_income(board_terms: Node) -> Node:
+    """Most new boards differ by a road, which leaves these as they were."""
+    if board_terms.free <= set(_MY_INCOME):
+        return board_terms
+    return _Stage(_MY_INCOME).split(
+        board_terms, "income_terms", "the terms that read only its buildings and the robber"
+    )
 
 
 class _Stage:
@@ -31,12 +41,12 @@ class _Stage:
         self._terms: list[tuple[Var, Node]] = []
         self._guesses = _DEAREST_GUESS
 
-    def split(self, body: Node, hint: str, note: str) -> Node:
+    def split(self, body: Node, hint: str, note: str, within: Callable[[Node], Node] = lambda terms: terms) -> Node:
         rest = self._without_terms(body, certain=True)
         wanted = [variable for variable, _ in self._terms if variable in rest.free]
         if not wanted or sum(term.work for _, term in self._terms) < _LEAST_WORK + len(wanted):
             return body
-        terms = Function(hint, (), bound(self._terms, Several(wanted)), note)
+        terms = Function(hint, (), within(bound(self._terms, Several(wanted))), note)
         return Unpack(wanted, Call(terms), rest)
 
     def _takes(self, term: Node, *, certain: bool) -> bool:
@@ -55,7 +65,7 @@ class _Stage:
         return variable
 
     def _without_terms(self, node: Node, *, certain: bool) -> Node:
-        if is_atom(node):
+        if is_atom(node) or isinstance(node, Several):
             return node
         if self._takes(node, certain=certain):
             return self._taken(Var("term", node.shape, arbitrary=True), node)
