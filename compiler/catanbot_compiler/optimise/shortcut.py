@@ -2,12 +2,13 @@
 
 A key made of just what is read survives other seats' moves, but takes long to gather and to hash. Most scores are
 asked of a tableau that was seen a moment ago, and a tableau keeps its hash. So the board's terms are first looked for
-under the tableau itself. So is the whole of a long score that reads other hands, since a trade asks for each rival's
-again and again; any other score is seldom asked for twice.
+under the tableau itself, along with what they make with development cards. So is the whole of a long score that reads
+other hands, since a trade asks for each rival's again and again; any other score is seldom asked for twice.
 """
 
-from catanbot_compiler.ir.inputs import DECIDER, origins
-from catanbot_compiler.ir.nodes import Call, Function, Node, Unpack, charged, uncharged
+from catanbot_compiler.ir.inputs import DECIDER, DECK, RIVAL_DEV_CARDS, Changes, changes, mine, origins
+from catanbot_compiler.ir.nodes import Call, Function, Node, Unpack, Var, charged, uncharged
+from catanbot_compiler.optimise.stage import with_more_terms
 
 _LEAST_READS = 10  # of the tableau; fewer are quicker to gather than a second look-up
 _LEAST_WORK = 40  # outside calls; about half of all scores are found, and the others pay for the look-up
@@ -26,10 +27,17 @@ def _with_short_board_key(node: Node) -> Node:
     if isinstance(node, Unpack):
         call, rest = node.children
         if sum(bool(origins(read)) for read in call.free) >= _LEAST_READS:
-            node = node.rebuilt([_under_tableau(call, "on_board", "the board's terms, under a short key"), rest])
+            node = with_more_terms(node, [read for read in rest.free if _is_steady(read)])
+            terms, rest = node.children
+            node = node.rebuilt([_under_tableau(terms, "on_board", "the board's terms, under a short key"), rest])
         else:
             node = node.rebuilt([call, _with_short_board_key(rest)])
     return charged(steps, node)
+
+
+def _is_steady(read: Var) -> bool:
+    """Whether most of a decision's positions on one board agree in it."""
+    return changes(read) in (Changes.NEVER, Changes.WITH_THE_BOARD) or read in (mine(RIVAL_DEV_CARDS), DECK)
 
 
 def _under_tableau(body: Node, hint: str, note: str) -> Call:

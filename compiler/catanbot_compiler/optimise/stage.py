@@ -26,6 +26,17 @@ def stage_terms(body: Node) -> Node:
     return _Stage(_MY_CARDS).split(body, "card_terms", "the terms that read its development cards as well")
 
 
+def with_more_terms(staged: Unpack, reads: Iterable[Var]) -> Unpack:
+    """Draws into what is unpacked the later terms that read only its results and `reads`."""
+    fetch, rest = staged.children
+    stage = _Stage([*staged.variables, *reads])
+    rest = stage.without_terms(rest, certain=True)
+    wanted = [variable for variable in (*staged.variables, *(each for each, _ in stage.terms)) if variable in rest.free]
+    if not wanted or sum(term.work for _, term in stage.terms) < _LEAST_WORK:
+        return staged
+    return Unpack(wanted, Unpack(staged.variables, fetch, bound(stage.terms, Several(wanted))), rest)
+
+
 def _stage_income(board_terms: Node) -> Node:
     """Most new boards differ by a road, which leaves these as they were."""
     if board_terms.free <= set(_MY_INCOME):
@@ -38,19 +49,19 @@ def _stage_income(board_terms: Node) -> Node:
 class _Stage:
     def __init__(self, reads: Iterable[Var]) -> None:
         self._known = set(reads)
-        self._terms: list[tuple[Var, Node]] = []
+        self.terms: list[tuple[Var, Node]] = []
         self._guesses = _DEAREST_GUESS
 
     def split(self, body: Node, hint: str, note: str, within: Callable[[Node], Node] = lambda terms: terms) -> Node:
-        rest = self._without_terms(body, certain=True)
-        wanted = [variable for variable, _ in self._terms if variable in rest.free]
-        if not wanted or sum(term.work for _, term in self._terms) < _LEAST_WORK + len(wanted):
+        rest = self.without_terms(body, certain=True)
+        wanted = [variable for variable, _ in self.terms if variable in rest.free]
+        if not wanted or sum(term.work for _, term in self.terms) < _LEAST_WORK + len(wanted):
             return body
-        terms = Function(hint, (), within(bound(self._terms, Several(wanted))), note)
+        terms = Function(hint, (), within(bound(self.terms, Several(wanted))), note)
         return Unpack(wanted, Call(terms), rest)
 
     def _takes(self, term: Node, *, certain: bool) -> bool:
-        if not term.free <= self._known or len(self._terms) >= _MOST_TERMS:
+        if not term.free <= self._known or len(self.terms) >= _MOST_TERMS:
             return False
         if certain:
             return True
@@ -60,11 +71,11 @@ class _Stage:
         return True
 
     def _taken(self, variable: Var, term: Node) -> Var:
-        self._terms.append((variable, term))
+        self.terms.append((variable, term))
         self._known.add(variable)
         return variable
 
-    def _without_terms(self, node: Node, *, certain: bool) -> Node:
+    def without_terms(self, node: Node, *, certain: bool) -> Node:
         if is_atom(node) or isinstance(node, Several):
             return node
         if self._takes(node, certain=certain):
@@ -75,13 +86,13 @@ class _Stage:
             case Bind():
                 return self._without_bindings(node, certain=certain)
             case Unpack():
-                return node.rebuilt([node.children[0], self._without_terms(node.children[1], certain=certain)])
+                return node.rebuilt([node.children[0], self.without_terms(node.children[1], certain=certain)])
             case Chain():
                 node = self._with_known_start_grouped(node)
         strict = len(node.children) if node.strict is None else node.strict
         children = []
         for place, child in enumerate(node.children):
-            children.append(self._without_terms(child, certain=certain and place < strict))
+            children.append(self.without_terms(child, certain=certain and place < strict))
         return node.rebuilt(children)
 
     def _without_bindings(self, node: Bind, *, certain: bool) -> Node:
@@ -90,8 +101,8 @@ class _Stage:
             if self._takes(value, certain=certain):
                 self._taken(variable, value)
             else:
-                kept.append((variable, self._without_terms(value, certain=certain)))
-        return bound(kept, self._without_terms(node.body, certain=certain))
+                kept.append((variable, self.without_terms(value, certain=certain)))
+        return bound(kept, self.without_terms(node.body, certain=certain))
 
     def _with_known_start_grouped(self, chain: Chain) -> Chain:
         """`a + b + c` is `(a + b) + c`, so a known start is one term."""
