@@ -103,12 +103,10 @@ def build_options(position: Position) -> Options:
 
 
 def robber_options(position: Position) -> Options:
-    tableau = position.tableau
-    targets = tuple(
-        corners if cards else 0 for corners, cards in zip(tableau.buildings, position.rival_cards, strict=True)
-    )
-    by_hex = _robberies(tableau.board.layout, targets)
-    return sum(by_hex[position.robber + 1 :], sum(by_hex[: position.robber], ()))
+    tableau, robber = position.tableau, position.robber
+    targets = tuple([held if cards else 0 for held, cards in zip(tableau.buildings, position.rival_cards, strict=True)])
+    everywhere, starts = _robberies(tableau.board.layout, targets)
+    return everywhere[: starts[robber]] + everywhere[starts[robber + 1] :]
 
 
 def offer_fault(offer: Offer, position: Position, flow: Flow) -> str | None:
@@ -157,12 +155,18 @@ def _placements(kind: type[moves.Road | moves.Settlement | moves.City], sites: i
 
 
 @lru_cache(maxsize=16)
-def _robberies(layout: Layout, targets: tuple[int, ...]) -> tuple[Options, ...]:
-    by_hex: list[Options] = []
+def _robberies(layout: Layout, targets: tuple[int, ...]) -> tuple[Options, list[int]]:
+    """The moves to every hex, and where each hex's start."""
+    robberies: list[Option] = []
+    starts, victims = [0], [(victim, held) for victim, held in enumerate(targets) if held]
     for hex_, corners in enumerate(layout.hex_corners_mask):
-        robberies = [_ROBBERIES[hex_][victim] for victim, held in enumerate(targets) if held & corners]
-        by_hex.append(tuple(robberies) or (_ROBBER_ALONE[hex_],))
-    return tuple(by_hex)
+        for victim, held in victims:
+            if held & corners:
+                robberies.append(_ROBBERIES[hex_][victim])
+        if len(robberies) == starts[-1]:
+            robberies.append(_ROBBER_ALONE[hex_])
+        starts.append(len(robberies))
+    return tuple(robberies), starts
 
 
 @cache
@@ -175,7 +179,7 @@ def _bank_trade(give: int, ratio: int, get: int) -> Option:
     return moves.BankTrade(Cards(ratio * ONE[give]), Cards(ONE[get]))
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=1024)
 def _bank_trades(plentiful: int, ratios: int, stocked: int) -> Options:
     pairs = ((give, get) for give in flagged(plentiful) for get in flagged(stocked) if get != give)
     return tuple(_bank_trade(give, count_of(ratios, give), get) for give, get in pairs)

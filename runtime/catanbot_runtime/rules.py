@@ -58,7 +58,8 @@ def _roll(state: State, seat: int, move: moves.Roll) -> Outcome:
     else:
         for collector, collected in enumerate(payouts(state.tableau, state.robber, total, state.bank)):
             if collected:
-                _pay_bank(state, collector, -collected)
+                state.hands[collector] += collected
+                state.bank -= collected
     return dice
 
 
