@@ -4,7 +4,7 @@
 |---|---|
 | `simplify` | inlines, unrolls, folds constants, and moves fixed steps outward |
 | `narrow` | turns `where` into operations on sets of bits, charged in bulk, and has `localise` shrink what is read |
-| `stage` | sets an entry's board-only terms, and its hand-only terms, apart |
+| `stage` | sets an entry's board-only, income and hand-only terms apart |
 | `remember` | memoises functions and walks under just what they read |
 | `tabulate` | finds a memo's key once before a long walk, and not once an item |
 | `shortcut` | looks for the score, and its board-only terms, under the tableau before the long keys |
