@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from catanbot_compiler.kinds import Kind
+from catanbot_compiler.lower.board import FIELDS
 from catanbot_compiler.optimise import shortcut, simplify, stage
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
@@ -42,6 +44,10 @@ REWRITES = [
     "sum(a in game.robber.corners, c in corners where a.owner == me: c.building)",
     "sum(a in corners where a.owner == me, n in a.neighbours, c in n.neighbours where a.owner == me: c.settlement)",
     "any(c in corners: count(n in c.neighbours, h in n.hexes where and(h.robber, n.owner == me)))",
+    "fn has(s: seat) = sum(c in corners where c.owner == s: c.building + c.city / 3 + c.settlement / 7); "
+    "has(me) + has(nobody) / 11 + sum(s in rivals: has(s)) / 13",
+    "fn spot(c: corner) = sum(h in c.hexes: h.pips); most_pips_one_road_away",
+    "fn pips(r: resource) = produces(r); let a = pips(ore); let b = pips(wool); a * b / me.ratio.ore; discard: a + b",
 ]
 
 
@@ -63,6 +69,26 @@ def test_each_rewrite(text):
     assert_agrees(text, [view for _ in range(4) for view in some_views(rng, 9)], rng)
 
 
+OF_A_SEAT = [
+    *(f"s.{field}" for field in FIELDS[Kind.SEAT] if field not in ("hand", "dev", "played", "ratio")),
+    *("s.hand.total", "s.hand.ore", "s.dev.total", "s.dev.knight", "s.played.total", "s.played.knight", "s.ratio.ore"),
+    "sum(r in resources: s.hand[r] / s.ratio[r])",
+    "sum(c in corners where c.owner == s: c.building + c.city / 3)",
+    "count(e in edges where e.owner != s)",
+    "(s == me) + (s != game.current) / 2",
+]
+
+
+@pytest.mark.parametrize("read", OF_A_SEAT)
+def test_a_seat_that_is_known_only_after_inlining(read):
+    """What was folded for any seat is folded again for this one."""
+    rng = random.Random(read)
+    views = [view for _ in range(3) for view in some_views(rng, 6)]
+    for seat in "me", "nobody":
+        assert_agrees(f"fn f(s: seat) = {read}; f({seat})", views, rng)
+        assert_agrees(f"let s = {seat}; let found = {read}; found", views, rng)
+
+
 @pytest.mark.parametrize("seed", range(1000, 1060))
 def test_random_bots_when_the_optimiser_runs_out_of_room(seed, monkeypatch):
     """Small bots seldom reach the caps, past which lets and functions stay calls."""
@@ -78,6 +104,7 @@ def test_random_bots_under_short_keys(seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(shortcut, "_LEAST_READS", rng.choice([1, 99]))
     monkeypatch.setattr(shortcut, "_LEAST_WORK", rng.choice([1, 1, 999]))
+    monkeypatch.setattr(stage, "_LEAST_WORK", rng.choice([0, 12]))
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
 
 

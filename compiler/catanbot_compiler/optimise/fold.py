@@ -57,8 +57,8 @@ def _operation(node: Op) -> Node:
     match node.operator, node.children:
         case op.OF_SEAT, (Var() as by_seat, seat) if seat is ME:
             return mine(by_seat)
-        case op.SEEN_OF_SEAT, (_, _, Var() as counts, seat) if seat is ME:
-            return mine(counts)
+        case op.SEEN_OF_SEAT, (_, own, Var() as counts, seat) if seat is ME:
+            return op.TOTAL_OF(mine(counts)) if own in inputs.DECIDER_TOTALS.values() else mine(counts)
         case op.PLACES_OF_SEAT, (Var() as by_seat, unowned, seat) if seat is ME or is_const(seat, NOBODY):
             return mine(by_seat) if seat is ME else unowned
         case op.IF_SOMEBODY, (seat, value) if seat is ME:
