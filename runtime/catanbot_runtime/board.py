@@ -46,7 +46,7 @@ def _harbour_ratios(resource: int) -> int:
 
 
 # Equal boards are one object, so a memo key that holds a board is compared by identity.
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=256)
 def make_board(
     layout: Layout,
     hex_resources: tuple[int, ...],

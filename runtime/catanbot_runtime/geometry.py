@@ -16,7 +16,7 @@ def mask_of(members: Iterable[int]) -> int:
     return mask
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # a larger one costs more in misses of the processor's cache than it saves
 def indices(mask: int) -> tuple[int, ...]:
     """The members of a set, ascending."""
     members = []
