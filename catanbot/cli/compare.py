@@ -5,11 +5,9 @@ from typing import Annotated
 import typer
 
 from catanbot.cli import running
-from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.headway import headway_shown
 from catanbot.cli.output import bad_players_reported, say
-from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
 from catanbot.tournaments.statistics.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
 from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 from catanbot_runtime.geometry import MIN_SEATS
@@ -33,8 +31,6 @@ def compare(
     target: running.Target = DEFAULT_TARGET,
     max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
     max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
-    agents: Agents = None,
-    agent_timeout: AgentTimeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
 ) -> None:
     """Play until it is clear whether NEW is better than OLD."""
@@ -42,7 +38,6 @@ def compare(
 
     with (
         running.failures_reported(as_json),
-        agents_from(agents, agent_timeout),
         wrong_usage(),
         bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
         headway_shown("comparing", out, as_json) as progress,

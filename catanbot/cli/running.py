@@ -19,7 +19,13 @@ MaxTurns = Annotated[int, typer.Option(min=1, metavar="N", help="Turns after whi
 Workers = Annotated[int | None, typer.Option(min=1, metavar="W", help="Processes to play on. By default, one a core.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster: tcp://HOST:8786.")]
 
-_FLAG_MEANT = {".bot": "tune --write", ".csv": "tournament --csv", ".html": "tournament --html", ".json": "--json"}
+_FLAG_MEANT = {
+    ".bot": "tune --write",
+    ".csv": "tournament --csv",
+    ".htm": "tournament --html",
+    ".html": "tournament --html",
+    ".json": "--json",
+}
 
 
 def _not_a_report(out: Path | None) -> Path | None:

@@ -7,13 +7,11 @@ from typing import Annotated
 import typer
 
 from catanbot.cli import running
-from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.headway import headway_shown
 from catanbot.cli.output import bad_players_reported, say, say_json, say_table
 from catanbot.cli.report_files import write_report
 from catanbot.files import BOT_SUFFIX, BadFile, blamed_on, check_writable, real_path, write_new
-from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
 from catanbot.players.spec import split_settings
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import Tuning
@@ -51,8 +49,6 @@ def tune(
     target: running.Target = DEFAULT_TARGET,
     max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
     max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
-    agents: Agents = None,
-    agent_timeout: AgentTimeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
 ) -> None:
     """Find better numbers for a bot: its multipliers, or all on the lines whose note says @tune."""
@@ -60,7 +56,6 @@ def tune(
 
     with (
         running.failures_reported(as_json),
-        agents_from(agents, agent_timeout),
         wrong_usage(),
         bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
         headway_shown("tuning", out, as_json) as progress,

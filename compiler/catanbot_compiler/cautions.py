@@ -6,12 +6,14 @@ from dataclasses import asdict, dataclass
 
 from catanbot_compiler.analysis import Analysis
 from catanbot_compiler.excerpt import excerpt, locate, printable
+from catanbot_compiler.refusals.wording import shorten
 from catanbot_compiler.text import without_blanks
 from catanbot_compiler.usage import unused
 
 # Editors show these as line breaks, but only a line feed ends a note.
 _BREAK_IN_A_NOTE = re.compile(r"^[^#\n]*#.*?(?P<place>[\v\f\x85\u2028\u2029])[ \t]*[^\s#]", re.MULTILINE)
-_THOUSANDS = re.compile(r"(?<![\w.])[0-9]{1,3}(?P<place>,)0[0-9]{2}(?![0-9])")
+_THOUSANDS = re.compile(r"(?<![\w.])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
+_PADDED_GROUP = ",0"  # which no argument would start with; `max(1,100)` is meant as it stands
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,5 +54,6 @@ def _found(analysis: Analysis) -> Iterator[Caution]:
         cause = f"U+{ord(found['place']):04X} may look like a line break, but the note runs on past it."
         yield at(found.start("place"), "hidden_by_a_note", cause, "Put an ordinary line break in its place.")
     for found in _THOUSANDS.finditer(without_blanks(text)):
-        fix = f"Write {found[0].replace(',', '')}, or put a space after the comma."
-        yield at(found.start("place"), "two_numbers", f"{found[0]} is read as two numbers.", fix)
+        if _PADDED_GROUP in found[0]:
+            cause = f"The comma in {shorten(found[0])} separates numbers."
+            yield at(found.start(), "comma_in_a_number", cause, f"Write {shorten(found[0].replace(',', ''))}.")

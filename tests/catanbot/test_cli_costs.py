@@ -21,8 +21,9 @@ def test_a_warning_does_not_refuse_the_bot():
         *((f"1 # one{line_break}+ 2", [("hidden_by_a_note", 8)]) for line_break in "\v\f\x85\u2028\u2029"),
         ("1 # one\u2028# two\u2028  + 2", [("hidden_by_a_note", 14)]),
         ("1\u2028+ 2 # one\u2028# two\u2028\n+ 3", []),
-        ("max(1,000 * vp, 3)", [("two_numbers", 6)]),
-        ("max(1,0) + max(1, 000) + max(1,0.25) + max(1,100) # 1,000", []),
+        ("max(1,000 * vp, 3)", [("comma_in_a_number", 5)]),
+        ("min(vp, 2,500,000)", [("comma_in_a_number", 9)]),
+        ("max(1,0) + max(1, 000) + max(1,0.25) + max(1,100) + max(0,010) # 1,000", []),
     ],
 )
 def test_text_that_does_not_mean_what_it_seems_to_gets_a_warning(text, found):

@@ -18,7 +18,7 @@ RIVAL_SIGHT = "rival_sight"
 _ENTRIES_FOR_A_BOT = 12_000
 _ENTRIES_FOR_A_MEMO = 1024
 # A board that play has left behind never returns, and more entries would only crowd the processor's cache.
-_ENTRIES_FOR_STATES_OF_THE_BOARD = 256
+_ENTRIES_UNDER_THE_BOARD = 256
 _ENTRIES_A_TABLE_COUNTS_AS = 16  # its own have no keys to keep
 # An author can pick numbers that all hash alike, and then every look-up goes through the whole memo.
 _ENTRIES_UNDER_ARBITRARY_KEYS = 32
@@ -47,9 +47,8 @@ def emit(entries: Sequence[Function], *, rival_sight_of: Function | None = None)
 
 def _memo_entries(function: Function, memos: int) -> int:
     key = *function.parameters, *function.reads
-    lifetimes = set(map(changes, key))
-    one_a_state = Changes.WITH_THE_BOARD in lifetimes and None not in lifetimes
-    entries = min(_ENTRIES_FOR_STATES_OF_THE_BOARD if one_a_state else _ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
+    by_the_board = set(map(changes, key)) - {Changes.NEVER} == {Changes.WITH_THE_BOARD} or bool(function.opens)
+    entries = min(_ENTRIES_UNDER_THE_BOARD if by_the_board else _ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
     if isinstance(function.body, Table):
         entries = max(1, entries // _ENTRIES_A_TABLE_COUNTS_AS)
     return min(entries, _ENTRIES_UNDER_ARBITRARY_KEYS) if any(each.arbitrary for each in key) else entries

@@ -44,7 +44,8 @@ class Deliberation:
     """After `choose`, `ranks` holds for each option judged its value and then its tie-breakers.
 
     Offers are ranked apart, in `offer_ranks`. `asked` holds the part that valued an option, and the values it was
-    given, `default` first. `earlier` is from any decision by the same formula, and only saves time.
+    given, `default` first. `earlier` is from any decision by the same formula, and only saves time. With it, lines may
+    start from a position without the count of offers, so a deliberation that is to be explained is given none.
     """
 
     def __init__(self, formula: Formula, view: View, *, seed: int, limit: int, earlier: Scores | None = None) -> None:

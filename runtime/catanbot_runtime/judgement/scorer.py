@@ -35,7 +35,7 @@ class Formula(Protocol):
 
     @property
     def reads_offers(self) -> bool:
-        """Whether the score names `game.offers`."""
+        """Whether the score may depend on `game.offers`."""
 
 
 class OutOfSteps(Exception):

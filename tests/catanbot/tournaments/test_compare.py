@@ -1,6 +1,4 @@
 import json
-import shlex
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 from statistics import fmean
@@ -91,12 +89,6 @@ def test_the_command_says_it_in_a_sentence_or_as_json():
     assert lines[2].startswith("Control: with random on both sides")
     assert (found["verdict"], found["seed"], found["control"]) == ("better", "1", None)
     assert found["settings"]["error_rate"] == 0.1
-
-
-def test_an_agent_is_compared_as_any_player_is():
-    agent = f"outsider={shlex.quote(sys.executable)} -m catanbot agent starter"
-    found = run_json("compare", "outsider", "random", "--agent", agent, "--games", 2, *SHORT_OPTIONS)
-    assert (found["new"], found["win_rate"]["wins"]) == ("outsider", 2)
 
 
 def test_a_player_that_fails_in_a_game_is_not_wrong_usage():
