@@ -46,8 +46,10 @@ def test_why_is_asked_and_an_edit_changes_the_answer(page):
     go(page, "Watch")
     seat(page, "draft", "policy:house", target=3)
     button(page, "Start the game").click()
+    first_move = page.locator(".log").get_by_role("link", name="Why?").first
+    expect(first_move).to_be_attached()
     button(page, "Pause").click()
-    page.locator(".log").get_by_role("link", name="Why?").first.click()
+    first_move.click()
 
     verdict, best = page.locator(".verdict"), page.locator(".options > li").first
     expect(verdict).to_contain_text("That is the move that was played.")
