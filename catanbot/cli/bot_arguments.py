@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from catanbot.files import BadFile, blamed_on, bot_files_in, read_bot
-from catanbot.players.registry import find, player_names
+from catanbot.players.registry import find, is_player_name
 from catanbot.players.spec import split_settings
 
 T = TypeVar("T")
@@ -21,7 +21,7 @@ def bot_from(argument: str, compiler: Callable[[str], T]) -> T:
     with blamed_on(argument):
         if "=" in settings and not Path(argument).exists():
             raise BadFile(argument, f"settings make no difference to a formula; name {source} alone")
-    if argument not in player_names():
+    if not is_player_name(argument):
         return read_bot(argument, compiler)
     if (text := find(argument).text) is None:
         raise BadFile(argument, "that player has no formula")
@@ -33,7 +33,7 @@ def bots_from(arguments: Iterable[str], compiler: Callable[[str], T]) -> Iterato
     for argument in arguments:
         try:
             with blamed_on(argument):
-                is_folder = bool(argument) and argument not in player_names() and Path(argument).is_dir()
+                is_folder = bool(argument) and not is_player_name(argument) and Path(argument).is_dir()
             names = bot_files_in(argument) if is_folder else [argument]
         except BadFile as problem:
             yield argument, problem

@@ -30,6 +30,11 @@ def player_names() -> list[str]:
     return [*bots(), *LEVEL_NAMES]
 
 
+def is_player_name(name: str) -> bool:
+    """Whether it is one of `player_names`. A shipped name or a path is told without a scan of every package."""
+    return name in LEVEL_NAMES or name in _shipped() or (bool(_NAME.fullmatch(name)) and name in bots())
+
+
 def find(name: str) -> Entry:
     """The entry for a registered name or a level. Anything else raises `ValueError`."""
     # Looking for installed players takes a scan of every package, which the shipped ones can do without.
@@ -46,7 +51,7 @@ def register(entry: Entry) -> None:
     """Add a player in this process. Workers need not know it, since they are sent its factory and arguments."""
     if not _NAME.fullmatch(entry.name):
         raise ValueError(f"{entry.name!r} cannot be a name: use up to 40 letters, digits, - and _, a letter first")
-    if entry.name in player_names():
+    if is_player_name(entry.name):
         raise ValueError(f"there is already a player named {entry.name}")
     _added[entry.name] = entry
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from catanbot.files import BOT_SUFFIX, BadFile, blamed_on, bot_files_in
-from catanbot.players.registry import player_names
+from catanbot.players.registry import is_player_name
 from catanbot.players.spec import PlayerSpec, split_settings
 
 MOST_ENTRANTS = 1000
@@ -53,7 +53,7 @@ def _members_of(argument: str) -> list[str]:
     with blamed_on(argument):
         # A folder's own name may hold a colon, as a time of day does.
         source, settings = (argument, "") if Path(argument).is_dir() else split_settings(argument)
-        if not source or source in player_names() or not Path(source).is_dir():
+        if not source or is_player_name(source) or not Path(source).is_dir():
             return [argument]
     return [f"{bot}:{settings}" if settings else bot for bot in bot_files_in(source)]
 

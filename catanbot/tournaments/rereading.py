@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from catanbot.files import BadFile, blamed_on
-from catanbot.players.registry import player_names
+from catanbot.players.registry import is_player_name
 from catanbot.tournaments.results import Results, results_of
 from catanbot.tournaments.store.database import is_database
 from catanbot.tournaments.store.reader import open_reader
@@ -13,7 +13,7 @@ from catanbot.tournaments.store.reader import open_reader
 
 def stored_results(players: Sequence[str | os.PathLike[str]], *, has_settings: bool) -> Results | None:
     """None unless a run's file stands alone in place of the players. It may still be being written."""
-    if len(players) != 1 or os.fspath(players[0]) in player_names():
+    if len(players) != 1 or is_player_name(os.fspath(players[0])):
         return None
     path = Path(players[0])
     with blamed_on(path):

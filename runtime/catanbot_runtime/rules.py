@@ -58,8 +58,7 @@ def _roll(state: State, seat: int, move: moves.Roll) -> Outcome:
     else:
         for collector, collected in enumerate(payouts(state.tableau, state.robber, total, state.bank)):
             if collected:
-                state.hands[collector] += collected
-                state.bank -= collected
+                _pay_bank(state, collector, -collected)
     return dice
 
 

@@ -116,6 +116,7 @@ def test_a_long_walk_finds_a_key_once():
 
 def test_only_a_long_score_that_reads_other_hands_is_remembered_whole():
     assert "whole_score" in compile_bot(conformance.bots()["patient_closer"]).source
+    assert "whole_score" not in compile_bot(conformance.bots()["yardstick"]).source
     assert "whole_score" not in compile_bot(conformance.bots()["race_clock"]).source
     assert "whole_score" not in compile_bot("max(s in rivals: s.hand.total)").source
 

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from catanbot.files import BadFile, blamed_on
-from catanbot.players.registry import player_names
+from catanbot.players.registry import is_player_name
 from catanbot.players.spec import split_settings
 from catanbot.tournaments.entrants import Entrant, entrants_from
 from catanbot.tournaments.fixtures import Fixture, Rules
@@ -176,4 +176,4 @@ def _subject(bot: str | os.PathLike[str], original: Entrant) -> tuple[str, list[
 def _path_of(bot: str | os.PathLike[str]) -> Path | None:
     """None for a registered name."""
     source, _ = split_settings(os.fspath(bot))
-    return None if source in player_names() else Path(source)
+    return None if is_player_name(source) else Path(source)

@@ -106,5 +106,9 @@ def origins(variable: Var) -> tuple[Input, ...]:
     return (TABLEAU, ME) if "[me]" in variable.source else (TABLEAU,)
 
 
+def is_on_board(variable: Var) -> bool:
+    return changes(variable) in (Changes.NEVER, Changes.WITH_THE_BOARD)
+
+
 def changes(variable: Var) -> Changes | None:
     return variable.changes if isinstance(variable, Input) else None

@@ -6,7 +6,7 @@ under the tableau itself, along with what they make with development cards. So i
 other hands, since a trade asks for each rival's again and again; any other score is seldom asked for twice.
 """
 
-from catanbot_compiler.ir.inputs import DECIDER, DECK, RIVAL_DEV_CARDS, Changes, changes, mine, origins
+from catanbot_compiler.ir.inputs import DECIDER, DECK, RIVAL_DEV_CARDS, is_on_board, mine, origins
 from catanbot_compiler.ir.nodes import Call, Function, Node, Unpack, Var, charged, uncharged
 from catanbot_compiler.optimise.stage import with_more_terms
 
@@ -37,7 +37,7 @@ def _with_short_board_key(node: Node) -> Node:
 
 def _is_steady(read: Var) -> bool:
     """Whether most of a decision's positions on one board agree in it."""
-    return changes(read) in (Changes.NEVER, Changes.WITH_THE_BOARD) or read in (mine(RIVAL_DEV_CARDS), DECK)
+    return is_on_board(read) or read in (mine(RIVAL_DEV_CARDS), DECK)
 
 
 def _under_tableau(body: Node, hint: str, note: str) -> Call:

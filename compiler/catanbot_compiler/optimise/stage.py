@@ -7,7 +7,7 @@ itself, and the entry still combines them in the order written.
 from collections.abc import Callable, Iterable
 
 from catanbot_compiler.ir import inputs
-from catanbot_compiler.ir.inputs import Changes, changes, mine
+from catanbot_compiler.ir.inputs import is_on_board, mine
 from catanbot_compiler.ir.nodes import Bind, Call, Chain, Function, Node, Several, Unpack, Var, Walk, bound, is_atom
 
 _LEAST_WORK = 12  # below this, the look-up costs more than it saves
@@ -20,7 +20,7 @@ _MY_CARDS = (*_MY_HAND, mine(inputs.RIVAL_DEV_CARDS))
 
 
 def stage_terms(body: Node) -> Node:
-    on_board = [read for read in body.free if changes(read) in (Changes.NEVER, Changes.WITH_THE_BOARD)]
+    on_board = filter(is_on_board, body.free)
     body = _Stage(on_board).split(body, "board_terms", "the terms that read only the board", _stage_income)
     body = _Stage(_MY_HAND).split(body, "hand_terms", "the terms that read only this seat's hand and rates")
     return _Stage(_MY_CARDS).split(body, "card_terms", "the terms that read its development cards as well")
