@@ -14,13 +14,13 @@ from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.registry import bots
 from catanbot.players.spec import player
 from catanbot_compiler.errors import BotError
-from catanbot_runtime.chance import word_for
 from catanbot_runtime.errors import FormatError, IllegalMove
-from catanbot_runtime.game import Game
-from catanbot_runtime.judgement.deliberation import Choice
-from catanbot_runtime.moves import Offer
-from catanbot_runtime.record import Record
-from catanbot_runtime.view import View
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.record import Record
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.moves import Offer
+from catanbot_runtime.rng import word_for
+from catanbot_runtime.search.root import Choice
 
 if TYPE_CHECKING:
     from catanbot.tournaments.comparing import Comparison, compare

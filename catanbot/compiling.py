@@ -7,7 +7,7 @@ from catanbot_compiler.analysis import Analysis
 from catanbot_compiler.cache import BotCache
 from catanbot_compiler.link import Formula
 from catanbot_compiler.text import text_hash
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
 
 _CACHED_BOTS = 256
 

@@ -15,8 +15,8 @@ from catanbot_compiler.errors import BotError
 from catanbot_compiler.excerpt import printable
 from catanbot_compiler.text import decode
 from catanbot_runtime.errors import FormatError
-from catanbot_runtime.record import Record
-from catanbot_runtime.view import View
+from catanbot_runtime.game.record import Record
+from catanbot_runtime.game.view import View
 
 T = TypeVar("T")
 

@@ -6,7 +6,7 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
-from catanbot_runtime.json_text import decoded, with_plain_blanks
+from catanbot_runtime.formats.json_text import decoded, with_plain_blanks
 
 _PLAIN_TEXT = "; save it as plain text, in UTF-8"
 _UNPACK = "; unpack it first"

@@ -12,12 +12,12 @@ from catanbot.players.classes import describe
 from catanbot.players.guard import Guarded
 from catanbot.players.protocol import Answer, Player, PlayerError
 from catanbot.players.spec import PlayerSpec
-from catanbot_runtime.chance import checked_seed, derive
 from catanbot_runtime.errors import IllegalMove
-from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
-from catanbot_runtime.game import Game
-from catanbot_runtime.settings import check_settings
-from catanbot_runtime.view import View
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.ruleset import check_settings
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.rng import checked_seed, derive
 
 
 @dataclass(slots=True)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from catanbot.arena import peer
 from catanbot.arena.chart import Chart
-from catanbot_runtime import moves
-from catanbot_runtime.cards import RESOURCES, Cards
-from catanbot_runtime.packing import ONE
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.cards import RESOURCES, Cards
+from catanbot_runtime.model.packing import ONE
 
 _OUR_NAMES = dict(zip(peer.RESOURCES, RESOURCES, strict=True))
 _ONE = dict(zip(peer.RESOURCES, ONE, strict=True))

@@ -1,9 +1,9 @@
 """Catanatron's map in our numbering. Places are matched by where they lie, and never by their ids."""
 
 from catanbot.arena.peer import RESOURCES, PeerMap, PeerTile
-from catanbot_runtime.board import make_board
-from catanbot_runtime.cards import NO_RESOURCE
-from catanbot_runtime.geometry import STANDARD
+from catanbot_runtime.model.board import make_board
+from catanbot_runtime.model.cards import NO_RESOURCE
+from catanbot_runtime.model.geometry import STANDARD
 
 Cube = tuple[int, int, int]
 

@@ -9,8 +9,8 @@ from catanbot.arena.actions import option_for
 from catanbot.arena.witness import Witness
 from catanbot.players.classes import describe
 from catanbot.players.protocol import Player, PlayerError
-from catanbot_runtime.moves import Option
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.moves import Option
 
 
 class Guest:

@@ -11,7 +11,7 @@ from typing import Self
 from catanbot.arena import peer
 from catanbot.arena.guest import Guest
 from catanbot.players.spec import PlayerSpec
-from catanbot_runtime.chance import derive
+from catanbot_runtime.rng import derive
 
 
 @dataclass(slots=True)

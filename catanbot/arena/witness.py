@@ -4,13 +4,13 @@ from collections.abc import Collection, Sequence
 
 from catanbot.arena import peer
 from catanbot.arena.chart import Chart
-from catanbot_runtime.flow import DEFAULT_MAX_TURNS, Decision, DecisionKind, Flow
-from catanbot_runtime.moves import Option
-from catanbot_runtime.options import legal_options
-from catanbot_runtime.packing import ONE, TOTAL, pack
-from catanbot_runtime.position import Clock, Position
-from catanbot_runtime.tableau import Tableau, with_entry
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.board_state import Tableau, with_entry
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.packing import ONE, TOTAL, pack
+from catanbot_runtime.model.position import Clock, Position
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_TURNS, Decision, DecisionKind, Flow
+from catanbot_runtime.rules.movegen import legal_options
 
 _KINDS: dict[str, DecisionKind] = {
     "BUILD_INITIAL_SETTLEMENT": "settle",

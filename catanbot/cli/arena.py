@@ -12,8 +12,8 @@ from catanbot.arena.match import Match, Score
 from catanbot.cli import running
 from catanbot.cli.arguments import AsJson, players_from
 from catanbot.cli.output import INTERRUPTED, counted, progress_bar, refuse, remark, say, say_json
-from catanbot_runtime.chance import secret_seed
-from catanbot_runtime.geometry import MIN_SEATS
+from catanbot_runtime.model.geometry import MIN_SEATS
+from catanbot_runtime.rng import secret_seed
 
 if TYPE_CHECKING:
     from catanbot.tournaments.statistics import Rate

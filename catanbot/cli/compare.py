@@ -9,8 +9,8 @@ from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.headway import headway_shown
 from catanbot.cli.output import bad_players_reported, say
 from catanbot.tournaments.statistics.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
-from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
-from catanbot_runtime.geometry import MIN_SEATS
+from catanbot_runtime.model.geometry import MIN_SEATS
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 
 
 def compare(

@@ -29,9 +29,9 @@ from catanbot.files import BadFile, blamed_on, check_writable, write_new
 from catanbot.hosting.agents.forfeit import Forfeit, marked
 from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
 from catanbot.playing import Effort, Series, Tally
-from catanbot_runtime.chance import secret_seed
-from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
-from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.rng import secret_seed
 
 _MOST_FORFEITS_SHOWN = 5  # for each player
 _PLAYER_HELP = "One a seat: a name from `catanbot bots`, a .bot file or module:Class, with settings (a.bot:depth=2)."

@@ -9,11 +9,11 @@ import typer
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import bad_files_reported, counted, say, say_json, say_table
 from catanbot.cli.views import GameOption, record_from, view_in
-from catanbot_runtime.cards import Cards
-from catanbot_runtime.events import Event
-from catanbot_runtime.game import Game
-from catanbot_runtime.moves import Monopoly, Offer, Roll, Settlement
-from catanbot_runtime.record import Record
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.record import Record
+from catanbot_runtime.model.cards import Cards
+from catanbot_runtime.model.events import Event
+from catanbot_runtime.model.moves import Monopoly, Offer, Roll, Settlement
 
 
 def replay(

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.output import bad_files_reported, bad_players_reported, refuse
-from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.settings import LOWEST_TARGET
+from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.ruleset import LOWEST_TARGET
 
 Seats = Annotated[int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="K", help="Seats at a table.")]
 Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed plays the same games.")]

@@ -16,7 +16,7 @@ from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
 from catanbot.tournaments.fixtures import Rules
 from catanbot.tournaments.outcomes import Rotation
 from catanbot.tournaments.schedule import DEFAULT_GAMES
-from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 
 if TYPE_CHECKING:
     from catanbot.tournaments.tournament import Tournament

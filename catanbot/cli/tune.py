@@ -15,8 +15,8 @@ from catanbot.files import BOT_SUFFIX, BadFile, blamed_on, check_writable, real_
 from catanbot.players.spec import split_settings
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import Tuning
-from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
-from catanbot_runtime.geometry import MIN_SEATS
+from catanbot_runtime.model.geometry import MIN_SEATS
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 
 
 def tune(

@@ -10,8 +10,8 @@ from catanbot.cli.output import counted
 from catanbot.files import STANDARD_INPUT, BadFile, blamed_on, load_record, load_view_or_record
 from catanbot.tournaments.store.database import is_database
 from catanbot.tournaments.store.reader import open_reader
-from catanbot_runtime.record import Record
-from catanbot_runtime.view import View
+from catanbot_runtime.game.record import Record
+from catanbot_runtime.game.view import View
 
 ViewArgument = Annotated[
     str, typer.Argument(metavar="VIEW_OR_RECORD", help="A position, view or record as JSON; - for standard input.")

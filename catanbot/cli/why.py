@@ -14,10 +14,10 @@ from catanbot.explaining.explanation import Explanation, option_lines
 from catanbot.files import BadFile, check_writable, write_new
 from catanbot.players.bot import Bot
 from catanbot.players.guard import Guarded
-from catanbot_runtime.codec import encode
-from catanbot_runtime.moves import Option
-from catanbot_runtime.picture import draw
-from catanbot_runtime.record import Record
+from catanbot_runtime.formats.codec import encode
+from catanbot_runtime.game.record import Record
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.render import draw
 
 
 def why(

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from catanbot_runtime.codec import encode
-from catanbot_runtime.flow import DecisionKind
-from catanbot_runtime.judgement.deliberation import Choice
-from catanbot_runtime.moves import Option
+from catanbot_runtime.formats.codec import encode
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.turn_state import DecisionKind
+from catanbot_runtime.search.root import Choice
 
 _WIDEST_TERM = 60
 _FALLBACKS = {

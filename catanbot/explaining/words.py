@@ -2,12 +2,12 @@
 
 from itertools import pairwise
 
-from catanbot_runtime import moves
-from catanbot_runtime.board import Board
-from catanbot_runtime.cards import NO_RESOURCE, RESOURCES, Cards, DevCards
-from catanbot_runtime.judgement.prospects import Step
-from catanbot_runtime.moves import Option
-from catanbot_runtime.position import Position
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.board import Board
+from catanbot_runtime.model.cards import NO_RESOURCE, RESOURCES, Cards, DevCards
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.search.principal_variation import Step
 
 
 def words_for(move: Option, position: Position) -> str:

@@ -8,11 +8,11 @@ from catanbot.compiling import CompiledBot
 from catanbot.explaining.explanation import Explanation, RankedOption, Share
 from catanbot.explaining.words import words_for, words_for_line
 from catanbot_compiler.breakdown import Breakdown
-from catanbot_runtime import moves
-from catanbot_runtime.judgement.deliberation import Choice, Deliberation
-from catanbot_runtime.judgement.prospects import Prospect, prospect_of_move, prospect_of_trade
-from catanbot_runtime.packing import covers
-from catanbot_runtime.position import Position
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.packing import covers
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.search.principal_variation import Prospect, prospect_of_move, prospect_of_trade
+from catanbot_runtime.search.root import Choice, Deliberation
 
 _TRADING = moves.Offer | moves.Accept | moves.Decline | moves.Confirm | moves.Cancel
 

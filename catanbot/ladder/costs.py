@@ -10,8 +10,8 @@ from catanbot.players.bot import Bot
 from catanbot.players.claims import Cost
 from catanbot.players.house import HousePlayer
 from catanbot.players.spec import PlayerSpec
-from catanbot_runtime.chance import derive
-from catanbot_runtime.game import Game
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.rng import derive
 
 _SEATS = 4
 

@@ -8,8 +8,8 @@ import msgspec
 from catanbot.players.house import HousePlayer
 from catanbot.players.registry import find
 from catanbot.players.spec import PlayerSpec
-from catanbot_runtime.game import Game
-from catanbot_runtime.view import View
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.view import View
 
 _DIGITS = 16
 _ONE_IN_FOR_A_SEARCH = 16  # of the sample decisions

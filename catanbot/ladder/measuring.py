@@ -14,7 +14,7 @@ from catanbot.tournaments.fixtures import Rules
 from catanbot.tournaments.matches import Progress, unreported
 from catanbot.tournaments.tournament import tournament
 from catanbot.tournaments.worker import catanbot_version
-from catanbot_runtime.judgement import JUDGEMENT_VERSION
+from catanbot_runtime.search import JUDGEMENT_VERSION
 
 _DECIMALS = 4
 

@@ -4,10 +4,10 @@ from catanbot.compiling import CompiledBot, compile_bot
 from catanbot.explaining.explanation import Explanation
 from catanbot.explaining.working import explanation_of
 from catanbot.players.house import HousePlayer
-from catanbot_runtime.chance import checked_seed
-from catanbot_runtime.judgement.deliberation import MAX_DEPTH, Choice, Deliberation
-from catanbot_runtime.judgement.scorer import LONGER_STEP_LIMIT, NO_SCORES, STEP_LIMIT, Scores
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.rng import checked_seed
+from catanbot_runtime.search.evaluator import LONGER_STEP_LIMIT, NO_SCORES, STEP_LIMIT, Scores
+from catanbot_runtime.search.root import MAX_DEPTH, Choice, Deliberation
 
 _ONLY_OPTION = Choice(index=0, steps=0, depth=0, fallback=None)
 _MOST_SCORES_KEPT = 2000

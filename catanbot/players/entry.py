@@ -8,7 +8,7 @@ import msgspec
 
 from catanbot.players.claims import Claim, Cost
 from catanbot.players.settings import Setting
-from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 
 Tier = Literal["production", "experimental"]
 

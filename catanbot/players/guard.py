@@ -5,11 +5,11 @@ from msgspec.structs import replace
 from catanbot.players.house import HousePlayer
 from catanbot.players.house.sites import pips_on
 from catanbot.players.protocol import Answer, Player
-from catanbot_runtime import moves
-from catanbot_runtime.flow import Decision
-from catanbot_runtime.judgement.lines import SUCCESSORS, Node, moves_at, root
-from catanbot_runtime.position import Position
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.turn_state import Decision
+from catanbot_runtime.search.tree import SUCCESSORS, Node, moves_at, root
 
 _LONGEST_WIN = 3  # in moves, such as two trades with the bank and a city
 _MOST_POINTS_IN_REACH = 6  # of so many moves: both awards and two buildings, since a settlement can cut a road

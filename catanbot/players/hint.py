@@ -2,8 +2,8 @@
 
 from catanbot.players.levels import LEVELS, level_for
 from catanbot.players.spec import player
-from catanbot_runtime.moves import Offer
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.moves import Offer
 
 
 def hint(view: View) -> int | None:

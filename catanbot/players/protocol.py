@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
-from catanbot_runtime.moves import Offer
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.moves import Offer
 
 Answer = int | Offer | None
 

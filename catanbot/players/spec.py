@@ -16,7 +16,7 @@ from catanbot.players.guard import Guarded
 from catanbot.players.protocol import Player
 from catanbot.players.registry import find
 from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
-from catanbot_runtime.chance import checked_seed
+from catanbot_runtime.rng import checked_seed
 
 _BOT_SETTINGS = ("depth", "think_longer", "guard")
 _PYTHON_FILE = re.compile(r"(?:.*[/\\])?(?P<module>[^/\\:]+)\.py(?::(?P<name>\w+))?")

@@ -1,7 +1,7 @@
 """The weakest player, and the quickest."""
 
-from catanbot_runtime.chance import checked_seed, word_for
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.rng import checked_seed, word_for
 
 
 class RandomPlayer:

@@ -7,10 +7,10 @@ from typing import SupportsIndex
 import msgspec
 
 from catanbot.players.protocol import Answer
-from catanbot_runtime.cards import Cards
 from catanbot_runtime.errors import FormatError, IllegalMove
-from catanbot_runtime.game import Game
-from catanbot_runtime.moves import Offer
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.model.cards import Cards
+from catanbot_runtime.model.moves import Offer
 
 _MOST_BYTES = 50_000_000  # far above any real game
 

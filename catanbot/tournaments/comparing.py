@@ -26,8 +26,8 @@ from catanbot.tournaments.statistics.sequential import (
     Verdict,
     check_error_rate,
 )
-from catanbot_runtime.chance import derive
-from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.rng import derive
 
 _NEW, _OLD, _CONTROL = range(3)
 _NEGLIGIBLE = 0.01  # of win rate, either side of par

@@ -10,7 +10,7 @@ from itertools import combinations, permutations
 from math import comb, factorial
 from operator import add
 
-from catanbot_runtime.chance import Shuffler
+from catanbot_runtime.rng import Shuffler
 
 Table = tuple[int, ...]
 

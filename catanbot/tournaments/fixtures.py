@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from catanbot.tournaments.outcomes import Rotation
-from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
-from catanbot_runtime.game import Game
-from catanbot_runtime.geometry import MIN_SEATS
-from catanbot_runtime.settings import check_settings
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.model.geometry import MIN_SEATS
+from catanbot_runtime.model.ruleset import check_settings
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 
 
 class Rules(Struct, frozen=True):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from catanbot.tournaments.outcomes import Rotation
-from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 
 
 @dataclass(frozen=True, slots=True)

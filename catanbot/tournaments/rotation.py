@@ -14,9 +14,9 @@ from catanbot.playing import Effort, play_game
 from catanbot.tournaments.answers import pack_answers
 from catanbot.tournaments.fixtures import Fixture, Recorded, Rules
 from catanbot.tournaments.outcomes import GameOutcome, Rotation, SeatOutcome
-from catanbot_runtime import moves
-from catanbot_runtime.chance import derive
-from catanbot_runtime.game import Game
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.model import moves
+from catanbot_runtime.rng import derive
 
 _OPENING_PIECES = 2  # settlements for each seat, and as many roads
 

@@ -22,8 +22,8 @@ from catanbot.tournaments.runner import in_order
 from catanbot.tournaments.store.rows import Header
 from catanbot.tournaments.store.writer import Writer, open_writer
 from catanbot.tournaments.worker import catanbot_version
-from catanbot_runtime.chance import checked_seed, secret_seed
-from catanbot_runtime.judgement import JUDGEMENT_VERSION
+from catanbot_runtime.rng import checked_seed, secret_seed
+from catanbot_runtime.search import JUDGEMENT_VERSION
 
 
 class Run:

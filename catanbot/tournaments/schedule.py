@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from catanbot.tournaments.design import Table, groups, seatings
 from catanbot.tournaments.fixtures import Fixture
-from catanbot_runtime.chance import Shuffler, derive
+from catanbot_runtime.rng import Shuffler, derive
 
 DEFAULT_GAMES = 240  # whole rotations for any number of seats
 

@@ -14,7 +14,7 @@ from catanbot.tournaments.rereading import stored_results
 from catanbot.tournaments.results import Results, results_of
 from catanbot.tournaments.run import Run, open_run
 from catanbot.tournaments.schedule import DEFAULT_GAMES, Schedule, rotations_for
-from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 
 _USUAL_SEATS = 4
 

@@ -11,7 +11,7 @@ from catanbot.compiling import CompiledBot, compile_bot
 from catanbot.tournaments.entrants import MOST_ENTRANTS
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.rotation import Job, play_rotation
-from catanbot_runtime.judgement import JUDGEMENT_VERSION
+from catanbot_runtime.search import JUDGEMENT_VERSION
 
 
 class WorkerError(RuntimeError):

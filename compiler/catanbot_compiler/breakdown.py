@@ -10,7 +10,7 @@ from catanbot_compiler.kinds import Kind
 from catanbot_compiler.link import closures_of
 from catanbot_compiler.lower.program import lower_pieces
 from catanbot_compiler.text import without_blanks
-from catanbot_runtime.position import Position
+from catanbot_runtime.model.position import Position
 
 
 class Piece(NamedTuple):

@@ -11,7 +11,7 @@ from catanbot_compiler.emit.module import RIVAL_SIGHT, emit
 from catanbot_compiler.ir import inputs
 from catanbot_compiler.lower.program import lower
 from catanbot_compiler.optimise import optimise
-from catanbot_runtime.position import Position
+from catanbot_runtime.model.position import Position
 
 Entry = Callable[..., tuple[float, int]]
 

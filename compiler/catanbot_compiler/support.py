@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable, Mapping
 
-from catanbot_runtime.geometry import MAX_SEATS, indices
-from catanbot_runtime.position import DICE_TOTALS, LARGEST_VALUE, NOBODY, PIPS, SHIFTS
+from catanbot_runtime.model.geometry import MAX_SEATS, indices
+from catanbot_runtime.model.position import DICE_TOTALS, LARGEST_VALUE, NOBODY, PIPS, SHIFTS
 
 _SEATS = tuple(tuple(range(count)) for count in range(MAX_SEATS + 1))
 

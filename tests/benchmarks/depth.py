@@ -10,8 +10,8 @@ from catanbot import Bot, Game
 from catanbot.compiling import CACHE
 from catanbot.playing import play_game
 from catanbot_compiler.vocabulary import BUILT_IN_VALUES
-from catanbot_runtime.judgement.deliberation import MAX_DEPTH
-from catanbot_runtime.judgement.scorer import NO_SCORES
+from catanbot_runtime.search.evaluator import NO_SCORES
+from catanbot_runtime.search.root import MAX_DEPTH
 from tests.benchmarks.matches import report_match
 from tests.benchmarks.speed import HEAVY
 from tests.benchmarks.timing import peer_games, print_machine, timed

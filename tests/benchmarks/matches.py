@@ -3,7 +3,7 @@
 from statistics import NormalDist
 
 from catanbot import Game
-from catanbot_runtime.chance import derive
+from catanbot_runtime.rng import derive
 from tests.support.games import played_out
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from catanbot import Bot, Game, player
-from catanbot_runtime.picture import draw
+from catanbot_runtime.render import draw
 from tests.support.cli import run, run_json
 from tests.support.conformance import ROOT
 from tests.support.games import played_out

@@ -6,7 +6,7 @@ import pytest
 from catanbot import Bot, Game, Offer, View
 from catanbot.explaining import working
 from catanbot.players import bot as bot_module
-from catanbot_runtime import moves
+from catanbot_runtime.model import moves
 from tests.support import conformance
 from tests.support.games import Table, road
 from tests.support.judging import YARDSTICK, real_choices, real_views

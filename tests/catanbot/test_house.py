@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from catanbot.players.house import HousePlayer
 from catanbot.players.uniform import RandomPlayer
-from catanbot_runtime.board import PIPS
-from catanbot_runtime.flow import Decision
-from catanbot_runtime.game import Game
-from catanbot_runtime.moves import (
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.board import PIPS
+from catanbot_runtime.model.moves import (
     Accept,
     BankTrade,
     BuyCard,
@@ -29,7 +29,7 @@ from catanbot_runtime.moves import (
     Settlement,
     YearOfPlenty,
 )
-from catanbot_runtime.view import View
+from catanbot_runtime.model.turn_state import Decision
 from tests.support.games import CITY, DEV_CARD, ROAD, SETTLEMENT, UPPER, Table, cards, decisions, played_out, road
 
 NEARLY_A_CITY = {"grain": 2, "ore": 2}

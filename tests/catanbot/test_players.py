@@ -11,8 +11,8 @@ from catanbot.players.shipped import example_bots
 from catanbot.players.spec import PlayerSpec, player, split_settings
 from catanbot.players.uniform import RandomPlayer
 from catanbot.playing import Effort, Series, Tally, play_game
-from catanbot_runtime.chance import derive, word_for
-from catanbot_runtime.game import Game
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.rng import derive, word_for
 from tests.support.games import decisions, played_out
 
 

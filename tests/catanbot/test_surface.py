@@ -22,7 +22,8 @@ from catanbot.tournaments.statistics import summary
 from catanbot.tournaments.statistics.gain import Gain
 from catanbot.tournaments.tuning.result import Change
 from catanbot_compiler.errors import Refusal
-from catanbot_runtime import cards, events, features, flow, moves, transcript
+from catanbot_runtime.formats import record
+from catanbot_runtime.model import cards, events, moves, turn_state, view_items
 from tests.catanbot.hosting.server.serving import served
 from tests.support.cli import run_json
 
@@ -47,8 +48,8 @@ def classes_of(module):
 # Not named by `catanbot`, but handed out by what is.
 RESULTS = [
     *(Change, Claim, Cost, Entry, Finding, Gain, Headway, RankedOption, Refusal, Share),
-    *(cards.Cards, cards.DevCards, events.Event, flow.Decision, transcript.Result, transcript.Settings),
-    *classes_of(features),
+    *(cards.Cards, cards.DevCards, events.Event, turn_state.Decision, record.Result, record.Settings),
+    *classes_of(view_items),
     *classes_of(summary),
     *(move for move in classes_of(moves) if move not in (moves.Move, moves.Offer)),
 ]

@@ -4,9 +4,9 @@ import json
 from copy import deepcopy
 from typing import get_args
 
-from catanbot_runtime.cards import DEV_CARDS, RESOURCES
-from catanbot_runtime.flow import DecisionKind
-from catanbot_runtime.moves import Option
+from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.turn_state import DecisionKind
 
 _MOVES = [option.__struct_config__.tag for option in get_args(Option)]
 _VOCABULARIES = (RESOURCES, DEV_CARDS, (*get_args(DecisionKind), "over"), _MOVES, ("standard", "large"))

@@ -17,7 +17,7 @@ from catanbot import FormatError, player
 from catanbot.hosting.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, Terms, line_of
 from catanbot.hosting.agents.player import AgentPlayer
 from catanbot.hosting.agents.serving import serve
-from catanbot_runtime.moves import Offer
+from catanbot_runtime.model.moves import Offer
 from tests.fuzz.json_edits import edit_json
 from tests.fuzz.refusals import assert_fit_to_show
 from tests.support.views import SITUATIONS, game_in, stages

@@ -6,8 +6,8 @@ from functools import cache
 from xml.etree import ElementTree
 
 from catanbot import FormatError, View, player
-from catanbot_runtime.cards import DEV_CARDS, RESOURCES
-from catanbot_runtime.position_json import PositionForm
+from catanbot_runtime.formats.position import PositionForm
+from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES
 from tests.fuzz.json_edits import edit_json
 from tests.fuzz.refusals import assert_fit_to_show
 from tests.support import conformance

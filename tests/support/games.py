@@ -5,13 +5,13 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from catanbot.players.uniform import RandomPlayer
-from catanbot_runtime import moves
-from catanbot_runtime.board import make_board, shuffled_board
-from catanbot_runtime.cards import DEV_CARDS, NO_RESOURCE, RESOURCE_INDEX, Cards, DevCards
-from catanbot_runtime.chance import SeededLuck
-from catanbot_runtime.game import Game
-from catanbot_runtime.geometry import LARGE, STANDARD
-from catanbot_runtime.state import State
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.board import make_board, shuffled_board
+from catanbot_runtime.model.cards import DEV_CARDS, NO_RESOURCE, RESOURCE_INDEX, Cards, DevCards
+from catanbot_runtime.model.geometry import LARGE, STANDARD
+from catanbot_runtime.rng import SeededLuck
+from catanbot_runtime.rules.state import State
 
 
 def decisions(game, player):

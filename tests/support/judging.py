@@ -3,8 +3,8 @@
 from functools import cache
 
 from catanbot import Bot, Game, compile_bot, player
-from catanbot_runtime.judgement.deliberation import Deliberation
-from catanbot_runtime.judgement.scorer import STEP_LIMIT
+from catanbot_runtime.search.evaluator import STEP_LIMIT
+from catanbot_runtime.search.root import Deliberation
 from tests.support import conformance
 from tests.support.games import decisions
 

@@ -4,7 +4,7 @@ import json
 from functools import cache
 
 from catanbot.players.uniform import RandomPlayer
-from catanbot_runtime.game import Game
+from catanbot_runtime.game.game import Game
 
 
 def stages(seats, seed, **settings):

@@ -6,8 +6,8 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from catanbot_runtime.codec import Natural
 from catanbot_runtime.errors import FormatError
+from catanbot_runtime.formats.codec import Natural
 
 PROTOCOL = 1
 

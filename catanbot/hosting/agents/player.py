@@ -17,9 +17,9 @@ from catanbot.players.house import HousePlayer
 from catanbot.players.protocol import Answer, Player
 from catanbot_compiler.excerpt import printable
 from catanbot_runtime.errors import FormatError, IllegalMove
-from catanbot_runtime.moves import Offer
-from catanbot_runtime.options import offer_fault
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.moves import Offer
+from catanbot_runtime.rules.movegen import offer_fault
 
 DEFAULT_TIMEOUT = 10.0
 SECONDS_TO_START = 5.0  # on top of the timeout, for its hello

@@ -21,8 +21,8 @@ from catanbot.hosting.agents.messages import (
 from catanbot.players.classes import describe
 from catanbot.players.protocol import Player, PlayerError
 from catanbot_runtime.errors import FormatError
-from catanbot_runtime.moves import Offer
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.moves import Offer
 
 LONGEST_REQUEST = 1_000_000  # in bytes
 

@@ -11,7 +11,7 @@ from catanbot.hosting.server.problems import Problem
 from catanbot.hosting.server.setup import Setup
 from catanbot.hosting.server.tokens import digest_of, new_token
 from catanbot.hosting.store import BotStore
-from catanbot_runtime.chance import secret_seed
+from catanbot_runtime.rng import secret_seed
 
 MOST_PEOPLE_BESIDE_A_LONG_THINKER = 1  # one may choose to wait, but not for others
 

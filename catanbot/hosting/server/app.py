@@ -15,7 +15,7 @@ from catanbot.hosting.server.refusing import refuse
 from catanbot.hosting.server.routes import api
 from catanbot.hosting.server.service import Service
 from catanbot.hosting.server.throttles import RecentCallers
-from catanbot_runtime.cards import Cards
+from catanbot_runtime.model.cards import Cards
 
 
 def create_app(

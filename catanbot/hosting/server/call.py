@@ -15,7 +15,7 @@ from catanbot.hosting.server.problems import Problem
 from catanbot.hosting.server.service import Service
 from catanbot.hosting.server.table import Table
 from catanbot.hosting.server.tokens import seat_of
-from catanbot_runtime.game import Game
+from catanbot_runtime.game.game import Game
 
 SECONDS_TO_SEND_A_BODY = 20
 

@@ -9,16 +9,16 @@ from catanbot.hosting.server.problems import Code
 from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Tier
 from catanbot_compiler import errors
-from catanbot_runtime.board_json import BoardForm
-from catanbot_runtime.codec import Form, Natural
-from catanbot_runtime.events import Event
-from catanbot_runtime.flow import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET, Decision, Phase
-from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.judgement.deliberation import MAX_DEPTH
-from catanbot_runtime.moves import Offer, Option
-from catanbot_runtime.position_json import CardsForm, DevCardsForm
-from catanbot_runtime.settings import LOWEST_TARGET
-from catanbot_runtime.view_json import ViewForm
+from catanbot_runtime.formats.board import BoardForm
+from catanbot_runtime.formats.codec import Form, Natural
+from catanbot_runtime.formats.position import CardsForm, DevCardsForm
+from catanbot_runtime.formats.view import ViewForm
+from catanbot_runtime.model.events import Event
+from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.moves import Offer, Option
+from catanbot_runtime.model.ruleset import LOWEST_TARGET
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET, Decision, Phase
+from catanbot_runtime.search.root import MAX_DEPTH
 
 API_VERSION = 1
 

@@ -7,7 +7,7 @@ from catanbot.hosting.store import BotStore
 from catanbot.players.bot import Bot
 from catanbot.players.protocol import Answer
 from catanbot.players.spec import PlayerSpec
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
 
 _store = cache(BotStore)
 

@@ -17,9 +17,9 @@ from catanbot.hosting.agents.forfeit import Forfeit
 from catanbot.hosting.file_format import FileFormat
 from catanbot.hosting.server.forms import Status
 from catanbot.hosting.server.setup import Setup
-from catanbot_runtime.cards import Cards
-from catanbot_runtime.codec import encode
-from catanbot_runtime.moves import Option
+from catanbot_runtime.formats.codec import encode
+from catanbot_runtime.model.cards import Cards
+from catanbot_runtime.model.moves import Option
 
 DATA_FORMAT = 1
 

@@ -15,7 +15,7 @@ from catanbot.hosting.server.replaying import play_on_between_requests
 from catanbot.hosting.server.setup import Setup
 from catanbot.hosting.server.sitters import Sitters
 from catanbot.hosting.server.table import Table
-from catanbot_runtime.game import Game
+from catanbot_runtime.game.game import Game
 
 _log = logging.getLogger("catanbot.server")
 

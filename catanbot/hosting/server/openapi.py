@@ -10,7 +10,7 @@ from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
 from catanbot.hosting.server.forms import API_VERSION, BODIES
-from catanbot_runtime.cards import RESOURCES
+from catanbot_runtime.model.cards import RESOURCES
 
 
 def openapi_config() -> OpenAPIConfig:

@@ -7,7 +7,7 @@ and a forced one is held back as long as one of the seat's own recent free choic
 import secrets
 from collections import deque
 
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
 
 _REMEMBERED = 16
 

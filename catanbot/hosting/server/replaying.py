@@ -3,8 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
-from catanbot_runtime.game import Game
-from catanbot_runtime.moves import Offer, Option
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.model.moves import Offer, Option
 
 _MOVES_AT_A_STRETCH = 50  # about half a millisecond
 

@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from catanbot.hosting.server.forms import BotSeat, OpenSeat, Seat
-from catanbot_runtime.chance import derive
-from catanbot_runtime.game import Game
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.rng import derive
 
 
 class Setup(Struct, frozen=True, kw_only=True):

@@ -10,11 +10,11 @@ from catanbot.hosting.agents.forfeit import credited, marked
 from catanbot.hosting.server.forms import GameSummary, Log, OpenedGame, Outcome, Pending, PublicState
 from catanbot.hosting.server.problems import Problem
 from catanbot.hosting.server.table import Table
-from catanbot_runtime.cards import Cards
-from catanbot_runtime.game import Game
-from catanbot_runtime.record import Record
-from catanbot_runtime.view import View
-from catanbot_runtime.view_json import ViewForm
+from catanbot_runtime.formats.view import ViewForm
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.record import Record
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.cards import Cards
 
 
 def summary(table: Table) -> GameSummary:

@@ -19,7 +19,7 @@ from catanbot.hosting.server.workers import Workers
 from catanbot.players.house import HousePlayer
 from catanbot.players.protocol import Answer, Player
 from catanbot.players.spec import PlayerSpec
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
 
 _log = logging.getLogger("catanbot.server")
 

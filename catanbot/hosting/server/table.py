@@ -15,10 +15,10 @@ from catanbot.hosting.server.journal import Journal, StoredGame
 from catanbot.hosting.server.problems import Problem
 from catanbot.players.protocol import Answer
 from catanbot_runtime.errors import IllegalMove
-from catanbot_runtime.events import Event
-from catanbot_runtime.game import Game
-from catanbot_runtime.moves import Offer
-from catanbot_runtime.view import View
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.events import Event
+from catanbot_runtime.model.moves import Offer
 
 # Once a seat has timed out, the others wait no longer than this for it, until it is heard from again.
 SECONDS_FOR_AN_ABSENTEE = 3.0

@@ -5,11 +5,11 @@ from typing import Annotated
 from msgspec import Meta
 
 from catanbot.hosting.server.forms import HIGHEST_TARGET, Name
-from catanbot_runtime.codec import Form, Natural
-from catanbot_runtime.flow import DEFAULT_TARGET
-from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.judgement.deliberation import MAX_DEPTH
-from catanbot_runtime.settings import LOWEST_TARGET
+from catanbot_runtime.formats.codec import Form, Natural
+from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.ruleset import LOWEST_TARGET
+from catanbot_runtime.model.turn_state import DEFAULT_TARGET
+from catanbot_runtime.search.root import MAX_DEPTH
 
 MOST_MEASURED_GAMES = 10_000  # against each opponent
 

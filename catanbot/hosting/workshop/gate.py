@@ -16,7 +16,7 @@ from litestar.middleware import ASGIMiddleware
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
-from catanbot_runtime.codec import encode
+from catanbot_runtime.formats.codec import encode
 
 KEY_HEADER = "Workshop-Key"
 

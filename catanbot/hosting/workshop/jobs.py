@@ -3,7 +3,7 @@
 from catanbot.explaining.explanation import Explanation
 from catanbot.hosting.workshop.forms import Draft
 from catanbot.players.bot import Bot
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
 
 
 def explain(draft: Draft, seed: int, view: View) -> Explanation | None:

@@ -27,7 +27,7 @@ from catanbot.tournaments.statistics.sequential import DEFAULT_ERROR_RATE, Seque
 from catanbot.tournaments.statistics.summary import Rate
 from catanbot.tournaments.worker import sealed, work
 from catanbot_compiler.errors import BotError
-from catanbot_runtime.chance import derive, secret_seed
+from catanbot_runtime.rng import derive, secret_seed
 
 _log = logging.getLogger("catanbot.server")
 

@@ -8,8 +8,8 @@ from catanbot.players.house.habits import HABITS, favourites
 from catanbot.players.house.plan import Plan
 from catanbot.players.house.shrewd import SHREWD_HABITS, ShrewdPlan
 from catanbot.players.settings import checked_switch
-from catanbot_runtime.chance import checked_seed, word_for
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.rng import checked_seed, word_for
 
 
 class HousePlayer:

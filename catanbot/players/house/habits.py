@@ -9,11 +9,11 @@ from typing import Any, TypeVar
 
 from catanbot.players.house.plan import Plan
 from catanbot.players.house.sites import blocking_worth, pips_on
-from catanbot_runtime import moves
-from catanbot_runtime.cards import DEV_CARD_COST, RESOURCE_INDEX, ROAD_COST
-from catanbot_runtime.flow import MOST_CARDS_SAFE_FROM_A_SEVEN, Decision, DecisionKind
-from catanbot_runtime.packing import ONE, TOTAL, count_of, covers
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.cards import DEV_CARD_COST, RESOURCE_INDEX, ROAD_COST
+from catanbot_runtime.model.packing import ONE, TOTAL, count_of, covers
+from catanbot_runtime.model.turn_state import MOST_CARDS_SAFE_FROM_A_SEVEN, Decision, DecisionKind
 
 M = TypeVar("M", bound=moves.Move)
 

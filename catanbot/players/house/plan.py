@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from catanbot.players.house.sites import survey
-from catanbot_runtime.cards import CITY_COST, DEV_CARD_COST, ROAD_COST, SETTLEMENT_COST
-from catanbot_runtime.geometry import indices
-from catanbot_runtime.packing import FIVE, TOTAL, count_of, pack, unpack
-from catanbot_runtime.position import Position
-from catanbot_runtime.supply import ROADS, SETTLEMENTS
-from catanbot_runtime.tableau import SHORTEST_LONGEST_ROAD
+from catanbot_runtime.model.board_state import SHORTEST_LONGEST_ROAD
+from catanbot_runtime.model.cards import CITY_COST, DEV_CARD_COST, ROAD_COST, SETTLEMENT_COST
+from catanbot_runtime.model.geometry import indices
+from catanbot_runtime.model.packing import FIVE, TOTAL, count_of, pack, unpack
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.supply import ROADS, SETTLEMENTS
 
 # How much it wants each purchase, in the turns it would wait for it.
 _CITY_APPEAL, _SETTLEMENT_APPEAL, _EXPANSION_APPEAL, _CARD_APPEAL, _RACE_APPEAL = 24, 24, 20, 4, 2

@@ -10,14 +10,14 @@ from catanbot.players.house import habits
 from catanbot.players.house.habits import Choice, Habit
 from catanbot.players.house.plan import TURNS_FOR_ONE_PIP, Plan, shortfall
 from catanbot.players.house.sites import Survey, pips_on, yields
-from catanbot_runtime import moves
-from catanbot_runtime.board import best_ratios
-from catanbot_runtime.cards import DEV_CARD_COST, KNIGHT, ROAD_COST
-from catanbot_runtime.flow import DecisionKind
-from catanbot_runtime.packing import FIVE, TOTAL, count_of, unpack
-from catanbot_runtime.position import Position
-from catanbot_runtime.supply import ROADS
-from catanbot_runtime.tableau import SHORTEST_LONGEST_ROAD, SMALLEST_LARGEST_ARMY
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.board import best_ratios
+from catanbot_runtime.model.board_state import SHORTEST_LONGEST_ROAD, SMALLEST_LARGEST_ARMY
+from catanbot_runtime.model.cards import DEV_CARD_COST, KNIGHT, ROAD_COST
+from catanbot_runtime.model.packing import FIVE, TOTAL, count_of, unpack
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.supply import ROADS
+from catanbot_runtime.model.turn_state import DecisionKind
 
 _HARBOUR_WORTH = {2: 3, 3: 1, 4: 0}  # by the rate, for each pip of a resource that it would improve
 _CONTESTED_SITE_WORTH = 30  # of a site that the leader's roads have reached too

@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from catanbot_runtime.board import BANK_RATIOS, PIPS, Board
-from catanbot_runtime.cards import NO_RESOURCE
-from catanbot_runtime.geometry import indices
-from catanbot_runtime.packing import FIVE, count_of
-from catanbot_runtime.position import Position
-from catanbot_runtime.tableau import Tableau
+from catanbot_runtime.model.board import BANK_RATIOS, PIPS, Board
+from catanbot_runtime.model.board_state import Tableau
+from catanbot_runtime.model.cards import NO_RESOURCE
+from catanbot_runtime.model.geometry import indices
+from catanbot_runtime.model.packing import FIVE, count_of
+from catanbot_runtime.model.position import Position
 
 _PIP_WORTH = (10, 10, 8, 11, 10)  # lumber, brick, wool, grain, ore
 _NEW_RESOURCE_WORTH = 18

@@ -14,7 +14,7 @@ from catanbot.tournaments.store.database import connect, damage, errors_blamed_o
 from catanbot.tournaments.store.rows import Header, Row
 from catanbot.tournaments.worker import edition
 from catanbot_runtime.errors import FormatError
-from catanbot_runtime.record import Record
+from catanbot_runtime.game.record import Record
 
 
 class Reader:

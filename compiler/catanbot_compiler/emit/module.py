@@ -10,7 +10,7 @@ from catanbot_compiler.emit.body import BodyWriter, Signature
 from catanbot_compiler.emit.code import Block, Namer, indented
 from catanbot_compiler.ir.inputs import ME, TABLEAU, Changes, Input, changes, origins
 from catanbot_compiler.ir.nodes import Call, Function, Node, Table, Var, descendants, in_call_order, uncharged
-from catanbot_runtime.position import LARGEST_VALUE
+from catanbot_runtime.model.position import LARGEST_VALUE
 
 RIVAL_SIGHT = "rival_sight"
 

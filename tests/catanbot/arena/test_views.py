@@ -14,9 +14,9 @@ from catanbot.arena.chart import Chart
 from catanbot.arena.guest import Guest
 from catanbot.arena.match import new_game
 from catanbot.players.protocol import PlayerError
-from catanbot_runtime.cards import DEV_CARDS, RESOURCES
-from catanbot_runtime.options import legal_options
-from catanbot_runtime.tableau import SHORTEST_LONGEST_ROAD, award_holder
+from catanbot_runtime.model.board_state import SHORTEST_LONGEST_ROAD, award_holder
+from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES
+from catanbot_runtime.rules.movegen import legal_options
 
 OURS = dict(zip((*peer.RESOURCES, None), (*RESOURCES, None), strict=True))
 

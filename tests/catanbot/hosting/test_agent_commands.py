@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from catanbot import Game, Offer, Record
-from catanbot_runtime.chance import derive
+from catanbot_runtime.rng import derive
 from tests.catanbot.hosting.agent_commands import family, living, ours, python, scripted, wait_until
 from tests.support.cli import run, run_json, start
 

@@ -5,7 +5,7 @@ import pytest
 import catanbot
 from catanbot.players.guard import Guarded
 from catanbot.playing import play_game
-from catanbot_runtime.moves import Accept, Cancel, Confirm, Decline, EndTurn, Knight, Offer, Robber
+from catanbot_runtime.model.moves import Accept, Cancel, Confirm, Decline, EndTurn, Knight, Offer, Robber
 from tests.support.games import CITY, ROAD, UPPER, Table
 
 OFFER = Offer({"wool": 1}, {"ore": 1})

@@ -15,7 +15,7 @@ from catanbot.ladder.programme import Match, programme
 from catanbot.players.claims import Measurements, measurements
 from catanbot.players.shipped import shipped_entries
 from catanbot.tournaments import worker
-from catanbot_runtime.judgement import JUDGEMENT_VERSION
+from catanbot_runtime.search import JUDGEMENT_VERSION
 from tests.support.cli import run, run_json
 
 STALE = "the claims are stale: run `catanbot ladder`"

@@ -9,7 +9,7 @@ import pytest
 
 import catanbot
 from catanbot.players import mcts
-from catanbot_runtime.moves import Accept, Decline, Offer
+from catanbot_runtime.model.moves import Accept, Decline, Offer
 from tests.support.games import Table, decisions
 
 SOURCE = ast.parse(Path(mcts.__file__).read_text("utf-8"))

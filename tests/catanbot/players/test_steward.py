@@ -6,8 +6,8 @@ import catanbot
 from catanbot.players.house.plan import Plan
 from catanbot.players.house.shrewd import HarbourSurvey, ShrewdPlan
 from catanbot.players.house.sites import Survey
-from catanbot_runtime.cards import CITY_COST
-from catanbot_runtime.moves import Accept, BuyCard, Decline, EndTurn, Knight, Offer
+from catanbot_runtime.model.cards import CITY_COST
+from catanbot_runtime.model.moves import Accept, BuyCard, Decline, EndTurn, Knight, Offer
 from tests.support.games import DEV_CARD, ROAD, UPPER, Table, played_out
 
 

@@ -12,8 +12,8 @@ from catanbot.hosting.server.call import Call
 from catanbot.hosting.server.forms import Accepted, Hint, Intent, Pending
 from catanbot.hosting.server.refusing import refusals
 from catanbot.hosting.server.routes.parameters import FOR_A_SEAT, AtPly, GameId, Wait
-from catanbot_runtime.moves import Offer
-from catanbot_runtime.view_json import ViewForm
+from catanbot_runtime.formats.view import ViewForm
+from catanbot_runtime.model.moves import Offer
 
 WithView = Annotated[bool, QueryParameter(description="Include the seat's view, which saves a request.")]
 

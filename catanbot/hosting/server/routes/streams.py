@@ -13,7 +13,7 @@ from catanbot.hosting.server.call import Call
 from catanbot.hosting.server.refusing import refusals
 from catanbot.hosting.server.routes.parameters import FOR_A_SEAT_OR_A_SPECTATOR, OPTIONAL_PLY, GameId, Since
 from catanbot.hosting.server.table import Table
-from catanbot_runtime.codec import encode
+from catanbot_runtime.formats.codec import encode
 
 SECONDS_BETWEEN_HEARTBEATS = 15
 

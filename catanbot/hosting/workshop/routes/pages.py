@@ -15,12 +15,12 @@ from catanbot.hosting.workshop.bench import bench_of
 from catanbot.hosting.workshop.forms import Draft
 from catanbot.players.registry import bots
 from catanbot.players.spec import PlayerSpec
-from catanbot_runtime.cards import RESOURCES
-from catanbot_runtime.flow import DEFAULT_TARGET
-from catanbot_runtime.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.judgement.deliberation import MAX_DEPTH
-from catanbot_runtime.picture import draw_resource, draw_seat
-from catanbot_runtime.settings import LOWEST_TARGET
+from catanbot_runtime.model.cards import RESOURCES
+from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.ruleset import LOWEST_TARGET
+from catanbot_runtime.model.turn_state import DEFAULT_TARGET
+from catanbot_runtime.render import draw_resource, draw_seat
+from catanbot_runtime.search.root import MAX_DEPTH
 
 _PAGES = Path(__file__).parents[1] / "pages"
 _FIRST_EXAMPLE = "starter"

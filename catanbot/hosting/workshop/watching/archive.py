@@ -13,7 +13,7 @@ from catanbot.hosting.server.table import Table
 from catanbot.hosting.workshop.watching.reel import Reel
 from catanbot.hosting.workshop.watching.sitting import Sitting
 from catanbot_runtime.errors import FormatError
-from catanbot_runtime.record import Record
+from catanbot_runtime.game.record import Record
 
 _RECORD_ID = re.compile(r"record-[0-9a-f]{24}")
 _GAMES_AT_HAND = 8

@@ -20,8 +20,8 @@ from catanbot.players.registry import find
 from catanbot.players.settings import parse_settings
 from catanbot.players.spec import PlayerSpec, split_settings
 from catanbot_compiler.errors import BotError
-from catanbot_runtime.picture import draw_board
-from catanbot_runtime.picture.ranks import MOST_MARKED
+from catanbot_runtime.render import draw_board
+from catanbot_runtime.render.ranks import MOST_MARKED
 
 
 class Answer(Struct):

@@ -7,11 +7,11 @@ from msgspec import Struct
 
 from catanbot.hosting.workshop.watching.reel import Moment
 from catanbot.hosting.workshop.watching.sitting import Sitting
-from catanbot_runtime import moves
-from catanbot_runtime.events import Event
-from catanbot_runtime.flow import Phase
-from catanbot_runtime.moves import Option
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.events import Event
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.turn_state import Phase
 
 _SMALL_TALK = moves.Offer | moves.Accept | moves.Decline | moves.Cancel | moves.EndTurn
 _AWAITED: Mapping[Phase, str] = {

@@ -8,11 +8,11 @@ from msgspec import Struct
 from catanbot.explaining.words import words_for
 from catanbot.hosting.workshop.watching.narrating import with_names
 from catanbot.hosting.workshop.watching.sitting import Sitting
-from catanbot_runtime import moves
-from catanbot_runtime.cards import Cards
-from catanbot_runtime.flow import Decision
-from catanbot_runtime.moves import Option
-from catanbot_runtime.view import View
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.cards import Cards
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.turn_state import Decision
 
 # A button plays its option at once, a menu lists its options, and a bargain is an offer that the person makes up.
 Shape = Literal["main", "button", "menu", "bargain"]

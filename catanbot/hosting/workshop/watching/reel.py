@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from catanbot.explaining.words import words_for
-from catanbot_runtime import moves
-from catanbot_runtime.cards import RESOURCES, Cards
-from catanbot_runtime.events import Event
-from catanbot_runtime.flow import DecisionKind
-from catanbot_runtime.game import Game
-from catanbot_runtime.moves import Offer, Option
-from catanbot_runtime.view import View
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.cards import RESOURCES, Cards
+from catanbot_runtime.model.events import Event
+from catanbot_runtime.model.moves import Offer, Option
+from catanbot_runtime.model.turn_state import DecisionKind
 
 _PLIES_BETWEEN_COPIES = 64
 # All see who takes what after these moves. Any other gain, such as a stolen card, must stay out of a moment's `gains`.

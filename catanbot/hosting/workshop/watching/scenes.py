@@ -8,9 +8,9 @@ from catanbot.hosting.workshop.watching.narrating import Line
 from catanbot.hosting.workshop.watching.posing import Posed, pose
 from catanbot.hosting.workshop.watching.reel import award_holders
 from catanbot.hosting.workshop.watching.sitting import Sitting
-from catanbot_runtime.cards import CITY_COST, DEV_CARD_COST, RESOURCES, ROAD_COST, SETTLEMENT_COST, Cards
-from catanbot_runtime.game import Game
-from catanbot_runtime.picture import draw_board
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.model.cards import CITY_COST, DEV_CARD_COST, RESOURCES, ROAD_COST, SETTLEMENT_COST, Cards
+from catanbot_runtime.render import draw_board
 
 _COSTS = {
     "Road": Cards(ROAD_COST),

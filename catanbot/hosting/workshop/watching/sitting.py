@@ -7,7 +7,7 @@ from functools import cached_property
 from catanbot.hosting.server.forms import LONGEST_NAME
 from catanbot.hosting.server.table import Table
 from catanbot.hosting.workshop.watching.reel import Reel
-from catanbot_runtime.events import Event
+from catanbot_runtime.model.events import Event
 
 
 @dataclass(frozen=True)

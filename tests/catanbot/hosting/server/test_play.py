@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 import catanbot
 from catanbot.playing import play_game
-from catanbot_runtime.chance import derive
+from catanbot_runtime.rng import derive
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, eventually, refusal, served
 
 

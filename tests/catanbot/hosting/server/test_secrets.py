@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 import catanbot
 from catanbot.hosting.server.pacing import Pacer
-from catanbot_runtime import moves
-from catanbot_runtime.flow import Decision
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.turn_state import Decision
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, refusal, served
 
 NOT_ABOUT_A_GAME = {"/api/health", "/api/bot-policies", "/api/bots", "/api/bots/{bot_hash}", "/api/games"}

@@ -12,7 +12,7 @@ from catanbot.hosting.workshop.watching.narrating import log
 from catanbot.hosting.workshop.watching.reel import Reel
 from catanbot.hosting.workshop.watching.scenes import players, scene
 from catanbot.hosting.workshop.watching.sitting import Sitting
-from catanbot_runtime import moves
+from catanbot_runtime.model import moves
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed"]
 LIVE_TABLE = SimpleNamespace(live=True, setup=SimpleNamespace(is_open=lambda seat: seat < 2))

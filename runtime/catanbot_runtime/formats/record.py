@@ -1,0 +1,75 @@
+"""The plain data of a record, and its JSON. Only a replay can tell whether the moves in it are legal."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from catanbot_runtime.formats.board import BoardForm, read_board, write_board
+from catanbot_runtime.formats.codec import Form, Natural, Positive, Target, decode, encode, require
+from catanbot_runtime.model.board import Board
+from catanbot_runtime.model.cards import NO_RESOURCE, DevCard, Resource
+from catanbot_runtime.model.events import Event
+from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.moves import Option
+
+RECORD_FORMAT = 1
+
+_Die = Annotated[int, Meta(ge=1, le=6)]
+
+
+class Settings(Form, frozen=True):
+    """What `Game` was given, but for the seed."""
+
+    seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)]
+    target: Target
+    max_offers: Natural
+    max_turns: Positive
+
+
+class Result(Form, frozen=True):
+    """Where the game stood after its last move. `points` counts victory point cards too."""
+
+    plies: Natural
+    over: bool
+    winner: Natural | None
+    points: tuple[Natural, ...]
+
+
+class Transcript(Struct, frozen=True):
+    settings: Settings
+    board: Board
+    players: tuple[str, ...] | None
+    events: tuple[Event, ...]
+    result: Result
+
+
+class _MoveForm(Form, frozen=True):
+    ply: Natural
+    seat: Natural
+    move: Option
+    outcome: tuple[_Die, _Die] | Resource | DevCard | None
+
+
+class _RecordForm(Form, frozen=True):
+    format: int
+    settings: Settings
+    board: BoardForm
+    players: tuple[str, ...] | None
+    moves: tuple[_MoveForm, ...]
+    result: Result
+
+
+def write_transcript(transcript: Transcript) -> str:
+    board = write_board(transcript.board)
+    moves = tuple(_MoveForm(event.ply, event.seat, event.move, event.outcome) for event in transcript.events)
+    return encode(_RecordForm(RECORD_FORMAT, transcript.settings, board, transcript.players, moves, transcript.result))
+
+
+def read_transcript(data: str | bytes) -> Transcript:
+    form = decode(data, _RecordForm, "record", RECORD_FORMAT)
+    seats = form.settings.seats
+    board = read_board(form.board, seats)
+    require(NO_RESOURCE in board.hex_resources, "board.hexes", "there is no desert for the robber to start on")
+    require(form.players is None or len(form.players) == seats, "players", f"it needs a name for each of {seats} seats")
+    events = tuple(Event(move.ply, move.seat, move.move, move.outcome) for move in form.moves)
+    return Transcript(form.settings, board, form.players, events, form.result)

@@ -1,0 +1,154 @@
+"""A view's JSON: the position fields, then where play stands. Those that a file leaves out are worked out from the
+rest, so that a bare position is a view too.
+"""
+
+from typing import Annotated, TypeVar
+
+from msgspec import UNSET, Meta, UnsetType
+from msgspec.structs import asdict, replace
+
+from catanbot_runtime.formats.codec import Form, Natural, Positive, decode, encode, require
+from catanbot_runtime.formats.position import (
+    VIEW_FORMAT,
+    DevCardsForm,
+    PositionForm,
+    packed,
+    read_position,
+    require_seat,
+    write_position,
+)
+from catanbot_runtime.model.board_state import with_entry
+from catanbot_runtime.model.cards import FREE_ROADS
+from catanbot_runtime.model.moves import Offer, Options
+from catanbot_runtime.model.packing import TOTAL, unpack
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, Decision, DecisionKind, Flow, Phase
+from catanbot_runtime.model.view_data import Sight, victory_cards_by_result
+from catanbot_runtime.rules.movegen import legal_options
+from catanbot_runtime.rules.validate import check_flow, first_to_discard, in_opening, roadless_settlements
+
+T = TypeVar("T")
+
+
+class DecisionForm(Form, frozen=True):
+    kind: DecisionKind
+    options: Annotated[Options, Meta(min_length=1)]
+
+
+class ViewForm(PositionForm, frozen=True):
+    ply: Natural = 0
+    phase: Phase | UnsetType = UNSET
+    to_act: Natural | UnsetType = UNSET
+    winner: Natural | None = None
+    new_dev: DevCardsForm = DevCardsForm()
+    bought: tuple[Natural, ...] | UnsetType = UNSET
+    card_played: bool = False
+    free_roads: Annotated[int, Meta(ge=0, le=FREE_ROADS)] = 0
+    discards_left: tuple[Natural, ...] | UnsetType = UNSET
+    offer: Offer | None = None
+    accepted: tuple[Natural, ...] = ()
+    offers_made: tuple[Offer, ...] | UnsetType = UNSET
+    max_offers: Natural | UnsetType = UNSET
+    max_turns: Positive | UnsetType = UNSET
+    decision: DecisionForm | None = None
+
+
+def write_view(sight: Sight) -> str:
+    flow, decision = sight.flow, sight.decision
+    form = ViewForm(
+        **asdict(write_position(sight.position)),
+        ply=sight.ply,
+        phase=flow.phase,
+        to_act=flow.to_act,
+        winner=flow.winner,
+        new_dev=DevCardsForm(*unpack(sight.packed_new_dev)),
+        bought=flow.bought,
+        card_played=flow.card_played,
+        free_roads=flow.free_roads,
+        discards_left=flow.discards_left,
+        offer=flow.offer,
+        accepted=flow.accepted,
+        offers_made=flow.offers_made,
+        max_offers=flow.max_offers,
+        max_turns=flow.max_turns,
+        decision=None if decision is None else DecisionForm(decision.kind, decision.options),
+    )
+    return encode(form)
+
+
+def read_view(data: str | bytes) -> Sight:
+    form = decode(data, ViewForm, "view", VIEW_FORMAT)
+    position, new_dev = read_position(form), packed(form.new_dev)
+    flow = _read_flow(form, position)
+    check_flow(position, flow, new_dev)
+    decision = None if form.decision is None else _read_decision(form.decision, position, flow, new_dev)
+    return Sight(position, flow, new_dev, form.ply, decision)
+
+
+def _given(value: T | UnsetType, otherwise: T) -> T:
+    return otherwise if value is UNSET else value
+
+
+def _read_flow(form: ViewForm, position: Position) -> Flow:
+    seats = len(form.seats)
+    bought = _given(form.bought, with_entry((0,) * seats, form.seat, packed(form.new_dev) & TOTAL))
+    discards_left = _given(form.discards_left, (0,) * seats)
+    for field, counts in (("bought", bought), ("discards_left", discards_left)):
+        require(len(counts) == seats, field, f"it needs a count for each of the {seats} seats")
+    phase = _given(form.phase, _implied_phase(form, position, discards_left))
+    to_act = _given(form.to_act, _implied_to_act(form, phase, discards_left))
+    require_seat(to_act, seats, "to_act")
+    flow = Flow(
+        phase,
+        to_act,
+        max_offers=_given(form.max_offers, max(DEFAULT_MAX_OFFERS, form.offers)),
+        max_turns=_given(form.max_turns, max(DEFAULT_MAX_TURNS, form.turn)),
+        bought=bought,
+        discards_left=discards_left,
+        winner=form.winner,
+        card_played=form.card_played,
+        free_roads=form.free_roads,
+        last_settlement=next(iter(roadless_settlements(position)), None) if in_opening(position) else None,
+        offer=form.offer,
+        accepted=form.accepted,
+        offers_made=_given(form.offers_made, () if form.offer is None else (form.offer,)),
+    )
+    if form.phase is UNSET and phase == "turn" and not form.decision and not victory_cards_by_result(position, flow):
+        return replace(flow, phase="over", winner=form.current)
+    return flow
+
+
+def _implied_phase(form: ViewForm, position: Position, discards_left: tuple[int, ...]) -> Phase:
+    if form.decision is not None:
+        return form.decision.kind
+    if in_opening(position):
+        return "road" if roadless_settlements(position) else "settle"
+    if form.winner is not None:
+        return "over"
+    if form.offer is not None:
+        return "confirm" if form.accepted else "answer"
+    if any(discards_left):
+        return "discard"
+    return "road" if form.free_roads else "turn"
+
+
+def _implied_to_act(form: ViewForm, phase: Phase, discards_left: tuple[int, ...]) -> int:
+    if form.decision is not None:
+        return form.seat
+    if phase == "discard":
+        return first_to_discard(form.current, discards_left)
+    return (form.current + 1) % len(form.seats) if phase in ("answer", "build") else form.current
+
+
+def _read_decision(form: DecisionForm, position: Position, flow: Flow, new_dev: int) -> Decision:
+    require(flow.to_act == position.seat, "decision", f"it is not seat {position.seat}'s: to_act is {flow.to_act}")
+    require(form.kind == flow.phase, "decision.kind", f"it is {form.kind!r}, but phase is {flow.phase!r}")
+    legal = legal_options(position, flow, new_dev)
+    places = {option: place for place, option in enumerate(legal)}
+    chosen: list[int] = []
+    for index, option in enumerate(form.options):
+        field = f"decision.options[{index}]"
+        require(option in places, field, f"'{option}' is not a legal option here")
+        require(not chosen or places[option] > chosen[-1], field, f"'{option}' is repeated or out of the game's order")
+        chosen.append(places[option])
+    return Decision(form.kind, tuple(legal[place] for place in chosen))

@@ -1,0 +1,162 @@
+"""A game: it poses one decision at a time, checks the answer, and keeps the moves for the record."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import starmap
+from typing import TYPE_CHECKING, SupportsIndex
+
+from catanbot_runtime.errors import IllegalMove
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.board import shuffled_board
+from catanbot_runtime.model.events import Event, Played, feed, full_event
+from catanbot_runtime.model.geometry import layout_for
+from catanbot_runtime.model.moves import Offer, Option
+from catanbot_runtime.model.ruleset import check_settings
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET, Decision
+from catanbot_runtime.model.view_data import standing
+from catanbot_runtime.rng import SeededLuck, checked_seed, secret_seed
+from catanbot_runtime.rules.apply import RULES
+from catanbot_runtime.rules.movegen import legal_options, offer_fault
+from catanbot_runtime.rules.state import State
+
+if TYPE_CHECKING:
+    from catanbot_runtime.game.record import Record
+
+
+class Game:
+    """A game of Catan for 2 to 6 seats. Without a `seed` it takes a secret one."""
+
+    __slots__ = ("_from_opening", "_history", "_posed", "_state")
+    _state: State
+    _history: list[Played]
+    _from_opening: bool  # or else it was dealt, and its history starts part of the way in
+    _posed: View | None  # the view of the seat to act, once something has asked for it
+
+    def __init__(
+        self,
+        seats: int = 4,
+        seed: int | None = None,
+        *,
+        target: int = DEFAULT_TARGET,
+        max_offers: int = DEFAULT_MAX_OFFERS,
+        max_turns: int = DEFAULT_MAX_TURNS,
+    ) -> None:
+        check_settings(seats, target, max_offers, max_turns)
+        seed = secret_seed() if seed is None else checked_seed(seed)
+        board = shuffled_board(layout_for(seats), seed)
+        self._state = State.opening(
+            board, SeededLuck(seed), seats=seats, target=target, max_offers=max_offers, max_turns=max_turns
+        )
+        self._history = []
+        self._from_opening = True
+        self._posed = None
+
+    @classmethod
+    def _from_state(cls, state: State, *, posed: View | None = None, from_opening: bool = False) -> Game:
+        game = cls.__new__(cls)
+        game._state, game._history, game._from_opening, game._posed = state, [], from_opening, posed
+        return game
+
+    @property
+    def seats(self) -> int:
+        return len(self._state.hands)
+
+    @property
+    def over(self) -> bool:
+        return self._state.flow.phase == "over"
+
+    @property
+    def to_act(self) -> int:
+        """The seat that decides next."""
+        return self._state.flow.to_act
+
+    @property
+    def winner(self) -> int | None:
+        return self._state.flow.winner
+
+    @property
+    def ply(self) -> int:
+        """How many decisions have been made."""
+        return self._state.ply
+
+    def view(self, seat: int) -> View:
+        """What that seat may know now."""
+        state = self._state
+        flow = state.flow
+        if seat == flow.to_act and flow.phase != "over":
+            if self._posed is None:
+                position, new_dev = state.position_of(flow.to_act), state.new_devs[flow.to_act]
+                decision = Decision(flow.phase, legal_options(position, flow, new_dev))
+                self._posed = View(position, flow, new_dev, state.ply, decision)
+            return self._posed
+        seat = self._checked_seat(seat)
+        return View(state.position_of(seat), flow, state.new_devs[seat], state.ply, None)
+
+    def apply(self, seat: int, answer: int | Offer | None, ply: int | None = None) -> None:
+        """Play an option's index, or a free offer. Give `ply` to have an answer to an earlier decision refused."""
+        state = self._state
+        to_act = state.flow.to_act
+        view = self._posed or self.view(to_act)
+        if view.decision is None:
+            raise IllegalMove("the game is over")
+        if ply is not None and ply != state.ply:
+            raise IllegalMove(f"the answer is stale: it is for ply {ply!r}, and the game is at ply {state.ply}")
+        if seat != to_act:
+            raise IllegalMove(f"seat {seat!r} is out of turn: the decision is seat {to_act}'s")
+        options = view.decision.options
+        if type(answer) is int and 0 <= answer < len(options):
+            move = options[answer]
+        else:
+            move = _unusual_answer(answer, view, view.decision)
+        self._history.append((to_act, move, RULES[type(move)](state, to_act, move)))
+        state.ply += 1
+        self._posed = None
+
+    def copy(self) -> Game:
+        """An independent game in the same state, with the same dice and cards to come."""
+        game = self._from_state(self._state.copy(), posed=self._posed, from_opening=self._from_opening)
+        game._history = self._history.copy()
+        return game
+
+    __copy__ = copy
+
+    def events(self, seat: int | None, since: int = 0) -> list[Event]:
+        """What that seat, or a spectator for None, has seen happen since the game was at ply `since`."""
+        viewer = None if seat is None else self._checked_seat(seat)
+        if type(since) is not int or since < 0:
+            raise ValueError(f"since must be a ply, 0 or more, not {since!r}")
+        first_ply, answering = self.ply - len(self._history), self._state.flow.phase == "answer"
+        return feed(self._history, viewer, first_ply=first_ply, since=since, answering=answering)
+
+    def record(self, players: Sequence[str] | None = None) -> Record:
+        """The game so far, secrets included. `players` names who sat in each seat."""
+        # A record replays as a game, so one of the two has to import the other late.
+        from catanbot_runtime.game.record import Record
+
+        if not self._from_opening:
+            raise ValueError("a dealt game has no opening to replay from, so it has no record; see its events instead")
+        return Record._of(self._state, tuple(starmap(full_event, enumerate(self._history))), players)
+
+    def _checked_seat(self, seat: object) -> int:
+        # The plain case comes first because checking a protocol takes several times as long as making a view.
+        if type(seat) is int or (isinstance(seat, SupportsIndex) and not isinstance(seat, bool)):
+            index = seat.__index__()
+            if 0 <= index < len(self._state.hands):
+                return index
+        raise ValueError(f"there is no seat {seat!r}: seats run from 0 to {self.seats - 1}")
+
+    def __repr__(self) -> str:
+        return f"<Game for {self.seats} seats at ply {self.ply}: {standing(self._state.flow)}>"
+
+
+def _unusual_answer(answer: object, view: View, decision: Decision) -> Option:
+    if isinstance(answer, Offer):
+        if fault := offer_fault(answer, view.position, view.flow):
+            raise IllegalMove(fault)
+        return answer
+    if isinstance(answer, bool) or not isinstance(answer, SupportsIndex):
+        raise IllegalMove(f"an answer is an option's index or an Offer, not {answer!r}")
+    if not 0 <= answer.__index__() < len(decision.options):
+        raise IllegalMove(f"the answer is out of range: the options run from 0 to {len(decision.options) - 1}")
+    return decision.options[answer]

@@ -1,0 +1,117 @@
+"""A record: a game written down. It replays without the bots or the seed, and every move is checked as it does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import asdict, astuple
+
+from catanbot_runtime.errors import FormatError, IllegalMove
+from catanbot_runtime.formats.codec import encode, require
+from catanbot_runtime.formats.record import Result, Settings, Transcript, read_transcript, write_transcript
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.model.cards import VICTORY_POINT
+from catanbot_runtime.model.events import Event, full_event
+from catanbot_runtime.model.moves import Offer
+from catanbot_runtime.model.packing import count_of
+from catanbot_runtime.model.supply import SUPPLIES
+from catanbot_runtime.rng import SeededLuck, checked_seed, secret_seed
+from catanbot_runtime.rules.chance import RecordedLuck
+from catanbot_runtime.rules.state import State
+
+
+class Record(Transcript, frozen=True):
+    """A game's `settings`, `players`, `events` and `result`, with nothing hidden. Immutable, and equal by value."""
+
+    @classmethod
+    def _of(cls, state: State, events: tuple[Event, ...], players: Sequence[str] | None) -> Record:
+        settings = Settings(len(state.hands), state.clock.target, state.flow.max_offers, state.flow.max_turns)
+        names = None if players is None else _checked_names(players, settings.seats)
+        return cls(settings, state.tableau.board, names, events, _result_of(state))
+
+    @classmethod
+    def from_json(cls, data: str | bytes) -> Record:
+        """Read a record and check it by replaying it. Raises `FormatError`, naming the move or field at fault."""
+        record = cls(*astuple(read_transcript(data)))
+        record.replay()
+        return record
+
+    def to_json(self) -> str:
+        return write_transcript(self)
+
+    def replay(self, ply: int | None = None, *, seed: int | None = None) -> Game:
+        """The game after `ply` decisions, or after all of them.
+
+        It can be played on. Its luck is the record's while that lasts, and then comes from `seed`, or a secret one.
+        """
+        last = len(self.events)
+        if ply is None:
+            ply = last
+        elif type(ply) is not int or not 0 <= ply <= last:
+            raise ValueError(f"there is no ply {ply!r}: this record runs from 0 to {last}")
+        return next(game for game in self._stages(seed) if game.ply == ply)
+
+    def steps(self, *, seed: int | None = None) -> Iterator[Game]:
+        """What `replay` gives for each ply in turn, from 0 to the last. Each is a game of its own."""
+        return (game.copy() for game in self._stages(seed))
+
+    def _stages(self, seed: int | None) -> Iterator[Game]:
+        """One game, before each move and after the last."""
+        fresh = SeededLuck(secret_seed() if seed is None else checked_seed(seed))
+        luck = RecordedLuck(self.events, SUPPLIES[self.board.layout].deck, fresh)
+        state = State.opening(self.board, luck, **asdict(self.settings))
+        game = Game._from_state(state, from_opening=True)
+        for event in self.events:
+            yield game
+            _play(game, event)
+        _check_result(self.result, _result_of(state))
+        yield game
+
+    def __repr__(self) -> str:
+        result = self.result
+        ending = "ended unfinished" if result.winner is None else f"won by seat {result.winner}"
+        status = ending if result.over else "still in play"
+        return f"<Record of {result.plies} plies for {self.settings.seats} seats: {status}>"
+
+
+def _checked_names(players: Sequence[str], seats: int) -> tuple[str, ...]:
+    names = tuple(players) if isinstance(players, Sequence) and not isinstance(players, str) else ()
+    if len(names) != seats or not all(isinstance(name, str) for name in names):
+        raise ValueError(f"players must be a name for each of the {seats} seats, not {players!r}")
+    # A name taken from a file's path may hold lone surrogates, which JSON cannot.
+    return tuple(name.encode(errors="replace").decode() for name in names)
+
+
+def _result_of(state: State) -> Result:
+    shown_and_hidden = zip(state.tableau.points, state.devs, strict=True)
+    points = tuple(shown + count_of(dev, VICTORY_POINT) for shown, dev in shown_and_hidden)
+    return Result(state.ply, state.flow.phase == "over", state.flow.winner, points)
+
+
+def _play(game: Game, event: Event) -> None:
+    ply, move = game.ply, event.move
+    decision = game.view(game.to_act).decision
+    if decision is None:
+        raise FormatError(f"moves[{ply}]: the game is already over")
+    if event.ply != ply:
+        raise FormatError(f"moves[{ply}].ply: it is {event.ply}, so moves are missing or out of order")
+    if event.seat != game.to_act:
+        raise FormatError(f"moves[{ply}].seat: the decision is seat {game.to_act}'s, not seat {event.seat}'s")
+    try:
+        game.apply(event.seat, move if isinstance(move, Offer) else decision.options.index(move))
+    except ValueError as error:
+        reason = error if isinstance(error, IllegalMove) else f"it is not an option of this {decision.kind!r} decision"
+        raise FormatError(f"moves[{ply}].move: '{move}' is refused: {reason}") from None
+    # Where the recorded outcome cannot be, the game has drawn another.
+    if full_event(ply, game._history[-1]).outcome != event.outcome:
+        raise FormatError(f"moves[{ply}].outcome: '{move}' cannot have had the outcome {encode(event.outcome)} here")
+
+
+def _check_result(claimed: Result, replayed: Result) -> None:
+    require(
+        claimed.plies == replayed.plies,
+        "moves",
+        f"there are {replayed.plies}, but result.plies is {claimed.plies}; the record was cut short or added to",
+    )
+    for field, value in asdict(replayed).items():
+        require(getattr(claimed, field) == value, f"result.{field}", f"the moves lead to {encode(value)}")

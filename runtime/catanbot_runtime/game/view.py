@@ -1,0 +1,199 @@
+"""A view: what one seat may know, with no reference to anything else."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from msgspec.structs import astuple
+
+from catanbot_runtime.formats.view import read_view, write_view
+from catanbot_runtime.model import view_items
+from catanbot_runtime.model.board import DICE_TOTALS
+from catanbot_runtime.model.cards import Cards, DevCards
+from catanbot_runtime.model.moves import Offer
+from catanbot_runtime.model.view_data import Sight, standing
+from catanbot_runtime.rng import checked_seed
+from catanbot_runtime.rules.determinise import deal_state
+
+if TYPE_CHECKING:
+    from catanbot_runtime.game.game import Game
+
+
+class View(Sight, frozen=True, gc=False):
+    """What one seat may know. Views are immutable, and equal when they show the same.
+
+    `ply` counts the decisions made so far. `decision` is what this seat is asked, or None if it is not to act.
+    """
+
+    @classmethod
+    def from_json(cls, data: str | bytes) -> View:
+        """Read a view or a bare position. Raises `FormatError`, naming the field, if it is malformed or cannot be."""
+        return cls(*astuple(read_view(data)))
+
+    def to_json(self) -> str:
+        return write_view(self)
+
+    def to_svg(self, numbers: bool = False) -> str:
+        """A picture of the board and the seats. `numbers` labels every hex, corner and edge."""
+        # The picture is drawn from a view, and play itself never needs it.
+        from catanbot_runtime.render import draw
+
+        return draw(self, numbers=numbers)
+
+    def _repr_svg_(self) -> str:
+        """How a notebook shows a view."""
+        return self.to_svg()
+
+    def deal(self, seed: int) -> Game:
+        """A game that looks like this from this seat, with the unseen cards dealt fairly and dice of its own."""
+        # A game gives views and a view deals games, so one of the two has to import the other late.
+        import catanbot_runtime.game.game
+
+        state = deal_state(self, checked_seed(seed))
+        return catanbot_runtime.game.game.Game._from_state(state, posed=None if self.decision is None else self)
+
+    @property
+    def seat(self) -> int:
+        """Whose view this is."""
+        return self.position.seat
+
+    @property
+    def hand(self) -> Cards:
+        """This seat's resource cards."""
+        return Cards(self.position.hand)
+
+    @property
+    def dev(self) -> DevCards:
+        """This seat's unplayed development cards."""
+        return DevCards(self.position.dev)
+
+    @property
+    def new_dev(self) -> DevCards:
+        """Those of `dev` that were bought this turn."""
+        return DevCards(self.packed_new_dev)
+
+    @property
+    def bank(self) -> Cards:
+        return Cards(self.position.bank)
+
+    @property
+    def deck(self) -> int:
+        """How many development cards are left to buy."""
+        return self.position.deck
+
+    @property
+    def robber(self) -> int:
+        """The robber's hex."""
+        return self.position.robber
+
+    @property
+    def turn(self) -> int:
+        """0 in the opening; after it, each seat's turn counts one."""
+        return self.position.clock.turn
+
+    @property
+    def current(self) -> int:
+        """The seat whose turn it is."""
+        return self.position.clock.current
+
+    @property
+    def to_act(self) -> int:
+        """The seat that decides next."""
+        return self.flow.to_act
+
+    @property
+    def rolled(self) -> bool:
+        """Whether this turn's dice have been rolled."""
+        return self.position.clock.rolled
+
+    @property
+    def dice(self) -> int:
+        """The latest total, or 0 before the first roll of the game."""
+        return self.position.clock.dice
+
+    @property
+    def rolls(self) -> dict[int, int]:
+        """How often each total from 2 to 12 has come up."""
+        return dict(zip(DICE_TOTALS, self.position.clock.rolls, strict=True))
+
+    @property
+    def card_played(self) -> bool:
+        """Whether a development card has been played this turn."""
+        return self.flow.card_played
+
+    @property
+    def free_roads(self) -> int:
+        """How many roads are still to be placed for road building."""
+        return self.flow.free_roads
+
+    @property
+    def discards_left(self) -> tuple[int, ...]:
+        """How many cards each seat has still to throw away."""
+        return self.flow.discards_left
+
+    @property
+    def offer(self) -> Offer | None:
+        """The offer on the table, as `current` made it."""
+        return self.flow.offer
+
+    @property
+    def accepted(self) -> tuple[int, ...]:
+        """The seats that accepted it. Empty until every rival has answered."""
+        return self.flow.accepted
+
+    @property
+    def offers_made(self) -> tuple[Offer, ...]:
+        """This turn's offers so far."""
+        return self.flow.offers_made
+
+    @property
+    def target(self) -> int:
+        """The points that win."""
+        return self.position.clock.target
+
+    @property
+    def max_offers(self) -> int:
+        return self.flow.max_offers
+
+    @property
+    def max_turns(self) -> int:
+        return self.flow.max_turns
+
+    @property
+    def over(self) -> bool:
+        return self.flow.phase == "over"
+
+    @property
+    def winner(self) -> int | None:
+        return self.flow.winner
+
+    @property
+    def seats(self) -> tuple[view_items.Seat, ...]:
+        return view_items.seats_of(self.position)
+
+    @property
+    def me(self) -> view_items.Seat:
+        return self.seats[self.seat]
+
+    @property
+    def hexes(self) -> tuple[view_items.Hex, ...]:
+        return view_items.hexes_of(self.position.tableau.board, self.robber)
+
+    @property
+    def corners(self) -> tuple[view_items.Corner, ...]:
+        return view_items.corners_of(self.position.tableau, self.seat)
+
+    @property
+    def edges(self) -> tuple[view_items.Edge, ...]:
+        return view_items.edges_of(self.position.tableau, self.seat)
+
+    @property
+    def harbours(self) -> tuple[view_items.Harbour, ...]:
+        return view_items.harbours_of(self.position.tableau.board)
+
+    def __repr__(self) -> str:
+        status = standing(self.flow)
+        if self.decision is not None:
+            count = len(self.decision.options)
+            status = f"{self.decision.kind!r} decision with {count} option{'s' * (count != 1)}"
+        return f"<View of seat {self.seat} at ply {self.ply}, turn {self.turn}: {status}>"

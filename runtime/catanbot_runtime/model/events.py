@@ -1,0 +1,70 @@
+"""Events: the moves of a game with their chance outcomes, and how much of them each seat saw."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from catanbot_runtime.formats.codec import encode
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES, DevCard, Resource
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.rules.apply import Outcome
+
+Played = tuple[int, Option, Outcome]  # as a game keeps it: the seat, its move and what the rule returned
+
+
+class Event(Struct, frozen=True, gc=False):
+    """One decision. `outcome` is the two dice, or the card bought or stolen; None if there is none or it was unseen."""
+
+    ply: int
+    seat: int
+    move: Option
+    outcome: tuple[int, int] | Resource | DevCard | None
+
+    def to_json(self) -> str:
+        return encode(self)
+
+    def __str__(self) -> str:
+        told = f"seat {self.seat}: {self.move}"
+        if isinstance(self.outcome, tuple):
+            return f"{told} {sum(self.outcome)} ({self.outcome[0]} and {self.outcome[1]})"
+        return told if self.outcome is None else f"{told} ({self.outcome.replace('_', ' ')})"
+
+
+def full_event(ply: int, played: Played) -> Event:
+    seat, move, outcome = played
+    if isinstance(outcome, int):
+        return Event(ply, seat, move, DEV_CARDS[outcome] if isinstance(move, moves.BuyCard) else RESOURCES[outcome])
+    return Event(ply, seat, move, outcome)
+
+
+def feed(history: Sequence[Played], viewer: int | None, *, first_ply: int, since: int, answering: bool) -> list[Event]:
+    """What the viewer has been shown since the game was at ply `since`. `history` starts at `first_ply`.
+
+    The answers to an offer are shown together. They are held back while rivals are `answering`, so those that were
+    being held back at `since` are news too.
+    """
+    start, stop = max(0, since - first_ply), len(history)
+    if start < stop and _is_answer(history[start]):
+        start = _before_answers(history, start)
+    if answering:
+        stop = _before_answers(history, stop)
+    return [_seen_event(first_ply + place, history[place], viewer) for place in range(start, stop)]
+
+
+def _is_answer(played: Played) -> bool:
+    return isinstance(played[1], moves.Accept | moves.Decline)
+
+
+def _before_answers(history: Sequence[Played], place: int) -> int:
+    while place and _is_answer(history[place - 1]):
+        place -= 1
+    return place
+
+
+def _seen_event(ply: int, played: Played, viewer: int | None) -> Event:
+    seat, move, _ = played
+    witnesses = (seat, move.victim) if isinstance(move, moves.Robber) else (seat,)
+    if isinstance(move, moves.Roll) or (viewer is not None and viewer in witnesses):
+        return full_event(ply, played)
+    return Event(ply, seat, move, None)

@@ -1,0 +1,164 @@
+"""The options of a decision. Each is immutable, prints in plain words, and has its JSON name as `.move`."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import force_setattr
+
+from catanbot_runtime.errors import IllegalMove
+from catanbot_runtime.model.cards import Cards, Resource
+
+
+class Move(Struct, frozen=True, gc=False, tag_field="move", forbid_unknown_fields=True):
+    @property
+    def move(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    def __str__(self) -> str:
+        return self.move.replace("_", " ")
+
+
+class Roll(Move, frozen=True, tag="roll"):
+    pass
+
+
+class City(Move, frozen=True, tag="city"):
+    corner: int
+
+    def __str__(self) -> str:
+        return f"city on corner {self.corner}"
+
+
+class Settlement(Move, frozen=True, tag="settlement"):
+    corner: int
+
+    def __str__(self) -> str:
+        return f"settlement on corner {self.corner}"
+
+
+class BuyCard(Move, frozen=True, tag="buy_card"):
+    def __str__(self) -> str:
+        return "buy a development card"
+
+
+class Road(Move, frozen=True, tag="road"):
+    edge: int
+
+    def __str__(self) -> str:
+        return f"road on edge {self.edge}"
+
+
+class EndTurn(Move, frozen=True, tag="end_turn"):
+    pass
+
+
+class Knight(Move, frozen=True, tag="knight"):
+    def __str__(self) -> str:
+        return "play a knight"
+
+
+class RoadBuilding(Move, frozen=True, tag="road_building"):
+    def __str__(self) -> str:
+        return "play road building"
+
+
+class YearOfPlenty(Move, frozen=True, tag="year_of_plenty"):
+    get: Cards
+
+    def __str__(self) -> str:
+        return f"play year of plenty for {self.get}"
+
+
+class Monopoly(Move, frozen=True, tag="monopoly"):
+    resource: Resource
+
+    def __str__(self) -> str:
+        return f"play monopoly on {self.resource}"
+
+
+class BankTrade(Move, frozen=True, tag="bank_trade"):
+    give: Cards
+    get: Cards
+
+    def __str__(self) -> str:
+        return f"trade {self.give} for {self.get} with the bank"
+
+
+class Offer(Move, frozen=True, tag="offer"):
+    """An offer to the table, such as `Offer(give={"wool": 2}, get={"ore": 1})`."""
+
+    give: Cards
+    get: Cards
+
+    if TYPE_CHECKING:
+
+        def __init__(self, give: Mapping[str, int], get: Mapping[str, int]) -> None: ...
+
+    def __post_init__(self) -> None:
+        for side in ("give", "get"):
+            try:
+                force_setattr(self, side, Cards.of(getattr(self, side)))
+            except ValueError as error:
+                raise IllegalMove(f"an offer's {side}: {error}") from None
+
+    def __str__(self) -> str:
+        return f"offer {self.give} for {self.get}"
+
+
+class Discard(Move, frozen=True, tag="discard"):
+    resource: Resource
+
+    def __str__(self) -> str:
+        return f"discard {self.resource}"
+
+
+class Robber(Move, frozen=True, tag="robber"):
+    hex: int
+    victim: int | None
+
+    def __str__(self) -> str:
+        return f"robber to hex {self.hex}" + ("" if self.victim is None else f", robbing seat {self.victim}")
+
+
+class Accept(Move, frozen=True, tag="accept"):
+    pass
+
+
+class Decline(Move, frozen=True, tag="decline"):
+    pass
+
+
+class Confirm(Move, frozen=True, tag="confirm"):
+    partner: int
+
+    def __str__(self) -> str:
+        return f"close the trade with seat {self.partner}"
+
+
+class Cancel(Move, frozen=True, tag="cancel"):
+    def __str__(self) -> str:
+        return "cancel the offer"
+
+
+Option = (
+    Roll
+    | City
+    | Settlement
+    | BuyCard
+    | Road
+    | EndTurn
+    | Knight
+    | RoadBuilding
+    | YearOfPlenty
+    | Monopoly
+    | BankTrade
+    | Offer
+    | Discard
+    | Robber
+    | Accept
+    | Decline
+    | Confirm
+    | Cancel
+)
+Options = tuple[Option, ...]

@@ -1,0 +1,77 @@
+"""A position: exactly what the bot language can read from one seat, and so the key for transpositions.
+
+Generated code reads these fields directly. This module also names the encodings it needs to do so.
+"""
+
+from msgspec import Struct
+
+from catanbot_runtime.model.board import DICE_TOTALS, PIPS
+from catanbot_runtime.model.board_state import NOBODY, Tableau
+from catanbot_runtime.model.cards import DEV_CARDS, NO_RESOURCE, RESOURCES, VICTORY_POINT
+from catanbot_runtime.model.packing import SHIFTS, TOTAL, count_of
+from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS, SUPPLIES
+
+__all__ = [
+    "CITIES",
+    "DEV_CARDS",
+    "DICE_TOTALS",
+    "LARGEST_VALUE",
+    "NOBODY",
+    "NO_RESOURCE",
+    "PIPS",
+    "PURCHASES",
+    "RESOURCES",
+    "ROADS",
+    "SETTLEMENTS",
+    "SHIFTS",
+    "TOTAL",
+    "Clock",
+    "Position",
+]
+
+LARGEST_VALUE = 1e100  # of a score or a part, either side of zero
+PURCHASES = ("road", "settlement", "city", "dev")  # the bits of a trade's `pays`
+
+
+class Clock(Struct, frozen=True, cache_hash=True, gc=False):
+    target: int
+    turn: int = 0
+    current: int = 0
+    rolled: bool = False
+    dice: int = 0
+    rolls: tuple[int, ...] = (0,) * len(DICE_TOTALS)
+    offers: int = 0
+
+    def after_roll(self, total: int) -> "Clock":
+        rolls = list(self.rolls)
+        rolls[total - 2] += 1
+        return Clock(self.target, self.turn, self.current, True, total, tuple(rolls), self.offers)
+
+    def next_turn(self, seat: int) -> "Clock":
+        return Clock(self.target, self.turn + 1, seat, False, self.dice, self.rolls, 0)
+
+
+class Position(Struct, frozen=True, cache_hash=True, gc=False):
+    """Cards are packed. The rival tuples count each seat's cards, with 0 for `seat`, whose own are kept apart."""
+
+    seat: int
+    tableau: Tableau
+    robber: int
+    clock: Clock
+    hand: int
+    dev: int
+    rival_cards: tuple[int, ...]
+    rival_dev_cards: tuple[int, ...]
+    bank: int
+    deck: int  # how many cards
+
+    def has_winning_points(self) -> bool:
+        return self.tableau.points[self.seat] + count_of(self.dev, VICTORY_POINT) >= self.clock.target
+
+    def unseen_cards(self) -> int:
+        """The resource cards that rivals hold between them."""
+        return SUPPLIES[self.tableau.board.layout].bank - self.bank - self.hand
+
+    def unseen_dev_cards(self) -> int:
+        """The development cards in the deck and in rivals' hands."""
+        return SUPPLIES[self.tableau.board.layout].deck - sum(self.tableau.played) - self.dev

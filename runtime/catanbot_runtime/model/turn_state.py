@@ -1,0 +1,46 @@
+"""Where play stands: who decides what next. All of it is public, and none of it is visible to a formula."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from catanbot_runtime.model.moves import Offer, Options
+
+DecisionKind = Literal["settle", "road", "turn", "build", "discard", "robber", "answer", "confirm"]
+Phase = DecisionKind | Literal["over"]
+
+DEFAULT_TARGET = 10
+DEFAULT_MAX_OFFERS = 2
+DEFAULT_MAX_TURNS = 1000
+SPECIAL_BUILDING_SEATS = 5  # and more
+MOST_CARDS_SAFE_FROM_A_SEVEN = 7
+
+
+class Decision(Struct, frozen=True, gc=False):
+    """What a seat is asked. The answer is an index into `options`, which is never empty."""
+
+    kind: DecisionKind
+    options: Options
+
+
+class Flow(Struct, frozen=True, gc=False):
+    phase: Phase
+    to_act: int  # once the game is over, the last seat to have had a turn
+    max_offers: int
+    max_turns: int
+    bought: tuple[int, ...]  # how many development cards each seat has bought this turn
+    discards_left: tuple[int, ...]
+    winner: int | None = None
+    card_played: bool = False
+    free_roads: int = 0
+    last_settlement: int | None = None  # while its opening road is placed
+    offer: Offer | None = None
+    accepted: tuple[int, ...] = ()  # empty until every rival has answered
+    offers_made: tuple[Offer, ...] = ()
+
+
+def next_opening_seat(placed: int, seats: int) -> int | None:
+    """Who places next once `placed` settlements have their roads; the order snakes."""
+    if placed == 2 * seats:
+        return None
+    return placed if placed < seats else 2 * seats - 1 - placed

@@ -1,0 +1,63 @@
+"""The plain data of a view, for the modules that `View` itself is built on, and what it shows of rivals' cards."""
+
+from msgspec import Struct
+
+from catanbot_runtime.model.board_state import AWARD_POINTS
+from catanbot_runtime.model.cards import VICTORY_POINT
+from catanbot_runtime.model.packing import TOTAL, count_of
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.turn_state import SPECIAL_BUILDING_SEATS, Decision, Flow
+
+
+class Sight(Struct, frozen=True, gc=False):
+    position: Position
+    flow: Flow
+    packed_new_dev: int
+    ply: int
+    decision: Decision | None
+
+
+def standing(flow: Flow) -> str:
+    if flow.phase != "over":
+        return f"seat {flow.to_act} to act"
+    return "ended unfinished" if flow.winner is None else f"won by seat {flow.winner}"
+
+
+def hand_size(position: Position, seat: int) -> int:
+    return position.hand & TOTAL if seat == position.seat else position.rival_cards[seat]
+
+
+def dev_size(position: Position, seat: int) -> int:
+    return position.dev & TOTAL if seat == position.seat else position.rival_dev_cards[seat]
+
+
+def pledges(position: Position, flow: Flow) -> dict[int, int]:
+    """The packed cards that the offer on the table shows each seat to hold."""
+    if flow.offer is None:
+        return {}
+    return {position.clock.current: flow.offer.give.packed} | dict.fromkeys(flow.accepted, flow.offer.get.packed)
+
+
+def victory_cards_by_count(position: Position) -> range:
+    """How many victory point cards the seat whose turn it is may hold, going by the counts of cards alone."""
+    current = position.clock.current
+    if current == position.seat:
+        held = count_of(position.dev, VICTORY_POINT)
+        return range(held, held + 1)
+    unseen, size = position.unseen_dev_cards(), position.rival_dev_cards[current]
+    victory_cards = count_of(unseen, VICTORY_POINT)
+    other_cards = (unseen & TOTAL) - victory_cards
+    return range(max(0, size - other_cards), min(size, victory_cards) + 1)
+
+
+def victory_cards_by_result(position: Position, flow: Flow) -> range:
+    """The same, given also that it has won or has not. Empty if that cannot be."""
+    tableau, current = position.tableau, position.clock.current
+    possible = victory_cards_by_count(position)
+    needed = position.clock.target - tableau.points[current]
+    if flow.winner is not None:
+        return range(max(possible.start, needed), possible.stop)
+    turn_has_ended = flow.phase in ("build", "over") and len(tableau.points) >= SPECIAL_BUILDING_SEATS
+    if turn_has_ended and tableau.longest_road == current:
+        needed += AWARD_POINTS  # a builder's settlement may have passed it the award, too late to win
+    return range(possible.start, min(possible.stop, needed))

@@ -1,0 +1,202 @@
+"""The board and the seats as a Python player reads them. Names follow the bot language; places are their numbers.
+
+They are made only when asked for, and remembered, since a player may read `view.corners` in a loop.
+"""
+
+from functools import lru_cache
+
+from msgspec import Struct
+
+from catanbot_runtime.model.board import PIPS, Board
+from catanbot_runtime.model.board_state import NOBODY, Tableau
+from catanbot_runtime.model.cards import (
+    KNIGHT,
+    NO_RESOURCE,
+    RESOURCES,
+    Cards,
+    Counts,
+    DevCards,
+    Resource,
+    resource_name,
+)
+from catanbot_runtime.model.geometry import indices
+from catanbot_runtime.model.packing import count_of
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS
+
+_REMEMBERED = 32
+
+
+class Ratios(Counts):
+    """How many cards of each resource the bank takes for one: `ratio.ore`, `ratio["ore"]`."""
+
+    __slots__ = ()
+    names = RESOURCES
+
+
+class Hex(Struct, frozen=True, gc=False):
+    """A tile. The desert's `resource` is None, and its `number` and `pips` are 0."""
+
+    index: int
+    resource: Resource | None
+    number: int
+    pips: int
+    robber: bool
+    corners: tuple[int, ...]
+    edges: tuple[int, ...]
+
+
+class Corner(Struct, frozen=True, gc=False):
+    """A corner is `open` if the distance rule allows a settlement, and `buildable` if the viewer's road ends there."""
+
+    index: int
+    owner: int | None
+    settlement: bool
+    city: bool
+    open: bool
+    buildable: bool
+    coast: bool
+    harbour: bool
+    ratio: Ratios
+    hexes: tuple[int, ...]
+    neighbours: tuple[int, ...]
+    edges: tuple[int, ...]
+
+
+class Edge(Struct, frozen=True, gc=False):
+    """An edge is `buildable` if it is empty and the viewer's road would be connected there."""
+
+    index: int
+    owner: int | None
+    buildable: bool
+    ends: tuple[int, ...]
+    hexes: tuple[int, ...]
+
+
+class Harbour(Struct, frozen=True, gc=False):
+    """A generic harbour's `resource` is None."""
+
+    index: int
+    resource: Resource | None
+    ratio: int
+    corners: tuple[int, ...]
+
+
+class Seat(Struct, frozen=True, gc=False):
+    """`points` leaves out victory point cards. Of a rival's `hand` and `dev` only `total` is known; the rest read 0."""
+
+    index: int
+    points: int
+    hand: Cards
+    dev: DevCards
+    played: DevCards
+    knights: int
+    road_length: int
+    longest_road: bool
+    largest_army: bool
+    ratio: Ratios
+    settlements: tuple[int, ...]
+    cities: tuple[int, ...]
+    roads: tuple[int, ...]
+    settlements_left: int
+    cities_left: int
+    roads_left: int
+
+
+def _has(mask: int, member: int) -> bool:
+    return bool(mask >> member & 1)
+
+
+def _owner(owners: bytes, place: int) -> int | None:
+    return None if owners[place] == NOBODY else owners[place]
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def hexes_of(board: Board, robber: int) -> tuple[Hex, ...]:
+    layout = board.layout
+    return tuple(
+        Hex(
+            hex_,
+            resource=resource_name(board.hex_resources[hex_]),
+            number=number,
+            pips=PIPS[number],
+            robber=hex_ == robber,
+            corners=layout.hex_corners[hex_],
+            edges=layout.hex_edges[hex_],
+        )
+        for hex_, number in enumerate(board.hex_numbers)
+    )
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def corners_of(tableau: Tableau, viewer: int) -> tuple[Corner, ...]:
+    board, layout = tableau.board, tableau.board.layout
+    return tuple(
+        Corner(
+            corner,
+            owner=_owner(tableau.corner_owners, corner),
+            settlement=_has(tableau.occupied ^ tableau.all_cities, corner),
+            city=_has(tableau.all_cities, corner),
+            open=_has(tableau.open_corners, corner),
+            buildable=_has(tableau.open_corners & tableau.road_ends[viewer], corner),
+            coast=_has(layout.coast_mask, corner),
+            harbour=_has(board.harboured_mask, corner),
+            ratio=Ratios(board.corner_ratios[corner]),
+            hexes=layout.corner_hexes[corner],
+            neighbours=layout.corner_neighbours[corner],
+            edges=layout.corner_edges[corner],
+        )
+        for corner in layout.corners
+    )
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def edges_of(tableau: Tableau, viewer: int) -> tuple[Edge, ...]:
+    layout = tableau.board.layout
+    return tuple(
+        Edge(
+            edge,
+            owner=_owner(tableau.edge_owners, edge),
+            buildable=_has(tableau.empty_edges & tableau.reach[viewer], edge),
+            ends=layout.edge_ends[edge],
+            hexes=layout.edge_hexes[edge],
+        )
+        for edge in layout.edges
+    )
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def harbours_of(board: Board) -> tuple[Harbour, ...]:
+    return tuple(
+        Harbour(harbour, resource_name(resource), 3 if resource == NO_RESOURCE else 2, board.harbour_corners[harbour])
+        for harbour, resource in enumerate(board.harbour_resources)
+    )
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def seats_of(position: Position) -> tuple[Seat, ...]:
+    return tuple(_seat_of(position, seat) for seat in range(len(position.rival_cards)))
+
+
+def _seat_of(position: Position, seat: int) -> Seat:
+    tableau, mine = position.tableau, seat == position.seat
+    settlements = indices(tableau.buildings[seat] ^ tableau.cities[seat])
+    cities, roads = indices(tableau.cities[seat]), indices(tableau.roads[seat])
+    return Seat(
+        seat,
+        points=tableau.points[seat],
+        hand=Cards(position.hand if mine else position.rival_cards[seat]),
+        dev=DevCards(position.dev if mine else position.rival_dev_cards[seat]),
+        played=DevCards(tableau.played[seat]),
+        knights=count_of(tableau.played[seat], KNIGHT),
+        road_length=tableau.road_lengths[seat],
+        longest_road=tableau.longest_road == seat,
+        largest_army=tableau.largest_army == seat,
+        ratio=Ratios(tableau.ratios[seat]),
+        settlements=settlements,
+        cities=cities,
+        roads=roads,
+        settlements_left=SETTLEMENTS - len(settlements),
+        cities_left=CITIES - len(cities),
+        roads_left=ROADS - len(roads),
+    )

@@ -1,0 +1,83 @@
+"""A view as a picture.
+
+The SVG has no ids, style sheets, scripts or links, so any number can share a page, under any content security policy.
+What stands for something says so in `data-` attributes, as `data-piece="road" data-edge="7" data-seat="2"`.
+"""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, indent, tostring
+
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.cards import Resource
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.render import art, island, labels, panel, ranks, sites
+from catanbot_runtime.render.coordinates import Chart
+from catanbot_runtime.render.svg import Attribute, box, element, group
+
+
+def draw(view: View, *, numbers: bool = False, ranked: Sequence[Option] = ()) -> str:
+    """The board and the seats as SVG. `numbers` labels every hex, corner and edge.
+
+    `ranked` is options, best first. The first ten are listed, and marked on the board if they have a place there.
+    """
+    chart = Chart(view.position.tableau.board.layout)
+    marked = ranked[: ranks.MOST_MARKED]
+    side, side_height = panel.panel(view, numbers=numbers, ranked=ranked)
+    width, height = chart.width + panel.WIDTH, max(chart.height, side_height)
+    board = group(
+        *island.island(view, chart),
+        *(labels.labels(view, chart, marked) if numbers else ()),
+        *ranks.marks(chart, marked),
+        at=complex(chart.width, height) / 2,
+    )
+    description = f"A Catan board as seat {view.seat} sees it. {panel.headline(view)}."
+    paper, sea = (
+        element("rect", width=width, height=height, fill=art.PAPER),
+        element("rect", width=chart.width, height=height, fill=art.SEA),
+    )
+    return _svg(width, height, paper, sea, board, group(side, at=chart.width), role="img", aria_label=description)
+
+
+def draw_board(view: View, *, ranked: Sequence[Option] = (), choices: Sequence[Option] = ()) -> str:
+    """The board alone, which is the same from every seat, for a page that shows the rest itself.
+
+    Each place where one of `choices` is played gets a marker, whose `data-choices` lists their indexes.
+    """
+    chart = Chart(view.position.tableau.board.layout)
+    width, height = chart.width, chart.height
+    board = group(
+        *island.island(view, chart),
+        *ranks.marks(chart, ranked[: ranks.MOST_MARKED]),
+        *sites.markers(chart, choices),
+        at=complex(width, height) / 2,
+    )
+    sea = element("rect", width=width, height=height, fill=art.SEA)
+    return _svg(width, height, sea, board, role="group", aria_label="The board")
+
+
+def draw_seat(seat: int) -> str:
+    """An icon of the seat's settlement."""
+    return _svg(32, 32, group(art.settlement(seat), at=16 + 17.5j))
+
+
+def draw_resource(resource: Resource) -> str:
+    ground = box(36, 36, 18 + 18j, rx=7, fill=art.TERRAINS[resource].ground)
+    return _svg(36, 36, ground, art.symbol(resource, 18 + 18j))
+
+
+def _svg(width: int, height: int, *contents: Element, **attributes: Attribute) -> str:
+    picture = element(
+        "svg",
+        *contents,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        width=width,
+        height=height,
+        **attributes,
+        font_family="Helvetica, Arial, sans-serif",
+        stroke_linejoin="round",
+        stroke_linecap="round",
+    )
+    indent(picture, space="")
+    markup: bytes = tostring(picture)  # in ASCII, so that no terminal or pipe can damage it
+    return markup.decode()

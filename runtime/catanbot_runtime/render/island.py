@@ -1,0 +1,84 @@
+"""The island and what stands on it, from the sea bed up."""
+
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.view_items import Harbour, Hex, Seat
+from catanbot_runtime.render import art
+from catanbot_runtime.render.coordinates import HEX_OUTLINE, Chart
+from catanbot_runtime.render.svg import Point, circle, element, group, line, polygon, text
+
+_RED_NUMBERS = (6, 8)
+_ABOVE_THE_TOKEN, _RIGHT_OF_THE_TOKEN = -35j, 40
+_HARBOUR_OFFSHORE, _ELBOW_ROOM = 48, 0.4
+
+
+def island(view: View, chart: Chart) -> Iterator[Element]:
+    yield _shore(chart, art.SHALLOWS, 52)
+    yield _shore(chart, art.SAND, 20)
+    yield from (_harbour(harbour, _berth(harbour, view, chart), chart) for harbour in view.harbours)
+    yield from (_tile(hex_, chart) for hex_ in view.hexes)
+    yield group(
+        art.robber(), at=chart.hexes[view.robber] + _RIGHT_OF_THE_TOKEN, data_piece="robber", data_hex=view.robber
+    )
+    for seat in view.seats:
+        yield from _roads(seat, chart)
+    for seat in view.seats:
+        yield from _buildings(seat, chart)
+
+
+def _shore(chart: Chart, colour: str, width: int) -> Element:
+    outlines = (polygon(centre + corner for corner in HEX_OUTLINE) for centre in chart.hexes)
+    return element("g", *outlines, fill=colour, stroke=colour, stroke_width=width)
+
+
+def _tile(hex_: Hex, chart: Chart) -> Element:
+    ground = polygon((0.95 * corner for corner in HEX_OUTLINE), fill=art.TERRAINS[hex_.resource].ground)
+    face = (
+        (art.symbol(hex_.resource, _ABOVE_THE_TOKEN), *_token(hex_)) if hex_.number else (art.symbol(None, scale=1.6),)
+    )
+    return group(ground, *face, at=chart.hexes[hex_.index], data_tile=hex_.resource or "desert", data_hex=hex_.index)
+
+
+def _token(hex_: Hex) -> Iterator[Element]:
+    colour = art.RED if hex_.number in _RED_NUMBERS else art.INK
+    yield circle(19, fill=art.RULE if hex_.robber else art.TOKEN, stroke=art.TIMBER, stroke_opacity=0.5)
+    yield text(hex_.number, 19, -3j, fill=colour, font_weight="bold")
+    pips = (circle(1.6, complex(4.6 * (pip - (hex_.pips - 1) / 2), 10)) for pip in range(hex_.pips))
+    yield element("g", *pips, fill=colour)
+
+
+def _berth(harbour: Harbour, view: View, chart: Chart) -> Point:
+    """Straight out to sea, except that two harbours which face each other across a bay move apart."""
+    at = chart.offshore(harbour.corners, _HARBOUR_OFFSHORE)
+    middle = chart.offshore(harbour.corners, 0)
+    for corner in harbour.corners:
+        if len(view.corners[corner].hexes) > 1 and sum(corner in other.corners for other in view.harbours) > 1:
+            at += _ELBOW_ROOM * (middle - chart.corners[corner])
+    return at
+
+
+def _harbour(harbour: Harbour, at: Point, chart: Chart) -> Element:
+    piers = (line(0, chart.corners[corner] - at, stroke=art.TIMBER, stroke_width=6) for corner in harbour.corners)
+    rate = f"{harbour.ratio}:1"
+    if harbour.resource is None:
+        rim, sign = art.TIMBER, [text(rate, 15, fill=art.INK, font_weight="bold")]
+    else:
+        rim = art.TERRAINS[harbour.resource].ground
+        sign = [art.symbol(harbour.resource, -7j, 0.75), text(rate, 12, 11j, fill=art.INK, font_weight="bold")]
+    quay = circle(22, fill=art.TOKEN, stroke=rim, stroke_width=3.5)
+    return group(*piers, quay, *sign, at=at, data_harbour=harbour.index, data_resource=harbour.resource or "any")
+
+
+def _roads(seat: Seat, chart: Chart) -> Iterator[Element]:
+    for edge in seat.roads:
+        road = art.road(seat.index, chart.along(edge))
+        yield group(road, at=chart.edges[edge], data_piece="road", data_edge=edge, data_seat=seat.index)
+
+
+def _buildings(seat: Seat, chart: Chart) -> Iterator[Element]:
+    for piece, shape, corners in (("settlement", art.settlement, seat.settlements), ("city", art.city, seat.cities)):
+        for corner in corners:
+            at = chart.corners[corner]
+            yield group(shape(seat.index), at=at, data_piece=piece, data_corner=corner, data_seat=seat.index)

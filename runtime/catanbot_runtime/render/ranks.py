@@ -1,0 +1,47 @@
+"""The ranks of a bot's options, marked where each would be played."""
+
+from collections.abc import Iterator, Sequence
+from xml.etree.ElementTree import Element
+
+from catanbot_runtime.model.moves import City, Option, Road, Robber, Settlement
+from catanbot_runtime.render import art
+from catanbot_runtime.render.coordinates import Chart
+from catanbot_runtime.render.svg import Point, circle, element, group, text
+
+MOST_MARKED = 10
+
+_BESIDE_A_SETTLEMENT = 26
+_BELOW_THE_TOKEN = 33j
+_APART = 29  # of robberies on one hex, of which there are at most three
+_SHOULDER = 10 + 9j
+
+
+def marks(chart: Chart, ranked: Sequence[Option]) -> Iterator[Element]:
+    for rank, option in enumerate(ranked, start=1):
+        if (at := _place(option, chart, ranked)) is not None:
+            robbed = (
+                [art.badge(option.victim, _SHOULDER)]
+                if isinstance(option, Robber) and option.victim is not None
+                else []
+            )
+            yield group(medal(rank), *robbed, at=at, data_rank=rank)
+
+
+def medal(rank: int) -> Element:
+    fill, ink = (art.GOLD, art.INK) if rank == 1 else (art.RANK, art.WHITE)
+    disc = circle(12, fill=fill, stroke=ink, stroke_width=2)
+    return element("g", disc, text(rank, 14, fill=ink, font_weight="bold"))
+
+
+def _place(option: Option, chart: Chart, ranked: Sequence[Option]) -> Point | None:
+    match option:
+        case Settlement(corner):
+            return chart.corners[corner]
+        case City(corner):
+            return chart.corners[corner] + _BESIDE_A_SETTLEMENT * chart.clearings(corner)[1]
+        case Road(edge):
+            return chart.edges[edge]
+        case Robber(hex_):
+            row = [other for other in ranked if isinstance(other, Robber) and other.hex == hex_]
+            return chart.hexes[hex_] + _BELOW_THE_TOKEN + _APART * (row.index(option) - (len(row) - 1) / 2)
+    return None

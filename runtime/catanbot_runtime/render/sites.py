@@ -1,0 +1,48 @@
+"""Markers on the places where a person may play, for a page to turn into buttons."""
+
+from collections.abc import Iterator, Sequence
+from xml.etree.ElementTree import Element
+
+from catanbot_runtime.model.moves import City, Option, Road, Robber, Settlement
+from catanbot_runtime.render import art
+from catanbot_runtime.render.coordinates import SIDE, Chart
+from catanbot_runtime.render.svg import Point, circle, element, group, line
+
+
+def markers(chart: Chart, choices: Sequence[Option]) -> Iterator[Element]:
+    """Robberies on one hex share a marker."""
+    places: dict[Point, list[int]] = {}
+    for index, option in enumerate(choices):
+        if (at := _place(option, chart)) is not None:
+            places.setdefault(at, []).append(index)
+    moves = {choices[first].move for first, *_ in places.values()}
+    # A finger is wider than a marker, so each reaches halfway to the nearest that there can be.
+    reach = SIDE * (0.8 if moves == {"robber"} else 0.25 if "road" in moves and len(moves) > 1 else 0.43)
+    for at, indexes in places.items():
+        option = choices[indexes[0]]
+        listed = " ".join(map(str, indexes))
+        pad = circle(reach, fill=art.WHITE, fill_opacity=0)
+        yield group(pad, _marker(option, chart), at=at, data_site=option.move, data_choices=listed)
+
+
+def _place(option: Option, chart: Chart) -> Point | None:
+    match option:
+        case Settlement(corner) | City(corner):
+            return chart.corners[corner]
+        case Road(edge):
+            return chart.edges[edge]
+        case Robber(hex_):
+            return chart.hexes[hex_]
+    return None
+
+
+def _marker(option: Option, chart: Chart) -> Element:
+    """Rimmed in white, unlike any piece, and in a colour that no seat has. A page may change that of `data-core`."""
+    if isinstance(option, Settlement):
+        rim, core = circle(9, stroke_width=9), circle(5, stroke_width=11)
+    elif isinstance(option, Road):
+        ends = -9 * chart.along(option.edge), 9 * chart.along(option.edge)
+        rim, core = line(*ends, stroke_width=17), line(*ends, stroke_width=11)
+    else:
+        rim, core = circle(25, stroke_width=9), circle(25, stroke_width=5)
+    return element("g", rim, element("g", core, stroke=art.RANK, data_core=""), stroke=art.WHITE, fill="none")

@@ -1,0 +1,78 @@
+"""Every random draw, derived by SHA-256 so that it is the same on any machine and Python version."""
+
+import secrets
+from collections.abc import Iterable
+from hashlib import sha256
+from random import Random
+from typing import Protocol, TypeVar
+
+from catanbot_runtime.model.packing import TOTAL, kind_at
+
+T = TypeVar("T")
+
+
+def word_for(seed: int, seat: int, ply: int) -> int:
+    """A player's 32 random bits for one decision."""
+    return int.from_bytes(sha256(b"%d:%d:%d" % (seed, seat, ply)).digest()[:4], "big")
+
+
+def derive(seed: int, purpose: str, index: int = 0) -> int:
+    """128 bits that tell nothing of `seed`, nor of what it gives for another purpose or index."""
+    return int.from_bytes(sha256(f"{seed}:{purpose}:{index}".encode()).digest()[:16], "big")
+
+
+def secret_seed() -> int:
+    return secrets.randbits(128)
+
+
+def checked_seed(seed: object) -> int:
+    if not isinstance(seed, int) or isinstance(seed, bool) or seed.bit_length() > 4096:
+        raise ValueError(f"a seed must be a whole number of at most 4,096 bits, not this {type(seed).__name__}")
+    return seed
+
+
+class Shuffler:
+    """Built on `Random.random` alone, the only method whose results Python promises to keep."""
+
+    def __init__(self, seed: int, purpose: str) -> None:
+        self._random = Random(derive(seed, purpose)).random
+
+    def below(self, bound: int) -> int:
+        return int(self._random() * bound)
+
+    def shuffled(self, items: Iterable[T]) -> list[T]:
+        order = list(items)
+        for last in range(len(order) - 1, 0, -1):
+            other = self.below(last + 1)
+            order[last], order[other] = order[other], order[last]
+        return order
+
+
+class Luck(Protocol):
+    """Where a game's chance outcomes come from: a seed, or a record that is being replayed."""
+
+    def roll(self, turn: int) -> tuple[int, int]: ...
+
+    def draw(self, deck: int) -> int:
+        """The kind of the top card of a packed deck."""
+
+    def steal(self, hand: int, earlier_steals: int) -> int:
+        """The resource taken from a packed hand."""
+
+
+class SeededLuck:
+    """Each stream is a function of how far along it is, so a copied game needs no generator state."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def roll(self, turn: int) -> tuple[int, int]:
+        first, second = divmod(derive(self._seed, "dice", turn) % 36, 6)
+        return first + 1, second + 1
+
+    def draw(self, deck: int) -> int:
+        size = deck & TOTAL
+        return kind_at(deck, derive(self._seed, "deck", size) % size)
+
+    def steal(self, hand: int, earlier_steals: int) -> int:
+        return kind_at(hand, derive(self._seed, "steal", earlier_steals) % (hand & TOTAL))

@@ -1,0 +1,208 @@
+"""The legal options of a decision, in the game's fixed order.
+
+They are worked out from the deciding seat's own position, so they can tell it nothing it may not know. Moves are made
+once and shared; the lists of them are cached under the few bits that determine them.
+"""
+
+from functools import cache, lru_cache
+from itertools import combinations_with_replacement
+
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.cards import (
+    CITY_COST,
+    DEV_CARD_COST,
+    KNIGHT,
+    MONOPOLY,
+    ONE_OF_EACH,
+    RESOURCES,
+    ROAD_BUILDING,
+    ROAD_COST,
+    SETTLEMENT_COST,
+    YEAR_OF_PLENTY,
+    Cards,
+)
+from catanbot_runtime.model.geometry import LARGE, MAX_SEATS, Layout, indices
+from catanbot_runtime.model.moves import Offer, Option, Options
+from catanbot_runtime.model.packing import FIVE, ONE, TOTAL, at_least, count_of, covers, flagged
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.turn_state import Flow
+
+ROLL, BUY_CARD, END_TURN = (moves.Roll(),), (moves.BuyCard(),), (moves.EndTurn(),)
+_KNIGHT, _ROAD_BUILDING = (moves.Knight(),), (moves.RoadBuilding(),)
+_MONOPOLIES = tuple(map(moves.Monopoly, RESOURCES))
+_ACCEPT, _DECLINE, _CANCEL = moves.Accept(), moves.Decline(), moves.Cancel()
+_ROBBER_ALONE = tuple(moves.Robber(hex_, None) for hex_ in LARGE.hexes)
+_ROBBERIES = tuple(tuple(moves.Robber(hex_, victim) for victim in range(MAX_SEATS)) for hex_ in LARGE.hexes)
+_TWO_OF_EACH = 2 * ONE_OF_EACH
+_CHEAPEST_PURCHASE = ROAD_COST & TOTAL
+
+
+def legal_options(position: Position, flow: Flow, new_dev: int) -> Options:
+    """For the seat to act, whose position this is."""
+    match flow.phase:
+        case "turn":
+            options = turn_options(position, 0 if flow.card_played else position.dev - new_dev)
+            if position.clock.offers < flow.max_offers and position.clock.rolled:
+                return options + _offer_options(position.hand, flow.offers_made)
+            return options
+        case "answer":
+            assert flow.offer is not None
+            return (_ACCEPT, _DECLINE) if covers(position.hand, flow.offer.get.packed) else (_DECLINE,)
+        case "discard":
+            return _discards(at_least(position.hand, ONE_OF_EACH))
+        case "robber":
+            return robber_options(position)
+        case "build":
+            return build_options(position)
+        case "confirm":
+            return (*map(moves.Confirm, flow.accepted), _CANCEL)
+        case "settle":
+            return settle_options(position)
+        case "road":
+            return road_options(position, flow.last_settlement)
+        case "over":
+            return ()
+
+
+def settle_options(position: Position) -> Options:
+    return _placements(moves.Settlement, position.tableau.open_corners)
+
+
+def road_options(position: Position, opening_settlement: int | None) -> Options:
+    sites = position.tableau.road_sites(position.seat)
+    if opening_settlement is not None:
+        sites &= position.tableau.board.layout.corner_edges_mask[opening_settlement]
+    return _placements(moves.Road, sites)
+
+
+def turn_options(position: Position, playable: int) -> Options:
+    """All but offers. `playable` holds the development cards that may be played now."""
+    plays = _plays(position, playable) if playable else ()
+    if not position.clock.rolled:
+        return ROLL + plays
+    ratios = position.tableau.ratios[position.seat]
+    plentiful = at_least(position.hand, ratios)
+    trades = _bank_trades(plentiful, ratios, at_least(position.bank, ONE_OF_EACH)) if plentiful else ()
+    return build_options(position) + plays + trades
+
+
+def build_options(position: Position) -> Options:
+    hand, tableau, seat = position.hand, position.tableau, position.seat
+    if hand & TOTAL < _CHEAPEST_PURCHASE:
+        return END_TURN
+    options: Options = ()
+    if covers(hand, CITY_COST):
+        options += _placements(moves.City, tableau.city_sites(seat))
+    if covers(hand, SETTLEMENT_COST):
+        options += _placements(moves.Settlement, tableau.settlement_sites(seat))
+    if position.deck and covers(hand, DEV_CARD_COST):
+        options += BUY_CARD
+    if covers(hand, ROAD_COST):
+        options += _placements(moves.Road, tableau.road_sites(seat))
+    return options + END_TURN
+
+
+def robber_options(position: Position) -> Options:
+    tableau, robber = position.tableau, position.robber
+    targets = tuple([held if cards else 0 for held, cards in zip(tableau.buildings, position.rival_cards, strict=True)])
+    everywhere, starts = _robberies(tableau.board.layout, targets)
+    return everywhere[: starts[robber]] + everywhere[starts[robber + 1] :]
+
+
+def offer_fault(offer: Offer, position: Position, flow: Flow) -> str | None:
+    """Why the seat to act may not make this offer, if it may not."""
+    if flow.phase != "turn" or not position.clock.rolled:
+        return "offers are made on your own turn, after the roll"
+    if not flow.max_offers:
+        return "trading between players is off at this table"
+    if position.clock.offers >= flow.max_offers:
+        return f"this table allows {flow.max_offers} offers a turn, and they have been made"
+    if not (offer.give.total and offer.get.total):
+        return "an offer gives and gets at least one card"
+    if at_least(offer.give.packed, ONE_OF_EACH) & at_least(offer.get.packed, ONE_OF_EACH):
+        return "an offer cannot have the same resource on both sides"
+    if not covers(position.hand, offer.give.packed):
+        return f"your hand does not hold {offer.give}"
+    if offer in flow.offers_made:
+        return "that offer has already been made this turn"
+    return None
+
+
+def _plays(position: Position, playable: int) -> Options:
+    options: Options = ()
+    if count_of(playable, KNIGHT):
+        options += _KNIGHT
+    if count_of(playable, ROAD_BUILDING) and position.tableau.road_sites(position.seat):
+        options += _ROAD_BUILDING
+    if count_of(playable, YEAR_OF_PLENTY):
+        options += _plenties(at_least(position.bank, ONE_OF_EACH), at_least(position.bank, _TWO_OF_EACH))
+    if count_of(playable, MONOPOLY):
+        options += _MONOPOLIES
+    return options
+
+
+def _offer_options(hand: int, made: tuple[Offer, ...]) -> Options:
+    offers = _listed_offers(at_least(hand, ONE_OF_EACH), at_least(hand, _TWO_OF_EACH))
+    for offer in made:
+        give, get = offer.give.packed, offer.get.packed
+        offers = tuple([other for other in offers if other.get.packed != get or other.give.packed != give])
+    return offers
+
+
+@lru_cache(maxsize=32)
+def _placements(kind: type[moves.Road | moves.Settlement | moves.City], sites: int) -> Options:
+    return tuple(map(kind, indices(sites)))
+
+
+@lru_cache(maxsize=16)
+def _robberies(layout: Layout, targets: tuple[int, ...]) -> tuple[Options, list[int]]:
+    """The moves to every hex, and where each hex's start."""
+    robberies: list[Option] = []
+    starts, victims = [0], [(victim, held) for victim, held in enumerate(targets) if held]
+    for hex_, corners in enumerate(layout.hex_corners_mask):
+        for victim, held in victims:
+            if held & corners:
+                robberies.append(_ROBBERIES[hex_][victim])
+        if len(robberies) == starts[-1]:
+            robberies.append(_ROBBER_ALONE[hex_])
+        starts.append(len(robberies))
+    return tuple(robberies), starts
+
+
+@cache
+def _discards(held: int) -> Options:
+    return tuple(moves.Discard(RESOURCES[resource]) for resource in flagged(held))
+
+
+@cache
+def _bank_trade(give: int, ratio: int, get: int) -> Option:
+    return moves.BankTrade(Cards(ratio * ONE[give]), Cards(ONE[get]))
+
+
+@lru_cache(maxsize=1024)
+def _bank_trades(plentiful: int, ratios: int, stocked: int) -> Options:
+    pairs = ((give, get) for give in flagged(plentiful) for get in flagged(stocked) if get != give)
+    return tuple(_bank_trade(give, count_of(ratios, give), get) for give, get in pairs)
+
+
+def _pairs(singles: int, doubles: int) -> list[tuple[int, int]]:
+    pairs = combinations_with_replacement(flagged(singles), 2)
+    return [(first, second) for first, second in pairs if first != second or count_of(doubles, first)]
+
+
+@cache
+def _plenties(singles: int, doubles: int) -> Options:
+    takings = [ONE[first] + ONE[second] for first, second in _pairs(singles, doubles)]
+    return tuple(moves.YearOfPlenty(Cards(cards)) for cards in takings or [ONE[last] for last in flagged(singles)])
+
+
+@cache
+def _offers_giving(give: tuple[int, ...]) -> tuple[Offer, ...]:
+    cards = Cards(sum(ONE[resource] for resource in give))
+    return tuple(Offer(cards, Cards(ONE[get])) for get in FIVE if get not in give)
+
+
+@cache
+def _listed_offers(singles: int, doubles: int) -> tuple[Offer, ...]:
+    gives: list[tuple[int, ...]] = [*((resource,) for resource in flagged(singles)), *_pairs(singles, doubles)]
+    return tuple(offer for give in sorted(gives) for offer in _offers_giving(give))

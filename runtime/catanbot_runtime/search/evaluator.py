@@ -1,0 +1,170 @@
+"""Scores the positions of one decision, charges for each once, and stops at the budget."""
+
+from collections.abc import Callable, Hashable, Mapping
+from functools import cache
+from math import inf
+from typing import Protocol
+
+from msgspec import Struct
+
+from catanbot_runtime.model.position import Position
+
+READING_STEPS = 250  # for one seat in one position, beside the formula's own
+STEP_LIMIT = 3_500_000
+LONGER_STEP_LIMIT = 10 * STEP_LIMIT
+
+Entry = Callable[..., tuple[float, int]]
+
+
+class Formula(Protocol):
+    """A compiled bot. Each entry takes `(position, seat, *part_values)` and gives `(value, steps)`."""
+
+    @property
+    def score(self) -> Entry: ...
+
+    @property
+    def parts(self) -> Mapping[str, Entry]: ...
+
+    @property
+    def rival_sight(self) -> Callable[[Position], Hashable]:
+        """Equal for positions in which every rival scores the same. It saves time, never steps."""
+
+    @property
+    def reads_other_hands(self) -> bool:
+        """Whether the score names the `hand` or `dev` of any seat but `me`."""
+
+    @property
+    def reads_offers(self) -> bool:
+        """Whether the score may depend on `game.offers`."""
+
+
+class OutOfSteps(Exception):
+    """The last piece of work would have passed the limit. It is dropped, and not charged."""
+
+
+@cache
+def _rivals_of(seat: int, seats: int) -> tuple[int, ...]:
+    return (*range(seat), *range(seat + 1, seats))
+
+
+class Scores(Struct, frozen=True):
+    """What one decision has worked out. The seat's next may copy from it, and pays as if it had not."""
+
+    judged: dict[Position, tuple[float, float, int]]  # the own score, the best rival's, and the steps of all seats
+    own: dict[Position, tuple[float, int]]  # where trades needed no more
+
+    def __len__(self) -> int:
+        return len(self.judged) + len(self.own)
+
+
+NO_SCORES = Scores({}, {})
+
+
+class Scorer:
+    __slots__ = (
+        "_formula",
+        "_judged",
+        "_judged_earlier",
+        "_own",
+        "_own_earlier",
+        "_reads_other_hands",
+        "_rival_blocks",
+        "_rival_scores",
+        "_rivals",
+        "_score",
+        "_sight",
+        "limit",
+        "scores",
+        "steps",
+    )
+
+    def __init__(self, formula: Formula, position: Position, limit: int, earlier: Scores) -> None:
+        self.steps, self.limit = 0, limit
+        self.scores = Scores({}, {})
+        self._judged, self._own = self.scores.judged, self.scores.own
+        self._judged_earlier, self._own_earlier = earlier.judged, earlier.own
+        self._formula, self._score, self._sight = formula, formula.score, formula.rival_sight
+        self._reads_other_hands = formula.reads_other_hands
+        self._rivals = _rivals_of(position.seat, len(position.rival_cards))
+        self._rival_blocks: dict[Hashable, tuple[float, int]] = {}
+        self._rival_scores: dict[Hashable, float] = {}
+
+    def margin(self, position: Position) -> float:
+        judged = self._judged
+        if position in judged:
+            own, best_rival, _ = judged[position]
+            return own - best_rival
+        if position in self._judged_earlier:
+            own, best_rival, steps = found = self._judged_earlier[position]
+        else:
+            score, sight_of = self._score, self._sight
+            own, steps = score(position, position.seat)
+            sight = sight_of(position)
+            rivals = self._rival_blocks.get(sight)
+            if rivals is None:
+                rivals = self._rival_blocks[sight] = self._score_rivals(position)
+            best_rival, rival_steps = rivals
+            steps += READING_STEPS + rival_steps
+            found = own, best_rival, steps
+        steps += self.steps
+        if steps > self.limit:
+            raise OutOfSteps
+        self.steps = steps
+        judged[position] = found
+        return own - best_rival
+
+    def own_score(self, position: Position) -> float:
+        """For trades, which weigh purchases without looking at rivals."""
+        if position in self._own:
+            return self._own[position][0]
+        if position in self._judged:
+            return self._judged[position][0]
+        score = self._score
+        own, steps = found = self._own_earlier.get(position) or score(position, position.seat)
+        steps += self.steps + READING_STEPS
+        if steps > self.limit:
+            raise OutOfSteps
+        self.steps = steps
+        self._own[position] = found
+        return own
+
+    def best_rival(self, position: Position) -> float:
+        """For trades, which score a rival again only where what it could be scored on differs."""
+        if position in self._judged:
+            return self._judged[position][1]
+        # Robber and clock are the same throughout a trade, and purchases show in the bank.
+        shared = position if self._reads_other_hands else (position.tableau, position.bank)
+        known = self._rival_scores
+        best = known.get((shared, position.rival_cards))
+        if best is None:
+            score, values = self._score, []
+            for rival in self._rivals:
+                seen = shared, rival, position.rival_cards[rival]
+                value = known.get(seen)
+                if value is None:
+                    value, steps = score(position, rival)
+                    self._charge(READING_STEPS + steps)
+                    known[seen] = value
+                values.append(value)
+            best = known[shared, position.rival_cards] = max(values)
+        return best
+
+    def part(self, name: str, position: Position, *values: float) -> float:
+        value, steps = self._formula.parts[name](position, position.seat, *values)
+        self._charge(steps)
+        return value
+
+    def _charge(self, steps: int) -> None:
+        steps += self.steps
+        if steps > self.limit:
+            raise OutOfSteps
+        self.steps = steps
+
+    def _score_rivals(self, position: Position) -> tuple[float, int]:
+        score, best, total = self._score, -inf, 0
+        for rival in self._rivals:
+            value, steps = score(position, rival)
+            total += READING_STEPS + steps
+            if value > best:
+                best = value
+        return best, total

@@ -1,0 +1,78 @@
+"""Reads back from a finished deliberation what it expects of an option. Nothing new is judged."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.search import successors
+from catanbot_runtime.search.root import Deliberation, trade_terms
+from catanbot_runtime.search.tree import FORCED, SUCCESSORS, Node, root
+
+Place = TypeVar("Place")
+
+
+class Step(NamedTuple):
+    before: Position
+    move: Option
+    after: Position  # the likeliest outcome, where there are several
+    by_chance: bool
+
+
+class Prospect(NamedTuple):
+    line: list[Step]
+    ends: dict[Position, float]  # where it was scored, with the odds of each
+
+
+def prospect_of_move(deliberation: Deliberation, move: Option) -> Prospect:
+    start = root(deliberation.view), max(deliberation.depth, 1)
+
+    def onward(place: tuple[Node, int]) -> tuple[Option, list[tuple[int, tuple[Node, int]]]] | None:
+        node, left = place
+        if place is start:
+            played, left = move, left - 1
+        elif (left or node.stage in FORCED) and (best := deliberation.search.best(node, left)[1]):
+            played, left = best, left - (node.stage not in FORCED)
+        else:
+            return None
+        after = SUCCESSORS[type(played)](node, played, deliberation.word)
+        outcomes = [(1, after)] if isinstance(after, Node) else after.nodes()
+        return played, [(ways, (each, left)) for ways, each in outcomes]
+
+    return _followed(start, onward, lambda place: place[0].position)
+
+
+def prospect_of_trade(deliberation: Deliberation, move: Option | None) -> Prospect:
+    """The purchases that follow a trade; with no move, or one that refuses, those that follow no trade."""
+    position = deliberation.view.position
+    terms = None if move is None else trade_terms(deliberation.view, move)
+    traded = position if terms is None else successors.traded(position, *terms)
+    line, ends = _followed(traded, deliberation.appraiser.purchase_at, lambda place: place)
+    return Prospect(line if move is None else [Step(position, move, traded, False), *line], ends)
+
+
+def _followed(
+    start: Place,
+    onward: Callable[[Place], tuple[Option, list[tuple[int, Place]]] | None],
+    position_at: Callable[[Place], Position],
+) -> Prospect:
+    line, place = [], start
+    while step := onward(place):
+        _, likeliest = max(step[1], key=lambda chance: chance[0])
+        line.append(Step(position_at(place), step[0], position_at(likeliest), len(step[1]) > 1))
+        place = likeliest
+    # Level by level, so that outcomes which meet again are followed once.
+    ends: dict[Position, float] = defaultdict(float)
+    reached = {start: 1.0}
+    while reached:
+        following: dict[Place, float] = defaultdict(float)
+        for place, odds in reached.items():
+            if step := onward(place):
+                total = sum(ways for ways, _ in step[1])
+                for ways, outcome in step[1]:
+                    following[outcome] += odds * ways / total
+            else:
+                ends[position_at(place)] += odds
+        reached = following
+    return Prospect(line, dict(ends))

@@ -1,0 +1,189 @@
+"""One decision: values the options within the budget, and picks one."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.cards import RESOURCE_INDEX
+from catanbot_runtime.model.moves import Offer, Option
+from catanbot_runtime.model.packing import TOTAL, covers
+from catanbot_runtime.model.position import LARGEST_VALUE, NOBODY
+from catanbot_runtime.model.turn_state import Decision
+from catanbot_runtime.rng import word_for
+from catanbot_runtime.search.evaluator import NO_SCORES, Formula, OutOfSteps, Scorer, Scores
+from catanbot_runtime.search.expectimax import Search
+from catanbot_runtime.search.trades import Appraiser
+from catanbot_runtime.search.tree import Node, root
+
+MAX_DEPTH = 4
+MOST_OFFERS = 2  # in a turn, whatever the table allows
+
+# What a bot that ran out of steps played: the best of a shallower look, the best it had judged, or the house's move.
+Fallback = Literal["shallower", "partial", "house"]
+
+
+class Choice(Struct, frozen=True, gc=False):
+    """`depth` is that of the deepest look finished: 0 if none was, or if there was only one option."""
+
+    index: int
+    steps: int
+    depth: int
+    fallback: Fallback | None
+
+
+class Backup(Protocol):
+    def choose(self, view: View) -> int | Offer | None: ...
+
+
+class Deliberation:
+    """After `choose`, `ranks` holds for each option judged its value and then its tie-breakers.
+
+    Offers are ranked apart, in `offer_ranks`. `asked` holds the part that valued an option, and the values it was
+    given, `default` first. `earlier` is from any decision by the same formula, and only saves time. With it, lines may
+    start from a position without the count of offers, so a deliberation that is to be explained is given none.
+    """
+
+    def __init__(self, formula: Formula, view: View, *, seed: int, limit: int, earlier: Scores | None = None) -> None:
+        assert view.decision is not None
+        self.view, self.decision, self._parts = view, view.decision, formula.parts
+        self.word = word_for(seed, view.position.seat, view.ply)
+        self._start = view.position
+        if earlier is not None and view.position.clock.offers and not formula.reads_offers:
+            # A refused offer changes nothing else, so without the count the same positions come up again.
+            self._start = replace(view.position, clock=replace(view.position.clock, offers=0))
+        self.scorer = Scorer(formula, self._start, limit, earlier or NO_SCORES)
+        self.search = Search(self.scorer, self.word)
+        self.ranks: dict[int, tuple[float, ...]] = {}
+        self.offer_ranks: dict[int, tuple[float, ...]] = {}
+        self.asked: dict[int, tuple[str, tuple[float, ...]]] = {}
+        self.depth = 0
+        self._appraiser: Appraiser | None = None
+
+    @property
+    def appraiser(self) -> Appraiser:
+        if self._appraiser is None:
+            self._appraiser = Appraiser(self.scorer, self._start)
+        return self._appraiser
+
+    def choose(self, depth: int, backup: Backup) -> Choice:
+        options, listed = self.decision.options, _before_offers(self.decision.options)
+        fallback: Fallback | None = None
+        try:
+            if self.decision.kind in ("answer", "confirm"):
+                self._judge_partners()
+            else:
+                self._first_look(options[:listed])
+                for further in range(1, depth if self._looks_deeper() else 1):
+                    fallback = "shallower"
+                    self._deeper_look(further)
+                fallback = "partial"
+                if listed < len(options) and self.view.position.clock.offers < MOST_OFFERS:
+                    self._judge_offers(listed)
+        except OutOfSteps:
+            if self.ranks:
+                return Choice(self._pick(self.ranks), self.scorer.steps, self.depth, fallback or "partial")
+            index = backup.choose(replace(self.view, decision=Decision(self.decision.kind, options[:listed])))
+            assert isinstance(index, int)
+            return Choice(index, self.scorer.steps, 0, "house")
+        if self.offer_ranks and max(self.offer_ranks.values())[0] > 0:
+            return Choice(_best(self.offer_ranks, self.word), self.scorer.steps, self.depth, None)
+        return Choice(self._pick(self.ranks), self.scorer.steps, self.depth, None)
+
+    def _pick(self, ranks: dict[int, tuple[float, ...]]) -> int:
+        if self.decision.kind in ("answer", "confirm") and max(ranks.values())[0] <= 0:
+            return len(self.decision.options) - 1
+        return _best(ranks, self.word)
+
+    def _looks_deeper(self) -> bool:
+        clock = self.view.position.clock
+        return self.decision.kind not in ("robber", "discard") and (clock.rolled or clock.turn == 0)
+
+    def _root(self) -> Node:
+        return replace(root(self.view), position=self._start)
+
+    def _first_look(self, options: Sequence[Option]) -> None:
+        node, move_value, kind = self._root(), self.search.move_value, self.decision.kind
+        may_have_a_part = kind in ("robber", "discard")
+        for index, move in enumerate(options):
+            value = move_value(node, move, 0)
+            if may_have_a_part:
+                value = _held_in_range(value)
+                if kind in self._parts:
+                    value = self._ask_part(kind, index, (value, *_part_values(move)))
+            self.ranks[index] = (value,)
+        self.depth = 1
+
+    def _deeper_look(self, further: int) -> None:
+        """Replaces the ranks only once it is finished. Shallower values stay behind the new ones, to settle ties."""
+        node, move_value, options = self._root(), self.search.move_value, self.decision.options
+        self.ranks = {index: (move_value(node, options[index], further), *rank) for index, rank in self.ranks.items()}
+        self.depth = further + 1
+
+    def _judge_offers(self, first: int) -> None:
+        options, unseen = self.decision.options, self.view.position.unseen_cards()
+        for index in range(first, len(options)):
+            offer = options[index]
+            assert isinstance(offer, Offer)
+            give, get = offer.give.packed, offer.get.packed
+            value = self._trade_value("offer", index, give, get, None, obtainable=covers(unseen, get))
+            self.offer_ranks[index] = value, -(give & TOTAL)
+
+    def _judge_partners(self) -> None:
+        for index, move in enumerate(self.decision.options):
+            if terms := trade_terms(self.view, move):
+                self.ranks[index] = (self._trade_value(self.decision.kind, index, *terms, obtainable=True),)
+        self.depth = 1
+
+    def _trade_value(
+        self, part: str, index: int, give: int, get: int, partner: int | None, *, obtainable: bool
+    ) -> float:
+        if part not in self._parts:
+            return _held_in_range(self.appraiser.appraise(give, get, partner)[1]) if obtainable else 0.0
+        gain, default = self.appraiser.appraise(give, get, partner)
+        values = _held_in_range(default) if obtainable else 0.0, give, get, self.appraiser.pays(give, get), gain
+        return self._ask_part(part, index, values if partner is None else (*values, partner))
+
+    def _ask_part(self, name: str, index: int, values: tuple[float, ...]) -> float:
+        value = self.scorer.part(name, self.view.position, *values)
+        self.asked[index] = name, values
+        return value
+
+
+def trade_terms(view: View, move: Option) -> tuple[int, int, int | None] | None:
+    """If a move makes a trade: the packed cards that the view's seat would give and get, and its partner."""
+    offer = move if isinstance(move, Offer) else view.flow.offer
+    if offer is None or isinstance(move, moves.Decline | moves.Cancel):
+        return None
+    if isinstance(move, moves.Accept):
+        return offer.get.packed, offer.give.packed, view.position.clock.current
+    return offer.give.packed, offer.get.packed, move.partner if isinstance(move, moves.Confirm) else None
+
+
+def _before_offers(options: Sequence[Option]) -> int:
+    """How many options are not offers, which come last."""
+    if type(options[-1]) is not Offer:
+        return len(options)
+    return list(map(type, options)).index(Offer)
+
+
+def _part_values(move: Option) -> tuple[int, ...]:
+    if isinstance(move, moves.Discard):
+        return (RESOURCE_INDEX[move.resource],)
+    assert isinstance(move, moves.Robber)
+    return move.hex, NOBODY if move.victim is None else move.victim
+
+
+def _held_in_range(default: float) -> float:
+    """As a part's value would be, so that `PART: default` ties just where no part does."""
+    return default if -LARGEST_VALUE <= default <= LARGEST_VALUE else math.copysign(LARGEST_VALUE, default)
+
+
+def _best(ranks: dict[int, tuple[float, ...]], word: int) -> int:
+    top = max(ranks.values())
+    tied = [index for index, rank in ranks.items() if rank == top]
+    return tied[word % len(tied)]

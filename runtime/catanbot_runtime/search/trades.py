@@ -1,0 +1,147 @@
+"""What a trade is worth: the position with it against the position without, each after the purchases it pays for."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from operator import itemgetter
+from typing import NamedTuple
+
+from catanbot_runtime.model import cards, moves
+from catanbot_runtime.model.board_state import Tableau
+from catanbot_runtime.model.geometry import indices
+from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.packing import covers
+from catanbot_runtime.model.position import PURCHASES, Position
+from catanbot_runtime.search import successors
+from catanbot_runtime.search.evaluator import Scorer
+from catanbot_runtime.search.odds import mean_of
+from catanbot_runtime.search.successors import Chances
+
+
+class _Piece(NamedTuple):
+    sites: Callable[[Tableau, int], int]
+    place: Callable[[Tableau, int, int], Tableau]
+
+
+# A purchase is known by its cost. In the game's order, which settles ties between them.
+_PURCHASES = {
+    "city": cards.CITY_COST,
+    "settlement": cards.SETTLEMENT_COST,
+    "dev": cards.DEV_CARD_COST,
+    "road": cards.ROAD_COST,
+}
+_BITS = {_PURCHASES[name]: 1 << bit for bit, name in enumerate(PURCHASES)}
+_PIECES = {
+    cards.CITY_COST: _Piece(Tableau.city_sites, successors.with_city),
+    cards.SETTLEMENT_COST: _Piece(Tableau.settlement_sites, successors.with_settlement),
+    cards.ROAD_COST: _Piece(Tableau.road_sites, successors.with_road),
+}
+_OWN, _MARGIN = itemgetter(0), itemgetter(1)
+
+
+@lru_cache(maxsize=2048)
+def _affordable(hand: int) -> tuple[int, ...]:
+    return tuple([cost for cost in _PURCHASES.values() if covers(hand, cost)])
+
+
+class Appraiser:
+    """Appraises the trades of one decision."""
+
+    def __init__(self, scorer: Scorer, position: Position) -> None:
+        self._scorer, self._position = scorer, position
+        self._ranked: dict[int, list[int]] = {}
+        self._spent: dict[Position, tuple[float, float]] = {}
+        self._bought: dict[Position, Chances] = {}
+        self._without: tuple[float, float] | None = None
+        self._placed: dict[tuple[Tableau, int], Tableau | None] = {}
+
+    def appraise(self, give: int, get: int, partner: int | None) -> tuple[float, float]:
+        """The difference that the trade makes to the seat's own score, and to its margin."""
+        if self._without is None:
+            self._without = self._after_purchases(self._position)
+        own, margin = self._after_purchases(successors.traded(self._position, give, get, partner))
+        return own - self._without[0], margin - self._without[1]
+
+    def pays(self, give: int, get: int) -> int:
+        """A bit for each of `PURCHASES` that the trade makes possible."""
+        hand, bits = self._position.hand, 0
+        for cost in _affordable(hand - give + get):
+            if not covers(hand, cost) and self._has_room(cost):
+                bits |= _BITS[cost]
+        return bits
+
+    def purchase_at(self, position: Position) -> tuple[Option, Chances] | None:
+        """What was bought next in a position that an appraisal passed through, and where that led."""
+        chances = self._bought.get(position)
+        if chances is None:
+            return None
+        before, after = position.tableau, chances[0][1].tableau
+        for kind, changed in (
+            (moves.City, after.all_cities ^ before.all_cities),
+            (moves.Settlement, after.occupied ^ before.occupied),
+            (moves.Road, after.empty_edges ^ before.empty_edges),
+        ):
+            if changed:
+                return kind(*indices(changed)), chances
+        return moves.BuyCard(), chances
+
+    def _has_room(self, cost: int) -> bool:
+        position = self._position
+        return bool(_PIECES[cost].sites(position.tableau, position.seat) if cost in _PIECES else position.deck)
+
+    def _after_purchases(self, position: Position) -> tuple[float, float]:
+        """The own score and the margin, after buying the best thing for as long as one raises the own score."""
+        own, costs = self._scorer.own_score(position), _affordable(position.hand)
+        if not costs or position.has_winning_points():
+            return own, own - self._scorer.best_rival(position)
+        spent = self._spent.get(position)
+        if spent is None:
+            spent = self._spent[position] = self._after_best_purchase(position, own, costs)
+        return spent
+
+    def _after_best_purchase(self, position: Position, own: float, costs: tuple[int, ...]) -> tuple[float, float]:
+        own_score, best, bought = self._scorer.own_score, own, None
+        for cost in costs:
+            if chances := self._purchase(position, cost):
+                value = mean_of(own_score, chances) if len(chances) > 1 else own_score(chances[0][1])
+                if value > best:
+                    best, bought = value, chances
+        if bought is None:
+            return own, own - self._scorer.best_rival(position)
+        self._bought[position] = bought
+        if len(bought) == 1:
+            return self._after_purchases(bought[0][1])
+        ends = [(ways, self._after_purchases(outcome)) for ways, outcome in bought]
+        return mean_of(_OWN, ends), mean_of(_MARGIN, ends)
+
+    def _purchase(self, position: Position, cost: int) -> Chances:
+        if cost not in _PIECES:
+            return successors.card_bought(position) if position.deck else []
+        key = position.tableau, cost
+        if key not in self._placed:
+            self._placed[key] = self._with_piece(*key)
+        tableau = self._placed[key]
+        return [] if tableau is None else [(1, successors.built(position, tableau, cost))]
+
+    def _with_piece(self, tableau: Tableau, cost: int) -> Tableau | None:
+        (sites, place), seat = _PIECES[cost], self._position.seat
+        left = sites(tableau, seat)
+        for site in self._ranked_sites(cost):
+            if left >> site & 1:
+                return place(tableau, seat, site)
+        return None
+
+    def _ranked_sites(self, cost: int) -> list[int]:
+        """Chosen once a decision, in the position before the trade. A second such piece takes the next best."""
+        if cost not in self._ranked:
+            position, (sites, place) = self._position, _PIECES[cost]
+            price = cost if covers(position.hand, cost) else 0
+
+            def own_score(site: int) -> float:
+                tableau = place(position.tableau, position.seat, site)
+                return self._scorer.own_score(successors.built(position, tableau, price))
+
+            ranked = list(indices(sites(position.tableau, position.seat)))
+            if len(ranked) > 1:
+                ranked.sort(key=own_score, reverse=True)
+            self._ranked[cost] = ranked
+        return self._ranked[cost]
