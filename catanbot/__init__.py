@@ -13,7 +13,7 @@ from catanbot.players.levels import level_for
 from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.registry import bots
 from catanbot.players.spec import player
-from catanbot_compiler.errors import BotError
+from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.errors import FormatError, IllegalMove
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record

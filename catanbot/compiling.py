@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Self
 
-from catanbot_compiler.analysis import Analysis
+from catanbot_compiler.backend.python.link import Formula
 from catanbot_compiler.cache import BotCache
-from catanbot_compiler.link import Formula
-from catanbot_compiler.text import text_hash
+from catanbot_compiler.pipeline import Analysis
+from catanbot_compiler.syntax.source import text_hash
 from catanbot_runtime.game.view import View
 
 _CACHED_BOTS = 256

@@ -11,9 +11,9 @@ from typing import TypeVar
 
 from catanbot.compiling import CompiledBot, compile_bot
 from catanbot.mix_ups import is_record, namesake, wrong_sort
-from catanbot_compiler.errors import BotError
-from catanbot_compiler.excerpt import printable
-from catanbot_compiler.text import decode
+from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_compiler.diagnostics.excerpt import printable
+from catanbot_compiler.syntax.source import decode
 from catanbot_runtime.errors import FormatError
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.view import View

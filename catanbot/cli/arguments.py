@@ -8,7 +8,7 @@ import typer
 
 from catanbot.files import BadFile
 from catanbot.players.spec import PlayerSpec
-from catanbot_compiler.excerpt import printable
+from catanbot_compiler.diagnostics.excerpt import printable
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result, or the refusals, as JSON.")]
 

@@ -11,9 +11,9 @@ from catanbot.cli.bot_arguments import bots_from
 from catanbot.cli.output import REFUSED, complain, counted, say, say_json, say_table
 from catanbot.compiling import compile_bot
 from catanbot.files import BadFile
-from catanbot_compiler.analysis import Analysis
-from catanbot_compiler.cautions import cautions
-from catanbot_compiler.costs import Cost, costs_by_part
+from catanbot_compiler.cost.itemise import Cost, costs_by_part
+from catanbot_compiler.lints.lints import cautions
+from catanbot_compiler.pipeline import Analysis
 
 _LONGEST_TEXT = 40  # so that a row fits 80 columns
 _CAPTIONS = {"formula": "{}:", "let": "  let {}", "function": "  fn {}", "library": "  fn {} (library)", "walk": "  {}"}

@@ -16,7 +16,7 @@ from rich.text import Text
 
 from catanbot.files import BadFile
 from catanbot.players.protocol import PlayerError
-from catanbot_compiler.excerpt import printable
+from catanbot_compiler.diagnostics.excerpt import printable
 
 REFUSED, INTERRUPTED = 1, 130  # exit statuses; wrong usage is 2
 

@@ -27,11 +27,11 @@ from cachetools import LRUCache, cached
 
 from catanbot.compiling import CompiledBot, checked_text
 from catanbot.files import BadFile, blamed_on
-from catanbot_compiler.analysis import analyse
+from catanbot_compiler.backend.python.link import ObjectCode, link, translate
 from catanbot_compiler.fingerprint import FINGERPRINT
-from catanbot_compiler.link import ObjectCode, link, translate
-from catanbot_compiler.short_names import short_name_table
-from catanbot_compiler.text import normalise, text_hash
+from catanbot_compiler.language.short_names import short_name_table
+from catanbot_compiler.pipeline import analyse
+from catanbot_compiler.syntax.source import normalise, text_hash
 
 _FORMAT = b"catanbot bot store 1"
 _HASH = re.compile(r"[0-9a-f]{64}")

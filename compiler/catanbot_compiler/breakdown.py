@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from catanbot_compiler import checked
-from catanbot_compiler.analysis import Analysis
-from catanbot_compiler.emit.module import emit
-from catanbot_compiler.kinds import Kind
-from catanbot_compiler.link import closures_of
+from catanbot_compiler.backend.python.emit.module import emit
+from catanbot_compiler.backend.python.link import closures_of
+from catanbot_compiler.check import typed_ast
+from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.lower.program import lower_pieces
-from catanbot_compiler.text import without_blanks
+from catanbot_compiler.pipeline import Analysis
+from catanbot_compiler.syntax.source import without_blanks
 from catanbot_runtime.model.position import Position
 
 
@@ -25,16 +25,16 @@ class Breakdown:
 
     def __init__(self, analysis: Analysis, name: str) -> None:
         part, code = analysis.program.parts[name], without_blanks(analysis.text)
-        pieces: list[tuple[Piece, checked.Expression]] = []
+        pieces: list[tuple[Piece, typed_ast.Expression]] = []
         for let in part.lets:
             if let.variable.kind is Kind.NUMBER:
                 start, end = let.offset, let.offset + len(let.variable.name)
                 pieces.append(
-                    (Piece(let.variable.name, start, end, True), checked.Local(Kind.NUMBER, start, end, let.variable))
+                    (Piece(let.variable.name, start, end, True), typed_ast.Local(Kind.NUMBER, start, end, let.variable))
                 )
         for sign, term in _terms(part.body):
             written = " ".join(code[term.start : term.end].split())
-            signed = checked.Negation(term.kind, term.start, term.end, term, 1) if sign == "-" else term
+            signed = typed_ast.Negation(term.kind, term.start, term.end, term, 1) if sign == "-" else term
             pieces.append((Piece(f"- {written}" if sign == "-" else written, term.start, term.end, False), signed))
         self.pieces = tuple(piece for piece, _ in pieces)
         entry = lower_pieces(analysis.program, analysis.text, part, [expression for _, expression in pieces])
@@ -44,7 +44,7 @@ class Breakdown:
         return self._entry(position, seat, *part_values)[: len(self.pieces)]
 
 
-def _terms(body: checked.Expression) -> list[tuple[str, checked.Expression]]:
-    if isinstance(body, checked.Arithmetic) and body.operators[0] in "+-":
+def _terms(body: typed_ast.Expression) -> list[tuple[str, typed_ast.Expression]]:
+    if isinstance(body, typed_ast.Arithmetic) and body.operators[0] in "+-":
         return list(zip(("+", *body.operators), body.operands, strict=True))
     return [("+", body)]

@@ -7,12 +7,12 @@ from typing import Generic, TypeVar
 
 from cachetools import LRUCache, cached
 
-from catanbot_compiler.analysis import Analysis, analyse
-from catanbot_compiler.errors import BotError, Refusal
-from catanbot_compiler.link import Formula, link, translate
-from catanbot_compiler.short_names import DEFAULT_SHORT_NAMES, short_name_table
-from catanbot_compiler.text import normalise, text_hash
-from catanbot_compiler.vocabulary import MAX_LENGTH
+from catanbot_compiler.backend.python.link import Formula, link, translate
+from catanbot_compiler.diagnostics.errors import BotError, Refusal
+from catanbot_compiler.language.builtins import MAX_LENGTH
+from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES, short_name_table
+from catanbot_compiler.pipeline import Analysis, analyse
+from catanbot_compiler.syntax.source import normalise, text_hash
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ import random
 import sys
 
 from catanbot import Bot, compile_bot
-from catanbot_compiler.optimise import shortcut, simplify, stage
+from catanbot_compiler.optimise import shortcut, simplify
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot, random_nested_walk
 

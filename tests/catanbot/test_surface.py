@@ -21,7 +21,7 @@ from catanbot.tournaments.matches import Headway
 from catanbot.tournaments.statistics import summary
 from catanbot.tournaments.statistics.gain import Gain
 from catanbot.tournaments.tuning.result import Change
-from catanbot_compiler.errors import Refusal
+from catanbot_compiler.diagnostics.errors import Refusal
 from catanbot_runtime.formats import record
 from catanbot_runtime.model import cards, events, moves, turn_state, view_items
 from tests.catanbot.hosting.server.serving import served

@@ -1,7 +1,7 @@
 import pytest
 
-from catanbot_compiler.analysis import analyse
-from catanbot_compiler.errors import BotError
+from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_compiler.pipeline import analyse
 
 
 def refusal(text, short_names=None):

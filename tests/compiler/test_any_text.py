@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from catanbot_compiler.analysis import analyse
-from catanbot_compiler.errors import BotError
-from catanbot_compiler.prices import MAX_STEPS
-from catanbot_compiler.text import decode, normalise
-from catanbot_compiler.vocabulary import FIELDS, PART_VALUES, PARTS, PRIMITIVES, RESERVED, WALKS
-from tests.compiler.mistakes import BY_CODE, MARK
+from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_compiler.language.builtins import FIELDS, PART_VALUES, PARTS, PRIMITIVES, RESERVED, WALKS
+from catanbot_compiler.language.prices import MAX_STEPS
+from catanbot_compiler.pipeline import analyse
+from catanbot_compiler.syntax.source import decode, normalise
+from tests.compiler.diagnostics.mistakes import BY_CODE, MARK
 from tests.support import conformance
 
 FIELD_NAMES = {field for fields in FIELDS.values() for field in fields}

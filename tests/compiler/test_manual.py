@@ -6,11 +6,11 @@ from typing import get_args
 
 import pytest
 
-from catanbot_compiler import vocabulary
-from catanbot_compiler.analysis import analyse
-from catanbot_compiler.errors import Code
-from catanbot_compiler.library import library
-from catanbot_compiler.short_names import DEFAULT_SHORT_NAMES
+from catanbot_compiler.check.library import library
+from catanbot_compiler.diagnostics.errors import Code
+from catanbot_compiler.language import builtins
+from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES
+from catanbot_compiler.pipeline import analyse
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "language.md").read_text("utf-8")
 FENCES = re.findall(r"^```(\w*)\n(.*?)^```$", MANUAL, re.MULTILINE | re.DOTALL)
@@ -24,13 +24,13 @@ def test_every_example_is_a_whole_bot(language, text):
 
 def test_every_word_of_the_language_is_named():
     words = {
-        *vocabulary.RESERVED,
-        *vocabulary.PRIMITIVES,
-        *vocabulary.WALKS,
-        *vocabulary.PARTS,
-        *vocabulary.PART_VALUES,
-        *vocabulary.PARAMETER_KINDS,
-        *(field for fields in vocabulary.FIELDS.values() for field in fields),
+        *builtins.RESERVED,
+        *builtins.PRIMITIVES,
+        *builtins.WALKS,
+        *builtins.PARTS,
+        *builtins.PART_VALUES,
+        *builtins.PARAMETER_KINDS,
+        *(field for fields in builtins.FIELDS.values() for field in fields),
         *get_args(Code),
     }
     assert words - set(re.findall(r"`(\w+)[`(:]", MANUAL)) == set()

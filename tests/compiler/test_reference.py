@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from catanbot_compiler import checked
-from catanbot_compiler.analysis import analyse
-from catanbot_compiler.vocabulary import BOARD_NAMES, FIELDS, PARTS, PRIMITIVES, WALKS
+from catanbot_compiler.check import typed_ast
+from catanbot_compiler.language.builtins import BOARD_NAMES, FIELDS, PARTS, PRIMITIVES, WALKS
+from catanbot_compiler.pipeline import analyse
 from tests.support import conformance
 from tests.support.random_bots import random_bot, random_values
 from tests.support.reference import ReferencePosition, evaluate
@@ -61,13 +61,13 @@ def test_random_bots_cover_the_language(analyses):
     seen = {part for program in programs for part in program.parts}
     while pending:
         node = pending.pop()
-        pending.extend(checked.children(node))
-        seen.add((node.subject.kind if isinstance(node, checked.Field) else type(node), getattr(node, "name", None)))
+        pending.extend(typed_ast.children(node))
+        seen.add((node.subject.kind if isinstance(node, typed_ast.Field) else type(node), getattr(node, "name", None)))
     wanted = {
         *PARTS,
         *((kind, field) for kind, fields in FIELDS.items() for field in fields),
-        *((checked.BoardName, name) for name in BOARD_NAMES),
-        *((checked.Primitive, name) for name in PRIMITIVES),
-        *((checked.Walk, name) for name in WALKS),
+        *((typed_ast.BoardName, name) for name in BOARD_NAMES),
+        *((typed_ast.Primitive, name) for name in PRIMITIVES),
+        *((typed_ast.Walk, name) for name in WALKS),
     }
     assert wanted - seen == set()

@@ -4,7 +4,7 @@ import json
 from functools import cache
 
 from catanbot import Game, compile_bot, player
-from catanbot_compiler.analysis import analyse
+from catanbot_compiler.pipeline import analyse
 from catanbot_runtime.model.cards import RESOURCE_INDEX, Cards
 from catanbot_runtime.model.position import NOBODY, PURCHASES
 from tests.support import reference

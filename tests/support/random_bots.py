@@ -6,11 +6,8 @@ They lean toward the shapes that an optimiser rewrites, and toward scores that v
 import random
 from typing import NamedTuple
 
-from catanbot_compiler.analysis import analyse
-from catanbot_compiler.errors import BotError
-from catanbot_compiler.kinds import Kind
-from catanbot_compiler.short_names import DEFAULT_SHORT_NAMES
-from catanbot_compiler.vocabulary import (
+from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_compiler.language.builtins import (
     BOARD_LISTS,
     BUILT_IN_VALUES,
     COMPARABLE,
@@ -21,6 +18,9 @@ from catanbot_compiler.vocabulary import (
     RESOURCES,
     WALKS,
 )
+from catanbot_compiler.language.kinds import Kind
+from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES
+from catanbot_compiler.pipeline import analyse
 
 HUGE = "1" + "0" * 160
 CONSTANTS = ("0", "1", "1", "2", "2", "3", "4", "5", "7", "10", "36", "100", "0.5", ".25", "0.1", "1.7")

@@ -7,8 +7,8 @@ import math
 import operator
 import sys
 
-from catanbot_compiler import checked
-from catanbot_compiler.kinds import Kind
+from catanbot_compiler.check import typed_ast
+from catanbot_compiler.language.kinds import Kind
 from tests.support.reference_position import NO_RESOURCE, RESOURCES, ReferencePosition, counts
 
 __all__ = ["ReferencePosition", "evaluate"]
@@ -203,16 +203,16 @@ class _Interpreter:
 
 
 RULES = {
-    checked.Number: _Interpreter.number,
-    checked.Local: _Interpreter.local,
-    checked.BoardName: _Interpreter.board_name,
-    checked.Field: _Interpreter.field,
-    checked.Index: _Interpreter.index,
-    checked.Negation: _Interpreter.negation,
-    checked.Arithmetic: _Interpreter.arithmetic,
-    checked.Comparison: _Interpreter.comparison,
-    checked.Primitive: _Interpreter.primitive,
-    checked.Call: _Interpreter.call,
-    checked.BuiltInValue: _Interpreter.built_in_value,
-    checked.Walk: _Interpreter.walk,
+    typed_ast.Number: _Interpreter.number,
+    typed_ast.Local: _Interpreter.local,
+    typed_ast.BoardName: _Interpreter.board_name,
+    typed_ast.Field: _Interpreter.field,
+    typed_ast.Index: _Interpreter.index,
+    typed_ast.Negation: _Interpreter.negation,
+    typed_ast.Arithmetic: _Interpreter.arithmetic,
+    typed_ast.Comparison: _Interpreter.comparison,
+    typed_ast.Primitive: _Interpreter.primitive,
+    typed_ast.Call: _Interpreter.call,
+    typed_ast.BuiltInValue: _Interpreter.built_in_value,
+    typed_ast.Walk: _Interpreter.walk,
 }

@@ -15,7 +15,7 @@ from catanbot.hosting.agents.program import Program
 from catanbot.players.guard import Guarded
 from catanbot.players.house import HousePlayer
 from catanbot.players.protocol import Answer, Player
-from catanbot_compiler.excerpt import printable
+from catanbot_compiler.diagnostics.excerpt import printable
 from catanbot_runtime.errors import FormatError, IllegalMove
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Offer

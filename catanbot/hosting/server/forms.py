@@ -8,7 +8,7 @@ from catanbot.hosting.agents.forfeit import Forfeit
 from catanbot.hosting.server.problems import Code
 from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Tier
-from catanbot_compiler import errors
+from catanbot_compiler.diagnostics import errors
 from catanbot_runtime.formats.board import BoardForm
 from catanbot_runtime.formats.codec import Form, Natural
 from catanbot_runtime.formats.position import CardsForm, DevCardsForm

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from catanbot_compiler.errors import Refusal
-from catanbot_compiler.excerpt import printable
+from catanbot_compiler.diagnostics.errors import Refusal
+from catanbot_compiler.diagnostics.excerpt import printable
 
 Code = Literal[
     "bad_request",

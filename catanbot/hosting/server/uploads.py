@@ -8,8 +8,8 @@ from catanbot.hosting.server.forms import StoredBot, Uploaded
 from catanbot.hosting.server.problems import Problem
 from catanbot.hosting.server.workers import Workers
 from catanbot.hosting.store import BotStore
-from catanbot_compiler.errors import BotError
-from catanbot_compiler.text import normalise, text_hash
+from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_compiler.syntax.source import normalise, text_hash
 
 
 class Uploads:

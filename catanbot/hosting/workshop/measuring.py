@@ -26,7 +26,7 @@ from catanbot.tournaments.schedule import rotations_for
 from catanbot.tournaments.statistics.sequential import DEFAULT_ERROR_RATE, SequentialTest, Verdict
 from catanbot.tournaments.statistics.summary import Rate
 from catanbot.tournaments.worker import sealed, work
-from catanbot_compiler.errors import BotError
+from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.rng import derive, secret_seed
 
 _log = logging.getLogger("catanbot.server")

@@ -5,7 +5,7 @@ from importlib.resources import files
 
 from catanbot.tournaments.reports import tables, wording
 from catanbot.tournaments.statistics import Summary
-from catanbot_compiler.excerpt import printable
+from catanbot_compiler.diagnostics.excerpt import printable
 
 _MOST_PLAYERS_IN_A_GRID = 10
 

@@ -14,7 +14,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from catanbot.tournaments.reports.tables import Meeting
 from catanbot.tournaments.statistics import Rate, Standing, Summary
-from catanbot_compiler.excerpt import printable
+from catanbot_compiler.diagnostics.excerpt import printable
 
 _INK, _FAINT, _RULE = "#1f5f99", "#6b7280", "#e5e7eb"
 _WIDTH, _ROW_HEIGHT, _CROWDED_ROW_HEIGHT = 10.0, 0.32, 0.17  # inches

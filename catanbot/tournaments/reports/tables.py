@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from catanbot.tournaments.reports.wording import NOTHING, counted, elo, percent, rate_interval, rating_interval
 from catanbot.tournaments.statistics import Rate, Standing, Summary
-from catanbot_compiler.excerpt import printable
+from catanbot_compiler.diagnostics.excerpt import printable
 
 _Columns = list[tuple[str, Callable[[Standing], str]]]
 

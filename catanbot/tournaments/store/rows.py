@@ -17,7 +17,7 @@ from catanbot.tournaments.entrants import Entrant
 from catanbot.tournaments.fixtures import Recorded, Rules
 from catanbot.tournaments.outcomes import GameOutcome, Rotation, SeatOutcome
 from catanbot.tournaments.store.database import damage
-from catanbot_compiler.text import normalise, text_hash
+from catanbot_compiler.syntax.source import normalise, text_hash
 
 Row = tuple[Any, ...]
 

@@ -7,9 +7,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from catanbot.tournaments.tuning.weights import Weight
-from catanbot_compiler.analysis import analyse
-from catanbot_compiler.errors import BotError
-from catanbot_compiler.text import BYTE_ORDER_MARK
+from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_compiler.pipeline import analyse
+from catanbot_compiler.syntax.source import BYTE_ORDER_MARK
 
 _DIGITS = (3, 2, 1)  # significant ones; games cannot tell finer weights apart
 _LINE_END = re.compile(r"(\r\n|\r|\n)")

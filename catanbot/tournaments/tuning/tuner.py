@@ -26,8 +26,8 @@ from catanbot.tournaments.tuning.result import Change, Tuning
 from catanbot.tournaments.tuning.rewriting import in_encoding_of, rewrite
 from catanbot.tournaments.tuning.search import Search
 from catanbot.tournaments.tuning.weights import Weight, find_weights
-from catanbot_compiler.excerpt import locate
-from catanbot_compiler.text import decode, normalise
+from catanbot_compiler.diagnostics.excerpt import locate
+from catanbot_compiler.syntax.source import decode, normalise
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 from catanbot_runtime.rng import derive
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from textwrap import shorten
 from typing import TypeGuard
 
-from catanbot_compiler import syntax
-from catanbot_compiler.excerpt import locate
-from catanbot_compiler.parser import parse
-from catanbot_compiler.text import scan
+from catanbot_compiler.diagnostics.excerpt import locate
+from catanbot_compiler.syntax import ast
+from catanbot_compiler.syntax.parser import parse
+from catanbot_compiler.syntax.source import scan
 
 MARK = "@tune"
 
@@ -35,27 +35,27 @@ def find_weights(text: str) -> list[Weight]:
     The text is that of a legal bot, normalised. Raises `ValueError` if there is nothing to tune.
     """
     bot = parse(scan(text))
-    nodes = [node for statement in bot.statements for node in syntax.descendants(statement.body)]
+    nodes = [node for statement in bot.statements for node in ast.descendants(statement.body)]
     numbers = list(_marked(text, nodes)) or set(_multipliers(bot, nodes))
     if not numbers:
         raise ValueError(f"it has no multiplier to tune; write one, as in 1 * x, or end a line with # {MARK}")
-    negated = {node.operand for node in nodes if isinstance(node, syntax.Negation)}
-    products = {_bare(factor): node for node in nodes if _is_product(node) for factor in syntax.children(node)}
+    negated = {node.operand for node in nodes if isinstance(node, ast.Negation)}
+    products = {_bare(factor): node for node in nodes if _is_product(node) for factor in ast.children(node)}
     return [
         _weight(bot.code, number, number in negated, products.get(number))
         for number in sorted(numbers, key=lambda number: number.start)
     ]
 
 
-def _marked(text: str, nodes: list[syntax.Expression]) -> Iterator[syntax.Number]:
+def _marked(text: str, nodes: list[ast.Expression]) -> Iterator[ast.Number]:
     for line in _MARKED_LINE.finditer(text):
-        numbers = [n for n in nodes if isinstance(n, syntax.Number) and line.start() <= n.start < line.end()]
+        numbers = [n for n in nodes if isinstance(n, ast.Number) and line.start() <= n.start < line.end()]
         if not numbers:
             raise ValueError(f"line {locate(text, line.start())[0]} has no number; {MARK} marks those on its own line")
         yield from numbers
 
 
-def _multipliers(bot: syntax.Bot, nodes: list[syntax.Expression]) -> Iterator[syntax.Number]:
+def _multipliers(bot: ast.Bot, nodes: list[ast.Expression]) -> Iterator[ast.Number]:
     """The first number that multiplies in each product, since a second could only repeat its work.
 
     A let that is a bare number stands for that number.
@@ -65,22 +65,22 @@ def _multipliers(bot: syntax.Bot, nodes: list[syntax.Expression]) -> Iterator[sy
         if _is_product(node):
             signed = zip(("*", *node.operators), node.operands, strict=True)
             factors = (_bare(operand) for operator, operand in signed if operator == "*")
-            values = (constants.get(each.text) if isinstance(each, syntax.Name) else each for each in factors)
-            if number := next((each for each in values if isinstance(each, syntax.Number)), None):
+            values = (constants.get(each.text) if isinstance(each, ast.Name) else each for each in factors)
+            if number := next((each for each in values if isinstance(each, ast.Number)), None):
                 yield number
 
 
-def _is_product(node: syntax.Expression) -> TypeGuard[syntax.Arithmetic]:
-    return isinstance(node, syntax.Arithmetic) and node.operators[0] in "*/"
+def _is_product(node: ast.Expression) -> TypeGuard[ast.Arithmetic]:
+    return isinstance(node, ast.Arithmetic) and node.operators[0] in "*/"
 
 
-def _bare(node: syntax.Expression) -> syntax.Expression:
-    while isinstance(node, syntax.Group | syntax.Negation):
-        (node,) = syntax.children(node)
+def _bare(node: ast.Expression) -> ast.Expression:
+    while isinstance(node, ast.Group | ast.Negation):
+        (node,) = ast.children(node)
     return node
 
 
-def _weight(code: str, number: syntax.Number, negated: bool, product: syntax.Expression | None) -> Weight:
+def _weight(code: str, number: ast.Number, negated: bool, product: ast.Expression | None) -> Weight:
     before = code[: number.start].rstrip()
     sign = len(before) - 1 if before.endswith(("+", "-")) else None
     value = -number.value if before.endswith("-") else number.value

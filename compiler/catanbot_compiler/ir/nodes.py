@@ -12,7 +12,7 @@ from enum import Enum
 from typing import TYPE_CHECKING, ClassVar, Self
 
 if TYPE_CHECKING:
-    from catanbot_compiler.ir.operators import Operator
+    from catanbot_compiler.ir.ops import Operator
 
 _NOTHING: frozenset[Var] = frozenset()
 TYPICAL_LIST = 5

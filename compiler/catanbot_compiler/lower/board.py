@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 
 from catanbot_compiler.ir import inputs
-from catanbot_compiler.ir import operators as op
+from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir.inputs import BOARD, LAYOUT, ME, Input, mine
 from catanbot_compiler.ir.nodes import Const, Node, Shape
-from catanbot_compiler.ir.operators import Listing, Operator
-from catanbot_compiler.kinds import Kind
+from catanbot_compiler.ir.ops import Listing, Operator
+from catanbot_compiler.language.kinds import Kind
 from catanbot_runtime.model.position import (
     CITIES,
     DEV_CARDS,

@@ -7,8 +7,8 @@ thousands of times at one step each. Its body is lowered a second time, without 
 from collections.abc import Sequence
 from functools import partial
 
-from catanbot_compiler import checked, prices
-from catanbot_compiler.ir import operators as op
+from catanbot_compiler.check import typed_ast
+from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir.nodes import (
     Bind,
     Call,
@@ -27,30 +27,31 @@ from catanbot_compiler.ir.nodes import (
     charged,
     is_atom,
 )
-from catanbot_compiler.kinds import Kind
+from catanbot_compiler.language import prices
+from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.lower.board import BOARD_NAMES, FIELDS
 
 
-def lower(program: checked.Program, text: str, parts: Sequence[checked.Part]) -> list[Function]:
+def lower(program: typed_ast.Program, text: str, parts: Sequence[typed_ast.Part]) -> list[Function]:
     """An entry for each part. Its parameters are the part's values."""
     module = _Module(program, text)
     return [module.entry(part) for part in parts]
 
 
 def lower_pieces(
-    program: checked.Program, text: str, part: checked.Part, pieces: Sequence[checked.Expression]
+    program: typed_ast.Program, text: str, part: typed_ast.Part, pieces: Sequence[typed_ast.Expression]
 ) -> Function:
     """An entry like the part's own that gives the value of each of these expressions of it."""
     return _Module(program, text).entry(part, pieces)
 
 
-def _reached(program: checked.Program, body: checked.Expression) -> set[str]:
+def _reached(program: typed_ast.Program, body: typed_ast.Expression) -> set[str]:
     names: set[str] = set()
     waiting = [body]
     while waiting:
         expression = waiting.pop()
-        waiting += checked.children(expression)
-        if isinstance(expression, checked.Call) and expression.name not in names:
+        waiting += typed_ast.children(expression)
+        if isinstance(expression, typed_ast.Call) and expression.name not in names:
             names.add(expression.name)
             waiting.append(program.functions[expression.name].body)
     return names
@@ -59,14 +60,14 @@ def _reached(program: checked.Program, body: checked.Expression) -> set[str]:
 class _Module:
     """Lowers each definition at most once with charges and once without, and only if something reaches it."""
 
-    def __init__(self, program: checked.Program, text: str) -> None:
+    def __init__(self, program: typed_ast.Program, text: str) -> None:
         self._program, self._text = program, text
-        self.variables: dict[checked.Variable, Var] = {}
+        self.variables: dict[typed_ast.Variable, Var] = {}
         self.built_ins: dict[str, Var] = {}
         self.functions: dict[tuple[str, bool], Function] = {}
-        self._lets: dict[checked.Let, tuple[Var, Node]] = {}
+        self._lets: dict[typed_ast.Let, tuple[Var, Node]] = {}
 
-    def entry(self, part: checked.Part, pieces: Sequence[checked.Expression] = ()) -> Function:
+    def entry(self, part: typed_ast.Part, pieces: Sequence[typed_ast.Expression] = ()) -> Function:
         values = tuple(self.declare(value, value.name) for value in part.values)
         lets = [self._let(let) for let in part.lets]
         results = [self._body(piece, counted=True) for piece in pieces or [part.body]]
@@ -74,11 +75,11 @@ class _Module:
         built_ins = [(variable, self._built_in(name)) for name, variable in list(self.built_ins.items())]
         return Function(part.name, values, bound(built_ins, body))
 
-    def declare(self, variable: checked.Variable, hint: str = "") -> Var:
+    def declare(self, variable: typed_ast.Variable, hint: str = "") -> Var:
         self.variables[variable] = Var(hint or variable.kind.name.lower(), arbitrary=variable.kind is Kind.NUMBER)
         return self.variables[variable]
 
-    def _let(self, let: checked.Let) -> tuple[Var, Node]:
+    def _let(self, let: typed_ast.Let) -> tuple[Var, Node]:
         if let not in self._lets:
             note = f"the let on line {self._line(let.offset)}"
             function = self._closed("find_let", (), self._body(let.body, counted=True), note)
@@ -91,11 +92,11 @@ class _Module:
         self._lower_callees(self._program.functions[name].body, counted=False)
         return Call(self._function(name, counted=False))
 
-    def _body(self, body: checked.Expression, *, counted: bool) -> Node:
+    def _body(self, body: typed_ast.Expression, *, counted: bool) -> Node:
         self._lower_callees(body, counted=counted)
         return _Expressions(self, counted).block(body)
 
-    def _lower_callees(self, body: checked.Expression, *, counted: bool) -> None:
+    def _lower_callees(self, body: typed_ast.Expression, *, counted: bool) -> None:
         reached = _reached(self._program, body)
         for name in self._program.functions:
             if name in reached:
@@ -129,7 +130,7 @@ class _Expressions:
         self._module, self._counted = module, counted
         self._steps = 0
 
-    def block(self, expression: checked.Expression) -> Node:
+    def block(self, expression: typed_ast.Expression) -> Node:
         outer, self._steps = self._steps, 0
         return self._close_block(self._value(expression), outer)
 
@@ -137,48 +138,48 @@ class _Expressions:
         steps, self._steps = self._steps, outer
         return charged(steps, body) if self._counted else body
 
-    def _value(self, expression: checked.Expression) -> Node:
+    def _value(self, expression: typed_ast.Expression) -> Node:
         match expression:
-            case checked.Number():
+            case typed_ast.Number():
                 self._steps += prices.ATOM
                 return Const(float(expression.value))
-            case checked.Local():
+            case typed_ast.Local():
                 self._steps += prices.ATOM
                 return self._module.variables[expression.variable]
-            case checked.BoardName():
+            case typed_ast.BoardName():
                 self._steps += prices.ATOM
                 return BOARD_NAMES[expression.name]
-            case checked.BuiltInValue(name=name):
+            case typed_ast.BuiltInValue(name=name):
                 self._steps += prices.BUILT_IN_VALUE
                 return self._module.built_ins.setdefault(name, Var(name))
-            case checked.Field():
+            case typed_ast.Field():
                 return self._field(expression)
-            case checked.Index():
+            case typed_ast.Index():
                 return op.COUNT(self._value(expression.subject), op.SHIFT(self._value(expression.resource)))
-            case checked.Negation():
+            case typed_ast.Negation():
                 self._steps += prices.OPERATOR * expression.times
                 operand = self._value(expression.operand)
                 return op.NEGATIVE(operand) if expression.times % 2 else operand
-            case checked.Arithmetic():
+            case typed_ast.Arithmetic():
                 self._steps += prices.OPERATOR * len(expression.operators)
                 return Chain(list(map(self._value, expression.operands)), expression.operators)
-            case checked.Comparison():
+            case typed_ast.Comparison():
                 self._steps += prices.OPERATOR
                 return op.COMPARISONS[expression.operator](self._value(expression.left), self._value(expression.right))
-            case checked.Primitive():
+            case typed_ast.Primitive():
                 self._steps += prices.OPERATOR
                 return self._primitive(expression.name, expression.arguments)
-            case checked.Call():
+            case typed_ast.Call():
                 self._steps += prices.CALL
                 function = self._module.functions[expression.name, self._counted]
                 arguments = list(map(self._value, expression.arguments))
                 return Call(function, [*arguments, *function.parameters[len(arguments) :]])
-            case checked.Walk():
+            case typed_ast.Walk():
                 self._steps += prices.WALK
                 return self._walk(expression)
         raise AssertionError(expression)
 
-    def _field(self, field: checked.Field) -> Node:
+    def _field(self, field: typed_ast.Field) -> Node:
         subject, read = self._value(field.subject), FIELDS[field.subject.kind][field.name]
         if is_atom(subject) or field.subject.kind not in (Kind.SEAT, Kind.GAME):
             return read(subject)
@@ -186,7 +187,7 @@ class _Expressions:
         variable = Var(field.subject.kind.name.lower())
         return Bind([(variable, subject)], read(variable))
 
-    def _primitive(self, name: str, arguments: tuple[checked.Expression, ...]) -> Node:
+    def _primitive(self, name: str, arguments: tuple[typed_ast.Expression, ...]) -> Node:
         first = self._value(arguments[0])
         match name:
             case "if":
@@ -200,13 +201,13 @@ class _Expressions:
                 return Chain([first, *map(self._value, arguments[1:])], picks)
         return op.MATHS[name](first)
 
-    def _walk(self, walk: checked.Walk) -> Node:
+    def _walk(self, walk: typed_ast.Walk) -> Node:
         stream = self._stream(walk, walk.clauses)
         if walk.name == "all":
             return op.NOT(Walk("any", stream))
         return Walk("sum" if walk.name == "count" else walk.name, stream)
 
-    def _stream(self, walk: checked.Walk, clauses: tuple[checked.Clause, ...]) -> Node:
+    def _stream(self, walk: typed_ast.Walk, clauses: tuple[typed_ast.Clause, ...]) -> Node:
         if not clauses:
             self._steps += prices.PASS
             body = self._value(walk.body)

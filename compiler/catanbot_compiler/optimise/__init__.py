@@ -12,12 +12,12 @@
 
 from collections.abc import Sequence
 
+from catanbot_compiler.backend.python.memoise import add_memos
 from catanbot_compiler.ir.nodes import Function, in_call_order
-from catanbot_compiler.optimise.narrow import narrow_walks
-from catanbot_compiler.optimise.remember import add_memos
+from catanbot_compiler.optimise.filter_pushdown import narrow_walks
+from catanbot_compiler.optimise.group_terms import stage_terms
 from catanbot_compiler.optimise.shortcut import add_shortcuts
 from catanbot_compiler.optimise.simplify import Simplifier
-from catanbot_compiler.optimise.stage import stage_terms
 from catanbot_compiler.optimise.tabulate import tabulate
 
 

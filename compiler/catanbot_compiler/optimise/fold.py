@@ -8,9 +8,9 @@ import operator
 from collections.abc import Callable
 from functools import cache
 
-from catanbot_compiler import support
+from catanbot_compiler.backend.python import prelude
 from catanbot_compiler.ir import inputs
-from catanbot_compiler.ir import operators as op
+from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir.inputs import ME, mine
 from catanbot_compiler.ir.nodes import Chain, Const, If, Logic, Node, Op, Shape, Var, charged, is_atom, uncharged
 from catanbot_runtime.model.position import NOBODY
@@ -46,7 +46,7 @@ def is_const(node: Node, value: float) -> bool:
 def _evaluator(template: str, arity: int) -> Callable[..., float]:
     """The very code that would be generated, so that folding cannot differ from running."""
     names = [f"operand_{index}" for index in range(arity)]
-    evaluator: Callable[..., float] = eval(f"lambda {', '.join(names)}: {template.format(*names)}", dict(support.NAMES))
+    evaluator: Callable[..., float] = eval(f"lambda {', '.join(names)}: {template.format(*names)}", dict(prelude.NAMES))
     return evaluator
 
 

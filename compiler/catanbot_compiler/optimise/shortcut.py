@@ -8,7 +8,7 @@ other hands, since a trade asks for each rival's again and again; any other scor
 
 from catanbot_compiler.ir.inputs import DECIDER, DECK, RIVAL_DEV_CARDS, is_on_board, mine, origins
 from catanbot_compiler.ir.nodes import Call, Function, Node, Unpack, Var, charged, uncharged
-from catanbot_compiler.optimise.stage import with_more_terms
+from catanbot_compiler.optimise.group_terms import with_more_terms
 
 _LEAST_READS = 10  # of the tableau; fewer are quicker to gather than a second look-up
 _LEAST_WORK = 40  # outside calls; about half of all scores are found, and the others pay for the look-up

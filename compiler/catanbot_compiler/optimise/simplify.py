@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from catanbot_compiler.ir import operators as op
+from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir.inputs import ME
 from catanbot_compiler.ir.nodes import (
     Bind,

@@ -5,7 +5,7 @@ The key, which may be a dozen values long, is then hashed once a walk and not on
 
 from collections.abc import Sequence
 
-from catanbot_compiler.ir import operators as op
+from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir.nodes import (
     Bind,
     BulkCharge,

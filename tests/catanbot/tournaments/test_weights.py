@@ -8,7 +8,7 @@ import pytest
 import catanbot
 from catanbot.tournaments.tuning.rewriting import in_encoding_of, rewrite
 from catanbot.tournaments.tuning.weights import find_weights
-from catanbot_compiler.text import decode, normalise
+from catanbot_compiler.syntax.source import decode, normalise
 
 BOTS = sorted((Path(__file__).parents[2] / "conformance" / "bots").glob("*.bot"))
 

@@ -14,8 +14,8 @@ from catanbot.hosting.workshop.forms import Caret, Draft, Listing, Text
 from catanbot.hosting.workshop.library import SavedBot, Version
 from catanbot.hosting.workshop.writing import checking, completing
 from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
-from catanbot_compiler.errors import BotError
-from catanbot_compiler.text import decode, normalise
+from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_compiler.syntax.source import decode, normalise
 
 
 class Manual(Struct):

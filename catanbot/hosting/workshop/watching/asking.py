@@ -19,7 +19,7 @@ from catanbot.hosting.workshop.watching.sitting import Sitting
 from catanbot.players.registry import find
 from catanbot.players.settings import parse_settings
 from catanbot.players.spec import PlayerSpec, split_settings
-from catanbot_compiler.errors import BotError
+from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.render import draw_board
 from catanbot_runtime.render.ranks import MOST_MARKED
 

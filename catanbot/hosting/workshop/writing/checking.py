@@ -3,13 +3,13 @@
 from msgspec import Struct
 
 from catanbot.hosting.workshop.writing.words import Span, colours
-from catanbot_compiler.analysis import analyse, analyse_however_slow
-from catanbot_compiler.cautions import Caution, cautions
-from catanbot_compiler.costs import PartCosts, costs_by_part
-from catanbot_compiler.errors import MOST_RENDERED, BotError, Refusal
-from catanbot_compiler.excerpt import locate
-from catanbot_compiler.prices import MAX_STEPS
-from catanbot_compiler.text import normalise
+from catanbot_compiler.cost.itemise import PartCosts, costs_by_part
+from catanbot_compiler.diagnostics.errors import MOST_RENDERED, BotError, Refusal
+from catanbot_compiler.diagnostics.excerpt import locate
+from catanbot_compiler.language.prices import MAX_STEPS
+from catanbot_compiler.lints.lints import Caution, cautions
+from catanbot_compiler.pipeline import analyse, analyse_however_slow
+from catanbot_compiler.syntax.source import normalise
 
 _LARGEST_EXACT_IN_A_PAGE = 2**53
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from catanbot_compiler import vocabulary
-from catanbot_compiler.library import library
-from catanbot_compiler.short_names import DEFAULT_SHORT_NAMES
-from catanbot_compiler.text import without_blanks
-from catanbot_compiler.tokens import Token, tokenise
+from catanbot_compiler.check.library import library
+from catanbot_compiler.language import builtins
+from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES
+from catanbot_compiler.syntax.lexer import Token, tokenise
+from catanbot_compiler.syntax.source import without_blanks
 
 Sort = Literal["note", "number", "keyword", "part", "function", "library", "board", "field", "own"]
 
@@ -49,15 +49,15 @@ def _sort_of(token: Token, before: str, after: str) -> Sort:
         return "number"
     if before == ".":
         return "field"
-    if word in vocabulary.KEYWORDS:
+    if word in builtins.KEYWORDS:
         return "keyword"
-    if word in vocabulary.PARTS and before in ("", ";") and after == ":":
+    if word in builtins.PARTS and before in ("", ";") and after == ":":
         return "part"
-    if (word in vocabulary.PRIMITIVES or word in vocabulary.WALKS) and after == "(":
+    if (word in builtins.PRIMITIVES or word in builtins.WALKS) and after == "(":
         return "function"
-    if word in vocabulary.BOARD_NAMES or word in vocabulary.PART_VALUES:
+    if word in builtins.BOARD_NAMES or word in builtins.PART_VALUES:
         return "board"
-    if word in vocabulary.PARAMETER_KINDS and before == ":":
+    if word in builtins.PARAMETER_KINDS and before == ":":
         return "keyword"
     if word in DEFAULT_SHORT_NAMES or any(function.name.text == word for function in library().functions):
         return "library"

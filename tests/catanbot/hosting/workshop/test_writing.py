@@ -12,8 +12,8 @@ from catanbot.hosting.workshop.writing.checking import check
 from catanbot.hosting.workshop.writing.completing import complete
 from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
 from catanbot.hosting.workshop.writing.words import colours
-from catanbot_compiler.kinds import Kind
-from catanbot_compiler.vocabulary import BUILT_IN_VALUES, FIELDS, PARAMETER_KINDS, PARTS
+from catanbot_compiler.language.builtins import BUILT_IN_VALUES, FIELDS, PARAMETER_KINDS, PARTS
+from catanbot_compiler.language.kinds import Kind
 
 PIECES = ["let", "fn", "in", "where", "score", "robber", "sum", "me", "game", "corners", "spot", *"c1.,:;=()[]+#é\n"]
 

@@ -1,0 +1,129 @@
+"""Writes a whole bot: `build(remember)` makes its closures and returns the entries by name.
+
+An entry takes `(position, me, *part_values)` and returns `(value, steps)`. Any other function returns its value, and
+its steps after it unless it charges none.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from catanbot_compiler.backend.python.emit.body import BodyWriter, Signature
+from catanbot_compiler.backend.python.emit.code import Block, Namer, indented
+from catanbot_compiler.ir.inputs import ME, TABLEAU, Changes, Input, changes, origins
+from catanbot_compiler.ir.nodes import Call, Function, Node, Table, Var, descendants, in_call_order, uncharged
+from catanbot_runtime.model.position import LARGEST_VALUE
+
+RIVAL_SIGHT = "rival_sight"
+
+# A bot's memos share one allowance of entries, so its memory is bounded whatever it says and however long it plays.
+_ENTRIES_FOR_A_BOT = 12_000
+_ENTRIES_FOR_A_MEMO = 1024
+# A board that play has left behind never returns, and more entries would only crowd the processor's cache.
+_ENTRIES_UNDER_THE_BOARD = 256
+_ENTRIES_A_TABLE_COUNTS_AS = 16  # its own have no keys to keep
+# An author can pick numbers that all hash alike, and then every look-up goes through the whole memo.
+_ENTRIES_UNDER_ARBITRARY_KEYS = 32
+
+
+def emit(entries: Sequence[Function], *, rival_sight_of: Function | None = None) -> str:
+    signatures: dict[Function, Signature] = {}
+    namer, lines, functions = Namer(), [], in_call_order(entries)
+    memos = sum(function.remembered for function in functions)
+    for function in functions:
+        if function.remembered:
+            lines.append(f"@remember({_memo_entries(function, memos)})")
+        if function in entries:
+            lines += _entry(function, signatures)
+        else:
+            signatures[function] = Signature(namer.fresh(function.hint), _ordered_reads(function, signatures))
+            lines += _helper(function, signatures)
+        lines.append("")
+    names = [entry.hint for entry in entries]
+    if rival_sight_of:
+        lines += [*_rival_sight(rival_sight_of), ""]
+        names.append(RIVAL_SIGHT)
+    lines.append("return {" + ", ".join(f'"{name}": {name}' for name in names) + "}")
+    return "\n".join(["def build(remember):", *indented(lines), ""])
+
+
+def _memo_entries(function: Function, memos: int) -> int:
+    key = *function.parameters, *function.reads
+    by_the_board = set(map(changes, key)) - {Changes.NEVER} == {Changes.WITH_THE_BOARD} or bool(function.opens)
+    entries = min(_ENTRIES_UNDER_THE_BOARD if by_the_board else _ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
+    if isinstance(function.body, Table):
+        entries = max(1, entries // _ENTRIES_A_TABLE_COUNTS_AS)
+    return min(entries, _ENTRIES_UNDER_ARBITRARY_KEYS) if any(each.arbitrary for each in key) else entries
+
+
+def _inputs(reads: Iterable[Var]) -> list[Input]:
+    return sorted((read for read in reads if isinstance(read, Input)), key=lambda read: read.hint)
+
+
+def _ordered_reads(function: Function, signatures: Mapping[Function, Signature]) -> tuple[Var, ...]:
+    """In order of first use, since a set's order would make the source differ from run to run."""
+    order: dict[Var, None] = dict.fromkeys((TABLEAU, ME) if function.opens else ())
+    for node in descendants(function.body):
+        if isinstance(node, Var):
+            order[node] = None
+        elif isinstance(node, Call):
+            order |= dict.fromkeys(signatures[node.function].reads)
+    return tuple(variable for variable in order if variable in function.reads)
+
+
+def _definition(name: str, parameters: Sequence[str], note: str, block: Block, results: str) -> list[str]:
+    docstring = [f'"""{note[0].upper()}{note[1:]}."""'] if note else []
+    return [f"def {name}({', '.join(parameters)}):", *indented([*docstring, *block.lines, f"return {results}"])]
+
+
+def _step_count(body: Node, block: Block) -> str:
+    """Starts the counter, unless the count is a constant."""
+    if not uncharged(body)[1].charges:
+        return str(block.steps)
+    block.lines.insert(0, f"steps = {block.steps}")
+    return "steps"
+
+
+def _helper(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
+    signature, writer, block, body = signatures[function], BodyWriter(signatures), Block(), function.body
+    parameters = [writer.declare(variable) for variable in (*function.parameters, *signature.reads)]
+    _read(_inputs(function.opens), writer, block)
+    if isinstance(body, Table):
+        item, inner = writer.declare(body.variable), Block()
+        block.lines += _definition("entry", [item], "", inner, _results(body.children[0], writer, inner))
+        return _definition(signature.name, parameters, function.note, block, "tabulate(entry)")
+    return _definition(signature.name, parameters, function.note, block, _results(body, writer, block))
+
+
+def _results(body: Node, writer: BodyWriter, block: Block) -> str:
+    if isinstance(body, Call) and not any(argument.charges for argument in body.children):
+        return writer.call_text(body, block)
+    results = [code.text for code in writer.results(body, block)]
+    return ", ".join([*results, _step_count(body, block)] if body.charges else results)
+
+
+def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
+    writer, block, reads = BodyWriter(signatures), Block(), function.reads
+    parameters = ["position", "me", *map(writer.declare, function.parameters)]
+    if TABLEAU in reads or any(map(origins, reads)):
+        _read([TABLEAU], writer, block)
+    _read(_inputs(reads - {TABLEAU}), writer, block)
+    values = [_safe(writer.atom(result, block, "result").text) for result in writer.results(function.body, block)]
+    results = ", ".join([*values, _step_count(function.body, block)])
+    return _definition(function.hint, parameters, function.note, block, results)
+
+
+def _read(inputs: Iterable[Input], writer: BodyWriter, block: Block) -> None:
+    for read in inputs:
+        name = writer.declare(read)
+        if read.source:
+            block.lines.append(f"{name} = {read.source}")
+
+
+def _safe(value: str) -> str:
+    """Adding 0.0 makes a float of a whole number, and 0 of -0."""
+    return f"({value} + 0.0 if -{LARGEST_VALUE} <= {value} <= {LARGEST_VALUE} else made_safe({value}))"
+
+
+def _rival_sight(score: Function) -> list[str]:
+    sights = sorted({read.sight for read in _inputs(score.reads)} - {""})
+    note = "positions of one decision that agree in this give every rival the same score"
+    return _definition(RIVAL_SIGHT, ["position"], note, Block(), ", ".join(sights) or "()")

@@ -1,0 +1,93 @@
+"""The back end in two calls: a checked program to object code, and that to closures that the judgement can run."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType
+from typing import Any, NamedTuple, Protocol
+
+from catanbot_compiler.backend.python import prelude
+from catanbot_compiler.backend.python.emit.module import RIVAL_SIGHT, emit
+from catanbot_compiler.check import typed_ast
+from catanbot_compiler.ir import inputs
+from catanbot_compiler.lower.program import lower
+from catanbot_compiler.optimise import optimise
+from catanbot_runtime.model.position import Position
+
+Entry = Callable[..., tuple[float, int]]
+
+
+class Memo(Protocol):
+    def cache_clear(self) -> None: ...
+
+
+class ObjectCode(NamedTuple):
+    """All that is slow to make, in values that `marshal` can keep."""
+
+    source: str
+    bytecode: CodeType
+    reads_other_hands: bool
+    reads_offers: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """A bot as the judgement runs it. It is safe to share between threads and games."""
+
+    source: str
+    score: Entry
+    parts: Mapping[str, Entry]
+    rival_sight: Callable[[Position], Hashable]
+    reads_other_hands: bool
+    reads_offers: bool
+    memos: Sequence[Memo]
+
+    def forget(self) -> None:
+        """Give back the memory of the memos. No result changes."""
+        for memo in self.memos:
+            memo.cache_clear()
+
+
+def translate(program: typed_ast.Program, text: str, *, optimised: bool) -> ObjectCode:
+    parts = sorted(program.parts.values(), key=lambda part: part.name != "score")
+    entries = lower(program, text, parts)
+    # This affects what a trade costs in steps, so it is settled before the optimiser can change what is read.
+    reads_other_hands = inputs.DECIDER in entries[0].reads
+    if optimised:
+        entries = optimise(entries)
+    source = emit(entries, rival_sight_of=entries[0] if optimised else None)
+    return ObjectCode(source, _bytecode(source), reads_other_hands, inputs.OFFERS in entries[0].reads)
+
+
+def link(code: ObjectCode) -> Formula:
+    closures, memos = _closures(code.bytecode)
+    rival_sight = closures.pop(RIVAL_SIGHT, _whole_position)
+    score = closures.pop("score")
+    return Formula(code.source, score, closures, rival_sight, code.reads_other_hands, code.reads_offers, memos)
+
+
+def _whole_position(position: Position) -> Position:
+    return position
+
+
+def closures_of(source: str) -> tuple[dict[str, Any], list[Memo]]:
+    return _closures(_bytecode(source))
+
+
+def _bytecode(source: str) -> CodeType:
+    return compile(source, "<bot>", "exec")
+
+
+def _closures(bytecode: CodeType) -> tuple[dict[str, Any], list[Memo]]:
+    namespace: dict[str, Any] = dict(prelude.NAMES)
+    exec(bytecode, namespace)
+    memos: list[Memo] = []
+
+    def remember(entries: int) -> Callable[[Callable[..., object]], Memo]:
+        def decorate(function: Callable[..., object]) -> Memo:
+            memos.append(lru_cache(entries)(function))
+            return memos[-1]
+
+        return decorate
+
+    return namespace["build"](remember), memos

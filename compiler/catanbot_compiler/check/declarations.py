@@ -1,0 +1,79 @@
+"""The checks on what a bot declares, before any name is looked up: counts, duplicates and the score."""
+
+from collections.abc import Iterable, Iterator
+
+from catanbot_compiler.diagnostics import duplicates, limits
+from catanbot_compiler.diagnostics.errors import Fault, Refused
+from catanbot_compiler.language.builtins import (
+    BUILT_IN_VALUES,
+    MAX_FUNCTIONS,
+    MAX_LETS,
+    MAX_PARAMETERS,
+    PARTS,
+    RESERVED,
+    SCORE,
+)
+from catanbot_compiler.syntax import ast
+
+
+def check_declarations(bot: ast.Bot) -> None:
+    faults = [*_counts(bot), *_definitions(bot), *_variables(bot), *_parts(bot)]
+    if faults:
+        raise Refused(*faults)
+    if not any(part.name.text == SCORE for part in bot.parts):
+        raise Refused(limits.no_score(bot))
+
+
+def _counts(bot: ast.Bot) -> Iterator[Fault]:
+    if len(bot.lets) > MAX_LETS:
+        yield limits.too_many_lets(bot.lets)
+    if len(bot.functions) > MAX_FUNCTIONS:
+        yield limits.too_many_functions(bot.functions)
+    for function in bot.functions:
+        if len(function.parameters) > MAX_PARAMETERS:
+            yield limits.too_many_parameters(function)
+
+
+def _definitions(bot: ast.Bot) -> Iterator[Fault]:
+    """Lets and functions share one set of names with the values of the parts that the bot has."""
+    part_offering = {value: part.name.text for part in reversed(bot.parts) for value in PARTS.get(part.name.text, ())}
+    holders: dict[str, ast.Let | ast.Function] = {}
+    for statement in bot.statements:
+        if isinstance(statement, ast.Part):
+            continue
+        name = statement.name
+        holder = holders.setdefault(name.text, statement)
+        if name.text in RESERVED:
+            yield duplicates.reserved(name, "let" if isinstance(statement, ast.Let) else "function")
+        elif holder is not statement:
+            yield duplicates.defined_twice(bot, name, holder)
+        elif name.text in part_offering:
+            yield duplicates.takes_part_value(name, part_offering[name.text])
+        elif isinstance(statement, ast.Let) and name.text in BUILT_IN_VALUES:
+            yield duplicates.takes_built_in_value(bot, statement)
+
+
+def _variables(bot: ast.Bot) -> Iterator[Fault]:
+    """Parameters and walk variables may hide any name that is not reserved."""
+    for function in bot.functions:
+        names = [parameter.name for parameter in function.parameters]
+        yield from (duplicates.reserved(name, "parameter") for name in names if name.text in RESERVED)
+        for _, second in _repeats(name for name in names if name.text not in RESERVED):
+            yield duplicates.parameter_twice(function, second)
+    for clause in bot.clauses:
+        if clause.variable.text in RESERVED:
+            yield duplicates.reserved(clause.variable, "walk variable")
+
+
+def _parts(bot: ast.Bot) -> Iterator[Fault]:
+    for first, second in _repeats(part.name for part in bot.parts if part.name.text in PARTS):
+        yield duplicates.part_twice(bot, first, second)
+
+
+def _repeats(names: Iterable[ast.Name]) -> Iterator[tuple[ast.Name, ast.Name]]:
+    """Each name that has come before, after its first appearance."""
+    firsts: dict[str, ast.Name] = {}
+    for name in names:
+        first = firsts.setdefault(name.text, name)
+        if first is not name:
+            yield first, name

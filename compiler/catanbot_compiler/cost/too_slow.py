@@ -1,0 +1,110 @@
+"""The refusal of a bot that could take too many steps."""
+
+from collections.abc import Iterable, Iterator
+
+from catanbot_compiler.check import typed_ast
+from catanbot_compiler.check.lists import items_of
+from catanbot_compiler.cost.bound import Bounds
+from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.wording import listing, shorten
+from catanbot_compiler.language.builtins import BUILT_IN_VALUES, FIELD_LISTS
+from catanbot_compiler.language.prices import MAX_STEPS
+from catanbot_compiler.syntax import ast
+
+_MOST_LISTS_NAMED = 5
+_MOST_DIGITS = 15
+
+
+def too_slow(bot: ast.Bot, program: typed_ast.Program, bounds: Bounds) -> Fault:
+    part = max(program.parts.values(), key=bounds.of_part)
+    # Without walks and calls a text has fewer steps than characters, so there is one to blame.
+    dearest = _dearest([*(let.body for let in part.lets), part.body], bounds)
+    assert dearest is not None
+    nest = list(_nest(dearest, program, bounds))
+    clauses = [clause for each in nest if isinstance(each, typed_ast.Walk) for clause in each.clauses]
+    what = f"call of {shorten(dearest.name)}" if isinstance(dearest, typed_ast.Call) else "walk"
+    total, share = bounds.of_part(part), bounds.of_expression(dearest)
+    cause = (
+        f"{part.name}: could take {_figure(total)} steps, and the limit is {MAX_STEPS:,}. "
+        f"This {what} accounts for {'them all' if share == total else _figure(share)}{_lists(clauses)}."
+    )
+    return Fault("too_slow", _first_character(bot, dearest), cause, " ".join(_ways_out(bot, nest, clauses)))
+
+
+def _dearest(roots: Iterable[typed_ast.Expression], bounds: Bounds) -> typed_ast.Walk | typed_ast.Call | None:
+    return max((each for root in roots for each in _outermost(root)), key=bounds.of_expression, default=None)
+
+
+def _outermost(expression: typed_ast.Expression) -> Iterator[typed_ast.Walk | typed_ast.Call]:
+    if isinstance(expression, typed_ast.Walk | typed_ast.Call):
+        yield expression
+    else:
+        for child in typed_ast.children(expression):
+            yield from _outermost(child)
+
+
+def _nest(
+    outermost: typed_ast.Walk | typed_ast.Call, program: typed_ast.Program, bounds: Bounds
+) -> Iterator[typed_ast.Walk | typed_ast.Call]:
+    """A walk or call, then the dearest inside it, and so on inward."""
+    current: typed_ast.Walk | typed_ast.Call | None = outermost
+    while current:
+        yield current
+        inside = typed_ast.children(current)
+        if isinstance(current, typed_ast.Call):
+            inside += (program.functions[current.name].body,)
+        current = _dearest(inside, bounds)
+
+
+def _lists(clauses: list[typed_ast.Clause]) -> str:
+    sizes = [f"{_list_name(clause)} ({items_of(clause.source).most})" for clause in clauses[:_MOST_LISTS_NAMED]]
+    if len(clauses) > _MOST_LISTS_NAMED:
+        sizes.append(f"{len(clauses) - _MOST_LISTS_NAMED} more")
+    return f", going through {' x '.join(sizes)}" if sizes else ""
+
+
+def _ways_out(
+    bot: ast.Bot, nest: list[typed_ast.Walk | typed_ast.Call], clauses: list[typed_ast.Clause]
+) -> Iterator[str]:
+    if not clauses:
+        yield "Every call is charged in full. Call the function fewer times, or pass its result on as a parameter."
+        return
+    if any(clause.test for clause in bot.clauses):
+        yield "A where does not lower the count, since every item might pass it."
+    if nearby := list(dict.fromkeys(_shorter_lists(clauses))):
+        yield f"Walk a shorter list, such as {listing(nearby, 'or')}, or work out once, in a let, what does not change."
+    else:
+        yield "Walk fewer or shorter lists, or work out once, in a let, what does not change."
+    for call in nest:
+        if isinstance(call, typed_ast.Call) and call.name in BUILT_IN_VALUES:
+            yield f"{call.name} is charged in full, because this bot replaces it or something it calls."
+            return
+
+
+def _shorter_lists(clauses: list[typed_ast.Clause]) -> Iterator[str]:
+    """For each walk of a whole board list, the nearest outer variable's own list of the same things."""
+    for index, clause in enumerate(clauses[:_MOST_LISTS_NAMED]):
+        if isinstance(clause.source, typed_ast.BoardName):
+            lists = (
+                f"{shorten(outer.variable.name)}.{name}"
+                for outer in reversed(clauses[:index])
+                for name, items in FIELD_LISTS.get(outer.variable.kind, {}).items()
+                if items.kind is clause.variable.kind
+            )
+            if nearest := next(lists, None):
+                yield nearest
+
+
+def _list_name(clause: typed_ast.Clause) -> str:
+    assert isinstance(clause.source, typed_ast.BoardName | typed_ast.Field)
+    return clause.source.name
+
+
+def _first_character(bot: ast.Bot, expression: typed_ast.Expression) -> int:
+    """Where it starts, inside any brackets around it."""
+    return expression.end - len(bot.code[expression.start : expression.end].lstrip("( \n"))
+
+
+def _figure(steps: int) -> str:
+    digits = len(str(steps))
+    return f"{steps:,}" if digits <= _MOST_DIGITS else f"about 10^{digits - 1}"

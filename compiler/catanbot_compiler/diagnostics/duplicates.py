@@ -1,0 +1,70 @@
+"""Refusals of a name that something already holds."""
+
+from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.wording import line_of, quote, shorten
+from catanbot_compiler.language.builtins import BOARD_NAMES, KEYWORDS, SCORE
+from catanbot_compiler.language.kinds import Kind
+from catanbot_compiler.syntax import ast
+
+
+def reserved(name: ast.Name, role: str) -> Fault:
+    cause = f"{name.text} is {_holder(name.text)}, so a {role} cannot take that name."
+    return Fault("duplicate", name.start, cause, _rename(name))
+
+
+def defined_twice(bot: ast.Bot, name: ast.Name, holder: ast.Let | ast.Function) -> Fault:
+    role = "let" if isinstance(holder, ast.Let) else "function"
+    return Fault(
+        "duplicate",
+        name.start,
+        f"{shorten(name.text)} is already the name of the {role} on line {line_of(bot, holder.name)}.",
+        f"A name is given its meaning once. Call this one something else, such as {shorten(name.text)}2.",
+    )
+
+
+def takes_part_value(name: ast.Name, part: str) -> Fault:
+    cause = f"{name.text} is a value that the game gives to {part}:, and this bot has that part."
+    return Fault("duplicate", name.start, cause, _rename(name))
+
+
+def takes_built_in_value(bot: ast.Bot, let: ast.Let) -> Fault:
+    name = let.name.text
+    return Fault(
+        "duplicate",
+        let.name.start,
+        f"{name} is a built-in value, so a let cannot take that name.",
+        f"Call it my_{name}, or to change how {name} is counted write fn {name}() = {quote(bot, let.body)};",
+    )
+
+
+def parameter_twice(function: ast.Function, name: ast.Name) -> Fault:
+    cause = f"{shorten(function.name.text)} already has a parameter called {shorten(name.text)}."
+    return Fault("duplicate", name.start, cause, "Give each parameter a name of its own.")
+
+
+def part_twice(bot: ast.Bot, first: ast.Name, second: ast.Name) -> Fault:
+    cause = f"This bot already has its {second.text}, on line {line_of(bot, first)}."
+    unlabelled = [name for name in (first, second) if name.start == name.end]
+    if second.text == SCORE and unlabelled:
+        cause += " A formula with no name in front is the score too."
+        return Fault("duplicate", second.start, cause, "Remove the ; between the two, or join them with +.")
+    return Fault("duplicate", second.start, cause, "Remove one, or join the two formulas with + or if(...).")
+
+
+def _holder(name: str) -> str:
+    if name in KEYWORDS:
+        return "a word of the language"
+    if name == "default":
+        return "the usual judgement's value in a part"
+    match BOARD_NAMES.get(name):
+        case None:
+            return "one of the language's own functions"
+        case Kind.RESOURCE:
+            return "a resource"
+        case Kind.LIST:
+            return "one of the board's lists"
+    return "a name from the board"
+
+
+def _rename(name: ast.Name) -> str:
+    return f"Choose another name, such as my_{name.text}."

@@ -1,0 +1,115 @@
+"""The one exception that a bot's text can cause, and the refusals it carries."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Literal, Self
+
+from catanbot_compiler.diagnostics.excerpt import excerpt, locate, printable
+
+Code = Literal[
+    "too_long",
+    "too_deep",
+    "syntax",
+    "too_many",
+    "duplicate",
+    "no_score",
+    "unknown_name",
+    "wrong_kind",
+    "wrong_arity",
+    "recursion",
+    "too_slow",
+]
+
+# `.errors` has them all, but nobody reads hundreds on a terminal.
+MOST_RENDERED = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """A mistake as a stage reports it, before its line and column are looked up."""
+
+    code: Code
+    offset: int
+    cause: str
+    fix: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """One mistake. `offset` counts characters of the normalised text from 0; `line` and `column` count from 1."""
+
+    code: Code
+    offset: int
+    line: int
+    column: int
+    cause: str
+    fix: str | None
+
+    @property
+    def message(self) -> str:
+        """The cause and then the fix, for hosts that show a single string."""
+        return f"{self.cause} {self.fix}" if self.fix else self.cause
+
+    def to_dict(self) -> dict[str, object]:
+        return {**asdict(self), "message": self.message}
+
+
+class BotError(Exception):
+    """The bot is refused. `errors` holds every refusal in text order; the other attributes are the first one's."""
+
+    def __init__(self, text: str, errors: tuple[Refusal, ...]) -> None:
+        super().__init__(text, errors)
+        self.text = text
+        self.errors = errors
+        first = errors[0]
+        self.code = first.code
+        self.offset = first.offset
+        self.line = first.line
+        self.column = first.column
+        self.message = first.message
+        self.fix = first.fix
+
+    @classmethod
+    def from_faults(cls, text: str, faults: Iterable[Fault]) -> Self:
+        return cls(text, tuple(_located(text, fault) for fault in sorted(faults, key=lambda fault: fault.offset)))
+
+    def __str__(self) -> str:
+        return f"line {self.line}, column {self.column}: {self.message}"
+
+    def __repr__(self) -> str:
+        return f"<BotError {self.code} at {self}>"
+
+    def render(self, name: str = "<bot>") -> str:
+        """The refusals for a terminal, each with its place in the file `name`, its line, a caret and the fix."""
+        reports = [self._report(refusal, printable(name)) for refusal in self.errors[:MOST_RENDERED]]
+        if len(self.errors) > MOST_RENDERED:
+            reports.append(f"... and {len(self.errors) - MOST_RENDERED} more.")
+        return "\n\n".join(reports)
+
+    def to_dict(self) -> dict[str, object]:
+        """Plain data, ready for JSON: the first refusal's fields, and all the refusals under `errors`."""
+        return {**self.errors[0].to_dict(), "errors": [refusal.to_dict() for refusal in self.errors]}
+
+    def _report(self, refusal: Refusal, name: str) -> str:
+        lines = [
+            f"{name}:{refusal.line}:{refusal.column}: {refusal.code}: {refusal.cause}",
+            *excerpt(self.text, refusal.offset),
+        ]
+        if refusal.fix:
+            lines.append(f"  fix: {refusal.fix}")
+        return "\n".join(lines)
+
+
+class Refused(Exception):
+    """Ends a stage. `analyse` turns it into a `BotError`, so that stages need not carry the text around."""
+
+    def __init__(self, *faults: Fault) -> None:
+        super().__init__(*faults)
+        self.faults = faults
+
+
+def _located(text: str, fault: Fault) -> Refusal:
+    line, column = locate(text, fault.offset)
+    # Messages quote the author, whose text may hold terminal escapes or lone surrogates.
+    fix = printable(fault.fix) if fault.fix else None
+    return Refusal(fault.code, fault.offset, line, column, printable(fault.cause), fix)

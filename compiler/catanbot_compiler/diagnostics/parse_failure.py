@@ -1,0 +1,109 @@
+"""The place where the parser stopped, seen as tokens: what stands there, what is open, and the operands nearby."""
+
+from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.excerpt import locate
+from catanbot_compiler.diagnostics.wording import shorten
+from catanbot_compiler.language.builtins import PARTS, WALKS
+from catanbot_compiler.syntax.lexer import CLOSER_OF, CLOSERS, Token, tokenise
+
+COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
+INFIX_LOGIC = {"&&": "and", "&": "and", "and": "and", "AND": "and", "||": "or", "|": "or", "or": "or", "OR": "or"}
+
+# What ends an operand, from the widest operand to the narrowest.
+FORMULA = frozenset({";", ",", ":", "=", "?", "let", "fn", "in", "where", "for", "then", "else"})
+TEST = FORMULA | frozenset(INFIX_LOGIC)
+SUM = TEST | COMPARISONS
+PRODUCT = SUM | {"+", "-"}
+FACTOR = PRODUCT | {"*", "/"}
+
+
+class Stop:
+    """Tokens are numbered from the one that cannot continue: `stop[0]` is that one and `stop[-1]` the one before."""
+
+    def __init__(self, code: str, offset: int) -> None:
+        self.code = code
+        self.before = tokenise(code, 0, offset)
+        self._tokens = self.before + tokenise(code, offset)
+        self.statement = 0  # the first token of the statement under way
+        while self[self.statement - 1].text not in (";", ""):
+            self.statement -= 1
+        self.open: list[int] = []  # the brackets open here, innermost last
+        for index in range(self.statement, 0):
+            if self[index].text in CLOSER_OF:
+                self.open.append(index)
+            elif self[index].text in CLOSERS:
+                self.open.pop()
+
+    def __getitem__(self, index: int) -> Token:
+        position = len(self.before) + index
+        return self._tokens[position] if 0 <= position < len(self._tokens) else Token("end", "", len(self.code))
+
+    def fault(self, cause: str, fix: str | None = None, at: int = 0) -> Fault:
+        return Fault("syntax", self[at].start, cause, fix)
+
+    def line(self, index: int) -> int:
+        return locate(self.code, self[index].start)[0]
+
+    def touches(self, index: int) -> bool:
+        """Whether a token follows the one before it with nothing between."""
+        return self[index - 1].end == self[index].start
+
+    def on_new_line(self, index: int) -> bool:
+        return "\n" in self.code[self[index - 1].end : self[index].start]
+
+    def begins_statement(self, index: int) -> bool:
+        return self[index].text in ("let", "fn") or (self[index].text in PARTS and self[index + 1].text == ":")
+
+    def quote(self, first: int, last: int, otherwise: str = "...") -> str:
+        """The text from one token to another, both included."""
+        return shorten(self.code[self[first].start : self[last].end]) if first <= last else otherwise
+
+    def first_of_operand(self, last: int, boundaries: frozenset[str]) -> int:
+        return self._boundary(last, -1, boundaries) + 1
+
+    def last_of_operand(self, first: int, boundaries: frozenset[str]) -> int:
+        return self._boundary(first + (self[first].text == "-"), 1, boundaries) - 1
+
+    def left(self, boundaries: frozenset[str], of: int = 0) -> str:
+        """The operand that ends just before a token."""
+        return self.quote(self.first_of_operand(of - 1, boundaries), of - 1)
+
+    def right(self, boundaries: frozenset[str], of: int = 0) -> str:
+        """The operand that starts just after a token."""
+        return self.quote(of + 1, self.last_of_operand(of + 1, boundaries))
+
+    @property
+    def callee(self) -> str:
+        """The name before the innermost open bracket, if there is one."""
+        return self[self.open[-1] - 1].text if self.open and self[self.open[-1] - 1].is_name else ""
+
+    @property
+    def in_declaration_head(self) -> bool:
+        """Whether the statement is a let or a function that has not yet reached its =."""
+        seen = [self[index].text for index in range(self.statement, 0)]
+        return seen[:1] in (["let"], ["fn"]) and "=" not in seen
+
+    @property
+    def in_walk_head(self) -> bool:
+        """Whether the innermost open bracket is a walk that has not yet reached its colon."""
+        if self.callee not in WALKS or self.open[-1] + 2 >= 0 or self[self.open[-1] + 2].text != "in":
+            return False
+        return self._boundary(-1, -1, frozenset({":"})) == self.open[-1]
+
+    def is_closed(self, bracket: int) -> bool:
+        return self[self._boundary(bracket + 1, 1, frozenset())].kind != "end"
+
+    def _boundary(self, index: int, step: int, boundaries: frozenset[str]) -> int:
+        """The nearest boundary, enclosing bracket or end of the text in one direction, passing over whole brackets."""
+        depth = 0
+        while (token := self[index]).kind != "end":
+            if token.text in CLOSER_OF or token.text in CLOSERS:
+                depth += step if token.text in CLOSER_OF else -step
+            if depth < 0 or (depth == 0 and token.text in boundaries and not self._is_logic_call(index)):
+                break
+            index += step
+        return index
+
+    def _is_logic_call(self, index: int) -> bool:
+        before = self[index - 1]
+        return self[index].text in ("and", "or") and (before.text in INFIX_LOGIC or not before.ends_value)

@@ -1,0 +1,42 @@
+"""Why the parser stopped. The grammar knows only where; the tokens around that place usually show what was meant."""
+
+from collections.abc import Callable
+
+from catanbot_compiler.diagnostics import characters, foreign_syntax, punctuation
+from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.parse_failure import Stop
+
+# The first that recognises the place explains it, so the more specific come first.
+_RECOGNISERS: tuple[Callable[[Stop], Fault | None], ...] = (
+    characters.endless_number,
+    characters.foreign_character,
+    characters.quotation,
+    characters.foreign_number,
+    punctuation.unclosed_bracket,
+    punctuation.stray_bracket,
+    foreign_syntax.foreign_statement,
+    punctuation.missing_semicolon,
+    foreign_syntax.prose,
+    foreign_syntax.foreign_note,
+    foreign_syntax.infix_logic,
+    foreign_syntax.prefix_not,
+    foreign_syntax.ternary,
+    foreign_syntax.worded_conditional,
+    foreign_syntax.chained_comparison,
+    foreign_syntax.assignment,
+    foreign_syntax.foreign_operator,
+    foreign_syntax.comprehension,
+    punctuation.malformed_declaration,
+    punctuation.malformed_walk,
+    punctuation.misplaced_walk,
+    punctuation.missing_value,
+    punctuation.missing_operator,
+)
+
+
+def diagnose(code: str, offset: int) -> Fault:
+    """The refusal for code that cannot continue at `offset`."""
+    stop = Stop(code, offset)
+    return next((fault for recognise in _RECOGNISERS if (fault := recognise(stop))), None) or punctuation.unexpected(
+        stop
+    )

@@ -1,0 +1,58 @@
+"""Reads a place near my pieces from a set that holds only such places, so that the far side of the board is no part
+of a memo's key."""
+
+from collections.abc import Mapping
+
+from catanbot_compiler.ir import inputs
+from catanbot_compiler.ir import ops as op
+from catanbot_compiler.ir.inputs import mine
+from catanbot_compiler.ir.nodes import Each, Node, Op, Var, Where
+
+_MY_BUILDINGS = mine(inputs.BUILDINGS)
+_AT_MY_CORNER: Mapping[Node, Node] = {inputs.OCCUPIED: _MY_BUILDINGS, inputs.ALL_CITIES: mine(inputs.CITIES)}
+_ONE_ROAD_AWAY: Mapping[Node, Node] = {inputs.OPEN_CORNERS: inputs.OPEN_NEARBY}
+
+
+def localised(node: Node, item: Var, places: Node) -> Node:
+    """For where `item` is known to be one of `places`."""
+    if places is _MY_BUILDINGS:
+        return _at_corner(node, item, _AT_MY_CORNER)
+    if op.PLACES_OF_SEAT.made(places) and places.children[0] is inputs.BUILDINGS:
+        # This pays once the function is inlined where the seat is `me`.
+        buildings, cities = (op.OF_SEAT(by_seat, places.children[2]) for by_seat in (inputs.BUILDINGS, inputs.CITIES))
+        return _at_corner(node, item, {inputs.OCCUPIED: buildings, inputs.ALL_CITIES: cities})
+    return _at_ends(node, item) if places is inputs.BUILDABLE_EDGES else node
+
+
+def by_corners(stream: Node, edge: Var, edges: Node) -> Node | None:
+    """A stream over the open ends of each of `edges`, turned inside out: there are fewer such corners than edges.
+
+    It yields the same values, but in another order and without repeats.
+    """
+    match stream:
+        case Each(variable=corner, children=(ends, Where(children=(test, rest)))) if edge not in rest.free:
+            at_ends = op.EDGE_ENDS.made(ends) and ends.children[1] is edge
+            if at_ends and op.BIT.made(test) and test.children == (inputs.OPEN_NEARBY, corner):
+                touches = op.NONZERO(op.BOTH(op.CORNER_EDGES_SET(inputs.LAYOUT, corner), edges))
+                return Each(corner, op.MEMBERS(inputs.OPEN_NEARBY), Where(touches, rest))
+    return None
+
+
+def _at_ends(node: Node, edge: Var) -> Node:
+    if not (node.loops and edge in node.free):
+        return node
+    if isinstance(node, Each) and op.EDGE_ENDS.made(ends := node.children[0]) and ends.children[1] is edge:
+        return node.rebuilt([ends, _at_corner(node.children[1], node.variable, _ONE_ROAD_AWAY)])
+    return node.rebuilt([_at_ends(child, edge) for child in node.children])
+
+
+def _at_corner(node: Node, corner: Var, narrower: Mapping[Node, Node], *, asked_of_it: bool = False) -> Node:
+    if asked_of_it and node in narrower:
+        return narrower[node]
+    if node.free.isdisjoint(narrower):
+        return node
+    if isinstance(node, Op) and node.operator in (op.BIT, op.BUILDING):
+        asked_of_it = node.children[-1] is corner
+    elif not (op.WITHOUT.made(node) or op.COMPLEMENT.made(node)):
+        asked_of_it = False
+    return node.rebuilt([_at_corner(child, corner, narrower, asked_of_it=asked_of_it) for child in node.children])

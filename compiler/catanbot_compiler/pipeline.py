@@ -1,0 +1,54 @@
+"""The front end in one call: text in; a checked program and its bound, or a `BotError`, out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from catanbot_compiler.check import typed_ast
+from catanbot_compiler.check.checker import check
+from catanbot_compiler.check.declarations import check_declarations
+from catanbot_compiler.cost.bound import Bounds
+from catanbot_compiler.cost.too_slow import too_slow
+from catanbot_compiler.diagnostics.errors import BotError, Refused
+from catanbot_compiler.language.prices import MAX_STEPS
+from catanbot_compiler.language.short_names import short_name_table
+from catanbot_compiler.syntax import ast
+from catanbot_compiler.syntax.parser import parse
+from catanbot_compiler.syntax.source import normalise, scan, text_hash
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    text: str  # normalised
+    hash: str
+    program: typed_ast.Program
+    max_steps: int
+    short_names: Mapping[str, str]
+
+
+def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis:
+    """Runs the checks in the language's order. The first stage to find fault ends them with a `BotError`.
+
+    `short_names` replaces the default table; a malformed one raises `ValueError`.
+    """
+    analysis, bot, bounds = _stages(text, short_names)
+    if analysis.max_steps > MAX_STEPS:
+        raise BotError.from_faults(analysis.text, [too_slow(bot, analysis.program, bounds)])
+    return analysis
+
+
+def analyse_however_slow(text: str) -> Analysis:
+    """As `analyse`, without the limit on steps. It is for showing where they go, and never for compiling."""
+    return _stages(text, None)[0]
+
+
+def _stages(text: str, short_names: Mapping[str, str] | None) -> tuple[Analysis, ast.Bot, Bounds]:
+    table = short_name_table(short_names)
+    text = normalise(text)
+    try:
+        bot = parse(scan(text))
+        check_declarations(bot)
+        program = check(bot, table)
+    except Refused as refused:
+        raise BotError.from_faults(text, refused.faults) from None
+    bounds = Bounds(program)
+    return Analysis(text, text_hash(text), program, bounds.of_program(), table), bot, bounds

@@ -1,0 +1,50 @@
+"""Any code as tokens, even code that does not parse: for refusals and for editors. The parser does without them."""
+
+import re
+from typing import NamedTuple
+
+from catanbot_compiler.diagnostics.wording import shorten
+from catanbot_compiler.language.builtins import KEYWORDS
+
+CLOSER_OF = {"(": ")", "[": "]"}
+CLOSERS = frozenset(CLOSER_OF.values())
+
+_TOKEN = re.compile(
+    r"""
+      (?P<number> \d+ (?:\.\d+)? | \.\d+ )
+    | (?P<word> [A-Za-z_]\w* )
+    | (?P<sign> [=!]== | [-+*/=!<>]= | =[<>] | <> | -> | && | \|\| | \*\* | /[/*] | [^ \n] )
+    """,
+    re.VERBOSE | re.ASCII,
+)
+
+
+class Token(NamedTuple):
+    kind: str  # number, word, sign, or end
+    text: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+    @property
+    def is_name(self) -> bool:
+        return self.kind == "word" and self.text not in KEYWORDS
+
+    @property
+    def begins_value(self) -> bool:
+        return self.is_name or self.kind == "number" or self.text == "("
+
+    @property
+    def ends_value(self) -> bool:
+        return self.is_name or self.kind == "number" or self.text in CLOSERS
+
+    def __str__(self) -> str:
+        return shorten(self.text) or "the end of the bot"
+
+
+def tokenise(code: str, start: int = 0, end: int | None = None) -> list[Token]:
+    """`code` is a text as `without_blanks` gives it."""
+    matches = _TOKEN.finditer(code, start, len(code) if end is None else end)
+    return [Token(match.lastgroup or "", match[0], match.start()) for match in matches]

@@ -1,0 +1,84 @@
+import codecs
+import hashlib
+
+import pytest
+
+from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_compiler.pipeline import analyse
+from catanbot_compiler.syntax.source import decode
+from tests.compiler.refusing import refusal
+
+
+def test_the_hash_is_of_the_normalised_text():
+    analysis = analyse("\ufeff# one\r\n# two\r1\n")
+    assert analysis.text == "# one\n# two\n1\n"
+    assert analysis.hash == hashlib.sha256(b"# one\n# two\n1\n").hexdigest()
+
+
+@pytest.mark.parametrize("text", ["\ufeff\ufeff```\n1", "\ufeff\r\r\n1", " \ufeff1"])
+def test_a_bots_own_text_gives_the_same_bot_again(text):
+    first = analyse(text)
+    assert (analyse(first.text).text, analyse(first.text).hash) == (first.text, first.hash)
+
+
+def test_lone_surrogates_in_notes_hash_apart():
+    assert analyse("1 # \ud800").hash != analyse("1 # \ud801").hash
+
+
+def test_length_is_counted_after_normalising():
+    assert len(analyse("\ufeff1" + "\r\n" * 7999).text) == 8000
+    assert refusal("1" + "\r\n" * 8000).code == "too_long"
+
+
+@pytest.mark.parametrize("blank", "\t\n\v\f \x85\xa0\u1680\u2000\u200a\u200b\u2028\u2029\u202f\u205f\u3000\ufeff")
+def test_blanks_may_stand_between_any_tokens(blank):
+    tokens = ["score", ":", "-", "-", "me", ".", "hand", "[", "ore", "]", "+", "abs", "(", "1", ")", ";"]
+    assert analyse(blank.join(tokens)).max_steps == 7
+
+
+def test_only_a_line_feed_ends_a_note():
+    assert analyse("1 # \u2028 + nope \x85 + nope").max_steps == 1
+
+
+def test_a_fence_line_is_blank_to_its_end():
+    assert analyse("```bot (anything\n1 +\n```\n2").max_steps == 3
+
+
+def test_brackets_of_both_shapes_count_toward_the_depth():
+    assert refusal("(" * 16 + "me.hand[ore]" + ")" * 16).offset == 23
+
+
+def test_closers_earn_no_extra_depth():
+    assert refusal(")" * 5 + "(" * 17).code == "too_deep"
+
+
+@pytest.mark.parametrize(
+    ("mark", "encoding"),
+    [
+        (b"", "utf-8"),
+        (codecs.BOM_UTF8, "utf-8"),
+        (codecs.BOM_UTF16_LE, "utf-16-le"),
+        (codecs.BOM_UTF16_BE, "utf-16-be"),
+    ],
+)
+def test_every_encoding_gives_the_same_bot(mark, encoding):
+    text = "# café 🎲\nscore: 1"
+    assert analyse(decode(mark + text.encode(encoding))).text == text
+
+
+def test_other_bytes_are_accepted_in_a_note():
+    assert decode("# café\n1".encode("latin-1")) == "# caf\ufffd\n1"
+
+
+@pytest.mark.parametrize(
+    ("data", "encoding"),
+    [(b"# \xe9\r\n1 \x96 2", "UTF-8"), (codecs.BOM_UTF16_LE + "# a\n1 ".encode("utf-16-le") + b"2", "UTF-16")],
+)
+def test_other_bytes_are_refused_elsewhere(data, encoding):
+    with pytest.raises(BotError, match=f"not {encoding} text") as caught:
+        decode(data)
+    assert (caught.value.code, caught.value.line, caught.value.column) == ("syntax", 2, 3)
+
+
+def test_utf_16_without_its_mark_is_named():
+    assert "UTF-16" in refusal(decode("score: 1".encode("utf-16-le"))).message
