@@ -3,16 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from catanbot.compiling import CompiledBot, Evaluation, compile_bot
-from catanbot.explaining.explanation import Explanation
-from catanbot.files import BadFile, load_bot
-from catanbot.hosting.store import BotStore
+from catanbot.explain.explanation import Explanation
+from catanbot.formulas.compiling import CompiledBot, Evaluation, compile_bot
+from catanbot.formulas.store import BotStore
 from catanbot.players.bot import Bot
 from catanbot.players.hint import hint
 from catanbot.players.levels import level_for
 from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.registry import bots
 from catanbot.players.spec import player
+from catanbot.support.files import BadFile, load_bot
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.errors import FormatError, IllegalMove
 from catanbot_runtime.game.game import Game
@@ -23,7 +23,7 @@ from catanbot_runtime.rng import word_for
 from catanbot_runtime.search.root import Choice
 
 if TYPE_CHECKING:
-    from catanbot.tournaments.comparing import Comparison, compare
+    from catanbot.tournaments.compare import Comparison, compare
     from catanbot.tournaments.results import Results
     from catanbot.tournaments.tournament import tournament
     from catanbot.tournaments.tuning.result import Tuning
@@ -32,11 +32,11 @@ if TYPE_CHECKING:
 
 # These bring process pools and reports with them, which a host that only seats bots should not have to load.
 _MODULES_OF_LATE_NAMES = {
-    "Comparison": "catanbot.tournaments.comparing",
+    "Comparison": "catanbot.tournaments.compare",
     "Results": "catanbot.tournaments.results",
     "Tuning": "catanbot.tournaments.tuning.result",
     "WorkerError": "catanbot.tournaments.worker",
-    "compare": "catanbot.tournaments.comparing",
+    "compare": "catanbot.tournaments.compare",
     "tournament": "catanbot.tournaments.tournament",
     "tune": "catanbot.tournaments.tuning.tuner",
 }

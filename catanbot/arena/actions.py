@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 
-from catanbot.arena import peer
-from catanbot.arena.chart import Chart
+from catanbot.arena import catanatron_compat
+from catanbot.arena.board_mapping import Chart
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import RESOURCES, Cards
 from catanbot_runtime.model.packing import ONE
 
-_OUR_NAMES = dict(zip(peer.RESOURCES, RESOURCES, strict=True))
-_ONE = dict(zip(peer.RESOURCES, ONE, strict=True))
+_OUR_NAMES = dict(zip(catanatron_compat.RESOURCES, RESOURCES, strict=True))
+_ONE = dict(zip(catanatron_compat.RESOURCES, ONE, strict=True))
 
 
-def option_for(action: peer.PeerAction, chart: Chart, colours: Sequence[peer.Colour]) -> moves.Option | None:
+def option_for(
+    action: catanatron_compat.PeerAction, chart: Chart, colours: Sequence[catanatron_compat.Colour]
+) -> moves.Option | None:
     """None for an action that no option of ours stands for."""
     value = action.value
     match action.action_type.name:

@@ -8,8 +8,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from typing import Self
 
-from catanbot.arena import peer
-from catanbot.arena.guest import Guest
+from catanbot.arena import catanatron_compat
+from catanbot.arena.player_adapter import Guest
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.rng import derive
 
@@ -57,18 +57,18 @@ class Score:
 @dataclass(frozen=True, slots=True)
 class Match:
     player: PlayerSpec
-    opponent: peer.Opponent
+    opponent: catanatron_compat.Opponent
     seats: int
     seed: int
 
     def rotations(self, count: int, workers: int = 1) -> Iterator[Score]:
         """Each rotation's score, in order. Raises `MissingPeer` before any game is played."""
-        peer.opponent_class(self.opponent)
+        catanatron_compat.opponent_class(self.opponent)
         if workers == 1:
             yield from map(self.play_rotation, range(count))
             return
         # Imported late, so that the other commands start quickly.
-        from catanbot.lifeline import TetheredProcesses
+        from catanbot.support.process_pool import TetheredProcesses
         from catanbot.tournaments.worker import WorkerError
 
         with closing(TetheredProcesses(workers)) as pool:
@@ -91,7 +91,11 @@ class Match:
         guest, colour = Guest(self.player.build(derive(seed, "player")), game, seat), game.state.colors[seat]
         score = Score(games=1)
 
-        def decide(seated: peer.PeerPlayer, game: peer.PeerGame, playable: Sequence[peer.PeerAction]) -> object:
+        def decide(
+            seated: catanatron_compat.PeerPlayer,
+            game: catanatron_compat.PeerGame,
+            playable: Sequence[catanatron_compat.PeerAction],
+        ) -> object:
             decider, thought = (guest, score.ours) if seated.color == colour else (seated, score.theirs)
             used, asked = time.process_time(), time.monotonic()
             action = decider.decide(game, playable)
@@ -103,9 +107,9 @@ class Match:
         return score
 
 
-def new_game(opponent: peer.Opponent, seats: int, seed: int) -> peer.PeerGame:
+def new_game(opponent: catanatron_compat.Opponent, seats: int, seed: int) -> catanatron_compat.PeerGame:
     """Catanatron shuffles the seats itself, so it is given all of them, and a guest then decides for one."""
-    catanatron, seated = peer.catanatron(), peer.opponent_class(opponent)
+    catanatron, seated = catanatron_compat.catanatron(), catanatron_compat.opponent_class(opponent)
     return catanatron.Game([seated(colour) for colour in list(catanatron.Color)[:seats]], seed=seed)
 
 

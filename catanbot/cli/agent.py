@@ -9,9 +9,9 @@ import typer
 
 from catanbot.cli.arguments import players_from, wrong_usage
 from catanbot.cli.output import bad_files_reported, bad_players_reported, remark
-from catanbot.files import BadFile
-from catanbot.hosting.agents.registration import agents_registered
-from catanbot.hosting.agents.serving import serve
+from catanbot.players.agents.registration import agents_registered
+from catanbot.players.agents.serving import serve
+from catanbot.support.files import BadFile
 from catanbot_runtime.errors import FormatError
 
 Agents = Annotated[

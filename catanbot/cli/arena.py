@@ -7,39 +7,39 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
-from catanbot.arena import peer
+from catanbot.arena import catanatron_compat
 from catanbot.arena.match import Match, Score
-from catanbot.cli import running
+from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, players_from
 from catanbot.cli.output import INTERRUPTED, counted, progress_bar, refuse, remark, say, say_json
 from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.rng import secret_seed
 
 if TYPE_CHECKING:
-    from catanbot.tournaments.statistics import Rate
+    from catanbot.stats import Rate
 
 
 def arena(
     player: Annotated[str, typer.Argument(metavar="PLAYER", help="A name or a .bot file, with any :settings.")],
-    against: Annotated[peer.Opponent, typer.Option(help="Catanatron's player in every other seat.")] = (
-        peer.Opponent.RANDOM
+    against: Annotated[catanatron_compat.Opponent, typer.Option(help="Catanatron's player in every other seat.")] = (
+        catanatron_compat.Opponent.RANDOM
     ),
     seats: Annotated[
-        int, typer.Option(min=MIN_SEATS, max=peer.MOST_SEATS, metavar="K", help="Seats at a table.")
+        int, typer.Option(min=MIN_SEATS, max=catanatron_compat.MOST_SEATS, metavar="K", help="Seats at a table.")
     ] = MIN_SEATS,
     games: Annotated[int, typer.Option(min=1, metavar="N", help="Games, rounded up to whole rotations.")] = 100,
     seed: Annotated[
         int | None, typer.Option(metavar="S", help="The same seed gives the same boards, but not the same games.")
     ] = None,
-    workers: running.Workers = None,
+    workers: run_options.Workers = None,
     as_json: AsJson = False,
 ) -> None:
     """Play against Catanatron's players, in Catanatron's own engine."""
+    from catanbot.stats.intervals import RateTally
     from catanbot.tournaments.schedule import rotations_for
-    from catanbot.tournaments.statistics.intervals import RateTally
 
     total, tally, rotations = Score(), RateTally(), rotations_for(games, seats)
-    with running.failures_reported(as_json):
+    with run_options.failures_reported(as_json):
         (spec,) = players_from([player])
         _require(against, as_json)
         match = Match(spec, against, seats, secret_seed() if seed is None else seed)
@@ -57,10 +57,10 @@ def arena(
         raise typer.Exit(INTERRUPTED)
 
 
-def _require(opponent: peer.Opponent, as_json: bool) -> None:
+def _require(opponent: catanatron_compat.Opponent, as_json: bool) -> None:
     try:
-        peer.opponent_class(opponent)
-    except peer.MissingPeer as error:
+        catanatron_compat.opponent_class(opponent)
+    except catanatron_compat.MissingPeer as error:
         refuse("missing_peer", error, as_json)
 
 
@@ -69,7 +69,7 @@ def _show(match: Match, total: Score, rate: "Rate") -> None:
 
     say(
         f"{match.player.name} won {total.wins:,} of {counted(total.games, 'game')} against "
-        f"{counted(match.seats - 1, f'{match.opponent} player')} in Catanatron {peer.version()}: "
+        f"{counted(match.seats - 1, f'{match.opponent} player')} in Catanatron {catanatron_compat.version()}: "
         f"{percent(rate.value)} (95% interval {rate_interval(rate)})",
         f"a decision took it {total.ours.milliseconds_a_decision:.2f} ms, "
         f"and {match.opponent} {total.theirs.milliseconds_a_decision:.2f} ms",
@@ -83,7 +83,7 @@ def _show_json(match: Match, total: Score, rate: "Rate") -> None:
         {
             "player": match.player.name,
             "against": match.opponent,
-            "catanatron": peer.version(),
+            "catanatron": catanatron_compat.version(),
             "seats": match.seats,
             "seed": str(match.seed),  # many JSON readers would round a number of 128 bits
             "win_rate": msgspec.to_builtins(rate),

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from catanbot.files import BadFile
 from catanbot.players.spec import PlayerSpec
+from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.excerpt import printable
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result, or the refusals, as JSON.")]

@@ -6,9 +6,9 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from catanbot.files import BadFile, blamed_on, bot_files_in, read_bot
 from catanbot.players.registry import find, is_player_name
 from catanbot.players.spec import split_settings
+from catanbot.support.files import BadFile, blamed_on, bot_files_in, read_bot
 
 T = TypeVar("T")
 

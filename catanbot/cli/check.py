@@ -9,8 +9,8 @@ import typer
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.bot_arguments import bots_from
 from catanbot.cli.output import REFUSED, complain, counted, say, say_json, say_table
-from catanbot.compiling import compile_bot
-from catanbot.files import BadFile
+from catanbot.formulas.compiling import compile_bot
+from catanbot.support.files import BadFile
 from catanbot_compiler.cost.itemise import Cost, costs_by_part
 from catanbot_compiler.lints.lints import cautions
 from catanbot_compiler.pipeline import Analysis

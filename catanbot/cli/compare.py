@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli import running
+from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, wrong_usage
-from catanbot.cli.headway import headway_shown
 from catanbot.cli.output import bad_players_reported, say
-from catanbot.tournaments.statistics.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
+from catanbot.cli.progress import headway_shown
+from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
 from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 
@@ -19,25 +19,25 @@ def compare(
     ],
     old: Annotated[str, typer.Argument(metavar="OLD", help="The player to measure it against.")],
     games: Annotated[int, typer.Option(min=1, metavar="N", help="Stop undecided after N games.")] = DEFAULT_CAP,
-    seats: running.Seats = MIN_SEATS,
+    seats: run_options.Seats = MIN_SEATS,
     error_rate: Annotated[
         float, typer.Option(metavar="P", help="How often equal bots may be called different.")
     ] = DEFAULT_ERROR_RATE,
     control: Annotated[bool, typer.Option("--control", help="Also play OLD against itself on the same seeds.")] = False,
-    seed: running.Seed = None,
-    out: running.Out = None,
-    workers: running.Workers = None,
-    scheduler: running.Scheduler = None,
-    target: running.Target = DEFAULT_TARGET,
-    max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
-    max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
+    seed: run_options.Seed = None,
+    out: run_options.Out = None,
+    workers: run_options.Workers = None,
+    scheduler: run_options.Scheduler = None,
+    target: run_options.Target = DEFAULT_TARGET,
+    max_offers: run_options.MaxOffers = DEFAULT_MAX_OFFERS,
+    max_turns: run_options.MaxTurns = DEFAULT_MAX_TURNS,
     as_json: AsJson = False,
 ) -> None:
     """Play until it is clear whether NEW is better than OLD."""
-    from catanbot.tournaments import comparing
+    from catanbot.tournaments import compare as comparing
 
     with (
-        running.failures_reported(as_json),
+        run_options.failures_reported(as_json),
         wrong_usage(),
         bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
         headway_shown("comparing", out, as_json) as progress,

@@ -9,9 +9,9 @@ import typer
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.bot_arguments import bot_from, bots_from
 from catanbot.cli.output import REFUSED, bad_files_reported, complain, counted, say, say_json
-from catanbot.compiling import compile_bot
-from catanbot.files import BadFile, blamed_on
-from catanbot.hosting.store import BotStore
+from catanbot.formulas.compiling import compile_bot
+from catanbot.formulas.store import BotStore
+from catanbot.support.files import BadFile, blamed_on
 
 _BOT_HELP = "A .bot file, or the name of a shipped bot. With --store, any number of them, and folders."
 

@@ -7,8 +7,8 @@ import typer
 from catanbot.cli.arguments import AsJson, check_seat
 from catanbot.cli.bot_arguments import BotArgument, bot_from
 from catanbot.cli.output import bad_files_reported, say_json, say_table
-from catanbot.compiling import compile_bot
-from catanbot.files import load_view
+from catanbot.formulas.compiling import compile_bot
+from catanbot.support.files import load_view
 
 
 def evaluate(

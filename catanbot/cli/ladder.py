@@ -8,13 +8,13 @@ from typing import Annotated
 import msgspec
 import typer
 
-from catanbot.cli import running
+from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import INTERRUPTED, REFUSED, progress_bar, remark, say, say_json, say_table
 from catanbot.ladder import publishing
-from catanbot.ladder.programme import SEED, Match, programme
+from catanbot.ladder.schedule import SEED, Match, programme
 from catanbot.players.claims import Claim
-from catanbot.tournaments.matches import Headway
+from catanbot.tournaments.progress import Headway
 
 
 def ladder(
@@ -24,7 +24,7 @@ def ladder(
     games: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="A quick look: at most N games a match, and no claims.")
     ] = None,
-    workers: running.Workers = None,
+    workers: run_options.Workers = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure every rung against the next, and regenerate the registry's claims."""
@@ -33,7 +33,7 @@ def ladder(
     matches = [replace(match, games=min(match.games, games or match.games)) for match in programme()]
     publishes = games is None and publishing.is_checkout(publishing.CHECKOUT)
     (remark if as_json else say)(f"seed {SEED}")
-    with running.failures_reported(as_json):
+    with run_options.failures_reported(as_json):
         claims = _played(matches, out, workers)
         if publishes:
             publishing.publish(with_costs(claims), publishing.CHECKOUT)

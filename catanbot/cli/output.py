@@ -14,8 +14,8 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
-from catanbot.files import BadFile
 from catanbot.players.protocol import PlayerError
+from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.excerpt import printable
 
 REFUSED, INTERRUPTED = 1, 130  # exit statuses; wrong usage is 2

@@ -11,7 +11,7 @@ from typing import Annotated
 import msgspec
 import typer
 
-from catanbot.cli import running
+from catanbot.cli import run_options
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, players_from, wrong_usage
 from catanbot.cli.output import (
@@ -25,10 +25,10 @@ from catanbot.cli.output import (
     say_json,
     say_table,
 )
-from catanbot.files import BadFile, blamed_on, check_writable, write_new
-from catanbot.hosting.agents.forfeit import Forfeit, marked
-from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
-from catanbot.playing import Effort, Series, Tally
+from catanbot.game_loop import Effort, Series, Tally
+from catanbot.players.agents.forfeit import Forfeit, marked
+from catanbot.players.agents.player import DEFAULT_TIMEOUT
+from catanbot.support.files import BadFile, blamed_on, check_writable, write_new
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 from catanbot_runtime.rng import secret_seed
@@ -40,13 +40,13 @@ _PLAYER_HELP = "One a seat: a name from `catanbot bots`, a .bot file or module:C
 def play(
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER_HELP)],
     games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games to play.")] = 1,
-    seed: running.Seed = None,
+    seed: run_options.Seed = None,
     seats: Annotated[
         int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="N", help="Repeat the players to fill N seats.")
     ] = None,
-    target: running.Target = DEFAULT_TARGET,
-    max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
-    max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
+    target: run_options.Target = DEFAULT_TARGET,
+    max_offers: run_options.MaxOffers = DEFAULT_MAX_OFFERS,
+    max_turns: run_options.MaxTurns = DEFAULT_MAX_TURNS,
     record: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the game to a new file, or several games to a folder.")
     ] = None,

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from catanbot.files import BadFile, blamed_on, check_writable, draft_for, real_path, write_new
+from catanbot.support.files import BadFile, blamed_on, check_writable, draft_for, real_path, write_new
 from catanbot.tournaments.store.database import is_database
 
 _REPORT_SUFFIXES = (".csv", ".html", ".htm")

@@ -9,9 +9,9 @@ import typer
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import wrong_usage
 from catanbot.cli.output import REFUSED, bad_files_reported, remark, say, say_json
-from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
 from catanbot.hosting.server import Config, Limits
 from catanbot.hosting.server.extra import MissingExtra, require_extra
+from catanbot.players.agents.player import DEFAULT_TIMEOUT
 
 _DEFAULT = Config(data=Path("catanbot-data"))
 _LIMITS = _DEFAULT.limits
@@ -73,7 +73,7 @@ def serve(
         remark(f"catanbot: {error}")
         raise typer.Exit(REFUSED) from None
     from catanbot.hosting.server.app import create_app
-    from catanbot.hosting.server.listening import listen
+    from catanbot.hosting.server.run import listen
 
     def announce(url: str) -> None:
         if as_json:

@@ -8,7 +8,7 @@ import typer
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import bad_files_reported, say, say_json
 from catanbot.cli.views import GameOption, PlyOption, SeatOption, ViewArgument, view_from
-from catanbot.files import check_writable, write_new
+from catanbot.support.files import check_writable, write_new
 
 
 def show(

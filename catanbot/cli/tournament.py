@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from catanbot.cli import running
+from catanbot.cli import run_options
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.output import INTERRUPTED, counted, progress_bar, remark, say, say_rich
 from catanbot.cli.report_files import check_report_files, write_report
-from catanbot.hosting.agents.player import DEFAULT_TIMEOUT
+from catanbot.players.agents.player import DEFAULT_TIMEOUT
+from catanbot.stats.outcomes import Rotation
 from catanbot.tournaments.fixtures import Rules
-from catanbot.tournaments.outcomes import Rotation
 from catanbot.tournaments.schedule import DEFAULT_GAMES
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 
@@ -29,17 +29,17 @@ def tournament(
     games: Annotated[
         int, typer.Option(min=1, metavar="N", help="Games in all, rounded up to whole rotations.")
     ] = DEFAULT_GAMES,
-    seats: running.Seats = None,
+    seats: run_options.Seats = None,
     field: Annotated[
         bool, typer.Option("--field", help="Seat the first player at every table, against the rest.")
     ] = False,
-    seed: running.Seed = None,
-    out: running.Out = None,
-    workers: running.Workers = None,
-    scheduler: running.Scheduler = None,
-    target: running.Target = DEFAULT_TARGET,
-    max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
-    max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
+    seed: run_options.Seed = None,
+    out: run_options.Out = None,
+    workers: run_options.Workers = None,
+    scheduler: run_options.Scheduler = None,
+    target: run_options.Target = DEFAULT_TARGET,
+    max_offers: run_options.MaxOffers = DEFAULT_MAX_OFFERS,
+    max_turns: run_options.MaxTurns = DEFAULT_MAX_TURNS,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each player.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with plots.")] = None,
     agents: Agents = None,
@@ -47,10 +47,10 @@ def tournament(
     as_json: AsJson = False,
 ) -> None:
     """Measure players against each other, with intervals and ratings."""
-    from catanbot.tournaments.rereading import stored_results
+    from catanbot.tournaments.load import stored_results
     from catanbot.tournaments.tournament import has_settings, open_tournament
 
-    with running.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
+    with run_options.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
         check_report_files([csv, html], out)
         with wrong_usage():
             rules = Rules(target, max_offers, max_turns)
@@ -81,11 +81,11 @@ def tournament(
     else:
         say_rich(results)
     if results.summary.games < planned:
-        advice = running.resuming_advice(out)
+        advice = run_options.resuming_advice(out)
         remark(f"interrupted after {results.summary.games:,} of {counted(planned, 'game')}; {advice}")
         raise typer.Exit(INTERRUPTED)
     # These come last, and complain in text, so that a failure here leaves the results above as they are.
-    with running.failures_reported(as_json=False):
+    with run_options.failures_reported(as_json=False):
         for path, report in (csv, results.to_csv), (html, results.to_html):
             if path is not None:
                 write_report(path, report())

@@ -6,13 +6,13 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli import running
+from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, wrong_usage
-from catanbot.cli.headway import headway_shown
 from catanbot.cli.output import bad_players_reported, say, say_json, say_table
+from catanbot.cli.progress import headway_shown
 from catanbot.cli.report_files import write_report
-from catanbot.files import BOT_SUFFIX, BadFile, blamed_on, check_writable, real_path, write_new
 from catanbot.players.spec import split_settings
+from catanbot.support.files import BOT_SUFFIX, BadFile, blamed_on, check_writable, real_path, write_new
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import Tuning
 from catanbot_runtime.model.geometry import MIN_SEATS
@@ -28,7 +28,7 @@ def tune(
         Path | None, typer.Option(metavar="FILE", help="Where the tuned bot goes. By default, NAME.tuned.bot.")
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file if it exists.")] = False,
-    seats: running.Seats = MIN_SEATS,
+    seats: run_options.Seats = MIN_SEATS,
     generations: Annotated[
         int, typer.Option(min=1, metavar="N", help="Rounds of the search.")
     ] = budget.DEFAULT_GENERATIONS,
@@ -42,20 +42,20 @@ def tune(
     spread: Annotated[
         float, typer.Option(metavar="X", help="How far the first candidates stray: 0.7 is about double or half.")
     ] = budget.DEFAULT_SPREAD,
-    seed: running.Seed = None,
-    out: running.Out = None,
-    workers: running.Workers = None,
-    scheduler: running.Scheduler = None,
-    target: running.Target = DEFAULT_TARGET,
-    max_offers: running.MaxOffers = DEFAULT_MAX_OFFERS,
-    max_turns: running.MaxTurns = DEFAULT_MAX_TURNS,
+    seed: run_options.Seed = None,
+    out: run_options.Out = None,
+    workers: run_options.Workers = None,
+    scheduler: run_options.Scheduler = None,
+    target: run_options.Target = DEFAULT_TARGET,
+    max_offers: run_options.MaxOffers = DEFAULT_MAX_OFFERS,
+    max_turns: run_options.MaxTurns = DEFAULT_MAX_TURNS,
     as_json: AsJson = False,
 ) -> None:
     """Find better numbers for a bot: its multipliers, or all on the lines whose note says @tune."""
     from catanbot.tournaments.tuning import tuner
 
     with (
-        running.failures_reported(as_json),
+        run_options.failures_reported(as_json),
         wrong_usage(),
         bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
         headway_shown("tuning", out, as_json) as progress,
@@ -85,7 +85,7 @@ def tune(
         say_json(json.loads(tuning.to_json()) | {"file": str(destination)})
     else:
         _show(tuning)
-    with running.failures_reported(as_json=False):
+    with run_options.failures_reported(as_json=False):
         (write_report if overwrite else write_new)(destination, tuning.file_bytes)
     if not as_json:
         say(f"written to {destination}")

@@ -10,10 +10,10 @@ import typer
 from catanbot.cli.arguments import AsJson, players_from, wrong_usage
 from catanbot.cli.output import bad_files_reported, say, say_json
 from catanbot.cli.views import GameOption, ViewArgument, source_from, view_in
-from catanbot.explaining.explanation import Explanation, option_lines
-from catanbot.files import BadFile, check_writable, write_new
+from catanbot.explain.explanation import Explanation, option_lines
 from catanbot.players.bot import Bot
 from catanbot.players.guard import Guarded
+from catanbot.support.files import BadFile, check_writable, write_new
 from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.model.moves import Option

@@ -40,7 +40,7 @@ def workshop(
     except MissingExtra as error:
         remark(f"catanbot: {error}")
         raise typer.Exit(REFUSED) from None
-    from catanbot.hosting.server.listening import listen
+    from catanbot.hosting.server.run import listen
     from catanbot.hosting.workshop.app import LOOPBACK_HOSTS, create_workshop, owner_key
 
     folder = data or Path(typer.get_app_dir("catanbot"), "workshop")

@@ -5,7 +5,7 @@ import platform
 from pathlib import Path
 from time import process_time
 
-from catanbot.ladder.programme import SEED
+from catanbot.ladder.schedule import SEED
 from catanbot.players.bot import Bot
 from catanbot.players.claims import Cost
 from catanbot.players.house import HousePlayer

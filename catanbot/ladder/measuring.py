@@ -7,11 +7,11 @@ from msgspec.structs import asdict
 
 from catanbot.ladder.costs import cost_of, machine
 from catanbot.ladder.fingerprints import fingerprint
-from catanbot.ladder.programme import SEED, Match
+from catanbot.ladder.schedule import SEED, Match
 from catanbot.players.claims import Claim, Measurements
 from catanbot.players.shipped import shipped_entries
 from catanbot.tournaments.fixtures import Rules
-from catanbot.tournaments.matches import Progress, unreported
+from catanbot.tournaments.progress import Progress, unreported
 from catanbot.tournaments.tournament import tournament
 from catanbot.tournaments.worker import catanbot_version
 from catanbot_runtime.search import JUDGEMENT_VERSION

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from catanbot.files import BadFile, blamed_on
-from catanbot.ladder.programme import SEED
+from catanbot.ladder.schedule import SEED
 from catanbot.players.claims import CLAIMS_FILE, Claim, Measurements
 from catanbot.players.levels import LEVELS, level_for
 from catanbot.players.shipped import shipped_entries
+from catanbot.support.files import BadFile, blamed_on
 
 CHECKOUT = Path(__file__).parents[2]
 CLAIMS, PAGE = Path("catanbot", "players", CLAIMS_FILE), Path("docs", "players.md")

@@ -1,8 +1,8 @@
 """A compiled bot in a seat."""
 
-from catanbot.compiling import CompiledBot, compile_bot
-from catanbot.explaining.explanation import Explanation
-from catanbot.explaining.working import explanation_of
+from catanbot.explain.build import explanation_of
+from catanbot.explain.explanation import Explanation
+from catanbot.formulas.compiling import CompiledBot, compile_bot
 from catanbot.players.house import HousePlayer
 from catanbot_runtime.game.view import View
 from catanbot_runtime.rng import checked_seed

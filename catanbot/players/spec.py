@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-from catanbot.compiling import CompiledBot, compile_bot
-from catanbot.files import BOT_SUFFIX, load_bot
+from catanbot.formulas.compiling import CompiledBot, compile_bot
 from catanbot.mix_ups import namesake
 from catanbot.players.bot import Bot
-from catanbot.players.classes import CLASS_PATH, instantiate
 from catanbot.players.entry import Entry
 from catanbot.players.guard import Guarded
+from catanbot.players.loader import CLASS_PATH, instantiate
 from catanbot.players.protocol import Player
 from catanbot.players.registry import find
 from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
+from catanbot.support.files import BOT_SUFFIX, load_bot
 from catanbot_runtime.rng import checked_seed
 
 _BOT_SETTINGS = ("depth", "think_longer", "guard")

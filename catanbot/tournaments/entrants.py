@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from catanbot.files import BOT_SUFFIX, BadFile, blamed_on, bot_files_in
 from catanbot.players.registry import is_player_name
 from catanbot.players.spec import PlayerSpec, split_settings
+from catanbot.support.files import BOT_SUFFIX, BadFile, blamed_on, bot_files_in
 
 MOST_ENTRANTS = 1000
 

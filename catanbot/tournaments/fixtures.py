@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from catanbot.tournaments.outcomes import Rotation
+from catanbot.stats.outcomes import Rotation
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.model.ruleset import check_settings

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from catanbot.tournaments.outcomes import Rotation
+from catanbot.stats import Summary, summarise
+from catanbot.stats.outcomes import Rotation
 from catanbot.tournaments.reports import csv_report, html_report, json_report, terminal_report
-from catanbot.tournaments.statistics import Summary, summarise
 from catanbot.tournaments.store.rows import Header
 
 

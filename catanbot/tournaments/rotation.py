@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from catanbot.compiling import CompiledBot, compile_bot
-from catanbot.hosting.agents.forfeit import Forfeit
-from catanbot.hosting.agents.player import forfeits_of
+from catanbot.formulas.compiling import CompiledBot, compile_bot
+from catanbot.game_loop import Effort, play_game
+from catanbot.players.agents.forfeit import Forfeit
+from catanbot.players.agents.player import forfeits_of
 from catanbot.players.protocol import Answer
 from catanbot.players.spec import PlayerSpec
-from catanbot.playing import Effort, play_game
-from catanbot.tournaments.answers import pack_answers
+from catanbot.stats.outcomes import GameOutcome, Rotation, SeatOutcome
 from catanbot.tournaments.fixtures import Fixture, Recorded, Rules
-from catanbot.tournaments.outcomes import GameOutcome, Rotation, SeatOutcome
+from catanbot.tournaments.game_codec import pack_answers
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model import moves
 from catanbot_runtime.rng import derive

@@ -5,14 +5,14 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 
+from catanbot.stats.outcomes import Rotation
 from catanbot.tournaments.entrants import entrants_from
 from catanbot.tournaments.fixtures import Rules
-from catanbot.tournaments.matches import Headway, Progress, check_count, check_seats, unreported
-from catanbot.tournaments.outcomes import Rotation
-from catanbot.tournaments.pools import open_pool
-from catanbot.tournaments.rereading import stored_results
+from catanbot.tournaments.load import stored_results
+from catanbot.tournaments.progress import Headway, Progress, check_count, check_seats, unreported
 from catanbot.tournaments.results import Results, results_of
-from catanbot.tournaments.run import Run, open_run
+from catanbot.tournaments.run.pools import open_pool
+from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import DEFAULT_GAMES, Schedule, rotations_for
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 

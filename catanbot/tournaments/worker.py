@@ -7,7 +7,7 @@ from threading import Condition
 
 from cachetools import LRUCache, cached
 
-from catanbot.compiling import CompiledBot, compile_bot
+from catanbot.formulas.compiling import CompiledBot, compile_bot
 from catanbot.tournaments.entrants import MOST_ENTRANTS
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.rotation import Job, play_rotation

@@ -7,7 +7,7 @@ import sys
 from random import Random
 from statistics import fmean, median
 
-from tests.catanbot.tournaments.simulated import rate_coverage, rating_coverage, sequential_trial
+from tests.catanbot.stats.simulated import rate_coverage, rating_coverage, sequential_trial
 
 LUCKS = -0.5, 0, 0.5  # luck cancels, games are independent, the board picks the winner
 

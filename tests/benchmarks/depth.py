@@ -7,8 +7,8 @@ import statistics
 import sys
 
 from catanbot import Bot, Game
-from catanbot.compiling import CACHE
-from catanbot.playing import play_game
+from catanbot.formulas.compiling import CACHE
+from catanbot.game_loop import play_game
 from catanbot_compiler.language.builtins import BUILT_IN_VALUES
 from catanbot_runtime.search.evaluator import NO_SCORES
 from catanbot_runtime.search.root import MAX_DEPTH

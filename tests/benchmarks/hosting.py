@@ -16,7 +16,7 @@ from time import perf_counter
 from urllib.parse import urlsplit
 
 from catanbot import BotStore, Game
-from catanbot.hosting.agents.player import AgentPlayer
+from catanbot.players.agents.player import AgentPlayer
 from tests.benchmarks.timing import print_machine
 from tests.support import conformance
 

@@ -8,7 +8,7 @@ import sys
 from functools import partial
 
 from catanbot import Bot, CompiledBot, Game, compile_bot, player
-from catanbot.compiling import CACHE
+from catanbot.formulas.compiling import CACHE
 from catanbot_compiler.language.builtins import MAX_LENGTH
 from tests.benchmarks.timing import our_games, peer_games, print_machine, timed
 from tests.support import conformance

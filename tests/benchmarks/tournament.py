@@ -15,10 +15,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from catanbot.playing import play_game
-from catanbot.tournaments.answers import pack_answers
+from catanbot.game_loop import play_game
 from catanbot.tournaments.entrants import entrants_from
 from catanbot.tournaments.fixtures import Rules
+from catanbot.tournaments.game_codec import pack_answers
 from catanbot.tournaments.rotation import Job, play_rotation
 from catanbot.tournaments.schedule import Schedule
 from catanbot.tournaments.store.rows import Header

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from catanbot.compiling import CACHE
+from catanbot.formulas.compiling import CACHE
 from tests.support.playthrough import GAMES, lines_of, playthrough
 
 COMMITTED = Path(__file__).with_name("playthrough.txt").read_text().split("\n")

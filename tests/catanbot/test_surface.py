@@ -11,15 +11,15 @@ import typer
 
 import catanbot
 from catanbot.cli import app
-from catanbot.explaining.explanation import RankedOption, Share
+from catanbot.explain.explanation import RankedOption, Share
 from catanbot.hosting import server
-from catanbot.hosting.agents import messages
+from catanbot.players.agents import messages
 from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Entry
-from catanbot.tournaments.comparing import Finding
-from catanbot.tournaments.matches import Headway
-from catanbot.tournaments.statistics import summary
-from catanbot.tournaments.statistics.gain import Gain
+from catanbot.stats import summary
+from catanbot.stats.gain import Gain
+from catanbot.tournaments.compare import Finding
+from catanbot.tournaments.progress import Headway
 from catanbot.tournaments.tuning.result import Change
 from catanbot_compiler.diagnostics.errors import Refusal
 from catanbot_runtime.formats import record

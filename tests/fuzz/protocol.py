@@ -14,9 +14,9 @@ from unittest.mock import patch
 from msgspec import Raw, json
 
 from catanbot import FormatError, player
-from catanbot.hosting.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, Terms, line_of
-from catanbot.hosting.agents.player import AgentPlayer
-from catanbot.hosting.agents.serving import serve
+from catanbot.players.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, Terms, line_of
+from catanbot.players.agents.player import AgentPlayer
+from catanbot.players.agents.serving import serve
 from catanbot_runtime.model.moves import Offer
 from tests.fuzz.json_edits import edit_json
 from tests.fuzz.refusals import assert_fit_to_show
@@ -93,7 +93,7 @@ def _host_accepts(data):
         stdout.write(data)
         stdout.seek(0)
         process = SimpleNamespace(stdin=stdin, stdout=stdout, stderr=stderr, wait=lambda seconds: 0)
-        with patch("catanbot.hosting.agents.program.Popen", lambda *_, **__: process):
+        with patch("catanbot.players.agents.process.Popen", lambda *_, **__: process):
             for _ in range(_DECISIONS):
                 if agent.forfeit is None:
                     game.apply(game.to_act, agent.choose(game.view(game.to_act)))

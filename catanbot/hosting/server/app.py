@@ -7,14 +7,14 @@ from litestar import Litestar
 from litestar.plugins import PluginProtocol
 from litestar.types import ControllerRouterHandler, Middleware
 
-from catanbot.hosting.server.call import Call
+from catanbot.hosting.server.api.error_handlers import refuse
+from catanbot.hosting.server.api.openapi import openapi_config
+from catanbot.hosting.server.api.rate_limits import RecentCallers
+from catanbot.hosting.server.api.request import Call
+from catanbot.hosting.server.api.routes import api
 from catanbot.hosting.server.config import Config
-from catanbot.hosting.server.openapi import openapi_config
 from catanbot.hosting.server.policies import Offered
-from catanbot.hosting.server.refusing import refuse
-from catanbot.hosting.server.routes import api
 from catanbot.hosting.server.service import Service
-from catanbot.hosting.server.throttles import RecentCallers
 from catanbot_runtime.model.cards import Cards
 
 

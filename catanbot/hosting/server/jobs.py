@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from catanbot.hosting.store import BotStore
+from catanbot.formulas.store import BotStore
 from catanbot.players.bot import Bot
 from catanbot.players.protocol import Answer
 from catanbot.players.spec import PlayerSpec

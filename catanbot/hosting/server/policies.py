@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from catanbot.hosting.agents.player import AgentPlayer
-from catanbot.hosting.server.forms import PolicySeat, Seat
+from catanbot.hosting.server.schemas import PolicySeat, Seat
 from catanbot.players import registry
+from catanbot.players.agents.player import AgentPlayer
 from catanbot.players.entry import Entry
 from catanbot.players.levels import LEVEL_NAMES
 

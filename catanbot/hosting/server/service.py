@@ -11,19 +11,19 @@ from typing import Self
 
 from loky import cpu_count
 
-from catanbot.files import BadFile, blamed_on
-from catanbot.hosting.server.admission import admit
+from catanbot.formulas.store import BotStore
 from catanbot.hosting.server.config import Config
-from catanbot.hosting.server.forms import Hint, NewGame
-from catanbot.hosting.server.journal import Journal
-from catanbot.hosting.server.lobby import Lobby
+from catanbot.hosting.server.games.admission import admit
+from catanbot.hosting.server.games.lobby import Lobby
+from catanbot.hosting.server.games.seat_drivers import Sitters
+from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.policies import Offered
-from catanbot.hosting.server.sitters import Sitters
-from catanbot.hosting.server.table import Table
+from catanbot.hosting.server.schemas import Hint, NewGame
+from catanbot.hosting.server.storage.repository import Journal
 from catanbot.hosting.server.uploads import Uploads
 from catanbot.hosting.server.workers import Workers
-from catanbot.hosting.store import BotStore
 from catanbot.players.hint import hint
+from catanbot.support.files import BadFile, blamed_on
 
 _log = logging.getLogger("catanbot.server")
 

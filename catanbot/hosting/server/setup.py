@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from catanbot.hosting.server.forms import BotSeat, OpenSeat, Seat
+from catanbot.hosting.server.schemas import BotSeat, OpenSeat, Seat
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.rng import derive
 

@@ -2,12 +2,12 @@
 
 import asyncio
 
-from catanbot.files import BadFile
+from catanbot.formulas.store import BotStore
 from catanbot.hosting.server import jobs
-from catanbot.hosting.server.forms import StoredBot, Uploaded
-from catanbot.hosting.server.problems import Problem
+from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.schemas import StoredBot, Uploaded
 from catanbot.hosting.server.workers import Workers
-from catanbot.hosting.store import BotStore
+from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_compiler.syntax.source import normalise, text_hash
 

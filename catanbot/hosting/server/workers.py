@@ -5,8 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from typing import TypeVar, TypeVarTuple
 
-from catanbot.hosting.server.problems import Problem
-from catanbot.lifeline import TetheredProcesses
+from catanbot.hosting.server.errors import Problem
+from catanbot.support.process_pool import TetheredProcesses
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")

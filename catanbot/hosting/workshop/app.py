@@ -10,9 +10,9 @@ from litestar.plugins import InitPlugin
 
 from catanbot.hosting.server.app import create_app
 from catanbot.hosting.server.config import Config, Limits
-from catanbot.hosting.workshop.bench import Bench
-from catanbot.hosting.workshop.gate import Gate
+from catanbot.hosting.workshop.auth import Gate
 from catanbot.hosting.workshop.routes import routes
+from catanbot.hosting.workshop.state import Bench
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 

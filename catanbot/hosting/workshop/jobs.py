@@ -1,7 +1,7 @@
 """What the workshop's workers do."""
 
-from catanbot.explaining.explanation import Explanation
-from catanbot.hosting.workshop.forms import Draft
+from catanbot.explain.explanation import Explanation
+from catanbot.hosting.workshop.schemas import Draft
 from catanbot.players.bot import Bot
 from catanbot_runtime.game.view import View
 

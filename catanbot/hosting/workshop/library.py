@@ -9,10 +9,10 @@ from typing import Self
 
 from msgspec import Struct
 
-from catanbot.files import BadFile, blamed_on
-from catanbot.hosting.file_format import FileFormat
 from catanbot.hosting.server.tokens import new_token
-from catanbot.hosting.workshop.forms import Draft
+from catanbot.hosting.workshop.schemas import Draft
+from catanbot.support.files import BadFile, blamed_on
+from catanbot.support.sqlite import FileFormat
 
 _FORMAT = FileFormat("workshop", b"Cwks", 1, __package__)
 

@@ -10,21 +10,21 @@ from typing import Literal
 
 from msgspec import Struct
 
-from catanbot.compiling import compile_bot
-from catanbot.hosting.server.problems import Problem
+from catanbot.formulas.compiling import compile_bot
+from catanbot.hosting.server.errors import Problem
 from catanbot.hosting.server.workers import Workers
-from catanbot.hosting.workshop.forms import Draft, Trial
+from catanbot.hosting.workshop.schemas import Draft, Trial
 from catanbot.players.levels import LEVELS, level_for
 from catanbot.players.registry import find
 from catanbot.players.spec import PlayerSpec
+from catanbot.stats.outcomes import Rotation
+from catanbot.stats.sequential import DEFAULT_ERROR_RATE, SequentialTest, Verdict
+from catanbot.stats.summary import Rate
 from catanbot.tournaments.fixtures import Fixture, Recorded, Rules
-from catanbot.tournaments.matches import wins_and_finished
-from catanbot.tournaments.outcomes import Rotation
-from catanbot.tournaments.pools import JOBS_FOR_A_WORKER
+from catanbot.tournaments.progress import wins_and_finished
 from catanbot.tournaments.rotation import Job
+from catanbot.tournaments.run.pools import JOBS_FOR_A_WORKER
 from catanbot.tournaments.schedule import rotations_for
-from catanbot.tournaments.statistics.sequential import DEFAULT_ERROR_RATE, SequentialTest, Verdict
-from catanbot.tournaments.statistics.summary import Rate
 from catanbot.tournaments.worker import sealed, work
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.rng import derive, secret_seed

@@ -4,7 +4,7 @@
 further rules of its one variant.
 """
 
-from catanbot.players.house.habits import HABITS, favourites
+from catanbot.players.house.heuristics import HABITS, favourites
 from catanbot.players.house.plan import Plan
 from catanbot.players.house.shrewd import SHREWD_HABITS, ShrewdPlan
 from catanbot.players.settings import checked_switch

@@ -6,8 +6,8 @@ They refine the survey and the plan, and take the place of a few habits. All els
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 
-from catanbot.players.house import habits
-from catanbot.players.house.habits import Choice, Habit
+from catanbot.players.house import heuristics
+from catanbot.players.house.heuristics import Choice, Habit
 from catanbot.players.house.plan import TURNS_FOR_ONE_PIP, Plan, shortfall
 from catanbot.players.house.sites import Survey, pips_on, yields
 from catanbot_runtime.model import moves
@@ -136,7 +136,7 @@ def _block_the_leader(choice: Choice) -> list[int]:
 
 def _accept_with_caution(choice: Choice) -> list[int]:
     """From the leader, only more cards than it gives, or the last that its goal lacks."""
-    accept, position, offer = habits.accept_what_helps(choice), choice.position, choice.flow.offer
+    accept, position, offer = heuristics.accept_what_helps(choice), choice.position, choice.flow.offer
     if not accept or offer is None or position.clock.current != leader(position):
         return accept
     completes = choice.plan.progress(give=offer.get.packed, get=offer.give.packed) == choice.plan.missing & TOTAL > 0
@@ -145,18 +145,18 @@ def _accept_with_caution(choice: Choice) -> list[int]:
 
 def _offer_with_caution(choice: Choice) -> list[int]:
     """A trade helps the other side too, so it offers only for the last card that its goal lacks."""
-    return habits.offer_for_goal(choice) if choice.plan.missing & TOTAL == 1 else []
+    return heuristics.offer_for_goal(choice) if choice.plan.missing & TOTAL == 1 else []
 
 
 _STAND_INS: dict[Habit, tuple[Habit, ...]] = {
-    habits.settle_best_site: (_settle_in_the_leaders_way,),
-    habits.buy_road: (_take_longest_road, habits.buy_road),
-    habits.rob_the_leader: (_block_the_leader,),
-    habits.offer_for_goal: (_offer_with_caution,),
-    habits.accept_what_helps: (_accept_with_caution,),
+    heuristics.settle_best_site: (_settle_in_the_leaders_way,),
+    heuristics.buy_road: (_take_longest_road, heuristics.buy_road),
+    heuristics.rob_the_leader: (_block_the_leader,),
+    heuristics.offer_for_goal: (_offer_with_caution,),
+    heuristics.accept_what_helps: (_accept_with_caution,),
 }
 
 SHREWD_HABITS: Mapping[DecisionKind, tuple[Habit, ...]] = {
     kind: tuple(each for habit in plain for each in _STAND_INS.get(habit, (habit,)))
-    for kind, plain in habits.HABITS.items()
+    for kind, plain in heuristics.HABITS.items()
 }

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from importlib.resources import files
 
+from catanbot.stats import Summary
 from catanbot.tournaments.reports import tables, wording
-from catanbot.tournaments.statistics import Summary
 from catanbot_compiler.diagnostics.excerpt import printable
 
 _MOST_PLAYERS_IN_A_GRID = 10

@@ -12,8 +12,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from catanbot.stats import Rate, Standing, Summary
 from catanbot.tournaments.reports.tables import Meeting
-from catanbot.tournaments.statistics import Rate, Standing, Summary
 from catanbot_compiler.diagnostics.excerpt import printable
 
 _INK, _FAINT, _RULE = "#1f5f99", "#6b7280", "#e5e7eb"

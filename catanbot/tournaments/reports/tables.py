@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
+from catanbot.stats import Rate, Standing, Summary
 from catanbot.tournaments.reports.wording import NOTHING, counted, elo, percent, rate_interval, rating_interval
-from catanbot.tournaments.statistics import Rate, Standing, Summary
 from catanbot_compiler.diagnostics.excerpt import printable
 
 _Columns = list[tuple[str, Callable[[Standing], str]]]

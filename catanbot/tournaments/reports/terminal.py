@@ -6,9 +6,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from catanbot.stats import Summary
 from catanbot.tournaments.reports import tables
 from catanbot.tournaments.reports.wording import NOTHING, overview, percent, rate_interval
-from catanbot.tournaments.statistics import Summary
 
 _MOST_PLAYERS_HEAD_TO_HEAD = 8
 _WIDEST_UNFOLDED_HEADING = 8

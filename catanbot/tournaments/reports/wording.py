@@ -1,6 +1,6 @@
 """Figures as people read them."""
 
-from catanbot.tournaments.statistics import Rate, Rating, Summary
+from catanbot.stats import Rate, Rating, Summary
 
 NOTHING = "-"
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
-from catanbot.files import BadFile, blamed_on
+from catanbot.support.files import BadFile, blamed_on
 from catanbot_runtime.errors import FormatError
 
 APPLICATION_ID = int.from_bytes(b"Ctan")

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from catanbot.hosting.agents.forfeit import marked
-from catanbot.tournaments.answers import play_answers
+from catanbot.players.agents.forfeit import marked
 from catanbot.tournaments.entrants import Entrant
 from catanbot.tournaments.fixtures import Recorded
+from catanbot.tournaments.game_codec import play_answers
 from catanbot.tournaments.store import rows
 from catanbot.tournaments.store.database import connect, damage, errors_blamed_on
 from catanbot.tournaments.store.rows import Header, Row

@@ -11,11 +11,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from catanbot.hosting.agents.forfeit import Forfeit
+from catanbot.players.agents.forfeit import Forfeit
 from catanbot.players.spec import PlayerSpec
+from catanbot.stats.outcomes import GameOutcome, Rotation, SeatOutcome
 from catanbot.tournaments.entrants import Entrant
 from catanbot.tournaments.fixtures import Recorded, Rules
-from catanbot.tournaments.outcomes import GameOutcome, Rotation, SeatOutcome
 from catanbot.tournaments.store.database import damage
 from catanbot_compiler.syntax.source import normalise, text_hash
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
+from catanbot.stats import Rate
+from catanbot.stats.gain import Gain
 from catanbot.tournaments.reports.data import finding_as_json
 from catanbot.tournaments.reports.wording import counted, percent, rate_interval
-from catanbot.tournaments.statistics import Rate
-from catanbot.tournaments.statistics.gain import Gain
 
 
 class Change(Struct, frozen=True):

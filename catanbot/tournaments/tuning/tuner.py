@@ -10,17 +10,17 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 
-from catanbot.files import BadFile, blamed_on
 from catanbot.players.registry import is_player_name
 from catanbot.players.spec import split_settings
+from catanbot.stats.gain import gain_over_par, paired_gain, rate_of
+from catanbot.stats.outcomes import Rotation
+from catanbot.support.files import BadFile, blamed_on
 from catanbot.tournaments.entrants import Entrant, entrants_from
 from catanbot.tournaments.fixtures import Fixture, Rules
-from catanbot.tournaments.matches import Headway, Progress, check_seats, unreported, wins_and_finished
-from catanbot.tournaments.outcomes import Rotation
-from catanbot.tournaments.pools import open_pool
-from catanbot.tournaments.run import Run, open_run
+from catanbot.tournaments.progress import Headway, Progress, check_seats, unreported, wins_and_finished
+from catanbot.tournaments.run.pools import open_pool
+from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import Schedule, rotations_for
-from catanbot.tournaments.statistics.gain import gain_over_par, paired_gain, rate_of
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import Change, Tuning
 from catanbot.tournaments.tuning.rewriting import in_encoding_of, rewrite

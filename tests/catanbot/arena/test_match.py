@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from catanbot.arena import match
-from catanbot.arena.guest import Guest
-from catanbot.arena.peer import Opponent
+from catanbot.arena.catanatron_compat import Opponent
+from catanbot.arena.player_adapter import Guest
 from catanbot.players.spec import PlayerSpec
 from tests.support.cli import run, run_json
 

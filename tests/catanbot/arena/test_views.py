@@ -8,17 +8,17 @@ from catanatron.models.actions import generate_playable_actions
 
 import catanbot
 from catanbot import View
-from catanbot.arena import peer
+from catanbot.arena import catanatron_compat
 from catanbot.arena.actions import option_for
-from catanbot.arena.chart import Chart
-from catanbot.arena.guest import Guest
+from catanbot.arena.board_mapping import Chart
 from catanbot.arena.match import new_game
+from catanbot.arena.player_adapter import Guest
 from catanbot.players.protocol import PlayerError
 from catanbot_runtime.model.board_state import SHORTEST_LONGEST_ROAD, award_holder
 from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES
 from catanbot_runtime.rules.movegen import legal_options
 
-OURS = dict(zip((*peer.RESOURCES, None), (*RESOURCES, None), strict=True))
+OURS = dict(zip((*catanatron_compat.RESOURCES, None), (*RESOURCES, None), strict=True))
 
 
 class Watched:
@@ -33,7 +33,7 @@ class Watched:
 
 def decisions(seats, seed):
     """The game and the view before each move. Every seat is a guest, and one is random so as to make rare moves."""
-    game = new_game(peer.Opponent.RANDOM, seats, seed)
+    game = new_game(catanatron_compat.Opponent.RANDOM, seats, seed)
     players = [Watched(catanbot.player("house" if seat else "random", seed).choose) for seat in range(seats)]
     guests = [Guest(player, game, seat) for seat, player in enumerate(players)]
     while game.winning_color() is None:
@@ -65,15 +65,15 @@ def check_seats(game, view, chart):
         assert set(seat.roads) == {chart.edge(nodes) for nodes in pieces["ROAD"]}
         assert seat.points == fact(game, seat.index, "VICTORY_POINTS")
         assert seat.knights == fact(game, seat.index, "PLAYED_KNIGHT")
-        assert seat.hand.total == sum(held(game, seat.index, peer.RESOURCES))
-        assert seat.dev.total == sum(held(game, seat.index, peer.DEV_CARDS))
+        assert seat.hand.total == sum(held(game, seat.index, catanatron_compat.RESOURCES))
+        assert seat.dev.total == sum(held(game, seat.index, catanatron_compat.DEV_CARDS))
 
 
 def check_table(game, view, chart):
     state = game.state
     assert (view.seat, view.current) == (state.current_player_index, state.current_turn_index)
-    assert [view.hand[name] for name in RESOURCES] == held(game, view.seat, peer.RESOURCES)
-    assert [view.dev[name] for name in DEV_CARDS] == held(game, view.seat, peer.DEV_CARDS)
+    assert [view.hand[name] for name in RESOURCES] == held(game, view.seat, catanatron_compat.RESOURCES)
+    assert [view.dev[name] for name in DEV_CARDS] == held(game, view.seat, catanatron_compat.DEV_CARDS)
     assert [view.bank[name] for name in RESOURCES] == state.resource_freqdeck
     assert (view.deck, view.robber) == (len(state.development_listdeck), chart.hexes[state.board.robber_coordinate])
     assert (view.rolled, view.turn == 0) == (fact(game, view.current, "HAS_ROLLED"), state.is_initial_build_phase)
@@ -133,7 +133,10 @@ def with_secrets_redealt(game, seat, generator):
     """A copy in which rivals hold other cards, as many of them, and the deck has other cards in another order."""
     other = game.copy()
     rivals = [rival for rival in range(len(game.state.colors)) if rival != seat]
-    for names, pile in ((peer.RESOURCES, []), (peer.DEV_CARDS, other.state.development_listdeck)):
+    for names, pile in (
+        (catanatron_compat.RESOURCES, []),
+        (catanatron_compat.DEV_CARDS, other.state.development_listdeck),
+    ):
         hands = {rival: Counter(dict(zip(names, held(game, rival, names), strict=True))) for rival in rivals}
         pile.extend(card for hand in hands.values() for card in hand.elements())
         generator.shuffle(pile)
@@ -141,7 +144,7 @@ def with_secrets_redealt(game, seat, generator):
             dealt = Counter(pile.pop() for _ in range(hand.total()))
             other.state.player_state.update({f"P{rival}_{name}_IN_HAND": dealt[name] for name in names})
     other.state.actions = [
-        action._replace(value=generator.choice(peer.DEV_CARDS))
+        action._replace(value=generator.choice(catanatron_compat.DEV_CARDS))
         if action.action_type.name == "BUY_DEVELOPMENT_CARD" and action.color != game.state.colors[seat]
         else action
         for action in game.state.actions
@@ -161,7 +164,7 @@ def test_a_view_does_not_depend_on_hidden_cards():
 
 
 def test_a_decision_with_no_option_in_common_is_counted():
-    game = new_game(peer.Opponent.RANDOM, 2, 1)
+    game = new_game(catanatron_compat.Opponent.RANDOM, 2, 1)
     guest, first = Guest(catanbot.player("house"), game, 0), generate_playable_actions(game.state)[0]
     foreign = first._replace(action_type=type(first.action_type).END_TURN, value=None)
     assert guest.decide(game, [foreign]) == foreign
@@ -170,6 +173,6 @@ def test_a_decision_with_no_option_in_common_is_counted():
 
 @pytest.mark.parametrize("answer", [-1, 54, True, None, catanbot.Offer({"ore": 1}, {"wool": 1})])
 def test_an_illegal_answer_is_the_players_fault(answer):
-    game = new_game(peer.Opponent.RANDOM, 2, 1)
+    game = new_game(catanatron_compat.Opponent.RANDOM, 2, 1)
     with pytest.raises(PlayerError, match="answered illegally"):
         Guest(Watched(lambda view: answer), game, 0).decide(game, generate_playable_actions(game.state))

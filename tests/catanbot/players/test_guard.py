@@ -3,8 +3,8 @@
 import pytest
 
 import catanbot
+from catanbot.game_loop import play_game
 from catanbot.players.guard import Guarded
-from catanbot.playing import play_game
 from catanbot_runtime.model.moves import Accept, Cancel, Confirm, Decline, EndTurn, Knight, Offer, Robber
 from tests.support.games import CITY, ROAD, UPPER, Table
 

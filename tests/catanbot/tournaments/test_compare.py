@@ -6,9 +6,9 @@ from statistics import fmean
 import pytest
 
 import catanbot
-from catanbot.tournaments.statistics.sequential import SequentialTest
+from catanbot.stats.sequential import SequentialTest
+from tests.catanbot.stats.simulated import sequential_trial
 from tests.catanbot.tournaments.running import sql
-from tests.catanbot.tournaments.simulated import sequential_trial
 from tests.support.cli import run, run_json
 
 SHORT = {"seed": 1, "target": 4, "max_offers": 0, "workers": 1}

@@ -10,9 +10,9 @@ import msgspec
 import pytest
 from rich.console import Console
 
+from catanbot.stats import Summary, summarise
 from catanbot.tournaments.reports import csv_report, html_report, json_report, terminal_report
-from catanbot.tournaments.statistics import Summary, summarise
-from tests.catanbot.tournaments.simulated import labels, rotation, tournament
+from tests.catanbot.stats.simulated import labels, rotation, tournament
 
 SHOWN_AS = {
     "=cmd|' /C calc'!A0": "=cmd|' /C calc'!A0",

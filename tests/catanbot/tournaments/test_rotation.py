@@ -4,8 +4,8 @@ import pytest
 from catanbot import FormatError, Game, Offer, compile_bot
 from catanbot.players.spec import PlayerSpec
 from catanbot.tournaments import worker
-from catanbot.tournaments.answers import pack_answers, play_answers
 from catanbot.tournaments.fixtures import Fixture, Rules
+from catanbot.tournaments.game_codec import pack_answers, play_answers
 from catanbot.tournaments.rotation import Job, play_rotation
 
 JOB = Job(7, Fixture((4, 0, 2), seed=11), tuple(map(PlayerSpec.parse, ["starter", "house", "random"])), Rules(target=7))

@@ -8,9 +8,9 @@ import pytest
 
 from catanbot import BadFile, Record, compile_bot
 from catanbot.players.spec import PlayerSpec
-from catanbot.tournaments import pools, run
 from catanbot.tournaments.entrants import Entrant, entrants_from
 from catanbot.tournaments.fixtures import Fixture
+from catanbot.tournaments.run import pools, run
 from catanbot.tournaments.store import database
 from catanbot.tournaments.store.reader import open_reader
 from tests.catanbot.tournaments.running import (

@@ -8,15 +8,15 @@ from litestar import get, post
 from litestar.params import JSONBody, QueryParameter
 from litestar.status_codes import HTTP_200_OK
 
-from catanbot.hosting.server.call import Call
-from catanbot.hosting.server.routes.parameters import OPTIONAL_PLY, AtPly, GameId, Since
-from catanbot.hosting.server.table import Table
-from catanbot.hosting.workshop.bench import bench_of
-from catanbot.hosting.workshop.forms import Link, Question
+from catanbot.hosting.server.api.request import Call
+from catanbot.hosting.server.api.routes.parameters import OPTIONAL_PLY, AtPly, GameId, Since
+from catanbot.hosting.server.games.table import Table
+from catanbot.hosting.workshop.schemas import Link, Question
+from catanbot.hosting.workshop.state import bench_of
 from catanbot.hosting.workshop.watching.archive import is_record
-from catanbot.hosting.workshop.watching.asking import Answer, ask
-from catanbot.hosting.workshop.watching.scenes import Scene, scene
-from catanbot.hosting.workshop.watching.sitting import Sitting
+from catanbot.hosting.workshop.watching.frames import Scene, scene
+from catanbot.hosting.workshop.watching.viewer import Sitting
+from catanbot.hosting.workshop.watching.why import Answer, ask
 
 _LONGEST_RECORD = 10_000_000  # bytes; a game of a thousand turns has about a tenth of that
 _SECONDS_TO_HOLD_A_REPLY = 25

@@ -4,10 +4,10 @@ from litestar import delete, get, post
 from litestar.params import JSONBody
 from litestar.status_codes import HTTP_200_OK
 
-from catanbot.hosting.server.call import Call
-from catanbot.hosting.workshop.bench import bench_of
-from catanbot.hosting.workshop.forms import Trial
+from catanbot.hosting.server.api.request import Call
 from catanbot.hosting.workshop.measuring import Progress
+from catanbot.hosting.workshop.schemas import Trial
+from catanbot.hosting.workshop.state import bench_of
 
 
 @post("/measure")

@@ -7,12 +7,12 @@ from litestar import Response, get
 from litestar.params import FromPath
 from msgspec import Struct
 
-from catanbot.hosting.server.admission import MOST_PEOPLE_BESIDE_A_LONG_THINKER
-from catanbot.hosting.server.call import Call
-from catanbot.hosting.server.forms import HIGHEST_TARGET, LONGEST_NAME
-from catanbot.hosting.server.problems import Problem
-from catanbot.hosting.workshop.bench import bench_of
-from catanbot.hosting.workshop.forms import Draft
+from catanbot.hosting.server.api.request import Call
+from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.games.admission import MOST_PEOPLE_BESIDE_A_LONG_THINKER
+from catanbot.hosting.server.schemas import HIGHEST_TARGET, LONGEST_NAME
+from catanbot.hosting.workshop.schemas import Draft
+from catanbot.hosting.workshop.state import bench_of
 from catanbot.players.registry import bots
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.model.cards import RESOURCES

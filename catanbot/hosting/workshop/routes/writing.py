@@ -7,11 +7,11 @@ from litestar.params import JSONBody
 from litestar.status_codes import HTTP_200_OK
 from msgspec import Struct
 
-from catanbot.hosting.server.call import Call
-from catanbot.hosting.server.problems import Problem
-from catanbot.hosting.workshop.bench import bench_of
-from catanbot.hosting.workshop.forms import Caret, Draft, Listing, Text
+from catanbot.hosting.server.api.request import Call
+from catanbot.hosting.server.errors import Problem
 from catanbot.hosting.workshop.library import SavedBot, Version
+from catanbot.hosting.workshop.schemas import Caret, Draft, Listing, Text
+from catanbot.hosting.workshop.state import bench_of
 from catanbot.hosting.workshop.writing import checking, completing
 from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
 from catanbot_compiler.diagnostics.errors import BotError

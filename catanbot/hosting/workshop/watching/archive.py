@@ -7,11 +7,11 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from catanbot.files import BadFile, load_record, write_new
-from catanbot.hosting.server.problems import Problem
-from catanbot.hosting.server.table import Table
-from catanbot.hosting.workshop.watching.reel import Reel
-from catanbot.hosting.workshop.watching.sitting import Sitting
+from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.games.table import Table
+from catanbot.hosting.workshop.watching.timeline import Reel
+from catanbot.hosting.workshop.watching.viewer import Sitting
+from catanbot.support.files import BadFile, load_record, write_new
 from catanbot_runtime.errors import FormatError
 from catanbot_runtime.game.record import Record
 

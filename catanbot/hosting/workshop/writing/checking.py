@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from catanbot.hosting.workshop.writing.words import Span, colours
+from catanbot.hosting.workshop.writing.highlight import Span, colours
 from catanbot_compiler.cost.itemise import PartCosts, costs_by_part
 from catanbot_compiler.diagnostics.errors import MOST_RENDERED, BotError, Refusal
 from catanbot_compiler.diagnostics.excerpt import locate

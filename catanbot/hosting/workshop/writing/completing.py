@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
+from catanbot.hosting.workshop.writing.highlight import Sort, notes_of, tokens_of
 from catanbot.hosting.workshop.writing.manual import glossary
-from catanbot.hosting.workshop.writing.words import Sort, notes_of, tokens_of
 from catanbot_compiler.check.library import library
 from catanbot_compiler.language import builtins
 from catanbot_compiler.language.kinds import Kind

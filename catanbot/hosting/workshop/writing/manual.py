@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from catanbot.hosting.workshop.writing.words import colours, tokens_of
+from catanbot.hosting.workshop.writing.highlight import colours, tokens_of
 
 _NAME = "language.md"
 

@@ -9,8 +9,8 @@ from litestar import Litestar, asgi, get
 from litestar.types import Receive, Scope, Send
 
 from catanbot.hosting.server import create_app
-from catanbot.hosting.server.call import Call
-from catanbot.hosting.server.journal import Journal
+from catanbot.hosting.server.api.request import Call
+from catanbot.hosting.server.storage.repository import Journal
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, Api, configured, in_thread, refusal
 from tests.support.cli import run
 

@@ -6,8 +6,8 @@ import pytest
 
 import catanbot
 from catanbot.hosting.server import Limits
-from catanbot.hosting.server.heads import LONGEST_HEAD
-from catanbot.hosting.server.table import MOST_POLLS_FOR_A_SEAT
+from catanbot.hosting.server.api.header_limit import LONGEST_HEAD
+from catanbot.hosting.server.games.table import MOST_POLLS_FOR_A_SEAT
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, PATIENCE, as_command, eventually, refusal, served
 
 JSON = {"Content-Type": "application/json"}
@@ -41,7 +41,7 @@ def test_the_longest_bot_fits_however_it_is_escaped(api):
 
 
 def test_a_body_that_never_comes_is_given_up(api, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.call.SECONDS_TO_SEND_A_BODY", 0.01)
+    monkeypatch.setattr("catanbot.hosting.server.api.request.SECONDS_TO_SEND_A_BODY", 0.01)
     with socket.create_connection((api.base_url.host, api.base_url.port)) as connection:
         connection.sendall(b"POST /api/bots HTTP/1.1\r\nHost: here\r\nContent-Length: 10\r\n\r\n{")
         assert connection.recv(12) == b"HTTP/1.1 408"
@@ -107,7 +107,7 @@ def test_looking_back_holds_up_no_other_game_and_ends_when_its_client_hangs_up(a
         replays.append(asyncio.current_task())
         await asyncio.Event().wait()
 
-    monkeypatch.setattr("catanbot.hosting.server.lobby.play_on_between_requests", endless_replay)
+    monkeypatch.setattr("catanbot.hosting.server.games.lobby.play_on_between_requests", endless_replay)
     table = api.table(OPEN, OPEN)
     table.move(0)
     with sent(api, f"GET /api/games/{table.id}/state?ply=0 HTTP/1.1\r\nHost: here\r\n\r\n"):

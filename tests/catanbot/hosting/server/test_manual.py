@@ -10,7 +10,7 @@ import pytest
 from litestar import Litestar
 
 import catanbot
-from catanbot.hosting.server.problems import CODES
+from catanbot.hosting.server.errors import CODES
 from tests.catanbot.hosting.server.serving import ROOT
 from tests.support.cli import run
 

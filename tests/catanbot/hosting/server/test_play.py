@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 import catanbot
-from catanbot.playing import play_game
+from catanbot.game_loop import play_game
 from catanbot_runtime.rng import derive
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, eventually, refusal, served
 
@@ -104,7 +104,7 @@ def test_the_house_answers_for_an_absent_player_who_can_come_back(api, monkeypat
     table = api.table(OPEN, OPEN, seat_timeout=0.05, target=20)
     eventually(lambda: table.read()["away"] == [0, 1])
     # From here on only an absentee is hurried, so that coming back is no race against the clock.
-    monkeypatch.setattr("catanbot.hosting.server.table.SECONDS_FOR_AN_ABSENTEE", 0.05)
+    monkeypatch.setattr("catanbot.hosting.server.games.table.SECONDS_FOR_AN_ABSENTEE", 0.05)
     table.inside().setup = replace(table.inside().setup, seat_timeout=3600)
     assert 60 < table.read("pending", 0, wait=60)["seconds_left"] <= 3600
     eventually(lambda: table.intend(0, ply=table.read("pending", 0, wait=60)["ply"], index=0).status_code == 200)
@@ -113,7 +113,7 @@ def test_the_house_answers_for_an_absent_player_who_can_come_back(api, monkeypat
 
 
 def test_a_known_absentee_is_not_waited_for_again(tmp_path, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.table.SECONDS_FOR_AN_ABSENTEE", 0)
+    monkeypatch.setattr("catanbot.hosting.server.games.table.SECONDS_FOR_AN_ABSENTEE", 0)
     with served(tmp_path, seat_timeout=0.3) as api:
         summary = api.table(OPEN, HOUSE, target=20, max_turns=300).ending()  # else it would take minutes
     assert (summary["status"], summary["away"], summary["result"]["forfeits"]) == ("finished", [0], [])

@@ -9,8 +9,8 @@ import httpx
 import pytest
 
 import catanbot
-from catanbot.hosting.server.journal import DATA_FORMAT, Journal
-from catanbot.hosting.server.lobby import Lobby
+from catanbot.hosting.server.games.lobby import Lobby
+from catanbot.hosting.server.storage.repository import DATA_FORMAT, Journal
 from tests.catanbot.hosting.server.serving import (
     HOUSE,
     OPEN,

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 import catanbot
-from catanbot.hosting.server.pacing import Pacer
+from catanbot.hosting.server.games.pacing import Pacer
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.turn_state import Decision
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, refusal, served
@@ -49,7 +49,7 @@ def test_the_walk_covers_every_route(api):
 
 
 def test_no_route_tells_a_game_from_one_with_other_secrets(api, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.routes.streams.SECONDS_BETWEEN_HEARTBEATS", 0.001)
+    monkeypatch.setattr("catanbot.hosting.server.api.routes.streams.SECONDS_BETWEEN_HEARTBEATS", 0.001)
     table = api.table(OPEN, OPEN, OPEN, OPEN, seed=12)
     inside, house = table.inside(), catanbot.player("house")
     game, setup = inside.game, inside.setup

@@ -6,8 +6,8 @@ import psutil
 import pytest
 
 import catanbot
-from catanbot.hosting.agents.player import AgentPlayer
-from catanbot.hosting.agents.registration import agent_entry
+from catanbot.players.agents.player import AgentPlayer
+from catanbot.players.agents.registration import agent_entry
 from catanbot.players.entry import Entry
 from catanbot.players.registry import register, unregister
 from tests.catanbot.hosting.server import players

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import httpx
 
 from catanbot.hosting.workshop.app import create_workshop, owner_key
-from catanbot.hosting.workshop.gate import KEY_HEADER
+from catanbot.hosting.workshop.auth import KEY_HEADER
 from tests.catanbot.hosting.server.serving import PATIENCE, in_thread
 
 SHARED_HOST = "laptop.test"

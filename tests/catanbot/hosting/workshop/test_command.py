@@ -9,7 +9,7 @@ import sys
 import httpx
 import pytest
 
-from catanbot.hosting.workshop.gate import KEY_HEADER
+from catanbot.hosting.workshop.auth import KEY_HEADER
 from tests.catanbot.hosting.server.serving import PATIENCE, eventually
 from tests.support.cli import run
 
@@ -46,7 +46,7 @@ def test_it_opens_the_browser_at_the_owners_link_and_closes_on_ctrl_c(tmp_path):
     ],
 )
 def test_wrong_usage_says_what_to_give(tmp_path, monkeypatch, flags, advice):
-    monkeypatch.setattr("catanbot.hosting.server.listening.listen", lambda *_, **__: pytest.fail("it listened"))
+    monkeypatch.setattr("catanbot.hosting.server.run.listen", lambda *_, **__: pytest.fail("it listened"))
     assert advice in run("workshop", "--data", tmp_path, *flags, status=2).stderr
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from catanbot import BadFile
-from catanbot.hosting.workshop.forms import Draft
 from catanbot.hosting.workshop.library import Library
+from catanbot.hosting.workshop.schemas import Draft
 
 SAMPLE = Path(__file__).parent / "samples" / "format1.sqlite"
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import catanbot
 from catanbot.hosting.workshop.writing.checking import check
 from catanbot.hosting.workshop.writing.completing import complete
+from catanbot.hosting.workshop.writing.highlight import colours
 from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
-from catanbot.hosting.workshop.writing.words import colours
 from catanbot_compiler.language.builtins import BUILT_IN_VALUES, FIELDS, PARAMETER_KINDS, PARTS
 from catanbot_compiler.language.kinds import Kind
 

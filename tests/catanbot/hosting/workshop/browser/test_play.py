@@ -74,7 +74,9 @@ class Person:
 
 
 def test_a_person_plays_a_whole_game_with_a_trade_a_discard_and_a_robbery(page, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.admission.secret_seed", lambda: 543)  # any will do, but this is short
+    monkeypatch.setattr(
+        "catanbot.hosting.server.games.admission.secret_seed", lambda: 543
+    )  # any will do, but this is short
     write(page, OBLIGING)
     go(page, "Play")
     seat(page, "person", "draft", target=3)
@@ -103,7 +105,7 @@ def buying_cards(view):
 
 
 def test_every_development_card_is_played(page, workshop, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.admission.secret_seed", lambda: CARD_SEED)
+    monkeypatch.setattr("catanbot.hosting.server.games.admission.secret_seed", lambda: CARD_SEED)
     table, game = workshop.api.table(OPEN, OPEN, max_offers=0), Game(2, CARD_SEED, max_offers=0)
     clicks = {
         "play a knight": ["Play a knight"],

@@ -9,7 +9,7 @@ PIPS = "score: 360 * cards_per_roll + 100 * victory_points + 20 * hand_build_pro
 
 
 def test_a_game_is_watched_to_its_end_saved_and_opened_again(page, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.admission.secret_seed", lambda: 1)
+    monkeypatch.setattr("catanbot.hosting.server.games.admission.secret_seed", lambda: 1)
     go(page, "Watch")
     seat(page, "draft", "policy:house", target=3)
     button(page, "Start the game").click()

@@ -1,0 +1,51 @@
+"""A player of ours at Catanatron's table."""
+
+from collections.abc import Sequence
+from operator import index
+from typing import SupportsIndex
+
+from catanbot.arena import catanatron_compat
+from catanbot.arena.actions import option_for
+from catanbot.arena.view_adapter import Witness
+from catanbot.players.loader import describe
+from catanbot.players.protocol import Player, PlayerError
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.moves import Option
+
+
+class Guest:
+    """Decides as Catanatron's players do, for one seat of one game.
+
+    `unmapped` counts the decisions that could not be put to the player. Catanatron's first action is played for those.
+    """
+
+    def __init__(self, player: Player, game: catanatron_compat.PeerGame, seat: int) -> None:
+        self._player, self._witness = player, Witness(game, seat)
+        self.unmapped = 0
+
+    def decide(
+        self, game: catanatron_compat.PeerGame, playable: Sequence[catanatron_compat.PeerAction]
+    ) -> catanatron_compat.PeerAction:
+        if game.state.is_discarding and not catanatron_compat.lets_players_discard(game.state):
+            return playable[0]
+        actions = {option_for(action, self._witness.chart, game.state.colors): action for action in playable}
+        view = self._witness.view(actions)
+        if view is None:
+            self.unmapped += 1
+            return playable[0]
+        return actions[self._choice(view)]
+
+    def _choice(self, view: View) -> Option:
+        assert view.decision is not None
+        options, blamed = view.decision.options, f"the player in seat {view.seat} at ply {view.ply}"
+        try:
+            answer = self._player.choose(view)
+        except Exception as error:
+            raise PlayerError(f"{blamed} failed: {describe(error)}") from error
+        if (
+            isinstance(answer, bool)
+            or not isinstance(answer, SupportsIndex)
+            or index(answer) not in range(len(options))
+        ):
+            raise PlayerError(f"{blamed} answered illegally: {answer!r} is not an index from 0 to {len(options) - 1}")
+        return options[answer]

@@ -1,0 +1,130 @@
+"""Builds an explanation from the very deliberation that made the choice, so the two cannot disagree."""
+
+from functools import cached_property, lru_cache
+from math import fsum
+from typing import NamedTuple
+
+from catanbot.explain.explanation import Explanation, RankedOption, Share
+from catanbot.explain.move_text import words_for, words_for_line
+from catanbot.formulas.compiling import CompiledBot
+from catanbot_compiler.breakdown import Breakdown
+from catanbot_runtime.model import moves
+from catanbot_runtime.model.packing import covers
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.search.principal_variation import Prospect, prospect_of_move, prospect_of_trade
+from catanbot_runtime.search.root import Choice, Deliberation
+
+_TRADING = moves.Offer | moves.Accept | moves.Decline | moves.Confirm | moves.Cancel
+
+
+class _Scores(NamedTuple):
+    """Each tuple is a score followed by the values of its pieces."""
+
+    own: tuple[float, ...]
+    best_rival: tuple[float, ...]
+    rival_seat: int
+
+
+@lru_cache(maxsize=16)
+def _breakdown(compiled: CompiledBot, part: str) -> Breakdown:
+    return Breakdown(compiled._analysis, part)
+
+
+def explanation_of(deliberation: Deliberation, choice: Choice, compiled: CompiledBot) -> Explanation:
+    view, working = deliberation.view, _Working(deliberation, compiled)
+    options = tuple(map(working.option, working.ranking(choice)))
+    return Explanation(view.seat, view.ply, deliberation.decision.kind, choice, options)
+
+
+class _Working:
+    def __init__(self, deliberation: Deliberation, compiled: CompiledBot) -> None:
+        self._deliberation, self._compiled = deliberation, compiled
+        self._options, self._position = deliberation.decision.options, deliberation.view.position
+        self._ranks = deliberation.ranks | deliberation.offer_ranks
+        if self._ranks and deliberation.decision.kind in ("answer", "confirm"):
+            self._ranks[len(self._options) - 1] = (0.0, 1)  # no trade, which a trade has to beat
+        self._scored: dict[Position, _Scores] = {}
+
+    def ranking(self, choice: Choice) -> list[int]:
+        """An offer above zero goes before any move, unless the bot ran out of steps; other offers go after them."""
+
+        def standing(index: int) -> tuple[bool, bool, int, tuple[float, ...]]:
+            rank, is_offer = self._ranks.get(index, ()), index in self._deliberation.offer_ranks
+            group = 0 if not is_offer else 1 if rank[0] > 0 and not choice.fallback else -1
+            return index == choice.index, bool(rank), group, rank
+
+        return sorted(range(len(self._options)), key=standing, reverse=True)
+
+    def option(self, index: int) -> RankedOption:
+        move = self._options[index]
+        words, is_trade = words_for(move, self._position), isinstance(move, _TRADING)
+        if index not in self._ranks:
+            return RankedOption(index, move, words, is_trade=is_trade)
+        value = self._ranks[index][0]
+        part, part_values = self._deliberation.asked.get(index, (None, ()))
+        if isinstance(move, moves.Offer) and not covers(self._position.unseen_cards(), move.get.packed):
+            words += ", which no rival holds"
+            if part is None:
+                return RankedOption(index, move, words, value, is_trade)
+        prospect = (prospect_of_trade if is_trade else prospect_of_move)(self._deliberation, move)
+        after, before = self._expected(prospect), self._without_trade if is_trade else self._scores(self._position)
+        return RankedOption(
+            index,
+            move,
+            words,
+            value,
+            is_trade,
+            line=words_for_line(prospect.line),
+            own_score=after.own[0],
+            best_rival_score=after.best_rival[0],
+            best_rival=after.rival_seat,
+            best_rival_before=before.rival_seat,
+            shares=self._score_shares(before, after),
+            part=part,
+            default=part_values[0] if part else None,
+            part_shares=self._part_shares(part, part_values) if part else (),
+        )
+
+    @cached_property
+    def _without_trade(self) -> _Scores:
+        return self._expected(prospect_of_trade(self._deliberation, None))
+
+    def _score_shares(self, before: _Scores, after: _Scores) -> tuple[Share, ...]:
+        return tuple(
+            Share(
+                *piece,
+                value=after.own[place],
+                added=after.own[place] - before.own[place],
+                rival_added=after.best_rival[place] - before.best_rival[place],
+            )
+            for place, piece in enumerate(_breakdown(self._compiled, "score").pieces, start=1)
+        )
+
+    def _part_shares(self, part: str, part_values: tuple[float, ...]) -> tuple[Share, ...]:
+        breakdown = _breakdown(self._compiled, part)
+        values = breakdown.values(self._position, self._position.seat, *part_values)
+        return tuple(Share(*piece, value) for piece, value in zip(breakdown.pieces, values, strict=True))
+
+    def _expected(self, prospect: Prospect) -> _Scores:
+        odds, scores = list(prospect.ends.values()), list(map(self._scores, prospect.ends))
+        own, rival = _means(odds, [each.own for each in scores]), _means(odds, [each.best_rival for each in scores])
+        return _Scores(own, rival, scores[odds.index(max(odds))].rival_seat)
+
+    def _scores(self, position: Position) -> _Scores:
+        if position not in self._scored:
+            score, breakdown = self._compiled._formula.score, _breakdown(self._compiled, "score")
+            rivals = (seat for seat in range(len(position.rival_cards)) if seat != position.seat)
+            best_rival = max(rivals, key=lambda seat: score(position, seat)[0])
+            own, rival = (
+                (score(position, seat)[0], *breakdown.values(position, seat)) for seat in (position.seat, best_rival)
+            )
+            self._scored[position] = _Scores(own, rival, best_rival)
+        return self._scored[position]
+
+
+def _means(odds: list[float], rows: list[tuple[float, ...]]) -> tuple[float, ...]:
+    """Measured from the first row, so that what chance leaves alone shows no change."""
+    return tuple(
+        column[0] + fsum(share * (value - column[0]) for share, value in zip(odds, column, strict=True))
+        for column in zip(*rows, strict=True)
+    )

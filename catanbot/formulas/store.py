@@ -1,0 +1,200 @@
+"""Bots compiled once, at upload, and loaded by hash in any later process.
+
+    format                  which layout this is
+    texts/HASH.bot          the truth
+    code/cpython-311/HASH   made from the text, and made again whenever its seal does not fit
+    drafts/                 files being written
+
+Every file is renamed into place whole, and two writers of one name write the same bot, so nothing is locked.
+"""
+
+import hashlib
+import marshal
+import os
+import re
+import secrets
+import sys
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+from functools import cache, partial
+from importlib.util import MAGIC_NUMBER
+from pathlib import Path
+from threading import Condition
+from typing import NamedTuple, TypeGuard
+
+from cachetools import LRUCache, cached
+
+from catanbot.formulas.compiling import CompiledBot, checked_text
+from catanbot.support.files import BadFile, blamed_on
+from catanbot_compiler.backend.python.link import ObjectCode, link, translate
+from catanbot_compiler.fingerprint import FINGERPRINT
+from catanbot_compiler.language.short_names import short_name_table
+from catanbot_compiler.pipeline import analyse
+from catanbot_compiler.syntax.source import normalise, text_hash
+
+_FORMAT = b"catanbot bot store 1"
+_HASH = re.compile(r"[0-9a-f]{64}")
+_DRAFT = re.compile(r"[0-9a-f]{32}")
+_SUFFIX = ".bot"
+_SEAL_SIZE = hashlib.sha256().digest_size
+_LOADED_BOTS = 64
+_SECONDS_TO_ABANDON_A_DRAFT = 3600
+
+
+class _Build(NamedTuple):
+    max_steps: int
+    code: ObjectCode
+
+
+class BotStore(Collection[str]):
+    """A folder of bots, and the collection of their hashes. Threads and processes may share it.
+
+    It holds code that will be run, so only the host may write to the folder.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], *, short_names: Mapping[str, str] | None = None) -> None:
+        """Makes the folder if need be. Raises `BadFile` if it cannot, or if it holds a store of another format."""
+        self.path = Path(path).absolute()
+        self._texts, self._drafts = self.path / "texts", self.path / "drafts"
+        self._code = self.path / "code" / str(sys.implementation.cache_tag)
+        self._short_names = dict(short_name_table(short_names))
+        self._toolchain = _FORMAT + MAGIC_NUMBER + FINGERPRINT + repr(sorted(self._short_names.items())).encode()
+        self._cached_load = cached(LRUCache(_LOADED_BOTS), condition=Condition())(self._load)
+        with blamed_on(os.fspath(path)):
+            self._open()
+
+    def put(self, text: str) -> str:
+        """Check, compile and keep a bot, and give its hash; or raise `BotError`. On return it is safely on disk."""
+        text = normalise(checked_text(text))
+        bot_hash, contents = text_hash(text), text.encode("utf-8", "surrogatepass")
+        if self._read_build(bot_hash) is None:
+            self._write_build(bot_hash, self._compile(text))
+        if _contents_of(self._text_file(bot_hash)) != contents:
+            self._write(self._text_file(bot_hash), contents, synced=True)
+        _sync_folder(self._texts)  # even if another process wrote the text: it may not have come this far
+        return bot_hash
+
+    def get(self, bot_hash: str) -> CompiledBot:
+        """Raises `KeyError` for an unknown hash, and `BadFile` for a text that no longer matches it."""
+        if not _is_hash(bot_hash):
+            raise KeyError(bot_hash)
+        return self._cached_load(bot_hash)
+
+    def __contains__(self, bot_hash: object) -> bool:
+        return _is_hash(bot_hash) and self._text_file(bot_hash).is_file()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._hashes()))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self._hashes())
+
+    def __repr__(self) -> str:
+        return f"BotStore({str(self.path)!r})"
+
+    def _open(self) -> None:
+        if self.path.is_file():
+            raise BadFile(self.path, "it is a file, where a folder is needed")
+        marker = self.path / "format"
+        if not marker.exists():
+            self._write(marker, _FORMAT + b"\n", synced=True)
+            self._texts.mkdir(exist_ok=True)
+            _sync_folder(self.path)
+            _sync_folder(self.path.parent)
+        elif marker.read_bytes().strip() != _FORMAT:
+            raise BadFile(marker, f"it does not say {_FORMAT.decode()!r}; a newer catanbot may have made this store")
+        self._texts.mkdir(exist_ok=True)
+        with suppress(OSError):  # another process may be sweeping too, or this one may only read
+            for draft in self._drafts.iterdir():
+                # The folder may be an author's own, with drafts of another kind.
+                if _DRAFT.fullmatch(draft.name) and time.time() - draft.stat().st_mtime > _SECONDS_TO_ABANDON_A_DRAFT:
+                    draft.unlink()
+
+    def _hashes(self) -> Iterator[str]:
+        with os.scandir(self._texts) as entries:
+            names = (entry.name.removesuffix(_SUFFIX) for entry in entries if entry.name.endswith(_SUFFIX))
+            yield from filter(_is_hash, names)
+
+    def _text_file(self, bot_hash: str) -> Path:
+        return self._texts / (bot_hash + _SUFFIX)
+
+    def _load(self, bot_hash: str) -> CompiledBot:
+        text = self._read_text(bot_hash)
+        build = self._read_build(bot_hash)
+        if build is None:
+            build = self._compile(text)
+            with suppress(OSError):  # a full or read-only disk costs only time
+                self._write_build(bot_hash, build)
+        return CompiledBot(text, build.max_steps, link(build.code), cache(partial(analyse, text, self._short_names)))
+
+    def _read_text(self, bot_hash: str) -> str:
+        path = self._text_file(bot_hash)
+        contents = _contents_of(path)
+        if contents is None:
+            raise KeyError(bot_hash)
+        if hashlib.sha256(contents).hexdigest() != bot_hash:
+            raise BadFile(path, "the text no longer matches its hash; put the original bot in the store again")
+        return contents.decode("utf-8", "surrogatepass")
+
+    def _compile(self, text: str) -> _Build:
+        analysis = analyse(text, self._short_names)
+        return _Build(analysis.max_steps, translate(analysis.program, analysis.text, optimised=True))
+
+    def _seal(self, bot_hash: str, payload: bytes) -> bytes:
+        """One check for a file that is damaged, another bot's, or made by another compiler or Python."""
+        return hashlib.sha256(self._toolchain + bot_hash.encode() + payload).digest()
+
+    def _needs_compiling(self, bot_hash: str) -> bool:
+        """For the server, which must not compile in the process that answers requests."""
+        return bot_hash in self and self._read_build(bot_hash) is None
+
+    def _read_build(self, bot_hash: str) -> _Build | None:
+        try:
+            contents = (self._code / bot_hash).read_bytes()
+        except OSError:
+            return None
+        seal, payload = contents[:_SEAL_SIZE], contents[_SEAL_SIZE:]
+        if seal != self._seal(bot_hash, payload):
+            return None
+        max_steps, *code = marshal.loads(payload)
+        return _Build(max_steps, ObjectCode(*code))
+
+    def _write_build(self, bot_hash: str, build: _Build) -> None:
+        payload = marshal.dumps((build.max_steps, *build.code))
+        self._write(self._code / bot_hash, self._seal(bot_hash, payload) + payload, synced=False)
+
+    def _write(self, path: Path, contents: bytes, *, synced: bool) -> None:
+        for folder in (self._drafts, path.parent):
+            folder.mkdir(parents=True, exist_ok=True)
+        draft = self._drafts / secrets.token_hex(16)
+        try:
+            with draft.open("xb") as file:
+                file.write(contents)
+                if synced:
+                    file.flush()
+                    os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _is_hash(value: object) -> TypeGuard[str]:
+    return isinstance(value, str) and _HASH.fullmatch(value) is not None
+
+
+def _contents_of(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes()
+    except FileNotFoundError:
+        return None
+
+
+def _sync_folder(folder: Path) -> None:
+    """A rename survives a power cut only once its folder is on disk."""
+    with suppress(PermissionError):  # Windows opens no folder, and a parent need not be readable
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)

@@ -1,0 +1,93 @@
+"""What is told of a table, and to whom. Every reply about a game is made here, so this is the file to audit."""
+
+import time
+from typing import cast
+
+import msgspec
+from msgspec.structs import asdict
+
+from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.games.table import Table
+from catanbot.hosting.server.schemas import GameSummary, Log, OpenedGame, Outcome, Pending, PublicState
+from catanbot.players.agents.forfeit import credited, marked
+from catanbot_runtime.formats.view import ViewForm
+from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.record import Record
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.cards import Cards
+
+
+def summary(table: Table) -> GameSummary:
+    setup = table.setup
+    return GameSummary(
+        id=table.id,
+        status=table.status,
+        ply=table.game.ply,
+        to_act=table.to_act,
+        seats=setup.seats,
+        away=sorted(table.away),
+        target=setup.target,
+        max_offers=setup.max_offers,
+        max_turns=setup.max_turns,
+        seat_timeout=setup.seat_timeout,
+        beat=setup.beat,
+        seed_chosen=setup.seed_chosen,
+        result=None if table.live else _outcome(table),
+    )
+
+
+def opened(table: Table, tokens: list[str | None]) -> OpenedGame:
+    return OpenedGame(**asdict(summary(table)), tokens=tokens)
+
+
+def public_state(game: Game, *, cards_up: bool) -> PublicState:
+    """What a spectator sees. `cards_up` adds every seat's cards."""
+    view = game.view(0)
+    fields = msgspec.json.decode(view.to_json())
+    for form, seat in zip(fields["seats"], view.seats, strict=True):
+        form |= {"points": seat.points, "road_length": seat.road_length, "hand": None, "dev": None}
+        if cards_up:
+            own = game.view(seat.index)
+            form |= {"hand": dict(own.hand), "dev": dict(own.dev)}
+    return msgspec.convert(fields, PublicState, dec_hook=lambda _, counts: Cards.of(counts))
+
+
+def view_form(view: View) -> ViewForm:
+    """The view's own JSON, passed through untouched."""
+    return cast(ViewForm, msgspec.Raw(view.to_json()))
+
+
+def pending(table: Table, seat: int, *, with_view: bool) -> Pending:
+    view, is_asked = table.game.view(seat), table.to_act == seat
+    deadline = table.deadline() if is_asked else None
+    return Pending(
+        status=table.status,
+        seat=seat,
+        ply=view.ply,
+        to_act=table.to_act,
+        decision=view.decision if is_asked else None,
+        seconds_left=None if deadline is None else round(max(0, deadline - time.monotonic()), 3),
+        view=view_form(view) if with_view else None,
+    )
+
+
+def log(table: Table, seat: int | None, since: int) -> Log:
+    events = table.events(seat, since)
+    return Log(table.status, events, next=events[-1].ply + 1 if events else since)
+
+
+def record(table: Table) -> Record:
+    if table.live:
+        raise Problem("game_live", "a record holds every secret, so it is given only once the game has ended")
+    return table.game.record(marked(table.setup.player_names(), table.forfeits.values()))
+
+
+def _outcome(table: Table) -> Outcome:
+    game = table.game
+    views = map(game.view, range(game.seats))
+    return Outcome(
+        winner=credited(game.winner, table.forfeits.values()),
+        points=tuple(view.me.points + view.dev.victory_point for view in views),
+        forfeits=list(table.forfeits.values()),
+        seed=table.setup.seed,
+    )

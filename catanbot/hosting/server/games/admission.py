@@ -1,0 +1,59 @@
+"""Whether a table may open as it was asked for, and the setup that it then gets."""
+
+import time
+
+from msgspec.structs import replace
+
+from catanbot.formulas.store import BotStore
+from catanbot.hosting.server.config import Config
+from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.policies import Offered
+from catanbot.hosting.server.schemas import BotSeat, NewGame, OpenSeat, PolicySeat, Seat
+from catanbot.hosting.server.setup import Setup
+from catanbot.hosting.server.tokens import digest_of, new_token
+from catanbot_runtime.rng import secret_seed
+
+MOST_PEOPLE_BESIDE_A_LONG_THINKER = 1  # one may choose to wait, but not for others
+
+
+def admit(asked: NewGame, config: Config, offered: Offered, store: BotStore) -> tuple[Setup, list[str | None]]:
+    """The setup, and each open seat's token."""
+    tokens = [new_token() if isinstance(seat, OpenSeat) else None for seat in asked.seats]
+    open_seats = len(tokens) - tokens.count(None)
+    if asked.seed is not None and open_seats and not config.allow_seeds:
+        raise Problem("seed_refused", "a seed foretells the dice, so a table with an open seat takes a secret one")
+    seats = []
+    for place, seat in enumerate(asked.seats):
+        try:
+            seats.append(_checked(seat, len(tokens), open_seats, offered, store))
+        except ValueError as error:
+            raise Problem("bad_table", f"seats[{place}]: {error}") from None
+    setup = Setup(
+        seats=seats,
+        token_digests=[token and digest_of(token) for token in tokens],
+        seed=str(secret_seed() if asked.seed is None else int(asked.seed)),
+        seed_chosen=asked.seed is not None,
+        target=asked.target,
+        max_offers=asked.max_offers,
+        max_turns=asked.max_turns,
+        seat_timeout=asked.seat_timeout or config.seat_timeout,
+        beat=max(asked.beat, config.beat) if open_seats else asked.beat,
+        opened_at=time.time(),
+    )
+    return setup, tokens
+
+
+def _checked(seat: Seat, table_size: int, open_seats: int, offered: Offered, store: BotStore) -> Seat:
+    thinks_longer = False
+    if isinstance(seat, BotSeat):
+        if seat.hash not in store:
+            raise ValueError("there is no bot with that hash; upload it first")
+        thinks_longer = seat.think_longer
+    elif isinstance(seat, PolicySeat):
+        entry = offered.find(seat.name)
+        if table_size not in entry.seats:
+            raise ValueError(f"{entry.name} plays at tables of {', '.join(map(str, entry.seats))} seats")
+        seat, thinks_longer = replace(seat, name=entry.name), bool(entry.defaults.get("think_longer"))
+    if thinks_longer and open_seats > MOST_PEOPLE_BESIDE_A_LONG_THINKER:
+        raise ValueError("think_longer is refused at a table with two or more open seats")
+    return seat

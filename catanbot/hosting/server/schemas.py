@@ -1,0 +1,241 @@
+"""The JSON of requests and replies. The OpenAPI document is made from these."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from catanbot.hosting.server.errors import Code
+from catanbot.players.agents.forfeit import Forfeit
+from catanbot.players.claims import Claim, Cost
+from catanbot.players.entry import Tier
+from catanbot_compiler.diagnostics import errors
+from catanbot_runtime.formats.board import BoardForm
+from catanbot_runtime.formats.codec import Form, Natural
+from catanbot_runtime.formats.position import CardsForm, DevCardsForm
+from catanbot_runtime.formats.view import ViewForm
+from catanbot_runtime.model.events import Event
+from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.moves import Offer, Option
+from catanbot_runtime.model.ruleset import LOWEST_TARGET
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET, Decision, Phase
+from catanbot_runtime.search.root import MAX_DEPTH
+
+API_VERSION = 1
+
+# With these a game's length, and so its memory, is bounded.
+HIGHEST_TARGET, MOST_OFFERS, MOST_TURNS = 20, 10, DEFAULT_MAX_TURNS
+
+LONGEST_NAME = 40
+
+Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+Status = Literal["live", "finished", "abandoned"]
+
+
+class Health(Struct):
+    status: Literal["ok"]
+    version: str
+    api: int
+    live_tables: int
+
+
+class Policy(Struct):
+    name: str
+    label: str
+    tier: Tier
+    seats: list[int]
+    levels: list[int]
+    description: str
+    settings: dict[str, Any]
+    cost: Cost | None
+    claims: list[Claim]
+
+
+class Policies(Struct):
+    default: str
+    policies: list[Policy]
+
+
+class Upload(Form, frozen=True):
+    text: Annotated[str, Meta(examples=["score: 100 * victory_points + cards_per_roll"])]
+
+
+class Uploaded(Struct):
+    hash: str
+    max_steps: int
+
+
+class StoredBot(Uploaded):
+    text: str
+
+
+class Seating(Form, frozen=True, kw_only=True, tag_field="kind"):
+    label: Name | None = None  # what to call it at this table
+
+
+class OpenSeat(Seating, frozen=True, tag="open"):
+    """For a person or a program, who is given a token."""
+
+
+class PolicySeat(Seating, frozen=True, tag="policy"):
+    name: Name | None = None
+
+
+class BotSeat(Seating, frozen=True, tag="bot"):
+    hash: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
+    depth: Annotated[int, Meta(ge=1, le=MAX_DEPTH)] = 1
+    think_longer: bool = False
+
+
+Seat = OpenSeat | PolicySeat | BotSeat
+
+
+class NewGame(Form, frozen=True):
+    seats: Annotated[list[Seat], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
+    seed: Natural | Annotated[str, Meta(pattern="^[0-9]{1,40}$")] | None = None
+    target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_TARGET
+    max_offers: Annotated[int, Meta(ge=0, le=MOST_OFFERS)] = DEFAULT_MAX_OFFERS
+    max_turns: Annotated[int, Meta(ge=1, le=MOST_TURNS)] = DEFAULT_MAX_TURNS
+    seat_timeout: Annotated[float, Meta(ge=0.01, le=86_400)] | None = None
+    beat: Annotated[float, Meta(ge=0, le=5)] = 0
+
+
+class Outcome(Struct):
+    """`winner` is null if nobody reached the target, or if the seat that did had forfeited."""
+
+    winner: int | None
+    points: tuple[int, ...]
+    forfeits: list[Forfeit]
+    seed: str  # 128 bits do not survive as a JSON number
+
+
+class GameSummary(Struct):
+    id: str
+    status: Status
+    ply: int
+    to_act: int | None
+    seats: list[Seat]
+    away: list[int]
+    target: int
+    max_offers: int
+    max_turns: int
+    seat_timeout: float | None
+    beat: float
+    seed_chosen: bool
+    result: Outcome | None
+
+
+class OpenedGame(GameSummary):
+    tokens: list[str | None]  # by seat, and never shown again
+
+
+class PublicSeat(Struct):
+    settlements: tuple[int, ...]
+    cities: tuple[int, ...]
+    roads: tuple[int, ...]
+    cards: int
+    dev_cards: int
+    played: DevCardsForm
+    points: int
+    road_length: int
+    hand: CardsForm | None  # once the game has ended
+    dev: DevCardsForm | None
+
+
+class PublicState(Struct):
+    """The fields of a view that are the same from every seat. One that is not named here is never shown."""
+
+    board: BoardForm
+    seats: list[PublicSeat]
+    ply: int
+    phase: Phase
+    to_act: int
+    winner: int | None
+    robber: int
+    turn: int
+    current: int
+    rolled: bool
+    dice: int
+    rolls: tuple[int, ...]
+    bank: CardsForm
+    deck: int
+    longest_road: int | None
+    largest_army: int | None
+    bought: tuple[int, ...]
+    card_played: bool
+    free_roads: int
+    discards_left: tuple[int, ...]
+    offers: int
+    offer: Offer | None
+    accepted: tuple[int, ...]
+    offers_made: tuple[Offer, ...]
+    target: int
+    max_offers: int
+    max_turns: int
+
+
+class Pending(Struct):
+    status: Status
+    seat: int
+    ply: int
+    to_act: int | None
+    decision: Decision | None
+    seconds_left: float | None  # until the house answers
+    view: ViewForm | None  # if asked for
+
+
+class FreeOffer(Form, frozen=True):
+    give: CardsForm
+    get: CardsForm
+
+
+class Intent(Form, frozen=True):
+    """Either `index` or `offer`, and the `ply` of the decision that it answers."""
+
+    ply: Natural
+    index: int | None = None
+    offer: FreeOffer | None = None
+
+    def __post_init__(self) -> None:
+        if (self.index is None) == (self.offer is None):
+            raise ValueError("An intent has either an `index` or an `offer`")
+
+
+class Accepted(Struct):
+    status: Status
+    ply: int  # where the game stands after the move
+
+
+class Hint(Struct):
+    ply: int
+    index: int
+    option: Option
+    text: str
+
+
+class Log(Struct):
+    status: Status
+    events: list[Event]
+    next: int  # the `since` that follows on
+
+
+class Mistake(Struct):
+    code: errors.Code
+    offset: int
+    line: int
+    column: int
+    cause: str
+    fix: str | None
+    message: str
+
+
+class Refused(Struct, omit_defaults=True):
+    code: Code
+    message: str
+    errors: list[Mistake] | None = None
+
+
+BODIES = (
+    *(Upload, NewGame, Intent),
+    *(Health, Policies, Uploaded, StoredBot, GameSummary, OpenedGame, PublicState, Log),
+    *(ViewForm, Pending, Accepted, Hint, Refused),
+)

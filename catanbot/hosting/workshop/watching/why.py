@@ -1,0 +1,117 @@
+"""Why a bot made a move, or what another would have done there."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from catanbot.explain.explanation import Explanation, RankedOption
+from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.schemas import BotSeat, PolicySeat
+from catanbot.hosting.server.uploads import Uploads
+from catanbot.hosting.server.workers import Workers
+from catanbot.hosting.workshop.jobs import explain
+from catanbot.hosting.workshop.schemas import Draft, Question
+from catanbot.hosting.workshop.watching import frames, game_log
+from catanbot.hosting.workshop.watching.prompts import sentence
+from catanbot.hosting.workshop.watching.viewer import Sitting
+from catanbot.players.registry import find
+from catanbot.players.settings import parse_settings
+from catanbot.players.spec import PlayerSpec, split_settings
+from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_runtime.render import draw_board
+from catanbot_runtime.render.ranks import MOST_MARKED
+
+
+class Answer(Struct):
+    ply: int
+    seat: int
+    turn: str
+    circumstances: str | None
+    board: str  # SVG, with the options ranked
+    players: list[frames.Player]
+    earlier: int | None  # the plies of this seat's nearest other real choices
+    later: int | None
+    played: str | None  # None if the move is yet to be made
+    played_index: int | None  # None too for an offer that is not listed
+    seated: Draft | None  # the bot that had the seat, if a bot had it
+    options: list[RankedOption]  # none if there was no bot to ask, or it is refused
+    marked: int  # how many of them have their rank on the board
+    effort: list[str]
+    refusal: str | None
+
+
+async def ask(question: Question, sitting: Sitting, uploads: Uploads, workers: Workers) -> Answer:
+    game = frames.game_at(sitting, question.ply)
+    seat = game.to_act
+    if not sitting.sees_cards_of(seat):
+        raise Problem("game_live", "that would show another player's cards; ask again when the game is over")
+    view = game.view(seat)
+    if view.decision is None:
+        raise Problem("game_over", "the game was over by then, so there was nothing to decide")
+    seated = await _seated_bot(sitting, seat, uploads)
+    # With the seed that it played by, a bot settles ties as it did.
+    seed = sitting.table.setup.player_seed(seat) if sitting.table and sitting.cards_up else 0
+    explanation, refusal = None, None
+    if bot := question.bot or seated:
+        try:
+            explanation = await workers.run(explain, bot, seed, view)
+        except BotError as error:
+            refusal = str(error)
+    options = list(explanation.options) if explanation else []
+    judged = [each.option for each in options if each.value is not None] or [each.option for each in options[:1]]
+    moments = sitting.reel.moments
+    made = moments[view.ply] if view.ply < len(moments) else None
+    plies = _real_choices(sitting, seat)
+    return Answer(
+        ply=view.ply,
+        seat=seat,
+        turn=game_log.turn_name(view.turn),
+        circumstances=game_log.circumstances(view, sitting),
+        board=draw_board(view, ranked=judged),
+        players=frames.players(sitting, game),
+        earlier=max((ply for ply in plies if ply < view.ply), default=None),
+        later=min((ply for ply in plies if ply > view.ply), default=None),
+        played=sentence(made.words, sitting) if made else None,
+        played_index=next(
+            (i for i, each in enumerate(view.decision.options) if made and each == made.event.move), None
+        ),
+        seated=seated,
+        options=[_named(option, sitting) for option in options],
+        marked=min(len(judged), MOST_MARKED),
+        effort=list(_effort(explanation)) if explanation else [],
+        refusal=refusal,
+    )
+
+
+def _real_choices(sitting: Sitting, seat: int) -> list[int]:
+    plies = [moment.event.ply for moment in sitting.reel.moments if moment.event.seat == seat and moment.had_choice]
+    head = sitting.reel.head
+    return [*plies, head.ply] if sitting.live and head.to_act == seat else plies
+
+
+async def _seated_bot(sitting: Sitting, seat: int, uploads: Uploads) -> Draft | None:
+    name = sitting.names[seat]
+    seating = sitting.table.setup.seats[seat] if sitting.table else PolicySeat(name=sitting.players[seat])
+    if isinstance(seating, BotSeat):
+        return Draft(name, (await uploads.get(seating.hash)).text, seating.depth, seating.think_longer)
+    if isinstance(seating, PolicySeat) and seating.name:
+        with suppress(ValueError):  # a record's names are anyone's words, so they are only ever looked up
+            source, settings = split_settings(seating.name)
+            spec = PlayerSpec.of(source, find(source), parse_settings(settings))
+            if spec.text is not None and not spec.guard:
+                spec.build(seed=0)  # it knows which settings it allows
+                return Draft(name, spec.text, spec.depth, spec.think_longer)
+    return None
+
+
+def _named(option: RankedOption, sitting: Sitting) -> RankedOption:
+    line = tuple(game_log.with_names(step, sitting) for step in option.line)
+    return replace(option, words=sentence(option.words, sitting), line=line)
+
+
+def _effort(explanation: Explanation) -> Iterator[str]:
+    """The closing lines of the explanation as it prints: the steps used, and what it did if they ran out."""
+    *_, closing = "\n".join(explanation.lines(top=0, detailed=0)).split("\n\n")
+    yield from closing.splitlines()

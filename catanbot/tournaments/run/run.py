@@ -1,0 +1,104 @@
+"""A run: rotations that are played on a pool and kept in a file. Tournaments, comparisons and tunings are runs.
+
+To resume, a run is simply made again from its start. Each rotation that the file already holds is read instead of
+played, so whatever decides its next fixtures from the seed and the results so far resumes with no code of its own.
+"""
+
+import os
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from catanbot.stats.outcomes import Rotation
+from catanbot.tournaments.entrants import Entrant
+from catanbot.tournaments.fixtures import Fixture, Rules
+from catanbot.tournaments.rotation import Job
+from catanbot.tournaments.run.pools import Pool
+from catanbot.tournaments.run.resume import another_run, check_same_player, check_same_run
+from catanbot.tournaments.run.runner import in_order
+from catanbot.tournaments.store.rows import Header
+from catanbot.tournaments.store.writer import Writer, open_writer
+from catanbot.tournaments.worker import catanbot_version
+from catanbot_runtime.rng import checked_seed, secret_seed
+from catanbot_runtime.search import JUDGEMENT_VERSION
+
+
+class Run:
+    """Made by `open_run`. `stored_games` is how many games its file held at the start."""
+
+    def __init__(self, header: Header, entrants: Sequence[Entrant], pool: Pool, file: Writer | None) -> None:
+        self.header, self.seed, self.entrants = header, header.seed, list(entrants)
+        self.stored_games: int = 0 if file is None else file.stored.games
+        self._pool, self._file = pool, file
+        self._rotations = 0  # handed out so far
+
+    def enrol(self, entrant: Entrant) -> int:
+        """Add a player part of the way through, between calls of `play`, and give its index."""
+        index = len(self.entrants)
+        if self._file is not None:
+            if index < self._file.stored.players:
+                check_same_player(self._file.stored, index, entrant)
+            else:
+                self._file.add_player(index, entrant)
+        self.entrants.append(entrant)
+        return index
+
+    def play(self, fixtures: Iterable[Fixture]) -> Generator[Rotation, None, None]:
+        """The result of each fixture, in order. They may be endless: stop when enough has been seen.
+
+        Only the rotations that were taken count, and those of the next call are numbered on from them.
+        """
+        fixtures = iter(fixtures)
+        yield from self._recall(fixtures)
+        jobs = (self._job(index, fixture) for index, fixture in enumerate(fixtures, self._rotations))
+        with closing(in_order(self._pool, jobs)) as results:
+            for recorded in results:
+                if self._file is not None:
+                    self._file.add_rotation(recorded)
+                self._rotations += 1
+                yield recorded.rotation
+
+    def _recall(self, fixtures: Iterator[Fixture]) -> Iterator[Rotation]:
+        if self._file is None:
+            return
+        stored = self._file.stored
+        for fixture in islice(fixtures, max(0, stored.rotations - self._rotations)):
+            recorded = stored.rotation(self._rotations)
+            if recorded.fixture != fixture:
+                raise another_run(stored, [f"rotation {self._rotations} had other players or another seed"])
+            self._rotations += 1
+            yield recorded.rotation
+
+    def _job(self, index: int, fixture: Fixture) -> Job:
+        return Job(index, fixture, tuple(self.entrants[player].spec for player in fixture.players), self.header.rules)
+
+
+@contextmanager
+def open_run(
+    kind: str,
+    entrants: Sequence[Entrant],
+    pool: Pool,
+    *,
+    rules: Rules,
+    settings: Mapping[str, object],
+    seed: int | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> Iterator[Run]:
+    """Start a run, or resume the one in `out`. Without a `seed` it takes the file's, or else a secret one.
+
+    `kind` is the command's name. `settings` holds, as JSON values, all else that decides which fixtures are played.
+    A file that differs in any of these, or in its players, raises `BadFile`.
+    """
+    first_seed = secret_seed() if seed is None else checked_seed(seed)
+    header = Header(kind, first_seed, len(entrants), rules, settings, catanbot_version(), JUDGEMENT_VERSION)
+    if out is None:
+        yield Run(header, entrants, pool, None)
+        return
+    with open_writer(Path(out), header, entrants) as file:
+        if seed is None:
+            header = replace(header, seed=file.stored.header.seed)
+        check_same_run(file.stored, header, entrants)
+        yield Run(header, entrants, pool, file)

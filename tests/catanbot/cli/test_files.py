@@ -1,0 +1,216 @@
+"""Files as people save and name them, and files of the wrong sort, through every command that reads one."""
+
+import gzip
+import io
+import os
+import sqlite3
+import subprocess
+import sys
+import tracemalloc
+import zipfile
+from contextlib import closing
+from pathlib import Path
+from threading import Thread
+
+import pytest
+
+import catanbot
+from catanbot.support.files import bot_files_in
+from tests.support.cli import run, run_json
+from tests.support.views import play_on
+
+BOT = "# Zoë's\n100 * victory_points + 2 * production\n"
+GAME = play_on(catanbot.Game(2, seed=1), catanbot.player("house"), 3)
+VIEW, RECORD = GAME.view(GAME.to_act).to_json(), GAME.record().to_json()
+STORED = Path(__file__).parents[1] / "tournaments" / "samples" / "format1-two-seats.db"
+SHORT = ["--seed", 1, "--max-turns", 1]
+
+FILE = object()
+BOT_READERS = {
+    "check": ["check", FILE],
+    "compile": ["compile", FILE],
+    "store": ["compile", FILE, "--store", "store"],
+    "eval": ["eval", FILE, "view.json"],
+    "play": ["play", FILE, "house", *SHORT],
+    "why": ["why", FILE, "view.json"],
+    "tournament": ["tournament", FILE, "house", "--workers", 1, *SHORT],
+    "compare": ["compare", FILE, "house", "--workers", 1, *SHORT],
+    "tune": ["tune", FILE, "--workers", 1, *SHORT],
+}
+JSON_READERS = {
+    "eval position": ["eval", "starter", FILE],
+    "replay": ["replay", FILE],
+    "why view": ["why", "starter", FILE],
+    "show": ["show", FILE],
+}
+READERS = BOT_READERS | JSON_READERS
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs pipes, devices or any byte in a name")
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_with_a_view(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("view.json").write_text(VIEW)
+
+
+def saved(name, contents):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
+    return name
+
+
+def refusal(reader, path):
+    [refused] = run_json(*(path if word is FILE else word for word in READERS[reader]), status=1)["refused"]
+    return refused["message"]
+
+
+def zipped(member):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr(member, BOT)
+    return data.getvalue()
+
+
+def database():
+    with closing(sqlite3.connect(":memory:")) as connection:
+        connection.execute("CREATE TABLE other (x)")
+        return connection.serialize()
+
+
+NOT_BOTS = {
+    "rich text (RTF) document, not a bot; save it as plain text": rb"{\rtf1\ansi 100 * victory_points\par}",
+    "word processor's document": zipped("word/document.xml"),
+    "Microsoft Office document": bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504),
+    "PDF document": b"%PDF-1.7\n%\xe2\xe3",
+    "zip archive, not a bot; unpack it": zipped("mine.bot"),
+    "compressed file": gzip.compress(BOT.encode()),
+    "picture": b"\x89PNG\r\n\x1a\n",
+    "SVG picture": GAME.view(0).to_svg(),
+    "web page": "\ufeff\n<!DOCTYPE html><html>",
+    "SQLite database": database(),
+    "tournament's file": STORED.read_bytes(),
+    "Git LFS pointer": "version https://git-lfs.github.com/spec/v1\n",
+    "nothing but zero bytes": bytes(4096),
+    "a view, not a bot": VIEW,
+    "a game record, not a bot": RECORD.encode("utf-16"),
+    "JSON, not a bot": '{"text": "1"}',
+    "UTF-16 without a byte-order mark": (BOT + " " * 5000).encode("utf-16-le"),
+    "UTF-16 without a byte-order mark;": "# only a note".encode("utf-16-be"),
+    "UTF-32": BOT.encode("utf-32"),
+}
+
+
+@pytest.mark.parametrize("cause", NOT_BOTS)
+def test_a_file_that_is_no_bot_is_called_what_it_is(cause):
+    assert cause in refusal("check", saved("mine.bot", NOT_BOTS[cause]))
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_every_command_names_a_file_of_the_wrong_sort(reader):
+    assert "word processor's document" in refusal(reader, saved("mine.docx", zipped("word/document.xml")))
+
+
+@pytest.mark.parametrize("text", ["1 # {\\rtf1 PK", "#\0 \0\n1"])
+def test_a_bot_that_only_resembles_another_sort_is_accepted(text):
+    assert run_json("compile", saved("mine.bot", text))["hash"] == catanbot.compile_bot(text).hash
+
+
+@pytest.mark.parametrize(
+    ("reader", "name", "contents", "cause"),
+    [
+        ("eval position", "game.json", RECORD, "this is a game record, not a view"),
+        ("replay", "other.json", VIEW, "this is a view, not a game record"),
+        ("eval position", "mine.bot", BOT, "it is a .bot file, where a view is needed"),
+        ("eval position", "games.db", STORED.read_bytes(), "it is a tournament's file"),
+        ("show", "game.json", RECORD[:90], "the record is not valid JSON: it is cut short"),
+        ("show", "cut.json", VIEW[:-9], "the view is not valid JSON: it is cut short"),
+    ],
+    ids=["record", "view", "bot", "tournament", "cut record", "cut view"],
+)
+def test_a_view_or_record_that_is_not_one(reader, name, contents, cause):
+    assert cause in refusal(reader, saved(name, contents))
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_a_gigabyte_is_refused_without_being_read(reader):
+    refusal(reader, "gone.bot")  # so that the command's imports are not counted
+    with Path("huge.bot").open("wb") as file:
+        file.truncate(10**9)
+    tracemalloc.start()
+    try:
+        message, (_, peak) = refusal(reader, "huge.bot"), tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert "far too big" in message
+    assert peak < 900_000  # under the smallest limit
+
+
+@posix_only
+def test_devices():
+    assert "far too big" in refusal("check", "/dev/zero")
+    assert "it is empty" in refusal("show", "/dev/null")
+
+
+@posix_only
+def test_a_named_pipe_is_read_once():
+    os.mkfifo("pipe")
+    Thread(target=Path("pipe").write_text, args=[RECORD], daemon=True).start()
+    assert run_json("replay", "pipe")["result"]["plies"] == 3
+
+
+@posix_only
+def test_an_agent_without_standard_input_says_so():
+    done = subprocess.run(["sh", "-c", '"$0" -m catanbot agent house <&-', sys.executable], capture_output=True)
+    assert (done.returncode, b"one of them is closed" in done.stderr) == (2, True)
+
+
+@posix_only
+def test_a_folder_gives_only_its_own_bots():
+    for name in "a.bot", "B.BOT", "._a.bot", "~$a.bot", "a.bot~":
+        saved(f"bots/{name}", BOT)
+    Path("bots/old.bot").mkdir()
+    os.mkfifo("bots/pipe.bot")
+    Path("bots/broken.bot").symlink_to("gone")
+    assert bot_files_in("bots") == ["bots/B.BOT", "bots/a.bot", "bots/broken.bot"]
+
+
+@posix_only
+@pytest.mark.parametrize("settings", ["", ":depth=1"])
+def test_names_with_spaces_accents_and_colons(settings):
+    saved("Zoë's bots 12:30/café noir.bot", BOT.encode("cp1252"))
+    players = run_json("tournament", f"Zoë's bots 12:30{settings}", "house", "--games", 2, "--workers", 1, *SHORT)
+    assert {player["label"] for player in players["players"]} == {f"café noir{settings}", "house"}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems take some of these for one name")
+@pytest.mark.parametrize(
+    ("there", "shown"),
+    [("café.bot.txt", "'café.bot.txt'"), ("cafe\u0301.bot", r"'cafe\u0301.bot'"), ("Café.bot ", r"'Caf\xe9.bot '")],
+)
+def test_a_missing_file_points_to_its_look_alike(there, shown):
+    saved(there, BOT)
+    assert refusal("check", "café.bot") == f"no such file, but its folder has {shown}"
+
+
+def test_a_folder_of_bots_saved_by_notepad():
+    saved("bots/mine.bot.txt", BOT)
+    assert "the name of mine.bot.txt must end in .bot" in refusal("tournament", "bots")
+
+
+def test_a_tournaments_file_that_lacks_its_last_byte():
+    assert "cut short" in refusal("replay", saved("games.db", STORED.read_bytes()[:-1]))
+
+
+def test_a_tournaments_file_cannot_be_piped():
+    assert "not standard input" in run("replay", "-", "--game", 1, stdin=STORED.read_bytes(), status=2).stderr
+
+
+@posix_only
+@pytest.mark.parametrize("command", [["tournament", "house", "random", "--csv"], ["tune", "starter", "--out"]])
+def test_a_loop_of_links_is_no_place_to_write(command):
+    Path("loop").symlink_to("loop")
+    assert run(*command, "loop", "--workers", 1, status=1).stderr.startswith("loop: ")
+
+
+def test_an_empty_path():
+    assert "the path is empty" in refusal("check", "")
