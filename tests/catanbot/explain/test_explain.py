@@ -4,6 +4,7 @@ import math
 import pytest
 
 from catanbot import Bot, Game, Offer, View
+from catanbot.explain import build
 from catanbot.players import bot as bot_module
 from catanbot_runtime.model import moves
 from tests.support import conformance
@@ -134,6 +135,6 @@ def test_one_option_and_no_decision():
 
 def test_ordinary_play_does_none_of_this_work(monkeypatch):
     built = []
-    monkeypatch.setattr(working, "Breakdown", lambda *arguments: built.append(arguments))
+    monkeypatch.setattr(build, "Breakdown", lambda *arguments: built.append(arguments))
     assert Bot("me.points + 4321").decide(Game(2, 0).view(0)).steps
     assert not built

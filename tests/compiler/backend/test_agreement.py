@@ -6,7 +6,7 @@ import pytest
 
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.lower.board import FIELDS
-from catanbot_compiler.optimise import shortcut, simplify
+from catanbot_compiler.optimise import group_terms, shortcut, simplify
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot, random_nested_walk
@@ -94,7 +94,7 @@ def test_random_bots_when_the_optimiser_runs_out_of_room(seed, monkeypatch):
     """Small bots seldom reach the caps, past which lets and functions stay calls."""
     rng = random.Random(seed)
     monkeypatch.setattr(simplify, "_MOST_COPIED", rng.choice([0, 30, 200]))
-    monkeypatch.setattr(stage, "_MOST_TERMS", rng.choice([1, 3, 64]))
+    monkeypatch.setattr(group_terms, "_MOST_TERMS", rng.choice([1, 3, 64]))
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
 
 
@@ -104,7 +104,7 @@ def test_random_bots_under_short_keys(seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(shortcut, "_LEAST_READS", rng.choice([1, 99]))
     monkeypatch.setattr(shortcut, "_LEAST_WORK", rng.choice([1, 1, 999]))
-    monkeypatch.setattr(stage, "_LEAST_WORK", rng.choice([0, 12]))
+    monkeypatch.setattr(group_terms, "_LEAST_WORK", rng.choice([0, 12]))
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
 
 

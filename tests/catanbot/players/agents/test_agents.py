@@ -12,6 +12,7 @@ import catanbot
 from catanbot import Game, Offer, PlayerError, View
 from catanbot.game_loop import play_game
 from catanbot.players.agents import player as player_module
+from catanbot.players.agents import process
 from catanbot.players.agents.player import AgentPlayer, forfeits_of
 from catanbot.players.agents.registration import agents_registered
 from catanbot.players.spec import PlayerSpec
@@ -93,7 +94,7 @@ FAULTS = [
 
 @pytest.mark.parametrize(("act", "cause", "detail"), FAULTS)
 def test_a_fault_hands_the_seat_to_house(act, cause, detail, monkeypatch):
-    monkeypatch.setattr(program, "_SECONDS_TO_EXIT", 60)  # a busy machine may be slow to report the status
+    monkeypatch.setattr(process, "_SECONDS_TO_EXIT", 60)  # a busy machine may be slow to report the status
     game, forfeit = played(scripted(act))
     assert (forfeit.seat, forfeit.ply, forfeit.cause) == (0, THIRD_DECISION, cause)
     assert detail in forfeit.detail
@@ -130,7 +131,7 @@ def test_an_agent_that_answers_without_reading(monkeypatch):
 
 
 def test_an_agent_that_closes_its_output(monkeypatch):
-    monkeypatch.setattr(program, "_SECONDS_TO_EXIT", 0.2)
+    monkeypatch.setattr(process, "_SECONDS_TO_EXIT", 0.2)
     assert played(scripted("os.close(1); hang()"))[1].detail == "closed its standard output"
 
 
@@ -162,7 +163,7 @@ def test_its_children_go_with_it(tmp_path, then):
 
 
 def test_one_that_will_not_exit_is_killed_and_keeps_its_result(tmp_path, monkeypatch):
-    monkeypatch.setattr(program, "_SECONDS_TO_EXIT", 0.2)
+    monkeypatch.setattr(process, "_SECONDS_TO_EXIT", 0.2)
     act = f"import atexit; atexit.register(hang); breed({str(tmp_path / 'pids')!r}); send(ply=ply, index=0)"
     assert played(scripted(act))[1] is None
     assert living(family(tmp_path / "pids")) == []
