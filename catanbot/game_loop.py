@@ -17,11 +17,11 @@ from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.ruleset import check_settings
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
-from catanbot_runtime.rng import checked_seed, derive
+from catanbot_runtime.rng import checked_seed, derive_seed
 
 
 @dataclass(slots=True)
-class Effort:
+class SearchStats:
     """What a player's decisions cost. Those with one option are free, and are not counted."""
 
     decisions: int = 0
@@ -35,7 +35,7 @@ class Effort:
         return self
 
 
-def play_game(game: Game, players: Sequence[Player], answers: list[Answer] | None = None) -> list[Effort]:
+def play_game(game: Game, players: Sequence[Player], answers: list[Answer] | None = None) -> list[SearchStats]:
     """Play to the end with a player in each seat, and give each seat's effort. Each answer is added to `answers`."""
     with ExitStack() as stack:
         agents = {seat: stack.enter_context(closing(each)) for seat, each in enumerate(map(agent_in, players)) if each}
@@ -45,8 +45,8 @@ def play_game(game: Game, players: Sequence[Player], answers: list[Answer] | Non
     return efforts
 
 
-def _play_out(game: Game, players: Sequence[Player], answers: list[Answer] | None) -> list[Effort]:
-    efforts = [Effort() for _ in players]
+def _play_out(game: Game, players: Sequence[Player], answers: list[Answer] | None) -> list[SearchStats]:
+    efforts = [SearchStats() for _ in players]
     while not game.over:
         seat = game.to_act
         player, view, effort = players[seat], game.view(seat), efforts[seat]
@@ -64,7 +64,7 @@ def _play_out(game: Game, players: Sequence[Player], answers: list[Answer] | Non
     return efforts
 
 
-def _answer_of(player: Player, view: View, effort: Effort) -> Answer:
+def _answer_of(player: Player, view: View, effort: SearchStats) -> Answer:
     if isinstance(player, Guarded):
         return player.amend(view, _answer_of(player.player, view, effort))
     if not isinstance(player, Bot):
@@ -87,7 +87,7 @@ class Played:
 
     game: Game
     entrants: Sequence[int]  # places among the series' players
-    efforts: Sequence[Effort]
+    efforts: Sequence[SearchStats]
     forfeits: Sequence[Forfeit] = ()
 
     @property
@@ -113,11 +113,11 @@ class Series:
 
     def play(self, number: int) -> Played:
         """Game 0 seats the players in order, and in each later game the next of them goes first."""
-        seats, seed = len(self.players), derive(self.seed, "game", number)
+        seats, seed = len(self.players), derive_seed(self.seed, "game", number)
         entrants = [(number + seat) % seats for seat in range(seats)]
         game = Game(seats, seed, target=self.target, max_offers=self.max_offers, max_turns=self.max_turns)
         # A player that held the game's own seed could work out the dice.
-        players = [self.players[entrant].build(derive(seed, "player", entrant)) for entrant in entrants]
+        players = [self.players[entrant].build(derive_seed(seed, "player", entrant)) for entrant in entrants]
         efforts = play_game(game, players)
         return Played(game, entrants, efforts, forfeits_of(players))
 
@@ -126,7 +126,7 @@ class Series:
 class Standing:
     wins: int = 0
     points: int = 0
-    effort: Effort = field(default_factory=Effort)
+    effort: SearchStats = field(default_factory=SearchStats)
     forfeits: dict[int, Forfeit] = field(default_factory=dict)  # by game, from 1
 
 

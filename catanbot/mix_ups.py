@@ -57,7 +57,7 @@ def _not_a_bot(data: bytes) -> str | None:
     return None
 
 
-def namesake(missing: Path) -> str | None:
+def similar_file_name(missing: Path) -> str | None:
     """A look-alike in the same folder, quoted: Notepad hides a .txt, and macOS spells an accent as two characters."""
     wanted = {_as_seen(missing.name + suffix) for suffix in _ADDED_SUFFIXES}
     with suppress(OSError):

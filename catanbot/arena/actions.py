@@ -6,10 +6,10 @@ from catanbot.arena import catanatron_compat
 from catanbot.arena.board_mapping import Chart
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import RESOURCES, Cards
-from catanbot_runtime.model.packing import ONE
+from catanbot_runtime.model.packing import UNIT
 
 _OUR_NAMES = dict(zip(catanatron_compat.RESOURCES, RESOURCES, strict=True))
-_ONE = dict(zip(catanatron_compat.RESOURCES, ONE, strict=True))
+_ONE = dict(zip(catanatron_compat.RESOURCES, UNIT, strict=True))
 
 
 def option_for(

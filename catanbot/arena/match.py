@@ -11,7 +11,7 @@ from typing import Self
 from catanbot.arena import catanatron_compat
 from catanbot.arena.player_adapter import Guest
 from catanbot.players.spec import PlayerSpec
-from catanbot_runtime.rng import derive
+from catanbot_runtime.rng import derive_seed
 
 
 @dataclass(slots=True)
@@ -68,10 +68,10 @@ class Match:
             yield from map(self.play_rotation, range(count))
             return
         # Imported late, so that the other commands start quickly.
-        from catanbot.support.process_pool import TetheredProcesses
+        from catanbot.support.process_pool import ProcessPool
         from catanbot.tournaments.worker import WorkerError
 
-        with closing(TetheredProcesses(workers)) as pool:
+        with closing(ProcessPool(workers)) as pool:
             try:
                 for pending in [pool.submit(self.play_rotation, number) for number in range(count)]:
                     yield pending.result()
@@ -83,12 +83,12 @@ class Match:
         score = Score()
         for seat in range(self.seats):
             with _global_generator_restored():
-                score += self._play(derive(self.seed, "arena", number), seat)
+                score += self._play(derive_seed(self.seed, "arena", number), seat)
         return score
 
     def _play(self, seed: int, seat: int) -> Score:
         game = new_game(self.opponent, self.seats, seed)
-        guest, colour = Guest(self.player.build(derive(seed, "player")), game, seat), game.state.colors[seat]
+        guest, colour = Guest(self.player.build(derive_seed(seed, "player")), game, seat), game.state.colors[seat]
         score = Score(games=1)
 
         def decide(

@@ -5,11 +5,11 @@ from collections.abc import Collection, Sequence
 from catanbot.arena import catanatron_compat
 from catanbot.arena.board_mapping import Chart
 from catanbot_runtime.game.view import View
-from catanbot_runtime.model.board_state import Tableau, with_entry
+from catanbot_runtime.model.board_state import BoardState, with_entry
 from catanbot_runtime.model.moves import Option
-from catanbot_runtime.model.packing import ONE, TOTAL, pack
-from catanbot_runtime.model.position import Clock, Position
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_TURNS, Decision, DecisionKind, Flow
+from catanbot_runtime.model.packing import TOTAL, UNIT, pack
+from catanbot_runtime.model.position import Position, TurnCounters
+from catanbot_runtime.model.turn_state import DEFAULT_MAX_TURNS, Decision, DecisionKind, TurnState
 from catanbot_runtime.rules.movegen import legal_options
 
 _KINDS: dict[str, DecisionKind] = {
@@ -29,8 +29,8 @@ class Witness:
         self._state, self._seat = game.state, seat
         self._seats = range(len(game.state.colors))
         self.chart = Chart(game.state.board.map)
-        self._tableau = Tableau.empty(self.chart.board, len(self._seats))
-        self._clock = Clock(game.vps_to_win)
+        self._board_state = BoardState.empty(self.chart.board, len(self._seats))
+        self._counters = TurnCounters(game.vps_to_win)
         self._ply = self._new_dev = self._bought = 0
         self._last_settlement: int | None = None
 
@@ -42,44 +42,48 @@ class Witness:
         for action in catanatron_compat.actions_since(self._state, self._ply):
             self._follow(action)
         position = self._position()
-        flow = self._flow("road" if self._state.is_road_building else kind)
-        options = tuple(option for option in legal_options(position, flow, self._new_dev) if option in allowed)
-        assert flow.phase != "over"
-        return View(position, flow, self._new_dev, self._ply, Decision(flow.phase, options)) if options else None
+        turn_state = self._turn_state("road" if self._state.is_road_building else kind)
+        options = tuple(option for option in legal_options(position, turn_state, self._new_dev) if option in allowed)
+        assert turn_state.phase != "over"
+        return (
+            View(position, turn_state, self._new_dev, self._ply, Decision(turn_state.phase, options))
+            if options
+            else None
+        )
 
     def _follow(self, action: catanatron_compat.PeerAction) -> None:
-        seat, tableau = self._state.color_to_index[action.color], self._tableau
+        seat, board_state = self._state.color_to_index[action.color], self._board_state
         self._ply += 1
         match action.action_type.name:
             case "BUILD_SETTLEMENT":
                 self._last_settlement = self.chart.corners[action.value]
-                self._tableau = tableau.with_settlement(seat, self._last_settlement)
+                self._board_state = board_state.with_settlement(seat, self._last_settlement)
             case "BUILD_CITY":
-                self._tableau = tableau.with_city(seat, self.chart.corners[action.value])
+                self._board_state = board_state.with_city(seat, self.chart.corners[action.value])
             case "BUILD_ROAD":
-                self._tableau = tableau.with_road(seat, self.chart.edge(action.value))
-                if self._clock.turn == 0 and tableau.occupied.bit_count() == 2 * len(self._seats):
-                    self._clock = self._clock.next_turn(0)
+                self._board_state = board_state.with_road(seat, self.chart.edge(action.value))
+                if self._counters.turn == 0 and board_state.occupied.bit_count() == 2 * len(self._seats):
+                    self._counters = self._counters.next_turn(0)
             case "ROLL":
-                self._clock = self._clock.after_roll(sum(action.value))
+                self._counters = self._counters.after_roll(sum(action.value))
             case "BUY_DEVELOPMENT_CARD":
                 self._bought += 1
                 if seat == self._seat:
-                    self._new_dev += ONE[catanatron_compat.DEV_CARDS.index(action.value)]
+                    self._new_dev += UNIT[catanatron_compat.DEV_CARDS.index(action.value)]
             case "END_TURN":
-                self._clock = self._clock.next_turn((seat + 1) % len(self._seats))
+                self._counters = self._counters.next_turn((seat + 1) % len(self._seats))
                 self._new_dev = self._bought = 0
             case name if name in _PLAYS:
-                self._tableau = tableau.with_played(seat, _PLAYS.index(name))
+                self._board_state = board_state.with_played(seat, _PLAYS.index(name))
 
     def _position(self) -> Position:
         state, seat = self._state, self._seat
         return Position(
             seat,
             # Catanatron miscounts some roads. Its points decide the game, so the awards are shown where it has them.
-            self._tableau.with_awards(self._holder("HAS_ROAD"), self._holder("HAS_ARMY")),
+            self._board_state.with_awards(self._holder("HAS_ROAD"), self._holder("HAS_ARMY")),
             self.chart.hexes[state.board.robber_coordinate],
-            self._clock if self._clock.turn else Clock(self._clock.target, current=seat),
+            self._counters if self._counters.turn else TurnCounters(self._counters.target, current=seat),
             hand=self._held(seat, catanatron_compat.RESOURCES),
             dev=self._held(seat, catanatron_compat.DEV_CARDS),
             rival_cards=self._rival_totals(catanatron_compat.RESOURCES),
@@ -88,19 +92,19 @@ class Witness:
             deck=len(state.development_listdeck),
         )
 
-    def _flow(self, kind: DecisionKind) -> Flow:
+    def _turn_state(self, kind: DecisionKind) -> TurnState:
         state, seat, none = self._state, self._seat, (0,) * len(self._seats)
-        return Flow(
+        return TurnState(
             kind,
             seat,
             max_offers=0,
             max_turns=DEFAULT_MAX_TURNS,
-            bought=with_entry(none, self._clock.current, self._bought),
+            bought=with_entry(none, self._counters.current, self._bought),
             # Catanatron takes discards from seat 0 on and we from the roller on, so only this seat's debt is shown.
             discards_left=with_entry(none, seat, state.discard_counts[seat]) if kind == "discard" else none,
-            card_played=bool(self._fact(self._clock.current, "HAS_PLAYED_DEVELOPMENT_CARD_IN_TURN")),
+            card_played=bool(self._fact(self._counters.current, "HAS_PLAYED_DEVELOPMENT_CARD_IN_TURN")),
             free_roads=state.free_roads_available if state.is_road_building else 0,
-            last_settlement=self._last_settlement if kind == "road" and not self._clock.turn else None,
+            last_settlement=self._last_settlement if kind == "road" and not self._counters.turn else None,
         )
 
     def _fact(self, seat: int, name: str) -> int:

@@ -23,7 +23,7 @@ from catanbot.cli import (
     why,
     workshop,
 )
-from catanbot.cli.output import guarded_streams, say
+from catanbot.cli.output import guarded_streams, print_out
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -52,7 +52,7 @@ app.command("arena")(arena.arena)
 
 def _show_version(asked: bool) -> None:
     if asked:
-        say(f"catanbot {metadata.version('catanbot')}")
+        print_out(f"catanbot {metadata.version('catanbot')}")
         raise typer.Exit
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.arguments import players_from, wrong_usage
-from catanbot.cli.output import bad_files_reported, bad_players_reported, remark
+from catanbot.cli.output import bad_files_reported, bad_players_reported, print_status
 from catanbot.players.agents.registration import agents_registered
 from catanbot.players.agents.serving import serve
 from catanbot.support.files import BadFile
@@ -40,7 +40,7 @@ def agent(
     with redirect_stdout(sys.stderr), bad_files_reported(as_json=False), bad_players_reported(as_json=False):
         (spec,) = players_from([player])
         if requests.isatty():
-            remark('waiting for JSON lines, such as {"type": "hello", "protocol": 1}; Ctrl-D ends')
+            print_status('waiting for JSON lines, such as {"type": "hello", "protocol": 1}; Ctrl-D ends')
         try:
             serve(spec.build, requests, replies)
         except FormatError as error:

@@ -11,7 +11,7 @@ from catanbot.arena import catanatron_compat
 from catanbot.arena.match import Match, Score
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, players_from
-from catanbot.cli.output import INTERRUPTED, counted, progress_bar, refuse, remark, say, say_json
+from catanbot.cli.output import INTERRUPTED, counted, print_json, print_out, print_status, progress_bar, refuse
 from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.rng import secret_seed
 
@@ -43,7 +43,7 @@ def arena(
         (spec,) = players_from([player])
         _require(against, as_json)
         match = Match(spec, against, seats, secret_seed() if seed is None else seed)
-        (remark if as_json else say)(f"seed {match.seed}")
+        (print_status if as_json else print_out)(f"seed {match.seed}")
         with suppress(KeyboardInterrupt), progress_bar() as progress:
             bar = progress.add_task("playing", total=rotations * seats)
             for score in match.rotations(rotations, min(workers or os.cpu_count() or 1, rotations)):
@@ -53,7 +53,7 @@ def arena(
     if rate := tally.rate():
         (_show_json if as_json else _show)(match, total, rate)
     if tally.rotations < rotations:
-        remark(f"interrupted after {counted(total.games, 'game')}")
+        print_status(f"interrupted after {counted(total.games, 'game')}")
         raise typer.Exit(INTERRUPTED)
 
 
@@ -67,7 +67,7 @@ def _require(opponent: catanatron_compat.Opponent, as_json: bool) -> None:
 def _show(match: Match, total: Score, rate: "Rate") -> None:
     from catanbot.tournaments.reports.wording import percent, rate_interval
 
-    say(
+    print_out(
         f"{match.player.name} won {total.wins:,} of {counted(total.games, 'game')} against "
         f"{counted(match.seats - 1, f'{match.opponent} player')} in Catanatron {catanatron_compat.version()}: "
         f"{percent(rate.value)} (95% interval {rate_interval(rate)})",
@@ -79,7 +79,7 @@ def _show(match: Match, total: Score, rate: "Rate") -> None:
 
 def _show_json(match: Match, total: Score, rate: "Rate") -> None:
     sides = {"player": total.ours, "opponent": total.theirs}
-    say_json(
+    print_json(
         {
             "player": match.player.name,
             "against": match.opponent,

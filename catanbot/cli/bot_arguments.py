@@ -8,7 +8,7 @@ import typer
 
 from catanbot.players.registry import find, is_player_name
 from catanbot.players.spec import split_settings
-from catanbot.support.files import BadFile, blamed_on, bot_files_in, read_bot
+from catanbot.support.files import BadFile, as_bad_file, bot_files_in, read_bot
 
 T = TypeVar("T")
 
@@ -18,7 +18,7 @@ BotArgument = Annotated[str, typer.Argument(metavar="BOT", help="A .bot file, or
 def bot_from(argument: str, compiler: Callable[[str], T]) -> T:
     """What `compiler` makes of its text. Raises `BadFile`."""
     source, settings = split_settings(argument)
-    with blamed_on(argument):
+    with as_bad_file(argument):
         if "=" in settings and not Path(argument).exists():
             raise BadFile(argument, f"settings make no difference to a formula; name {source} alone")
     if not is_player_name(argument):
@@ -32,7 +32,7 @@ def bots_from(arguments: Iterable[str], compiler: Callable[[str], T]) -> Iterato
     """Each bot's name, with what `compiler` makes of it or what is wrong. A folder stands for the bots in it."""
     for argument in arguments:
         try:
-            with blamed_on(argument):
+            with as_bad_file(argument):
                 is_folder = bool(argument) and not is_player_name(argument) and Path(argument).is_dir()
             names = bot_files_in(argument) if is_folder else [argument]
         except BadFile as problem:

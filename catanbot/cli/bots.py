@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.arguments import AsJson, wrong_usage
-from catanbot.cli.output import say, say_json
+from catanbot.cli.output import print_json, print_out
 from catanbot.players import registry
 from catanbot.players.entry import Entry
 from catanbot.players.settings import write_settings
@@ -22,10 +22,10 @@ def bots(
     with wrong_usage("NAME"):
         entries = [registry.find(name) for name in names or registry.bots()]
     if as_json:
-        say_json({"bots": [entry.to_dict() for entry in entries]})
+        print_json({"bots": [entry.to_dict() for entry in entries]})
         return
     paragraphs = [line for entry in entries for line in ("", *_lines_of(entry, with_commands=bool(names)))]
-    say(*paragraphs[1:])
+    print_out(*paragraphs[1:])
 
 
 def _lines_of(entry: Entry, *, with_commands: bool) -> Iterator[str]:

@@ -8,7 +8,7 @@ import typer
 
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.bot_arguments import bots_from
-from catanbot.cli.output import REFUSED, complain, counted, say, say_json, say_table
+from catanbot.cli.output import REFUSED, counted, print_error, print_json, print_out, print_table
 from catanbot.formulas.compiling import compile_bot
 from catanbot.support.files import BadFile
 from catanbot_compiler.cost.itemise import Cost, costs_by_part
@@ -30,13 +30,13 @@ def check(
         if isinstance(outcome, BadFile):
             refused.append(outcome.to_dict())
             if not as_json:
-                complain(outcome)
+                print_error(outcome)
         elif as_json:
             accepted.append(_findings(name, outcome._analysis, cost))
         else:
             _report(name, outcome._analysis, cost)
     if as_json:
-        say_json({"accepted": accepted, "refused": refused})
+        print_json({"accepted": accepted, "refused": refused})
     if refused:
         raise typer.Exit(REFUSED)
 
@@ -52,13 +52,13 @@ def _findings(name: str, analysis: Analysis, cost: bool) -> dict[str, object]:
 def _report(name: str, analysis: Analysis, cost: bool) -> None:
     for warning in cautions(analysis):
         print(warning.render(analysis.text, name), end="\n\n", file=sys.stderr, flush=True)
-    say(f"{name}: ok, at most {counted(analysis.max_steps, 'step')}, hash {analysis.hash}")
+    print_out(f"{name}: ok, at most {counted(analysis.max_steps, 'step')}, hash {analysis.hash}")
     if cost:
-        say("")
+        print_out("")
         rows: list[tuple[str, ...]] = []
         for part in costs_by_part(analysis):
             rows += [*map(_row, part.costs), ()]
-        say_table(("where", "line", "times", "each", "steps", "own"), rows[:-1])
+        print_table(("where", "line", "times", "each", "steps", "own"), rows[:-1])
 
 
 def _row(cost: Cost) -> tuple[str, ...]:

@@ -6,8 +6,8 @@ import typer
 
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, wrong_usage
-from catanbot.cli.output import bad_players_reported, say
-from catanbot.cli.progress import headway_shown
+from catanbot.cli.output import bad_players_reported, print_out
+from catanbot.cli.progress import progress_shown
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
 from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
@@ -40,7 +40,7 @@ def compare(
         run_options.failures_reported(as_json),
         wrong_usage(),
         bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
-        headway_shown("comparing", out, as_json) as progress,
+        progress_shown("comparing", out, as_json) as progress,
     ):
         found = comparing.compare(
             new,
@@ -59,6 +59,6 @@ def compare(
             progress=progress,
         )
     if as_json:
-        say(found.to_json())
+        print_out(found.to_json())
     else:
-        say(*filter(None, (str(found), found.control_sentence())))
+        print_out(*filter(None, (str(found), found.control_sentence())))

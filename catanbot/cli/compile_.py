@@ -8,10 +8,10 @@ import typer
 
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.bot_arguments import bot_from, bots_from
-from catanbot.cli.output import REFUSED, bad_files_reported, complain, counted, say, say_json
+from catanbot.cli.output import REFUSED, bad_files_reported, counted, print_error, print_json, print_out
 from catanbot.formulas.compiling import compile_bot
 from catanbot.formulas.store import BotStore
-from catanbot.support.files import BadFile, blamed_on
+from catanbot.support.files import BadFile, as_bad_file
 
 _BOT_HELP = "A .bot file, or the name of a shipped bot. With --store, any number of them, and folders."
 
@@ -43,28 +43,28 @@ def _show(bot: str, plain: bool, as_json: bool) -> None:
     with bad_files_reported(as_json):
         compiled = bot_from(bot, partial(compile_bot, optimise=not plain))
     if as_json:
-        say_json({"file": bot, "hash": compiled.hash, "max_steps": compiled.max_steps, "source": compiled.source})
+        print_json({"file": bot, "hash": compiled.hash, "max_steps": compiled.max_steps, "source": compiled.source})
     else:
-        say(*compiled.source.splitlines())
+        print_out(*compiled.source.splitlines())
 
 
 def _keep(bots: Iterable[str], folder: str, as_json: bool) -> None:
     """A refused bot does not hold up the others. A store that cannot be written does."""
     accepted, refused = [], []
-    with bad_files_reported(as_json), blamed_on(folder):
+    with bad_files_reported(as_json), as_bad_file(folder):
         store = BotStore(folder)
         for name, outcome in bots_from(bots, store.put):
             if isinstance(outcome, BadFile):
                 refused.append(outcome.to_dict())
                 if not as_json:
-                    complain(outcome)
+                    print_error(outcome)
             else:
                 accepted.append({"file": name, "hash": outcome, "max_steps": store.get(outcome).max_steps})
                 if not as_json:
-                    say(f"{outcome}  {name}")
+                    print_out(f"{outcome}  {name}")
     if as_json:
-        say_json({"store": folder, "accepted": accepted, "refused": refused})
+        print_json({"store": folder, "accepted": accepted, "refused": refused})
     else:
-        say(f"{counted(len(accepted), 'bot')} stored in {folder}, {len(refused):,} refused")
+        print_out(f"{counted(len(accepted), 'bot')} stored in {folder}, {len(refused):,} refused")
     if refused:
         raise typer.Exit(REFUSED)

@@ -6,7 +6,7 @@ import typer
 
 from catanbot.cli.arguments import AsJson, check_seat
 from catanbot.cli.bot_arguments import BotArgument, bot_from
-from catanbot.cli.output import bad_files_reported, say_json, say_table
+from catanbot.cli.output import bad_files_reported, print_json, print_table
 from catanbot.formulas.compiling import compile_bot
 from catanbot.support.files import load_view
 
@@ -27,10 +27,10 @@ def evaluate(
     scores = {each: compiled.evaluate(view, each) for each in range(len(view.seats)) if seat in (None, each)}
     if as_json:
         rows = [{"seat": each, "value": score.value, "steps": score.steps} for each, score in scores.items()]
-        say_json({"hash": compiled.hash, "seen_from": view.seat, "scores": rows})
+        print_json({"hash": compiled.hash, "seen_from": view.seat, "scores": rows})
     else:
         own = {view.seat: " (own view)"}
-        say_table(
+        print_table(
             ("seat", "score", "steps"),
             ((f"{each}{own.get(each, '')}", repr(score.value), f"{score.steps:,}") for each, score in scores.items()),
         )

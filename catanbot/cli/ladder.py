@@ -10,11 +10,11 @@ import typer
 
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson
-from catanbot.cli.output import INTERRUPTED, REFUSED, progress_bar, remark, say, say_json, say_table
+from catanbot.cli.output import INTERRUPTED, REFUSED, print_json, print_out, print_status, print_table, progress_bar
 from catanbot.ladder import publishing
 from catanbot.ladder.schedule import SEED, Match, programme
 from catanbot.players.claims import Claim
-from catanbot.tournaments.progress import Headway
+from catanbot.tournaments.progress import Progress
 
 
 def ladder(
@@ -32,7 +32,7 @@ def ladder(
 
     matches = [replace(match, games=min(match.games, games or match.games)) for match in programme()]
     publishes = games is None and publishing.is_checkout(publishing.CHECKOUT)
-    (remark if as_json else say)(f"seed {SEED}")
+    (print_status if as_json else print_out)(f"seed {SEED}")
     with run_options.failures_reported(as_json):
         claims = _played(matches, out, workers)
         if publishes:
@@ -41,12 +41,12 @@ def ladder(
     shortfalls = [shortfall for match, claim in judged if (shortfall := match.shortfall(claim))]
     written = [str(publishing.CHECKOUT / path) for path in (publishing.CLAIMS, publishing.PAGE) if publishes]
     if as_json:
-        say_json(
+        print_json(
             {"seed": str(SEED), "claims": msgspec.to_builtins(claims), "shortfalls": shortfalls, "written": written}
         )
     else:
-        say_table([heading.lower() for heading in publishing.CLAIM_HEADINGS], map(publishing.claim_cells, claims))
-        say(
+        print_table([heading.lower() for heading in publishing.CLAIM_HEADINGS], map(publishing.claim_cells, claims))
+        print_out(
             *shortfalls,
             f"wrote {' and '.join(written)}" if written else "claims are written by a full run in a checkout",
         )
@@ -62,13 +62,13 @@ def _played(matches: Sequence[Match], store: Path, workers: int | None) -> list[
         with progress_bar() as progress:
             bar = progress.add_task("", total=sum(match.games for match in matches))
 
-            def show(headway: Headway) -> None:
+            def show(headway: Progress) -> None:
                 progress.update(bar, completed=sum(match.games for match in matches[: len(claims)]) + headway.games)
 
             for match in matches:
                 progress.update(bar, description=str(match))
                 claims.append(play_match(match, store, workers, show))
     except KeyboardInterrupt:
-        remark(f"interrupted after {len(claims)} of {len(matches)} matches; the same command resumes")
+        print_status(f"interrupted after {len(claims)} of {len(matches)} matches; the same command resumes")
         raise typer.Exit(INTERRUPTED) from None
     return claims

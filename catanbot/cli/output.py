@@ -23,26 +23,26 @@ REFUSED, INTERRUPTED = 1, 130  # exit statuses; wrong usage is 2
 _UNLIMITED_WIDTH = 10_000
 
 
-def say(*lines: str) -> None:
+def print_out(*lines: str) -> None:
     print(*map(printable, lines), sep="\n", flush=True)
 
 
-def say_json(result: object) -> None:
+def print_json(result: object) -> None:
     """In ASCII, so that no terminal or pipe can damage it."""
     print(json.dumps(result), flush=True)
 
 
-def say_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """A column of names, and then columns of figures."""
     table = Table(box=None, pad_edge=False)
     for place, heading in enumerate(headings):
         table.add_column(heading, justify="right" if place else "left", overflow="fold")
     for row in rows:
         table.add_row(*(Text(printable(cell)) for cell in row))
-    say_rich(table)
+    print_rich(table)
 
 
-def say_rich(renderable: object) -> None:
+def print_rich(renderable: object) -> None:
     """Nothing is folded unless it goes to a terminal."""
     console = Console()
     if not console.is_terminal:
@@ -50,20 +50,20 @@ def say_rich(renderable: object) -> None:
     console.print(renderable)
 
 
-def remark(line: str) -> None:
+def print_status(line: str) -> None:
     print(printable(line), file=sys.stderr, flush=True)
 
 
-def complain(problem: BadFile) -> None:
+def print_error(problem: BadFile) -> None:
     print(problem, file=sys.stderr, flush=True)
 
 
 def refuse(code: str, error: Exception, as_json: bool) -> NoReturn:
     """Ends the command on an error that no file is to blame for."""
     if as_json:
-        say_json({"refused": [{"file": None, "code": code, "message": str(error)}]})
+        print_json({"refused": [{"file": None, "code": code, "message": str(error)}]})
     else:
-        remark(f"catanbot: {error}")
+        print_status(f"catanbot: {error}")
     raise typer.Exit(REFUSED) from None
 
 
@@ -86,10 +86,10 @@ def bad_files_reported(as_json: bool) -> Iterator[None]:
     except* BadFile as group:
         problems = [problem for problem in group.exceptions if isinstance(problem, BadFile)]
         if as_json:
-            say_json({"refused": [problem.to_dict() for problem in problems]})
+            print_json({"refused": [problem.to_dict() for problem in problems]})
         else:
             for problem in problems:
-                complain(problem)
+                print_error(problem)
     else:
         return
     raise typer.Exit(REFUSED)
@@ -112,7 +112,7 @@ def guarded_streams() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        remark(f"catanbot: {error.strerror or error}")
+        print_status(f"catanbot: {error.strerror or error}")
         # Python flushes standard output once more on its way out, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(REFUSED)

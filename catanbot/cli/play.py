@@ -19,16 +19,16 @@ from catanbot.cli.output import (
     bad_files_reported,
     bad_players_reported,
     counted,
+    print_json,
+    print_out,
+    print_status,
+    print_table,
     progress_bar,
-    remark,
-    say,
-    say_json,
-    say_table,
 )
-from catanbot.game_loop import Effort, Series, Tally
+from catanbot.game_loop import SearchStats, Series, Tally
 from catanbot.players.agents.forfeit import Forfeit, marked
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
-from catanbot.support.files import BadFile, blamed_on, check_writable, write_new
+from catanbot.support.files import BadFile, as_bad_file, check_writable, write_new
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
 from catanbot_runtime.rng import secret_seed
@@ -60,17 +60,17 @@ def play(
         with wrong_usage():
             series = Series(tuple(specs), secret_seed() if seed is None else seed, target, max_offers, max_turns)
         shelf = None if record is None else _Shelf(record, games)
-        announce = remark if as_json else say
+        announce = print_status if as_json else print_out
         announce(f"seed {series.seed}")
         tally = _play_series(series, games, shelf)
     if as_json:
-        say_json(_results(series, tally) | {"interrupted": tally.games < games, "record": record})
+        print_json(_results(series, tally) | {"interrupted": tally.games < games, "record": record})
     elif tally.games:
         _show_results(series, tally)
         if record is not None:
-            say(f"recorded in {record}")
+            print_out(f"recorded in {record}")
     if tally.games < games:
-        remark(f"interrupted after {tally.games:,} of {counted(games, 'game')}")
+        print_status(f"interrupted after {tally.games:,} of {counted(games, 'game')}")
         raise typer.Exit(INTERRUPTED)
 
 
@@ -89,7 +89,7 @@ class _Shelf:
 
     def __init__(self, destination: str, games: int) -> None:
         self._path, self._digits = Path(destination), len(str(games))
-        with blamed_on(destination):
+        with as_bad_file(destination):
             self._is_folder = self._path.is_dir() or destination.endswith(("/", os.sep)) or games > 1
         if not destination:
             raise typer.BadParameter("the path is empty", param_hint="--record")
@@ -157,22 +157,24 @@ def _show_results(series: Series, tally: Tally) -> None:
         headings += ["steps a decision", "out of steps"]
         for row, effort in zip(rows, efforts, strict=True):
             row += _effort_cells(effort)
-    say_table(headings, rows)
-    say(f"{counted(games, 'game')}, {tally.unfinished:,} unfinished, {counted(tally.turns // games, 'turn')} a game")
+    print_table(headings, rows)
+    print_out(
+        f"{counted(games, 'game')}, {tally.unfinished:,} unfinished, {counted(tally.turns // games, 'turn')} a game"
+    )
     for name, standing in zip(_names(series), tally.standings, strict=True):
         if standing.forfeits:
             _show_forfeits(name, standing.forfeits)
 
 
 def _show_forfeits(name: str, forfeits: Mapping[int, Forfeit]) -> None:
-    say(f"{name} forfeited {counted(len(forfeits), 'game')}, in which house played on and could not win for it:")
+    print_out(f"{name} forfeited {counted(len(forfeits), 'game')}, in which house played on and could not win for it:")
     for game, forfeit in islice(forfeits.items(), _MOST_FORFEITS_SHOWN):
-        say(f"  game {game:,}, ply {forfeit.ply}: {forfeit.cause}: it {forfeit.detail}")
+        print_out(f"  game {game:,}, ply {forfeit.ply}: {forfeit.cause}: it {forfeit.detail}")
     if len(forfeits) > _MOST_FORFEITS_SHOWN:
-        say(f"  ... and {len(forfeits) - _MOST_FORFEITS_SHOWN:,} more, which --json lists")
+        print_out(f"  ... and {len(forfeits) - _MOST_FORFEITS_SHOWN:,} more, which --json lists")
 
 
-def _effort_cells(effort: Effort) -> tuple[str, str]:
+def _effort_cells(effort: SearchStats) -> tuple[str, str]:
     if not effort.steps:
         return "-", "-"
     return f"{effort.steps // effort.decisions:,}", f"{effort.out_of_steps:,}"

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.arguments import AsJson
-from catanbot.cli.output import bad_files_reported, counted, say, say_json, say_table
+from catanbot.cli.output import bad_files_reported, counted, print_json, print_out, print_table
 from catanbot.cli.views import GameOption, record_from, view_in
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record
@@ -31,11 +31,11 @@ def replay(
     with bad_files_reported(as_json):
         record = record_from(path, game)
     if ply is not None:
-        say(view_in(record, ply, seat).to_json())
+        print_out(view_in(record, ply, seat).to_json())
     elif as_json:
-        say_json(json.loads(record.to_json()))
+        print_json(json.loads(record.to_json()))
     else:
-        say(*_story(record), "")
+        print_out(*_story(record), "")
         _show_result(record)
 
 
@@ -71,11 +71,13 @@ def _takings(event: Event, before: list[Cards], after: list[Cards]) -> Iterator[
 
 def _show_result(record: Record) -> None:
     result = record.result
-    say_table(("player", "points"), ((_label(record, seat), str(points)) for seat, points in enumerate(result.points)))
+    print_table(
+        ("player", "points"), ((_label(record, seat), str(points)) for seat, points in enumerate(result.points))
+    )
     decisions = counted(result.plies, "decision")
     if result.winner is not None:
-        say(f"{_label(record, result.winner)} won after {decisions}")
+        print_out(f"{_label(record, result.winner)} won after {decisions}")
     elif result.over:
-        say(f"nobody won: the game ended unfinished after {counted(record.settings.max_turns, 'turn')}")
+        print_out(f"nobody won: the game ended unfinished after {counted(record.settings.max_turns, 'turn')}")
     else:
-        say(f"the game is still in play after {decisions}")
+        print_out(f"the game is still in play after {decisions}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from catanbot.support.files import BadFile, blamed_on, check_writable, draft_for, real_path, write_new
+from catanbot.support.files import BadFile, as_bad_file, check_writable, real_path, temp_path_for, write_new
 from catanbot.tournaments.store.database import is_database
 
 _REPORT_SUFFIXES = (".csv", ".html", ".htm")
@@ -16,7 +16,7 @@ def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None
     """Fail before the games are played, and never let a slip of the hand replace a bot, games or other work."""
     taken = set()
     for path in filter(None, reports):
-        with blamed_on(path):
+        with as_bad_file(path):
             place = real_path(path)
             if place in taken or (out is not None and place == real_path(out)):
                 raise typer.BadParameter("the games and each report need a file of their own")
@@ -26,13 +26,13 @@ def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None
             elif not _is_report(place):
                 raise BadFile(path, "it is not a report, so it is not replaced by one; choose another name")
             else:
-                check_writable(draft_for(place))
+                check_writable(temp_path_for(place))
 
 
 def write_report(path: Path, contents: str | bytes) -> None:
     """The older file stays until the new one is whole."""
-    with blamed_on(path):
-        draft = draft_for(real_path(path))
+    with as_bad_file(path):
+        draft = temp_path_for(real_path(path))
         try:
             write_new(draft, contents)
             draft.replace(real_path(path))

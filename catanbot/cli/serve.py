@@ -8,7 +8,7 @@ import typer
 
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import wrong_usage
-from catanbot.cli.output import REFUSED, bad_files_reported, remark, say, say_json
+from catanbot.cli.output import REFUSED, bad_files_reported, print_json, print_out, print_status
 from catanbot.hosting.server import Config, Limits
 from catanbot.hosting.server.extra import MissingExtra, require_extra
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
@@ -70,16 +70,16 @@ def serve(
     try:
         require_extra()
     except MissingExtra as error:
-        remark(f"catanbot: {error}")
+        print_status(f"catanbot: {error}")
         raise typer.Exit(REFUSED) from None
     from catanbot.hosting.server.app import create_app
     from catanbot.hosting.server.run import listen
 
     def announce(url: str) -> None:
         if as_json:
-            say_json({"url": url})
+            print_json({"url": url})
         else:
-            say(f"Serving on {url}, with data in {data}. The API is described at {url}/api/openapi.json")
+            print_out(f"Serving on {url}, with data in {data}. The API is described at {url}/api/openapi.json")
 
     with wrong_usage():
         limits = Limits(

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.arguments import AsJson
-from catanbot.cli.output import bad_files_reported, say, say_json
+from catanbot.cli.output import bad_files_reported, print_json, print_out
 from catanbot.cli.views import GameOption, PlyOption, SeatOption, ViewArgument, view_from
 from catanbot.support.files import check_writable, write_new
 
@@ -28,6 +28,6 @@ def show(
             check_writable(svg)
             write_new(svg, f"{picture}\n")
     if as_json:
-        say_json({"seat": view.seat, "ply": view.ply, "svg": picture})
+        print_json({"seat": view.seat, "ply": view.ply, "svg": picture})
     elif svg is None:
-        say(*picture.splitlines())
+        print_out(*picture.splitlines())

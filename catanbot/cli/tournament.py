@@ -10,7 +10,7 @@ import typer
 from catanbot.cli import run_options
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, wrong_usage
-from catanbot.cli.output import INTERRUPTED, counted, progress_bar, remark, say, say_rich
+from catanbot.cli.output import INTERRUPTED, counted, print_out, print_rich, print_status, progress_bar
 from catanbot.cli.report_files import check_report_files, write_report
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 from catanbot.stats.outcomes import Rotation
@@ -69,20 +69,20 @@ def tournament(
             )
             with wrong_usage():
                 ready = stack.enter_context(opening)
-            (remark if as_json else say)(f"seed {ready.seed}")
+            (print_status if as_json else print_out)(f"seed {ready.seed}")
             _explain_games(ready, games)
             results = ready.results(stack.enter_context(closing(_played_until_interrupted(ready))))
             planned = ready.games
         else:
-            (remark if as_json else say)(f"seed {results.seed}")
+            (print_status if as_json else print_out)(f"seed {results.seed}")
             planned = results.summary.games
     if as_json:
-        say(results.to_json())
+        print_out(results.to_json())
     else:
-        say_rich(results)
+        print_rich(results)
     if results.summary.games < planned:
         advice = run_options.resuming_advice(out)
-        remark(f"interrupted after {results.summary.games:,} of {counted(planned, 'game')}; {advice}")
+        print_status(f"interrupted after {results.summary.games:,} of {counted(planned, 'game')}; {advice}")
         raise typer.Exit(INTERRUPTED)
     # These come last, and complain in text, so that a failure here leaves the results above as they are.
     with run_options.failures_reported(as_json=False):
@@ -93,11 +93,11 @@ def tournament(
 
 def _explain_games(ready: "Tournament", asked: int) -> None:
     if ready.games != asked:
-        remark(f"playing {ready.games:,} games, not {asked:,}, to make whole rotations of {ready.seats}")
+        print_status(f"playing {ready.games:,} games, not {asked:,}, to make whole rotations of {ready.seats}")
     if ready.stored_games > ready.games:
-        remark(f"the file holds {ready.stored_games:,} games; reporting the first {ready.games:,}")
+        print_status(f"the file holds {ready.stored_games:,} games; reporting the first {ready.games:,}")
     elif ready.stored_games:
-        remark(f"resuming: {ready.stored_games:,} of {ready.games:,} games are already stored")
+        print_status(f"resuming: {ready.stored_games:,} of {ready.games:,} games are already stored")
 
 
 def _played_until_interrupted(ready: "Tournament") -> Generator[Rotation, None, None]:

@@ -8,11 +8,11 @@ import typer
 
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, wrong_usage
-from catanbot.cli.output import bad_players_reported, say, say_json, say_table
-from catanbot.cli.progress import headway_shown
+from catanbot.cli.output import bad_players_reported, print_json, print_out, print_table
+from catanbot.cli.progress import progress_shown
 from catanbot.cli.report_files import write_report
 from catanbot.players.spec import split_settings
-from catanbot.support.files import BOT_SUFFIX, BadFile, blamed_on, check_writable, real_path, write_new
+from catanbot.support.files import BOT_SUFFIX, BadFile, as_bad_file, check_writable, real_path, write_new
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import Tuning
 from catanbot_runtime.model.geometry import MIN_SEATS
@@ -58,7 +58,7 @@ def tune(
         run_options.failures_reported(as_json),
         wrong_usage(),
         bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
-        headway_shown("tuning", out, as_json) as progress,
+        progress_shown("tuning", out, as_json) as progress,
     ):
         destination = write or _beside(bot)
         _check_destination(destination, out, chosen=write is not None, overwrite=overwrite)
@@ -82,13 +82,13 @@ def tune(
         )
     # The numbers are shown first, so that they are not lost if the file cannot be written after all.
     if as_json:
-        say_json(json.loads(tuning.to_json()) | {"file": str(destination)})
+        print_json(json.loads(tuning.to_json()) | {"file": str(destination)})
     else:
         _show(tuning)
     with run_options.failures_reported(as_json=False):
         (write_report if overwrite else write_new)(destination, tuning.file_bytes)
     if not as_json:
-        say(f"written to {destination}")
+        print_out(f"written to {destination}")
 
 
 def _beside(bot: str) -> Path:
@@ -97,7 +97,7 @@ def _beside(bot: str) -> Path:
 
 
 def _check_destination(path: Path, out: Path | None, *, chosen: bool, overwrite: bool) -> None:
-    with blamed_on(path):
+    with as_bad_file(path):
         if out is not None and real_path(out) == real_path(path):
             raise typer.BadParameter("the games and the tuned bot need a file each")
         if not path.exists():
@@ -114,5 +114,5 @@ def _check_destination(path: Path, out: Path | None, *, chosen: bool, overwrite:
 
 def _show(tuning: Tuning) -> None:
     rows = [(f"{c.line}:{c.column}  {c.context}", f"{c.old:.12g}", f"{c.new:.12g}") for c in tuning.changes]
-    say_table(("number at", "was", "now"), rows)
-    say(str(tuning))
+    print_table(("number at", "was", "now"), rows)
+    print_out(str(tuning))

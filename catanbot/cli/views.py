@@ -7,7 +7,7 @@ import typer
 
 from catanbot.cli.arguments import check_seat, wrong_usage
 from catanbot.cli.output import counted
-from catanbot.support.files import STANDARD_INPUT, BadFile, blamed_on, load_record, load_view_or_record
+from catanbot.support.files import STANDARD_INPUT, BadFile, as_bad_file, load_record, load_view_or_record
 from catanbot.tournaments.store.database import is_database
 from catanbot.tournaments.store.reader import open_reader
 from catanbot_runtime.game.record import Record
@@ -56,7 +56,7 @@ def view_in(source: View | Record, ply: int | None, seat: int | None) -> View:
 
 def _stored_game(path: str, game: int | None) -> Record | None:
     """None if no game is named, and the file is not a tournament's."""
-    with blamed_on(path):
+    with as_bad_file(path):
         if game is None and not is_database(Path(path)):
             return None
     if path == STANDARD_INPUT:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.arguments import AsJson, players_from, wrong_usage
-from catanbot.cli.output import bad_files_reported, say, say_json
+from catanbot.cli.output import bad_files_reported, print_json, print_out
 from catanbot.cli.views import GameOption, ViewArgument, source_from, view_in
 from catanbot.explain.explanation import Explanation, option_lines
 from catanbot.players.bot import Bot
@@ -52,9 +52,9 @@ def why(
             judged = [each.option for each in explanation.options if each.value is not None]
             write_new(svg, draw(view, ranked=judged or [explanation.options[0].option]) + "\n")
     if as_json:
-        say_json({**json.loads(explanation.to_json()), "seed": str(seed), "played": json.loads(encode(played))})
+        print_json({**json.loads(explanation.to_json()), "seed": str(seed), "played": json.loads(encode(played))})
     else:
-        say(
+        print_out(
             *explanation.lines(top, detail), *_against_record(explanation, played, detail), f"Ties fall by seed {seed}."
         )
 

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import typer
 
-from catanbot.cli.output import REFUSED, bad_files_reported, remark, say, say_json
+from catanbot.cli.output import REFUSED, bad_files_reported, print_json, print_out, print_status
 from catanbot.hosting.server.extra import MissingExtra, require_extra
 
 _HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
@@ -38,7 +38,7 @@ def workshop(
     try:
         require_extra("the workshop", "markdown_it", "segno")
     except MissingExtra as error:
-        remark(f"catanbot: {error}")
+        print_status(f"catanbot: {error}")
         raise typer.Exit(REFUSED) from None
     from catanbot.hosting.server.run import listen
     from catanbot.hosting.workshop.app import LOOPBACK_HOSTS, create_workshop, owner_key
@@ -62,13 +62,13 @@ def workshop(
             for name in dict.fromkeys([home, *shared])
         )
         if as_json:
-            say_json({"url": own, "shared_urls": others})
+            print_json({"url": own, "shared_urls": others})
         else:
-            say(f"The workshop is open at {own}", *(f"On your other devices: {link}" for link in others))
+            print_out(f"The workshop is open at {own}", *(f"On your other devices: {link}" for link in others))
             if others and host in LOOPBACK_HOSTS:
-                say("It listens on this computer only. To let other devices in, add --host 0.0.0.0.")
-            say("Keep the link to yourself: friends get their own under Play.")
-            say(f"Your bots and games are kept in {folder}. Press Ctrl-C to close the workshop.")
+                print_out("It listens on this computer only. To let other devices in, add --host 0.0.0.0.")
+            print_out("Keep the link to yourself: friends get their own under Play.")
+            print_out(f"Your bots and games are kept in {folder}. Press Ctrl-C to close the workshop.")
         if browser:
             Thread(target=webbrowser.open, args=(own,), daemon=True).start()  # some browsers do not return
 

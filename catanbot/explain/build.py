@@ -1,4 +1,4 @@
-"""Builds an explanation from the very deliberation that made the choice, so the two cannot disagree."""
+"""Builds an explanation from the very search that made the choice, so the two cannot disagree."""
 
 from functools import cached_property, lru_cache
 from math import fsum
@@ -11,8 +11,8 @@ from catanbot_compiler.breakdown import Breakdown
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.packing import covers
 from catanbot_runtime.model.position import Position
-from catanbot_runtime.search.principal_variation import Prospect, prospect_of_move, prospect_of_trade
-from catanbot_runtime.search.root import Choice, Deliberation
+from catanbot_runtime.search.principal_variation import PrincipalVariation, variation_of_move, variation_of_trade
+from catanbot_runtime.search.root import Choice, RootSearch
 
 _TRADING = moves.Offer | moves.Accept | moves.Decline | moves.Confirm | moves.Cancel
 
@@ -30,18 +30,18 @@ def _breakdown(compiled: CompiledBot, part: str) -> Breakdown:
     return Breakdown(compiled._analysis, part)
 
 
-def explanation_of(deliberation: Deliberation, choice: Choice, compiled: CompiledBot) -> Explanation:
-    view, working = deliberation.view, _Working(deliberation, compiled)
+def explanation_of(search: RootSearch, choice: Choice, compiled: CompiledBot) -> Explanation:
+    view, working = search.view, _Working(search, compiled)
     options = tuple(map(working.option, working.ranking(choice)))
-    return Explanation(view.seat, view.ply, deliberation.decision.kind, choice, options)
+    return Explanation(view.seat, view.ply, search.decision.kind, choice, options)
 
 
 class _Working:
-    def __init__(self, deliberation: Deliberation, compiled: CompiledBot) -> None:
-        self._deliberation, self._compiled = deliberation, compiled
-        self._options, self._position = deliberation.decision.options, deliberation.view.position
-        self._ranks = deliberation.ranks | deliberation.offer_ranks
-        if self._ranks and deliberation.decision.kind in ("answer", "confirm"):
+    def __init__(self, search: RootSearch, compiled: CompiledBot) -> None:
+        self._search, self._compiled = search, compiled
+        self._options, self._position = search.decision.options, search.view.position
+        self._ranks = search.ranks | search.offer_ranks
+        if self._ranks and search.decision.kind in ("answer", "confirm"):
             self._ranks[len(self._options) - 1] = (0.0, 1)  # no trade, which a trade has to beat
         self._scored: dict[Position, _Scores] = {}
 
@@ -49,7 +49,7 @@ class _Working:
         """An offer above zero goes before any move, unless the bot ran out of steps; other offers go after them."""
 
         def standing(index: int) -> tuple[bool, bool, int, tuple[float, ...]]:
-            rank, is_offer = self._ranks.get(index, ()), index in self._deliberation.offer_ranks
+            rank, is_offer = self._ranks.get(index, ()), index in self._search.offer_ranks
             group = 0 if not is_offer else 1 if rank[0] > 0 and not choice.fallback else -1
             return index == choice.index, bool(rank), group, rank
 
@@ -61,20 +61,20 @@ class _Working:
         if index not in self._ranks:
             return RankedOption(index, move, words, is_trade=is_trade)
         value = self._ranks[index][0]
-        part, part_values = self._deliberation.asked.get(index, (None, ()))
+        part, part_values = self._search.asked.get(index, (None, ()))
         if isinstance(move, moves.Offer) and not covers(self._position.unseen_cards(), move.get.packed):
             words += ", which no rival holds"
             if part is None:
                 return RankedOption(index, move, words, value, is_trade)
-        prospect = (prospect_of_trade if is_trade else prospect_of_move)(self._deliberation, move)
-        after, before = self._expected(prospect), self._without_trade if is_trade else self._scores(self._position)
+        variation = (variation_of_trade if is_trade else variation_of_move)(self._search, move)
+        after, before = self._expected(variation), self._without_trade if is_trade else self._scores(self._position)
         return RankedOption(
             index,
             move,
             words,
             value,
             is_trade,
-            line=words_for_line(prospect.line),
+            line=words_for_line(variation.line),
             own_score=after.own[0],
             best_rival_score=after.best_rival[0],
             best_rival=after.rival_seat,
@@ -87,7 +87,7 @@ class _Working:
 
     @cached_property
     def _without_trade(self) -> _Scores:
-        return self._expected(prospect_of_trade(self._deliberation, None))
+        return self._expected(variation_of_trade(self._search, None))
 
     def _score_shares(self, before: _Scores, after: _Scores) -> tuple[Share, ...]:
         return tuple(
@@ -105,8 +105,8 @@ class _Working:
         values = breakdown.values(self._position, self._position.seat, *part_values)
         return tuple(Share(*piece, value) for piece, value in zip(breakdown.pieces, values, strict=True))
 
-    def _expected(self, prospect: Prospect) -> _Scores:
-        odds, scores = list(prospect.ends.values()), list(map(self._scores, prospect.ends))
+    def _expected(self, variation: PrincipalVariation) -> _Scores:
+        odds, scores = list(variation.ends.values()), list(map(self._scores, variation.ends))
         own, rival = _means(odds, [each.own for each in scores]), _means(odds, [each.best_rival for each in scores])
         return _Scores(own, rival, scores[odds.index(max(odds))].rival_seat)
 

@@ -11,12 +11,12 @@ from catanbot_runtime.search.principal_variation import Step
 
 
 def words_for(move: Option, position: Position) -> str:
-    board = position.tableau.board
+    board = position.board_state.board
     match move:
         case moves.Settlement(corner) | moves.City(corner):
             return f"{move.move} on {_corner(board, corner)}"
         case moves.Road(edge):
-            reached = position.tableau.road_ends[position.seat] | position.tableau.buildings[position.seat]
+            reached = position.board_state.road_ends[position.seat] | position.board_state.buildings[position.seat]
             ends = board.layout.edge_ends[edge]
             far = [end for end in ends if not reached >> end & 1]
             if far:

@@ -26,7 +26,7 @@ from typing import NamedTuple, TypeGuard
 from cachetools import LRUCache, cached
 
 from catanbot.formulas.compiling import CompiledBot, checked_text
-from catanbot.support.files import BadFile, blamed_on
+from catanbot.support.files import BadFile, as_bad_file
 from catanbot_compiler.backend.python.link import ObjectCode, link, translate
 from catanbot_compiler.fingerprint import FINGERPRINT
 from catanbot_compiler.language.short_names import short_name_table
@@ -61,7 +61,7 @@ class BotStore(Collection[str]):
         self._short_names = dict(short_name_table(short_names))
         self._toolchain = _FORMAT + MAGIC_NUMBER + FINGERPRINT + repr(sorted(self._short_names.items())).encode()
         self._cached_load = cached(LRUCache(_LOADED_BOTS), condition=Condition())(self._load)
-        with blamed_on(os.fspath(path)):
+        with as_bad_file(os.fspath(path)):
             self._open()
 
     def put(self, text: str) -> str:

@@ -11,7 +11,7 @@ from catanbot.players.claims import Cost
 from catanbot.players.house import HousePlayer
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.game.game import Game
-from catanbot_runtime.rng import derive
+from catanbot_runtime.rng import derive_seed
 
 _SEATS = 4
 
@@ -20,7 +20,7 @@ def cost_of(name: str, games: int = _SEATS) -> Cost:
     """Against house players, from each seat in turn."""
     seconds, steps = [], []
     for number in range(games):
-        game, seat = Game(_SEATS, derive(SEED, "cost", number)), number % _SEATS
+        game, seat = Game(_SEATS, derive_seed(SEED, "cost", number)), number % _SEATS
         player, house = PlayerSpec.registered(name).build(number), HousePlayer(number)
         while not game.over:
             view, start = game.view(game.to_act), process_time()

@@ -11,7 +11,7 @@ from catanbot.ladder.schedule import SEED, Match
 from catanbot.players.claims import Claim, Measurements
 from catanbot.players.shipped import shipped_entries
 from catanbot.tournaments.fixtures import Rules
-from catanbot.tournaments.progress import Progress, unreported
+from catanbot.tournaments.progress import ProgressCallback, ignore_progress
 from catanbot.tournaments.tournament import tournament
 from catanbot.tournaments.worker import catanbot_version
 from catanbot_runtime.search import JUDGEMENT_VERSION
@@ -19,7 +19,9 @@ from catanbot_runtime.search import JUDGEMENT_VERSION
 _DECIMALS = 4
 
 
-def play_match(match: Match, store: Path, workers: int | None = None, progress: Progress = unreported) -> Claim:
+def play_match(
+    match: Match, store: Path, workers: int | None = None, progress: ProgressCallback = ignore_progress
+) -> Claim:
     results = tournament(
         [match.player, match.opponent],
         games=match.games,

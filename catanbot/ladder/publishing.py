@@ -10,7 +10,7 @@ from catanbot.ladder.schedule import SEED
 from catanbot.players.claims import CLAIMS_FILE, Claim, Measurements
 from catanbot.players.levels import LEVELS, level_for
 from catanbot.players.shipped import shipped_entries
-from catanbot.support.files import BadFile, blamed_on
+from catanbot.support.files import BadFile, as_bad_file
 
 CHECKOUT = Path(__file__).parents[2]
 CLAIMS, PAGE = Path("catanbot", "players", CLAIMS_FILE), Path("docs", "players.md")
@@ -25,7 +25,7 @@ def is_checkout(root: Path) -> bool:
 
 
 def publish(measured: Measurements, root: Path) -> None:
-    with blamed_on(root / PAGE):
+    with as_bad_file(root / PAGE):
         page = with_tables((root / PAGE).read_text("utf-8"), measured)
     _replace(root / CLAIMS, msgspec.json.format(msgspec.json.encode(measured), indent=1) + b"\n")
     _replace(root / PAGE, page.encode())
@@ -70,6 +70,6 @@ def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 def _replace(path: Path, data: bytes) -> None:
     """In one step, since every import of the registry reads the claims."""
     draft = path.with_name(f".{path.name}.part")
-    with blamed_on(path):
+    with as_bad_file(path):
         draft.write_bytes(data)
         draft.replace(path)

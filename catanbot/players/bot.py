@@ -6,8 +6,8 @@ from catanbot.formulas.compiling import CompiledBot, compile_bot
 from catanbot.players.house import HousePlayer
 from catanbot_runtime.game.view import View
 from catanbot_runtime.rng import checked_seed
-from catanbot_runtime.search.evaluator import LONGER_STEP_LIMIT, NO_SCORES, STEP_LIMIT, Scores
-from catanbot_runtime.search.root import MAX_DEPTH, Choice, Deliberation
+from catanbot_runtime.search.evaluator import EMPTY_CACHE, LONGER_STEP_LIMIT, STEP_LIMIT, EvalCache
+from catanbot_runtime.search.root import MAX_DEPTH, Choice, RootSearch
 
 _ONLY_OPTION = Choice(index=0, steps=0, depth=0, fallback=None)
 _MOST_SCORES_KEPT = 2000
@@ -21,8 +21,8 @@ class Bot:
             raise ValueError(f"depth must be a whole number from 1 to {MAX_DEPTH}, not {depth!r}")
         self.compiled = bot if isinstance(bot, CompiledBot) else compile_bot(bot)
         self.seed, self.depth, self.think_longer = checked_seed(seed), depth, bool(think_longer)
-        self._backup = HousePlayer(seed)
-        self._latest: dict[tuple[CompiledBot, int], Scores] = {}  # a seat's next decision meets many again
+        self._fallback_policy = HousePlayer(seed)
+        self._latest: dict[tuple[CompiledBot, int], EvalCache] = {}  # a seat's next decision meets many again
 
     def choose(self, view: View) -> int | None:
         """The index of an option, or None if the decision is not this view's to make."""
@@ -36,23 +36,23 @@ class Bot:
         if len(view.decision.options) == 1:
             return _ONLY_OPTION
         key = self.compiled, view.position.seat
-        deliberation = self._deliberation(view, self._latest.get(key, NO_SCORES))
-        choice = deliberation.choose(self.depth, self._backup)
-        scores = deliberation.scorer.scores
-        self._latest[key] = scores if len(scores) <= _MOST_SCORES_KEPT else NO_SCORES
+        search = self._search(view, self._latest.get(key, EMPTY_CACHE))
+        choice = search.choose(self.depth, self._fallback_policy)
+        scores = search.evaluator.scores
+        self._latest[key] = scores if len(scores) <= _MOST_SCORES_KEPT else EMPTY_CACHE
         return choice
 
     def explain(self, view: View) -> Explanation | None:
         """What `decide` does with this view, and why. It prints in plain words."""
         if view.decision is None:
             return None
-        deliberation = self._deliberation(view)
-        choice = deliberation.choose(self.depth, self._backup) if len(view.decision.options) > 1 else _ONLY_OPTION
-        return explanation_of(deliberation, choice, self.compiled)
+        search = self._search(view)
+        choice = search.choose(self.depth, self._fallback_policy) if len(view.decision.options) > 1 else _ONLY_OPTION
+        return explanation_of(search, choice, self.compiled)
 
-    def _deliberation(self, view: View, earlier: Scores | None = None) -> Deliberation:
+    def _search(self, view: View, earlier: EvalCache | None = None) -> RootSearch:
         limit = LONGER_STEP_LIMIT if self.think_longer else STEP_LIMIT
-        return Deliberation(self.compiled._formula, view, seed=self.seed, limit=limit, earlier=earlier)
+        return RootSearch(self.compiled._formula, view, seed=self.seed, limit=limit, earlier=earlier)
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_latest": {}}

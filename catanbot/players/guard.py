@@ -50,7 +50,7 @@ def winning_options(view: View) -> list[int]:
     """The first moves of the shortest lines that win this turn whatever the dice and the hidden cards."""
     if view.decision is None or view.decision.kind not in ("turn", "road") or view.turn == 0:
         return []
-    if view.position.tableau.points[view.seat] + view.dev.victory_point + _MOST_POINTS_IN_REACH < view.target:
+    if view.position.board_state.points[view.seat] + view.dev.victory_point + _MOST_POINTS_IN_REACH < view.target:
         return []
     node = root(view)
     for further in range(_LONGEST_WIN):
@@ -73,14 +73,16 @@ def _wins(node: Node, move: moves.Option, further: int) -> bool:
 def is_self_harm(position: Position, move: moves.Option) -> bool:
     match move:
         case moves.Robber(hex=hex_):
-            tableau = position.tableau
-            return [seat for seat in range(len(tableau.points)) if pips_on(tableau, seat, hex_)] == [position.seat]
+            board_state = position.board_state
+            return [seat for seat in range(len(board_state.points)) if pips_on(board_state, seat, hex_)] == [
+                position.seat
+            ]
         case moves.Accept():
-            return _is_about_to_win(position, position.clock.current)
+            return _is_about_to_win(position, position.counters.current)
         case moves.Confirm(partner=partner):
             return _is_about_to_win(position, partner)
     return False
 
 
 def _is_about_to_win(position: Position, rival: int) -> bool:
-    return position.tableau.points[rival] + 1 >= position.clock.target
+    return position.board_state.points[rival] + 1 >= position.counters.target

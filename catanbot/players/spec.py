@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from catanbot.formulas.compiling import CompiledBot, compile_bot
-from catanbot.mix_ups import namesake
+from catanbot.mix_ups import similar_file_name
 from catanbot.players.bot import Bot
 from catanbot.players.entry import Entry
 from catanbot.players.guard import Guarded
@@ -121,7 +121,7 @@ def _entry_for(source: str) -> Entry:
         return find(source)
     except ValueError as error:
         advice = "a bot of your own is given by its path, such as mine.bot, and a Python player as module:Class"
-        meant = namesake(Path(source))
+        meant = similar_file_name(Path(source))
         raise ValueError(f"{error}; {advice}" + (f"; this folder has {meant}" if meant else "")) from None
 
 

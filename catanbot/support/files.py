@@ -10,7 +10,7 @@ from tempfile import TemporaryFile
 from typing import TypeVar
 
 from catanbot.formulas.compiling import CompiledBot, compile_bot
-from catanbot.mix_ups import is_record, namesake, wrong_sort
+from catanbot.mix_ups import is_record, similar_file_name, wrong_sort
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_compiler.diagnostics.excerpt import printable
 from catanbot_compiler.syntax.source import decode
@@ -50,7 +50,7 @@ class BadFile(Exception):
 
 
 def bot_files_in(folder: str) -> list[str]:
-    with blamed_on(folder):
+    with as_bad_file(folder):
         # A pipe would be waited on for ever. A broken link is kept, so that it is reported.
         paths = (path for path in Path(folder).iterdir() if path.is_file() or not path.exists())
         names = sorted(path.name for path in paths if not path.name.startswith(_HIDDEN))
@@ -91,7 +91,7 @@ def real_path(path: Path) -> Path:
 
 def check_writable(path: Path) -> None:
     """Make the file's folder, and fail now if `write_new` would fail later."""
-    with blamed_on(path):
+    with as_bad_file(path):
         if path.parent.is_file():
             raise BadFile(path.parent, "it is a file, where a folder is needed")
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -99,14 +99,14 @@ def check_writable(path: Path) -> None:
         _require_absent(path)
 
 
-def draft_for(path: Path) -> Path:
+def temp_path_for(path: Path) -> Path:
     return path.with_name(f".{secrets.token_hex(8)}.part")
 
 
 def write_new(path: Path, contents: str | bytes) -> None:
     """The file appears whole or not at all, and never in place of another."""
-    draft = draft_for(path)
-    with blamed_on(path):
+    draft = temp_path_for(path)
+    with as_bad_file(path):
         try:
             with draft.open("xb") as file:
                 file.write(contents.encode() if isinstance(contents, str) else contents)
@@ -134,7 +134,7 @@ def _require_absent(path: Path) -> None:
 
 
 def _load(path: str, sort: str, parse: Callable[[bytes], T]) -> T:
-    with blamed_on(path):
+    with as_bad_file(path):
         data = _read(path, sort)
     try:
         return parse(data)
@@ -153,7 +153,7 @@ def _read(path: str, sort: str) -> bytes:
         data = sys.stdin.buffer.read(most + 1) if sys.stdin else b""
     elif not path:
         raise BadFile("''", f"the path is empty; name a {sort} file")
-    elif not Path(path).exists() and (meant := namesake(Path(path))):
+    elif not Path(path).exists() and (meant := similar_file_name(Path(path))):
         raise BadFile(path, f"no such file, but its folder has {meant}")
     elif Path(path).is_dir():
         raise BadFile(path, f"it is a folder; name a {sort} file in it")
@@ -168,7 +168,7 @@ def _read(path: str, sort: str) -> bytes:
 
 
 @contextmanager
-def blamed_on(path: str | Path) -> Iterator[None]:
+def as_bad_file(path: str | Path) -> Iterator[None]:
     """Turns a refusal, or a failure of the system, into a `BadFile`."""
     try:
         yield

@@ -16,7 +16,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 
-class TetheredProcesses:
+class ProcessPool:
     """Spawned by loky, which unlike `multiprocessing` does not run the caller's script again in each of them.
 
     They hang on a lifeline: a pipe that closes when this process lets go of it or dies, in whatever way.

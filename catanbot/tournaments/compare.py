@@ -14,14 +14,21 @@ from catanbot.stats.outcomes import Rotation
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE, SequentialTest, Verdict, check_error_rate
 from catanbot.tournaments.entrants import entrants_from
 from catanbot.tournaments.fixtures import Fixture, Rules
-from catanbot.tournaments.progress import Headway, Progress, check_count, check_seats, unreported, wins_and_finished
+from catanbot.tournaments.progress import (
+    Progress,
+    ProgressCallback,
+    check_count,
+    check_seats,
+    ignore_progress,
+    wins_and_finished,
+)
 from catanbot.tournaments.reports.data import finding_as_json
 from catanbot.tournaments.reports.wording import counted, percent, rate_interval
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import open_run
 from catanbot.tournaments.schedule import rotations_for
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
-from catanbot_runtime.rng import derive
+from catanbot_runtime.rng import derive_seed
 
 _NEW, _OLD, _CONTROL = range(3)
 _NEGLIGIBLE = 0.01  # of win rate, either side of par
@@ -105,7 +112,7 @@ def compare(
     target: int = DEFAULT_TARGET,
     max_offers: int = DEFAULT_MAX_OFFERS,
     max_turns: int = DEFAULT_MAX_TURNS,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Comparison:
     """Play until `new` is clearly better or worse than `old`, or up to `games` games.
 
@@ -114,7 +121,7 @@ def compare(
     check_count("games", games)
     check_seats(seats)
     check_error_rate(error_rate)
-    progress = progress or unreported
+    progress = progress or ignore_progress
     entrants = entrants_from([new, old])
     if len(entrants) != 2:
         raise ValueError("compare takes two players, and a folder holds more; for those, run a tournament")
@@ -128,12 +135,12 @@ def compare(
         open_run("compare", entrants, pool, rules=rules, settings=settings, seed=seed, out=out) as run,
         closing(run.play(_fixtures(sides, run.seed, rotations))) as results,
     ):
-        progress(Headway(run.seed, run.stored_games, 0, rotations * seats))
+        progress(Progress(run.seed, run.stored_games, 0, rotations * seats))
         stopped: Stop | None = None
         while stopped is None:
             for side in sides:
                 side.add(next(results))
-            progress(Headway(run.seed, run.stored_games, sides[0].games, rotations * seats))
+            progress(Progress(run.seed, run.stored_games, sides[0].games, rotations * seats))
             stopped = sides[0].reason_to_stop(rotations * seats)
     found = sides[0].finding()
     return Comparison(
@@ -182,4 +189,4 @@ class _Side:
 
 
 def _fixtures(sides: Sequence[_Side], seed: int, rotations: int) -> Iterator[Fixture]:
-    return (Fixture(side.table, derive(seed, "comparison", index)) for index in range(rotations) for side in sides)
+    return (Fixture(side.table, derive_seed(seed, "comparison", index)) for index in range(rotations) for side in sides)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from catanbot.players.registry import is_player_name
 from catanbot.players.spec import PlayerSpec, split_settings
-from catanbot.support.files import BOT_SUFFIX, BadFile, blamed_on, bot_files_in
+from catanbot.support.files import BOT_SUFFIX, BadFile, as_bad_file, bot_files_in
 
 MOST_ENTRANTS = 1000
 
@@ -50,7 +50,7 @@ def entrants_from(players: Iterable[str | os.PathLike[str]]) -> list[Entrant]:
 
 def _members_of(argument: str) -> list[str]:
     """A folder stands for the bots in it, each with the folder's settings."""
-    with blamed_on(argument):
+    with as_bad_file(argument):
         # A folder's own name may hold a colon, as a time of day does.
         source, settings = (argument, "") if Path(argument).is_dir() else split_settings(argument)
         if not source or is_player_name(source) or not Path(source).is_dir():

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from catanbot.players.registry import is_player_name
-from catanbot.support.files import BadFile, blamed_on
+from catanbot.support.files import BadFile, as_bad_file
 from catanbot.tournaments.results import Results, results_of
 from catanbot.tournaments.store.database import is_database
 from catanbot.tournaments.store.reader import open_reader
@@ -16,7 +16,7 @@ def stored_results(players: Sequence[str | os.PathLike[str]], *, has_settings: b
     if len(players) != 1 or is_player_name(os.fspath(players[0])):
         return None
     path = Path(players[0])
-    with blamed_on(path):
+    with as_bad_file(path):
         if not is_database(path):
             return None
     if has_settings:

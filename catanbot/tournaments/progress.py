@@ -8,7 +8,7 @@ from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 
 
 @dataclass(frozen=True, slots=True)
-class Headway:
+class Progress:
     """Reported before the first game and after each rotation, whether it was played or read from the file."""
 
     seed: int
@@ -17,10 +17,10 @@ class Headway:
     most_games: int
 
 
-Progress = Callable[[Headway], object]
+ProgressCallback = Callable[[Progress], object]
 
 
-def unreported(headway: Headway) -> None:
+def ignore_progress(headway: Progress) -> None:
     """The progress of a run that nobody watches."""
 
 

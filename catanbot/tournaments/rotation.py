@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from msgspec import Struct
 
 from catanbot.formulas.compiling import CompiledBot, compile_bot
-from catanbot.game_loop import Effort, play_game
+from catanbot.game_loop import SearchStats, play_game
 from catanbot.players.agents.forfeit import Forfeit
 from catanbot.players.agents.player import forfeits_of
 from catanbot.players.protocol import Answer
@@ -16,7 +16,7 @@ from catanbot.tournaments.fixtures import Fixture, Recorded, Rules
 from catanbot.tournaments.game_codec import pack_answers
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model import moves
-from catanbot_runtime.rng import derive
+from catanbot_runtime.rng import derive_seed
 
 _OPENING_PIECES = 2  # settlements for each seat, and as many roads
 
@@ -37,7 +37,7 @@ def play_rotation(job: Job, compiler: Callable[[str], CompiledBot] = compile_bot
     for first in range(seats):
         places = [(first + seat) % seats for seat in range(seats)]
         # A player that held the game's own seed could work out the dice.
-        players = [job.specs[place].build(derive(seed, "player", place), compiler) for place in places]
+        players = [job.specs[place].build(derive_seed(seed, "player", place), compiler) for place in places]
         game = job.rules.game(seats, seed)
         answers: list[Answer] = []
         efforts = play_game(game, players, answers)
@@ -47,7 +47,7 @@ def play_rotation(job: Job, compiler: Callable[[str], CompiledBot] = compile_bot
 
 
 def _outcome(
-    game: Game, players: Sequence[int], efforts: Sequence[Effort], forfeits: tuple[Forfeit, ...]
+    game: Game, players: Sequence[int], efforts: Sequence[SearchStats], forfeits: tuple[Forfeit, ...]
 ) -> GameOutcome:
     record = game.record()
     made = Counter((event.seat, type(event.move)) for event in record.events)

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from catanbot.tournaments.design import Table, groups, seatings
 from catanbot.tournaments.fixtures import Fixture
-from catanbot_runtime.rng import Shuffler, derive
+from catanbot_runtime.rng import Shuffler, derive_seed
 
 DEFAULT_GAMES = 240  # whole rotations for any number of seats
 
@@ -27,8 +27,8 @@ class Schedule:
         fixed = int(self.field)
         design = _design(self.players, self.seats, fixed)
         cycle, place = divmod(index, len(design))
-        dealt = _dealt(self.players, fixed, derive(self.seed, "cycle", cycle))
-        return Fixture(tuple(dealt[number] for number in design[place]), derive(self.seed, "rotation", index))
+        dealt = _dealt(self.players, fixed, derive_seed(self.seed, "cycle", cycle))
+        return Fixture(tuple(dealt[number] for number in design[place]), derive_seed(self.seed, "rotation", index))
 
 
 def rotations_for(games: int, seats: int) -> int:

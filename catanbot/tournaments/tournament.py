@@ -9,7 +9,7 @@ from catanbot.stats.outcomes import Rotation
 from catanbot.tournaments.entrants import entrants_from
 from catanbot.tournaments.fixtures import Rules
 from catanbot.tournaments.load import stored_results
-from catanbot.tournaments.progress import Headway, Progress, check_count, check_seats, unreported
+from catanbot.tournaments.progress import Progress, ProgressCallback, check_count, check_seats, ignore_progress
 from catanbot.tournaments.results import Results, results_of
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import Run, open_run
@@ -29,11 +29,11 @@ class Tournament:
         self.seed, self.seats, self.games = run.seed, schedule.seats, self._rotations * schedule.seats
         self.stored_games = run.stored_games
 
-    def play(self, progress: Progress = unreported) -> Generator[Rotation, None, None]:
-        progress(Headway(self.seed, self.stored_games, 0, self.games))
+    def play(self, progress: ProgressCallback = ignore_progress) -> Generator[Rotation, None, None]:
+        progress(Progress(self.seed, self.stored_games, 0, self.games))
         with closing(self._run.play(map(self._schedule.fixture, range(self._rotations)))) as rotations:
             for played, rotation in enumerate(rotations, 1):
-                progress(Headway(self.seed, self.stored_games, played * self.seats, self.games))
+                progress(Progress(self.seed, self.stored_games, played * self.seats, self.games))
                 yield rotation
 
     def results(self, rotations: Iterable[Rotation]) -> Results:
@@ -89,7 +89,7 @@ def tournament(
     target: int = DEFAULT_TARGET,
     max_offers: int = DEFAULT_MAX_OFFERS,
     max_turns: int = DEFAULT_MAX_TURNS,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Results:
     """Play whole rotations between `players`: names, `.bot` files or folders, as on the command line.
 
@@ -116,5 +116,5 @@ def tournament(
         executor=executor,
         scheduler=scheduler,
     )
-    with opening as ready, closing(ready.play(progress or unreported)) as rotations:
+    with opening as ready, closing(ready.play(progress or ignore_progress)) as rotations:
         return ready.results(rotations)

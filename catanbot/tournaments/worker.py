@@ -46,7 +46,7 @@ def work(wanted: str, packed_job: bytes) -> Recorded:
     finally:
         # A bot's code is small, but its memos are not, and they are of little use on the next board.
         for text in {spec.text for spec in job.specs if spec.text is not None}:
-            _compiled(text)._formula.forget()
+            _compiled(text)._formula.clear_caches()
 
 
 @cached(LRUCache(MOST_ENTRANTS), condition=Condition())

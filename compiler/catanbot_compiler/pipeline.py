@@ -36,7 +36,7 @@ def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis
     return analysis
 
 
-def analyse_however_slow(text: str) -> Analysis:
+def analyse_unbounded(text: str) -> Analysis:
     """As `analyse`, without the limit on steps. It is for showing where they go, and never for compiling."""
     return _stages(text, None)[0]
 

@@ -16,7 +16,7 @@ def word_for(seed: int, seat: int, ply: int) -> int:
     return int.from_bytes(sha256(b"%d:%d:%d" % (seed, seat, ply)).digest()[:4], "big")
 
 
-def derive(seed: int, purpose: str, index: int = 0) -> int:
+def derive_seed(seed: int, purpose: str, index: int = 0) -> int:
     """128 bits that tell nothing of `seed`, nor of what it gives for another purpose or index."""
     return int.from_bytes(sha256(f"{seed}:{purpose}:{index}".encode()).digest()[:16], "big")
 
@@ -35,7 +35,7 @@ class Shuffler:
     """Built on `Random.random` alone, the only method whose results Python promises to keep."""
 
     def __init__(self, seed: int, purpose: str) -> None:
-        self._random = Random(derive(seed, purpose)).random
+        self._random = Random(derive_seed(seed, purpose)).random
 
     def below(self, bound: int) -> int:
         return int(self._random() * bound)
@@ -48,7 +48,7 @@ class Shuffler:
         return order
 
 
-class Luck(Protocol):
+class ChanceSource(Protocol):
     """Where a game's chance outcomes come from: a seed, or a record that is being replayed."""
 
     def roll(self, turn: int) -> tuple[int, int]: ...
@@ -60,19 +60,19 @@ class Luck(Protocol):
         """The resource taken from a packed hand."""
 
 
-class SeededLuck:
+class SeededChance:
     """Each stream is a function of how far along it is, so a copied game needs no generator state."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
 
     def roll(self, turn: int) -> tuple[int, int]:
-        first, second = divmod(derive(self._seed, "dice", turn) % 36, 6)
+        first, second = divmod(derive_seed(self._seed, "dice", turn) % 36, 6)
         return first + 1, second + 1
 
     def draw(self, deck: int) -> int:
         size = deck & TOTAL
-        return kind_at(deck, derive(self._seed, "deck", size) % size)
+        return kind_at(deck, derive_seed(self._seed, "deck", size) % size)
 
     def steal(self, hand: int, earlier_steals: int) -> int:
-        return kind_at(hand, derive(self._seed, "steal", earlier_steals) % (hand & TOTAL))
+        return kind_at(hand, derive_seed(self._seed, "steal", earlier_steals) % (hand & TOTAL))

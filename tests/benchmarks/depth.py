@@ -10,14 +10,14 @@ from catanbot import Bot, Game
 from catanbot.formulas.compiling import CACHE
 from catanbot.game_loop import play_game
 from catanbot_compiler.language.builtins import BUILT_IN_VALUES
-from catanbot_runtime.search.evaluator import NO_SCORES
+from catanbot_runtime.search.evaluator import EMPTY_CACHE
 from catanbot_runtime.search.root import MAX_DEPTH
 from tests.benchmarks.matches import report_match
 from tests.benchmarks.speed import HEAVY
 from tests.benchmarks.timing import peer_games, print_machine, timed
 from tests.support import conformance
 from tests.support.games import Table
-from tests.support.judging import YARDSTICK, deliberated
+from tests.support.judging import YARDSTICK, searched
 
 # Formulas that get the least work out of a step, or the most positions out of the budget.
 SLOW_FORMULAS = {
@@ -65,15 +65,15 @@ def decision_times(games):
         peer, times, positions, ran_out = peer_games(), [], 0, 0
         for seed in range(games):
             peer.run(seed)
-            game, latest = Game(4, seed), [NO_SCORES] * 4
+            game, latest = Game(4, seed), [EMPTY_CACHE] * 4
             while not game.over:
                 view, index = game.view(game.to_act), 0
                 if len(view.decision.options) > 1:
                     settings = {"depth": depth, "seed": seed, "earlier": latest[view.seat]}
-                    seconds, (choice, deliberation) = timed(deliberated, YARDSTICK, view, **settings)
-                    latest[view.seat] = deliberation.scorer.scores
+                    seconds, (choice, search) = timed(searched, YARDSTICK, view, **settings)
+                    latest[view.seat] = search.evaluator.scores
                     times.append(seconds)
-                    positions += len(deliberation.scorer.scores)
+                    positions += len(search.evaluator.scores)
                     ran_out += choice.fallback is not None
                     index = choice.index
                 game.apply(view.seat, index)

@@ -3,7 +3,7 @@
 from statistics import NormalDist
 
 from catanbot import Game
-from catanbot_runtime.rng import derive
+from catanbot_runtime.rng import derive_seed
 from tests.support.games import played_out
 
 
@@ -11,8 +11,8 @@ def report_match(name, make_first, make_second, games):
     """The seeds come from the match's name, so no other run has seen them."""
     shares = []
     for pair in range(games // 2):
-        seed = derive(pair, name)
-        players = make_first(derive(seed, "first")), make_second(derive(seed, "second"))
+        seed = derive_seed(pair, name)
+        players = make_first(derive_seed(seed, "first")), make_second(derive_seed(seed, "second"))
         wins = [played_out(Game(2, seed), *players[:: 1 - 2 * seat]).winner == seat for seat in (0, 1)]
         shares.append(sum(wins) / 2)
     low, high = _interval(shares)

@@ -19,7 +19,7 @@ from catanbot.players.entry import Entry
 from catanbot.stats import summary
 from catanbot.stats.gain import Gain
 from catanbot.tournaments.compare import Finding
-from catanbot.tournaments.progress import Headway
+from catanbot.tournaments.progress import Progress
 from catanbot.tournaments.tuning.result import Change
 from catanbot_compiler.diagnostics.errors import Refusal
 from catanbot_runtime.formats import record
@@ -36,7 +36,7 @@ INTERNAL = {
     "Explanation": {"lines"},
     "Ratios": {"names", "of", "packed"},
     "Record": {"board"},
-    "View": {"flow", "packed_new_dev", "position"},
+    "View": {"turn_state", "packed_new_dev", "position"},
 }
 
 
@@ -47,7 +47,7 @@ def classes_of(module):
 
 # Not named by `catanbot`, but handed out by what is.
 RESULTS = [
-    *(Change, Claim, Cost, Entry, Finding, Gain, Headway, RankedOption, Refusal, Share),
+    *(Change, Claim, Cost, Entry, Finding, Gain, Progress, RankedOption, Refusal, Share),
     *(cards.Cards, cards.DevCards, events.Event, turn_state.Decision, record.Result, record.Settings),
     *classes_of(view_items),
     *classes_of(summary),

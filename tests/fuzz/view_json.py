@@ -70,7 +70,7 @@ def check(data):
     assert ElementTree.fromstring(view.to_svg()).tag.endswith("svg")
     game = view.deal(1)
     dealt = game.view(view.seat)
-    assert (dealt.position, dealt.flow, dealt.new_dev) == (view.position, view.flow, view.new_dev)
+    assert (dealt.position, dealt.turn_state, dealt.new_dev) == (view.position, view.turn_state, view.new_dev)
     for name in _PLAYERS:
         chooser = player(name, seed=1)
         assert view.decision is not None or chooser.choose(view) is None

@@ -10,7 +10,7 @@ from catanbot_runtime.model import moves
 from catanbot_runtime.model.board import make_board, shuffled_board
 from catanbot_runtime.model.cards import DEV_CARDS, NO_RESOURCE, RESOURCE_INDEX, Cards, DevCards
 from catanbot_runtime.model.geometry import LARGE, STANDARD
-from catanbot_runtime.rng import SeededLuck
+from catanbot_runtime.rng import SeededChance
 from catanbot_runtime.rules.state import State
 
 
@@ -93,7 +93,7 @@ def cards(**counts):
     return Cards.of(counts)
 
 
-class _LoadedDice(SeededLuck):
+class _LoadedDice(SeededChance):
     """Rolls the given totals, and then twos."""
 
     def __init__(self, totals):
@@ -140,19 +140,19 @@ class Table:
         state = State.opening(
             board, _LoadedDice(dice), seats=seats, target=target, max_offers=max_offers, max_turns=max_turns
         )
-        state.tableau = _laid_out(state.tableau, dict(settlements), dict(cities), dict(roads), dict(knights))
+        state.board_state = _laid_out(state.board_state, dict(settlements), dict(cities), dict(roads), dict(knights))
         for seat, counts in dict(hands).items():
             state.hands[seat] = Cards.of(counts).packed
         for seat, counts in dict(devs).items():
             state.devs[seat] = DevCards.of(counts).packed
         state.bank -= sum(state.hands)
-        state.deck -= sum(state.devs) + sum(state.tableau.played)
+        state.deck -= sum(state.devs) + sum(state.board_state.played)
         if deck is not None:
             state.deck = DevCards.of(deck).packed
         if robber is not None:
             state.robber = robber
-        state.clock = replace(state.clock, turn=1, current=current, rolled=rolled)
-        state.flow = replace(state.flow, phase="turn", to_act=current)
+        state.counters = replace(state.counters, turn=1, current=current, rolled=rolled)
+        state.turn_state = replace(state.turn_state, phase="turn", to_act=current)
         return cls(Game._from_state(state))
 
     @property
@@ -199,29 +199,29 @@ class Table:
         return Cards(self.view.position.bank)
 
     @property
-    def clock(self):
-        return self.view.position.clock
+    def counters(self):
+        return self.view.position.counters
 
     @property
-    def tableau(self):
-        return self.view.position.tableau
+    def board_state(self):
+        return self.view.position.board_state
 
 
-def _laid_out(tableau, settlements, cities, roads, knights):
+def _laid_out(board_state, settlements, cities, roads, knights):
     for seat, corners in (*settlements.items(), *cities.items()):
         for corner in corners:
-            tableau = tableau.with_settlement(seat, corner)
+            board_state = board_state.with_settlement(seat, corner)
     for seat, corners in cities.items():
         for corner in corners:
-            tableau = tableau.with_city(seat, corner)
+            board_state = board_state.with_city(seat, corner)
     for seat, paths in roads.items():
         for path in paths:
             for ends in pairwise(path):
-                tableau = tableau.with_road(seat, edge(*ends, tableau.board.layout))
+                board_state = board_state.with_road(seat, edge(*ends, board_state.board.layout))
     for seat, count in knights.items():
         for _ in range(count):
-            tableau = tableau.with_played(seat, DEV_CARDS.index("knight"))
-    return tableau
+            board_state = board_state.with_played(seat, DEV_CARDS.index("knight"))
+    return board_state
 
 
 ROAD = {"lumber": 1, "brick": 1}

@@ -4,7 +4,7 @@ from functools import cache
 
 from catanbot import Bot, Game, compile_bot, player
 from catanbot_runtime.search.evaluator import STEP_LIMIT
-from catanbot_runtime.search.root import Deliberation
+from catanbot_runtime.search.root import RootSearch
 from tests.support import conformance
 from tests.support.games import decisions
 
@@ -15,17 +15,17 @@ def chosen(text, view, **settings):
     return view.decision.options[Bot(text, **settings).choose(view)]
 
 
-def deliberated(text, view, *, depth=1, limit=STEP_LIMIT, seed=0, optimise=True, earlier=None):
-    """The choice, and the deliberation that led to it."""
+def searched(text, view, *, depth=1, limit=STEP_LIMIT, seed=0, optimise=True, earlier=None):
+    """The choice, and the search that led to it."""
     formula = compile_bot(text, optimise=optimise)._formula
-    deliberation = Deliberation(formula, view, seed=seed, limit=limit, earlier=earlier)
-    return deliberation.choose(depth, player("house", seed)), deliberation
+    search = RootSearch(formula, view, seed=seed, limit=limit, earlier=earlier)
+    return search.choose(depth, player("house", seed)), search
 
 
 def values(text, view, **settings):
     """Each option that was judged, with its value."""
-    _, deliberation = deliberated(text, view, **settings)
-    ranks = deliberation.ranks | deliberation.offer_ranks
+    _, search = searched(text, view, **settings)
+    ranks = search.ranks | search.offer_ranks
     return {view.decision.options[index]: rank[0] for index, rank in ranks.items()}
 
 

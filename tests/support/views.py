@@ -25,10 +25,10 @@ def play_on(game, player, plies):
 
 def situation(view):
     """The phase, with its two kinds of road and of ending told apart."""
-    flow = view.flow
-    if flow.phase == "over":
-        return "unfinished" if flow.winner is None else "won"
-    return "free_road" if flow.free_roads else flow.phase
+    turn_state = view.turn_state
+    if turn_state.phase == "over":
+        return "unfinished" if turn_state.winner is None else "won"
+    return "free_road" if turn_state.free_roads else turn_state.phase
 
 
 SITUATIONS = (

@@ -10,7 +10,7 @@ from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Tier
 from catanbot_compiler.diagnostics import errors
 from catanbot_runtime.formats.board import BoardForm
-from catanbot_runtime.formats.codec import Form, Natural
+from catanbot_runtime.formats.codec import Natural, Schema
 from catanbot_runtime.formats.position import CardsForm, DevCardsForm
 from catanbot_runtime.formats.view import ViewForm
 from catanbot_runtime.model.events import Event
@@ -55,7 +55,7 @@ class Policies(Struct):
     policies: list[Policy]
 
 
-class Upload(Form, frozen=True):
+class Upload(Schema, frozen=True):
     text: Annotated[str, Meta(examples=["score: 100 * victory_points + cards_per_roll"])]
 
 
@@ -68,7 +68,7 @@ class StoredBot(Uploaded):
     text: str
 
 
-class Seating(Form, frozen=True, kw_only=True, tag_field="kind"):
+class Seating(Schema, frozen=True, kw_only=True, tag_field="kind"):
     label: Name | None = None  # what to call it at this table
 
 
@@ -89,7 +89,7 @@ class BotSeat(Seating, frozen=True, tag="bot"):
 Seat = OpenSeat | PolicySeat | BotSeat
 
 
-class NewGame(Form, frozen=True):
+class NewGame(Schema, frozen=True):
     seats: Annotated[list[Seat], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
     seed: Natural | Annotated[str, Meta(pattern="^[0-9]{1,40}$")] | None = None
     target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_TARGET
@@ -183,12 +183,12 @@ class Pending(Struct):
     view: ViewForm | None  # if asked for
 
 
-class FreeOffer(Form, frozen=True):
+class FreeOffer(Schema, frozen=True):
     give: CardsForm
     get: CardsForm
 
 
-class Intent(Form, frozen=True):
+class Intent(Schema, frozen=True):
     """Either `index` or `offer`, and the `ply` of the decision that it answers."""
 
     ply: Natural

@@ -23,7 +23,7 @@ from catanbot.hosting.server.storage.repository import Journal
 from catanbot.hosting.server.uploads import Uploads
 from catanbot.hosting.server.workers import Workers
 from catanbot.players.hint import hint
-from catanbot.support.files import BadFile, blamed_on
+from catanbot.support.files import BadFile, as_bad_file
 
 _log = logging.getLogger("catanbot.server")
 
@@ -44,7 +44,7 @@ class Service:
     async def running(cls, config: Config, offered: Offered) -> AsyncIterator[Self]:
         """Raises `BadFile` if the data folder cannot be used."""
         folder, limits = Path(config.data), config.limits
-        with blamed_on(folder):
+        with as_bad_file(folder):
             if folder.is_file():
                 raise BadFile(folder, "it is a file, where a folder is needed")
             folder.mkdir(parents=True, exist_ok=True)

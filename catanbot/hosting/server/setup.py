@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from catanbot.hosting.server.schemas import BotSeat, OpenSeat, Seat
 from catanbot_runtime.game.game import Game
-from catanbot_runtime.rng import derive
+from catanbot_runtime.rng import derive_seed
 
 
 class Setup(Struct, frozen=True, kw_only=True):
@@ -24,7 +24,7 @@ class Setup(Struct, frozen=True, kw_only=True):
 
     def player_seed(self, seat: int) -> int:
         """A player that held the game's own seed could work out the dice."""
-        return derive(int(self.seed), "player", seat)
+        return derive_seed(int(self.seed), "player", seat)
 
     def player_names(self) -> list[str]:
         return [seat.label or _name_of(seat) for seat in self.seats]

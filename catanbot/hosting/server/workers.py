@@ -6,7 +6,7 @@ from concurrent.futures import BrokenExecutor
 from typing import TypeVar, TypeVarTuple
 
 from catanbot.hosting.server.errors import Problem
-from catanbot.support.process_pool import TetheredProcesses
+from catanbot.support.process_pool import ProcessPool
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -51,12 +51,12 @@ class _Worker:
     """An executor to itself, since one death breaks a whole executor."""
 
     def __init__(self) -> None:
-        self._process: TetheredProcesses | None = None
+        self._process: ProcessPool | None = None
 
     async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         for _ in range(_ATTEMPTS):
             if self._process is None:
-                self._process = TetheredProcesses(1)
+                self._process = ProcessPool(1)
             try:
                 return await asyncio.wrap_future(self._process.submit(job, *arguments))
             except BrokenExecutor:

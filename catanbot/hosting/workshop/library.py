@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from catanbot.hosting.server.tokens import new_token
 from catanbot.hosting.workshop.schemas import Draft
-from catanbot.support.files import BadFile, blamed_on
+from catanbot.support.files import BadFile, as_bad_file
 from catanbot.support.sqlite import FileFormat
 
 _FORMAT = FileFormat("workshop", b"Cwks", 1, __package__)
@@ -42,7 +42,7 @@ class Library:
     def opened(cls, path: Path) -> Iterator[Self]:
         """Raises `BadFile` if the file is foreign, damaged or too new, and leaves it as it is."""
         with ExitStack() as stack:
-            with blamed_on(path):
+            with as_bad_file(path):
                 try:
                     path.touch(mode=0o600)  # it holds the owner's key
                     connection = stack.enter_context(closing(sqlite3.connect(path)))

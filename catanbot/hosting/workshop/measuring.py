@@ -27,7 +27,7 @@ from catanbot.tournaments.run.pools import JOBS_FOR_A_WORKER
 from catanbot.tournaments.schedule import rotations_for
 from catanbot.tournaments.worker import sealed, work
 from catanbot_compiler.diagnostics.errors import BotError
-from catanbot_runtime.rng import derive, secret_seed
+from catanbot_runtime.rng import derive_seed, secret_seed
 
 _log = logging.getLogger("catanbot.server")
 
@@ -132,7 +132,7 @@ class Match:
         """The opponents take turns, so that all their figures grow together."""
         seed, rules, rivals = secret_seed(), Rules(self._trial.target), self._trial.seats - 1
         for index in range(self._rotations):
-            fixture = Fixture((_MEASURED, *[_OPPONENT] * rivals), derive(seed, "workshop", index))
+            fixture = Fixture((_MEASURED, *[_OPPONENT] * rivals), derive_seed(seed, "workshop", index))
             for pairing in self._pairings:
                 yield pairing, Job(index, fixture, (self._bot, *[pairing.opponent] * rivals), rules)
 

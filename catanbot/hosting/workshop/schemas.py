@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 
 from catanbot.hosting.server.schemas import HIGHEST_TARGET, Name
-from catanbot_runtime.formats.codec import Form, Natural
+from catanbot_runtime.formats.codec import Natural, Schema
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.ruleset import LOWEST_TARGET
 from catanbot_runtime.model.turn_state import DEFAULT_TARGET
@@ -14,7 +14,7 @@ from catanbot_runtime.search.root import MAX_DEPTH
 MOST_MEASURED_GAMES = 10_000  # against each opponent
 
 
-class Text(Form, frozen=True):
+class Text(Schema, frozen=True):
     text: str
 
 
@@ -22,7 +22,7 @@ class Caret(Text, frozen=True):
     caret: Natural
 
 
-class Draft(Form, frozen=True):
+class Draft(Schema, frozen=True):
     """A bot with its settings."""
 
     name: Name
@@ -31,19 +31,19 @@ class Draft(Form, frozen=True):
     think_longer: bool = False
 
 
-class Listing(Form, frozen=True):
+class Listing(Schema, frozen=True):
     name: Name
     listed: bool
 
 
-class Question(Form, frozen=True):
+class Question(Schema, frozen=True):
     """Why, at this ply? Without a `bot`, it is put to the one that had the seat."""
 
     ply: Natural
     bot: Draft | None = None
 
 
-class Trial(Form, frozen=True):
+class Trial(Schema, frozen=True):
     """`bot` has one seat, and an opponent all the others. Without one `against` it, each level takes a turn."""
 
     bot: Draft
@@ -53,5 +53,5 @@ class Trial(Form, frozen=True):
     target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_TARGET
 
 
-class Link(Form, frozen=True):
+class Link(Schema, frozen=True):
     url: Annotated[str, Meta(max_length=500)]

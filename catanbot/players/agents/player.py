@@ -133,7 +133,7 @@ def _answer_in(reply: Reply, view: View) -> int | Offer:
             offer = Offer(reply.offer.give, reply.offer.get)
         except IllegalMove as error:
             raise Fault("illegal", f"made an illegal offer: {_clipped(error)}") from None
-        if fault := offer_fault(offer, view.position, view.flow):
+        if fault := offer_fault(offer, view.position, view.turn_state):
             raise Fault("illegal", f"made an illegal offer: {fault}")
         return offer
     last = len(view.decision.options) - 1

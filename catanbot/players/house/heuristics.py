@@ -12,7 +12,7 @@ from catanbot.players.house.sites import blocking_worth, pips_on
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import DEV_CARD_COST, RESOURCE_INDEX, ROAD_COST
-from catanbot_runtime.model.packing import ONE, TOTAL, count_of, covers
+from catanbot_runtime.model.packing import TOTAL, UNIT, count_of, covers
 from catanbot_runtime.model.turn_state import MOST_CARDS_SAFE_FROM_A_SEVEN, Decision, DecisionKind
 
 M = TypeVar("M", bound=moves.Move)
@@ -27,7 +27,7 @@ class Choice:
     """One decision: its options by kind of move, and the plan that they are judged by."""
 
     def __init__(self, view: View, decision: Decision, plan: Plan) -> None:
-        self.position, self.flow, self.plan = view.position, view.flow, plan
+        self.position, self.turn_state, self.plan = view.position, view.turn_state, plan
         self.exposed = view.position.hand & TOTAL > MOST_CARDS_SAFE_FROM_A_SEVEN
         self._options: dict[type[moves.Move], dict[int, Any]] = {}
         for index, option in enumerate(decision.options):
@@ -44,7 +44,7 @@ class Choice:
         return [index for index, each in worths.items() if each == highest]
 
     def is_threat(self, rival: int) -> bool:
-        return self.position.tableau.points[rival] + _THREAT >= self.position.clock.target
+        return self.position.board_state.points[rival] + _THREAT >= self.position.counters.target
 
 
 Habit = Callable[[Choice], list[int]]
@@ -68,10 +68,13 @@ def _road_toward_a_site(choice: Choice) -> list[int]:
 
 
 def _lengthen_road(choice: Choice) -> list[int]:
-    tableau, seat = choice.position.tableau, choice.position.seat
+    board_state, seat = choice.position.board_state, choice.position.seat
     return choice.best(
         moves.Road,
-        lambda move: (tableau.with_road(seat, move.edge).road_lengths[seat], choice.plan.survey.road_worth(move.edge)),
+        lambda move: (
+            board_state.with_road(seat, move.edge).road_lengths[seat],
+            choice.plan.survey.road_worth(move.edge),
+        ),
     )
 
 
@@ -103,8 +106,8 @@ def _spend_before_a_seven(choice: Choice) -> list[int]:
 def _play_knight(choice: Choice) -> list[int]:
     """Before the roll only to free a hex of its own: the stolen card might tip its hand over seven."""
     position = choice.position
-    blocked = pips_on(position.tableau, position.seat, position.robber)
-    return choice.listed(moves.Knight) if blocked or position.clock.rolled else []
+    blocked = pips_on(position.board_state, position.seat, position.robber)
+    return choice.listed(moves.Knight) if blocked or position.counters.rolled else []
 
 
 def _play_year_of_plenty(choice: Choice) -> list[int]:
@@ -116,7 +119,7 @@ def _play_monopoly(choice: Choice) -> list[int]:
         return count_of(choice.position.unseen_cards(), RESOURCE_INDEX[move.resource])
 
     def worth(move: moves.Monopoly) -> int:
-        return haul(move) + choice.plan.progress(0, haul(move) * ONE[RESOURCE_INDEX[move.resource]])
+        return haul(move) + choice.plan.progress(0, haul(move) * UNIT[RESOURCE_INDEX[move.resource]])
 
     return choice.best(moves.Monopoly, worth, among=lambda move: haul(move) >= _SMALLEST_MONOPOLY)
 
@@ -136,7 +139,7 @@ def _spare_for_missing(choice: Choice, kind: type[moves.Offer | moves.BankTrade]
 
 
 def offer_for_goal(choice: Choice) -> list[int]:
-    if not choice.listed(moves.Offer) or choice.position.clock.offers >= _MOST_OFFERS:
+    if not choice.listed(moves.Offer) or choice.position.counters.offers >= _MOST_OFFERS:
         return []
     if choice.plan.missing & TOTAL > _MOST_MISSING_TO_OFFER:
         return []
@@ -152,7 +155,7 @@ def _bank_trade_for_goal(choice: Choice) -> list[int]:
 
 
 def _discard_least_needed(choice: Choice) -> list[int]:
-    return choice.best(moves.Discard, lambda move: choice.plan.ease_of_replacing(ONE[RESOURCE_INDEX[move.resource]]))
+    return choice.best(moves.Discard, lambda move: choice.plan.ease_of_replacing(UNIT[RESOURCE_INDEX[move.resource]]))
 
 
 def rob_the_leader(choice: Choice) -> list[int]:
@@ -161,15 +164,15 @@ def rob_the_leader(choice: Choice) -> list[int]:
     def worth(move: moves.Robber) -> tuple[int, int]:
         if move.victim is None:
             return blocking_worth(position, move.hex), 0
-        points = position.tableau.points[move.victim]
+        points = position.board_state.points[move.victim]
         return blocking_worth(position, move.hex) + points * points, position.rival_cards[move.victim]
 
     return choice.best(moves.Robber, worth)
 
 
 def accept_what_helps(choice: Choice) -> list[int]:
-    offer, accept = choice.flow.offer, choice.listed(moves.Accept)
-    if offer is None or not accept or choice.is_threat(choice.position.clock.current):
+    offer, accept = choice.turn_state.offer, choice.listed(moves.Accept)
+    if offer is None or not accept or choice.is_threat(choice.position.counters.current):
         return []
     progress = choice.plan.progress(give=offer.get.packed, get=offer.give.packed)
     extra_cards = offer.give.total - offer.get.total
@@ -177,7 +180,7 @@ def accept_what_helps(choice: Choice) -> list[int]:
 
 
 def _close_with_the_weakest(choice: Choice) -> list[int]:
-    points = choice.position.tableau.points
+    points = choice.position.board_state.points
     return choice.best(
         moves.Confirm, lambda move: -points[move.partner], among=lambda move: not choice.is_threat(move.partner)
     )

@@ -7,7 +7,7 @@ from catanbot.players.house.sites import survey
 from catanbot_runtime.model.board_state import SHORTEST_LONGEST_ROAD
 from catanbot_runtime.model.cards import CITY_COST, DEV_CARD_COST, ROAD_COST, SETTLEMENT_COST
 from catanbot_runtime.model.geometry import indices
-from catanbot_runtime.model.packing import FIVE, TOTAL, count_of, pack, unpack
+from catanbot_runtime.model.packing import KINDS, TOTAL, count_of, pack, unpack
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.supply import ROADS, SETTLEMENTS
 
@@ -28,7 +28,7 @@ class Plan:
 
     def __init__(self, position: Position) -> None:
         self.position = position
-        self.survey = survey(position.tableau, position.seat)
+        self.survey = survey(position.board_state, position.seat)
 
     @cached_property
     def goal(self) -> int:
@@ -46,29 +46,29 @@ class Plan:
     @cached_property
     def needs_room(self) -> bool:
         """Whether it has a settlement to place, nowhere to put it, and a site that roads could reach."""
-        tableau, seat = self.position.tableau, self.position.seat
-        settlements = (tableau.buildings[seat] ^ tableau.cities[seat]).bit_count()
-        if settlements == SETTLEMENTS or tableau.settlement_sites(seat):
+        board_state, seat = self.position.board_state, self.position.seat
+        settlements = (board_state.buildings[seat] ^ board_state.cities[seat]).bit_count()
+        if settlements == SETTLEMENTS or board_state.settlement_sites(seat):
             return False
-        return any(map(self.survey.road_worth, indices(tableau.road_sites(seat))))
+        return any(map(self.survey.road_worth, indices(board_state.road_sites(seat))))
 
     @cached_property
     def races_for_road(self) -> bool:
         """Whether a few more roads would take the award, or a rival is about to take it away."""
-        tableau, seat = self.position.tableau, self.position.seat
-        rival = max(length for other, length in enumerate(tableau.road_lengths) if other != seat)
-        if tableau.longest_road == seat:
-            return tableau.road_lengths[seat] <= rival + 1
-        to_lay = max(rival + 1, SHORTEST_LONGEST_ROAD) - tableau.road_lengths[seat]
-        return to_lay <= min(_RACE_GAP, ROADS - tableau.roads[seat].bit_count())
+        board_state, seat = self.position.board_state, self.position.seat
+        rival = max(length for other, length in enumerate(board_state.road_lengths) if other != seat)
+        if board_state.longest_road == seat:
+            return board_state.road_lengths[seat] <= rival + 1
+        to_lay = max(rival + 1, SHORTEST_LONGEST_ROAD) - board_state.road_lengths[seat]
+        return to_lay <= min(_RACE_GAP, ROADS - board_state.roads[seat].bit_count())
 
     def progress(self, give: int, get: int) -> int:
         """How many cards nearer to the goal an exchange would leave it."""
         return (self.missing & TOTAL) - (shortfall(self.position.hand - give + get, self.goal) & TOTAL)
 
     def bank_trades_in_hand(self) -> int:
-        ratios = self.position.tableau.ratios[self.position.seat]
-        return sum(count_of(self.spare, resource) // count_of(ratios, resource) for resource in FIVE)
+        ratios = self.position.board_state.ratios[self.position.seat]
+        return sum(count_of(self.spare, resource) // count_of(ratios, resource) for resource in KINDS)
 
     def ease_of_replacing(self, cards: int) -> int:
         """Higher for cards that it has to spare, and then for those that it collects often."""
@@ -81,14 +81,14 @@ class Plan:
 
     def purchases(self) -> Iterator[tuple[int, int]]:
         """The appeal and the cost of each thing that it has a use for."""
-        tableau, seat = self.position.tableau, self.position.seat
-        if tableau.city_sites(seat):
+        board_state, seat = self.position.board_state, self.position.seat
+        if board_state.city_sites(seat):
             yield _CITY_APPEAL, CITY_COST
-        if tableau.settlement_sites(seat):
+        if board_state.settlement_sites(seat):
             yield _SETTLEMENT_APPEAL, SETTLEMENT_COST
         elif self.needs_room:
             yield _EXPANSION_APPEAL, ROAD_COST + SETTLEMENT_COST
         if self.position.deck:
             yield _CARD_APPEAL, DEV_CARD_COST
-        if tableau.road_sites(seat) and (self.races_for_road or not self.position.deck):
+        if board_state.road_sites(seat) and (self.races_for_road or not self.position.deck):
             yield _RACE_APPEAL, ROAD_COST

@@ -14,7 +14,7 @@ from catanbot_runtime.model import moves
 from catanbot_runtime.model.board import best_ratios
 from catanbot_runtime.model.board_state import SHORTEST_LONGEST_ROAD, SMALLEST_LARGEST_ARMY
 from catanbot_runtime.model.cards import DEV_CARD_COST, KNIGHT, ROAD_COST
-from catanbot_runtime.model.packing import FIVE, TOTAL, count_of, unpack
+from catanbot_runtime.model.packing import KINDS, TOTAL, count_of, unpack
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.supply import ROADS
 from catanbot_runtime.model.turn_state import DecisionKind
@@ -29,7 +29,7 @@ _OWN_PIP_COST = 1000
 
 def standing(position: Position, rival: int) -> int:
     """In tenths of a point, counting the cards that it has not shown."""
-    return 10 * position.tableau.points[rival] + _POINTS_FOR_A_HIDDEN_CARD * position.rival_dev_cards[rival]
+    return 10 * position.board_state.points[rival] + _POINTS_FOR_A_HIDDEN_CARD * position.rival_dev_cards[rival]
 
 
 def leader(position: Position) -> int:
@@ -41,7 +41,7 @@ def leader(position: Position) -> int:
 class HarbourSurvey(Survey):
     def harbour_worth(self, corner: int) -> int:
         """Counts the site's own pips too, and only the rates that it improves."""
-        board, before = self.tableau.board, self.tableau.ratios[self.seat]
+        board, before = self.board_state.board, self.board_state.ratios[self.seat]
         after, income = best_ratios(before, board.corner_ratios[corner]), self.income.copy()
         for resource, pips in yields(board, corner):
             income[resource] += pips
@@ -54,66 +54,68 @@ _harbour_survey = lru_cache(maxsize=64)(HarbourSurvey)
 
 class ShrewdPlan(Plan):
     def __init__(self, position: Position) -> None:
-        self.position, self.survey = position, _harbour_survey(position.tableau, position.seat)
+        self.position, self.survey = position, _harbour_survey(position.board_state, position.seat)
 
     @cached_property
     def roads_to_award(self) -> int | None:
         """None if it holds the award, or has too few pieces left."""
-        tableau, seat = self.position.tableau, self.position.seat
-        to_lay = max(max(tableau.road_lengths) + 1, SHORTEST_LONGEST_ROAD) - tableau.road_lengths[seat]
-        in_reach = tableau.longest_road != seat and to_lay <= ROADS - tableau.roads[seat].bit_count()
+        board_state, seat = self.position.board_state, self.position.seat
+        to_lay = max(max(board_state.road_lengths) + 1, SHORTEST_LONGEST_ROAD) - board_state.road_lengths[seat]
+        in_reach = board_state.longest_road != seat and to_lay <= ROADS - board_state.roads[seat].bit_count()
         return to_lay if in_reach and self._can_lengthen_road() else None
 
     @cached_property
     def knights_to_award(self) -> int | None:
         """Beyond those in its hand. None if it has enough, or can buy none."""
         position = self.position
-        armies = [count_of(played, KNIGHT) for played in position.tableau.played]
+        armies = [count_of(played, KNIGHT) for played in position.board_state.played]
         own = armies.pop(position.seat) + count_of(position.dev, KNIGHT)
         to_buy = max(max(armies) + 1, SMALLEST_LARGEST_ARMY) - own
-        return to_buy if to_buy > 0 and position.deck and position.tableau.largest_army != position.seat else None
+        return to_buy if to_buy > 0 and position.deck and position.board_state.largest_army != position.seat else None
 
     def wait_for(self, cost: int) -> int:
         """What it lacks it may also get at the bank, for spare cards and at the rates of its harbours."""
-        hand, ratios = self.position.hand, unpack(self.position.tableau.ratios[self.position.seat])
+        hand, ratios = self.position.hand, unpack(self.position.board_state.ratios[self.position.seat])
         bought = sum(spare // ratio for spare, ratio in zip(unpack(shortfall(cost, hand)), ratios, strict=True))
         trade_income = 1 + sum(pips // ratio for pips, ratio in zip(self.survey.income, ratios, strict=True))
         waits = sorted(
             TURNS_FOR_ONE_PIP // (self.survey.income[resource] + trade_income)
-            for resource in FIVE
+            for resource in KINDS
             for _ in range(count_of(shortfall(hand, cost), resource))
         )
         return sum(waits[: max(len(waits) - bought, 0)])
 
     def purchases(self) -> Iterator[tuple[int, int]]:
         yield from super().purchases()
-        if self.position.tableau.points[self.position.seat] >= _POINTS_TO_RACE:
+        if self.position.board_state.points[self.position.seat] >= _POINTS_TO_RACE:
             for steps, cost in (self.roads_to_award, ROAD_COST), (self.knights_to_award, DEV_CARD_COST):
                 if steps is not None:
                     yield _AWARD_APPEAL - _APPEAL_LOST_A_STEP * steps, cost
 
     def _can_lengthen_road(self) -> bool:
-        tableau, seat = self.position.tableau, self.position.seat
-        sites = tableau.road_sites(seat)
-        edges = (edge for edge in tableau.board.layout.edges if sites >> edge & 1)
-        return any(tableau.with_road(seat, edge).road_lengths[seat] > tableau.road_lengths[seat] for edge in edges)
+        board_state, seat = self.position.board_state, self.position.seat
+        sites = board_state.road_sites(seat)
+        edges = (edge for edge in board_state.board.layout.edges if sites >> edge & 1)
+        return any(
+            board_state.with_road(seat, edge).road_lengths[seat] > board_state.road_lengths[seat] for edge in edges
+        )
 
 
 def _take_longest_road(choice: Choice) -> list[int]:
-    tableau, seat = choice.position.tableau, choice.position.seat
-    if tableau.longest_road == seat or tableau.road_lengths[seat] + 1 < SHORTEST_LONGEST_ROAD:
+    board_state, seat = choice.position.board_state, choice.position.seat
+    if board_state.longest_road == seat or board_state.road_lengths[seat] + 1 < SHORTEST_LONGEST_ROAD:
         return []
     return choice.best(
         moves.Road,
         lambda move: choice.plan.survey.road_worth(move.edge),
-        among=lambda move: tableau.with_road(seat, move.edge).longest_road == seat,
+        among=lambda move: board_state.with_road(seat, move.edge).longest_road == seat,
     )
 
 
 def _settle_in_the_leaders_way(choice: Choice) -> list[int]:
     if not choice.listed(moves.Settlement):
         return []
-    reached, worth = choice.position.tableau.road_ends[leader(choice.position)], choice.plan.survey.site_worth
+    reached, worth = choice.position.board_state.road_ends[leader(choice.position)], choice.plan.survey.site_worth
     return choice.best(
         moves.Settlement, lambda move: worth(move.corner) + _CONTESTED_SITE_WORTH * (reached >> move.corner & 1)
     )
@@ -123,12 +125,12 @@ def _block_the_leader(choice: Choice) -> list[int]:
     """Squaring puts the leader before several who trail. Having a victim is worth as much as a few of its pips."""
     position = choice.position
     threats = [
-        -_OWN_PIP_COST * position.clock.target**2 if seat == position.seat else standing(position, seat) ** 2
+        -_OWN_PIP_COST * position.counters.target**2 if seat == position.seat else standing(position, seat) ** 2
         for seat in range(len(position.rival_cards))
     ]
 
     def worth(move: moves.Robber) -> int:
-        blocked = sum(threat * pips_on(position.tableau, seat, move.hex) for seat, threat in enumerate(threats))
+        blocked = sum(threat * pips_on(position.board_state, seat, move.hex) for seat, threat in enumerate(threats))
         return blocked + (0 if move.victim is None else 3 * threats[move.victim])
 
     return choice.best(moves.Robber, worth)
@@ -136,8 +138,8 @@ def _block_the_leader(choice: Choice) -> list[int]:
 
 def _accept_with_caution(choice: Choice) -> list[int]:
     """From the leader, only more cards than it gives, or the last that its goal lacks."""
-    accept, position, offer = heuristics.accept_what_helps(choice), choice.position, choice.flow.offer
-    if not accept or offer is None or position.clock.current != leader(position):
+    accept, position, offer = heuristics.accept_what_helps(choice), choice.position, choice.turn_state.offer
+    if not accept or offer is None or position.counters.current != leader(position):
         return accept
     completes = choice.plan.progress(give=offer.get.packed, get=offer.give.packed) == choice.plan.missing & TOTAL > 0
     return accept if completes and offer.give.total > offer.get.total else []

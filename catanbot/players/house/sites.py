@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from catanbot_runtime.model.board import BANK_RATIOS, PIPS, Board
-from catanbot_runtime.model.board_state import Tableau
+from catanbot_runtime.model.board_state import BoardState
 from catanbot_runtime.model.cards import NO_RESOURCE
 from catanbot_runtime.model.geometry import indices
-from catanbot_runtime.model.packing import FIVE, count_of
+from catanbot_runtime.model.packing import KINDS, count_of
 from catanbot_runtime.model.position import Position
 
 _PIP_WORTH = (10, 10, 8, 11, 10)  # lumber, brick, wool, grain, ore
@@ -28,22 +28,22 @@ def yields(board: Board, corner: int) -> list[tuple[int, int]]:
 class Survey:
     """The board as one seat values it. It holds until something is built."""
 
-    def __init__(self, tableau: Tableau, seat: int) -> None:
-        self.tableau, self.seat = tableau, seat
+    def __init__(self, board_state: BoardState, seat: int) -> None:
+        self.board_state, self.seat = board_state, seat
         self._site_worths: dict[int, int] = {}
         self._road_worths: dict[int, int] = {}
-        self.income = [0] * len(FIVE)  # in pips
-        for corner in indices(tableau.buildings[seat]) + indices(tableau.cities[seat]):
-            for resource, pips in yields(tableau.board, corner):
+        self.income = [0] * len(KINDS)  # in pips
+        for corner in indices(board_state.buildings[seat]) + indices(board_state.cities[seat]):
+            for resource, pips in yields(board_state.board, corner):
                 self.income[resource] += pips
 
     def city_worth(self, corner: int) -> int:
-        return sum(_PIP_WORTH[resource] * pips for resource, pips in yields(self.tableau.board, corner))
+        return sum(_PIP_WORTH[resource] * pips for resource, pips in yields(self.board_state.board, corner))
 
     def site_worth(self, corner: int) -> int:
         """Of a new settlement: its pips, the resources it would add, and its harbour."""
         if corner not in self._site_worths:
-            new = {resource for resource, _ in yields(self.tableau.board, corner) if not self.income[resource]}
+            new = {resource for resource, _ in yields(self.board_state.board, corner) if not self.income[resource]}
             worth = self.city_worth(corner) + _NEW_RESOURCE_WORTH * len(new) + self.harbour_worth(corner)
             self._site_worths[corner] = worth
         return self._site_worths[corner]
@@ -55,23 +55,23 @@ class Survey:
         return self._road_worths[edge]
 
     def harbour_worth(self, corner: int) -> int:
-        ratios = self.tableau.board.corner_ratios[corner]
+        ratios = self.board_state.board.corner_ratios[corner]
         if ratios == BANK_RATIOS:
             return 0
-        return sum(_HARBOUR_WORTH[count_of(ratios, resource)] * self.income[resource] for resource in FIVE)
+        return sum(_HARBOUR_WORTH[count_of(ratios, resource)] * self.income[resource] for resource in KINDS)
 
     def _best_site_beyond(self, edge: int) -> int:
-        tableau, layout = self.tableau, self.tableau.board.layout
-        seen = tableau.road_ends[self.seat] | tableau.occupied
+        board_state, layout = self.board_state, self.board_state.board.layout
+        seen = board_state.road_ends[self.seat] | board_state.occupied
         frontier, best = layout.edge_ends_mask[edge] & ~seen, 0
         for further_roads in range(_FURTHEST_SITE):
             seen |= frontier
             beyond = 0
             for corner in indices(frontier):
-                if tableau.open_corners >> corner & 1:
+                if board_state.open_corners >> corner & 1:
                     best = max(best, (self.site_worth(corner) + 1) * 2 ** (_FURTHEST_SITE - further_roads))
                 for way, far in layout.exits[corner]:
-                    if way & tableau.empty_edges:
+                    if way & board_state.empty_edges:
                         beyond |= 1 << far
             frontier = beyond & ~seen
         return best
@@ -80,17 +80,17 @@ class Survey:
 survey = lru_cache(maxsize=64)(Survey)
 
 
-def pips_on(tableau: Tableau, seat: int, hex_: int) -> int:
+def pips_on(board_state: BoardState, seat: int, hex_: int) -> int:
     """What a seat collects from a hex, a city counting twice."""
-    corners = tableau.board.layout.hex_corners_mask[hex_]
-    shares = (tableau.buildings[seat] & corners).bit_count() + (tableau.cities[seat] & corners).bit_count()
-    return shares * PIPS[tableau.board.hex_numbers[hex_]]
+    corners = board_state.board.layout.hex_corners_mask[hex_]
+    shares = (board_state.buildings[seat] & corners).bit_count() + (board_state.cities[seat] & corners).bit_count()
+    return shares * PIPS[board_state.board.hex_numbers[hex_]]
 
 
 def blocking_worth(position: Position, hex_: int) -> int:
     """Of the robber on a hex: it should hurt whoever is ahead, and never the seat itself."""
-    tableau = position.tableau
+    board_state = position.board_state
     return sum(
-        pips_on(tableau, seat, hex_) * (-_OWN_PIP_COST if seat == position.seat else points)
-        for seat, points in enumerate(tableau.points)
+        pips_on(board_state, seat, hex_) * (-_OWN_PIP_COST if seat == position.seat else points)
+        for seat, points in enumerate(board_state.points)
     )

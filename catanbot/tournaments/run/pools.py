@@ -7,7 +7,7 @@ from typing import Protocol
 
 from loky import cpu_count
 
-from catanbot.support.process_pool import TetheredProcesses
+from catanbot.support.process_pool import ProcessPool
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.progress import check_count
 from catanbot.tournaments.rotation import Job
@@ -95,14 +95,14 @@ class Borrowed:
 class Processes:
     def __init__(self, workers: int) -> None:
         self._workers, self.window = workers, workers * JOBS_FOR_A_WORKER
-        self._processes = TetheredProcesses(workers)
+        self._processes = ProcessPool(workers)
 
     def submit(self, job: Job) -> Pending:
         return self._processes.submit(work, *sealed(job))
 
     def restart(self) -> None:
         self.close()
-        self._processes = TetheredProcesses(self._workers)
+        self._processes = ProcessPool(self._workers)
 
     def close(self) -> None:
         self._processes.close()

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 
-from catanbot.support.files import BadFile, blamed_on
+from catanbot.support.files import BadFile, as_bad_file
 from catanbot_runtime.errors import FormatError
 
 APPLICATION_ID = int.from_bytes(b"Ctan")
@@ -33,7 +33,7 @@ def damage(detail: object) -> FormatError:
 @contextmanager
 def errors_blamed_on(path: Path) -> Iterator[None]:
     """Turns whatever goes wrong with the file into a `BadFile`."""
-    with blamed_on(path):
+    with as_bad_file(path):
         try:
             yield
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # SQLite's complaint may quote damaged text

@@ -14,10 +14,10 @@ from catanbot.players.registry import is_player_name
 from catanbot.players.spec import split_settings
 from catanbot.stats.gain import gain_over_par, paired_gain, rate_of
 from catanbot.stats.outcomes import Rotation
-from catanbot.support.files import BadFile, blamed_on
+from catanbot.support.files import BadFile, as_bad_file
 from catanbot.tournaments.entrants import Entrant, entrants_from
 from catanbot.tournaments.fixtures import Fixture, Rules
-from catanbot.tournaments.progress import Headway, Progress, check_seats, unreported, wins_and_finished
+from catanbot.tournaments.progress import Progress, ProgressCallback, check_seats, ignore_progress, wins_and_finished
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import Schedule, rotations_for
@@ -29,7 +29,7 @@ from catanbot.tournaments.tuning.weights import Weight, find_weights
 from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.syntax.source import decode, normalise
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
-from catanbot_runtime.rng import derive
+from catanbot_runtime.rng import derive_seed
 
 _ORIGINAL = 0
 
@@ -52,7 +52,7 @@ def tune(
     target: int = DEFAULT_TARGET,
     max_offers: int = DEFAULT_MAX_OFFERS,
     max_turns: int = DEFAULT_MAX_TURNS,
-    progress: Progress | None = None,
+    progress: ProgressCallback | None = None,
 ) -> Tuning:
     """Search for better numbers in `bot`, by playing it against its original or the players in `against`.
 
@@ -74,18 +74,18 @@ def tune(
         ) as run,
     ):
         baseline = [_ORIGINAL] if against else []
-        arena = _Arena(run, seats, search_games + (1 + len(baseline)) * checks * seats, progress or unreported)
-        search = Search([weight.value for weight in weights], population, spread, derive(run.seed, "search"))
+        arena = _Arena(run, seats, search_games + (1 + len(baseline)) * checks * seats, progress or ignore_progress)
+        search = Search([weight.value for weight in weights], population, spread, derive_seed(run.seed, "search"))
         for generation in range(generations):
             candidates = [
                 arena.enrol(f"generation {generation + 1} #{number}", rewrite(text, weights, values).text)
                 for number, values in enumerate(search.ask(), start=1)
             ]
-            played = arena.play(candidates, derive(run.seed, "generation", generation), rotations)
+            played = arena.play(candidates, derive_seed(run.seed, "generation", generation), rotations)
             search.tell([_merit(played[candidate], candidate, target) for candidate in candidates])
         best = rewrite(text, weights, search.best())
         tuned = arena.enrol("tuned", best.text)
-        played = arena.play([tuned, *baseline], derive(run.seed, "check"), checks)
+        played = arena.play([tuned, *baseline], derive_seed(run.seed, "check"), checks)
     results = {player: [wins_and_finished(each, player) for each in its] for player, its in played.items()}
     file_bytes = in_encoding_of(file_bytes, best.text)
     return Tuning(
@@ -112,9 +112,9 @@ def tune(
 class _Arena:
     """Versions of the bot take one seat each, and the run's first entrants but the original take the others."""
 
-    def __init__(self, run: Run, seats: int, most_games: int, progress: Progress) -> None:
+    def __init__(self, run: Run, seats: int, most_games: int, progress: ProgressCallback) -> None:
         self._run, self._seats, self._field, self._progress = run, seats, len(run.entrants), progress
-        self._headway = Headway(run.seed, run.stored_games, 0, most_games)
+        self._headway = Progress(run.seed, run.stored_games, 0, most_games)
         progress(self._headway)
 
     def enrol(self, label: str, text: str) -> int:
@@ -167,7 +167,7 @@ def _subject(bot: str | os.PathLike[str], original: Entrant) -> tuple[str, list[
     except ValueError as error:
         raise BadFile(path or original.label, str(error)) from None
     if path and path.is_file():
-        with blamed_on(path):
+        with as_bad_file(path):
             if normalise(decode(file_bytes := path.read_bytes())) == text:
                 return text, weights, file_bytes
     return text, weights, text.encode()

@@ -14,7 +14,7 @@ class Changes(Enum):
 
 
 class Input(Var):
-    """`source` is Python that reads it from `position`, `tableau` and `me`.
+    """`source` is Python that reads it from `position`, `board_state` and `me`.
 
     `sight` is Python over `position` alone that determines it for every rival. Where the input has an entry for each
     seat, `mine` is the entry for `me`.
@@ -32,11 +32,11 @@ def _fixed(name: str, source: str) -> Input:
 
 
 def _on_board(name: str, source: str = "", mine: Input | None = None) -> Input:
-    return Input(name, source or f"tableau.{name}", Changes.WITH_THE_BOARD, "position.tableau", mine)
+    return Input(name, source or f"board_state.{name}", Changes.WITH_THE_BOARD, "position.board_state", mine)
 
 
 def _by_seat(name: str) -> Input:
-    return _on_board(name, mine=_on_board(f"my_{name}", f"tableau.{name}[me]"))
+    return _on_board(name, mine=_on_board(f"my_{name}", f"board_state.{name}[me]"))
 
 
 def _passing(name: str, source: str = "", mine: Input | None = None) -> Input:
@@ -49,11 +49,11 @@ def _my_cards(own: str, counts: str) -> Input:
     return Input(f"my_{own}", source, Changes.OFTEN, f"position.{counts}")
 
 
-TABLEAU = _on_board("tableau", "position.tableau")
-BOARD = _fixed("board", "tableau.board")
-LAYOUT = _fixed("layout", "tableau.board.layout")
-SEAT_COUNT = _fixed("seat_count", "len(tableau.points)")
-TARGET = _fixed("target", "position.clock.target")
+BOARD_STATE = _on_board("board_state", "position.board_state")
+BOARD = _fixed("board", "board_state.board")
+LAYOUT = _fixed("layout", "board_state.board.layout")
+SEAT_COUNT = _fixed("seat_count", "len(board_state.points)")
+TARGET = _fixed("target", "position.counters.target")
 
 ME = Input("me", "", Changes.WITH_THE_BOARD)
 ROBBER = Input("robber", "position.robber", Changes.WITH_THE_BOARD, "position.robber")
@@ -65,9 +65,9 @@ CORNER_OWNERS = _on_board("corner_owners")
 EDGE_OWNERS = _on_board("edge_owners")
 LONGEST_ROAD = _on_board("longest_road")
 LARGEST_ARMY = _on_board("largest_army")
-BUILDABLE_CORNERS = _on_board("buildable_corners", "tableau.road_ends[me] & tableau.open_corners")
-OPEN_NEARBY = _on_board("open_nearby", "tableau.vicinity[me] & tableau.open_corners")
-BUILDABLE_EDGES = _on_board("buildable_edges", "tableau.reach[me] & tableau.empty_edges")
+BUILDABLE_CORNERS = _on_board("buildable_corners", "board_state.road_ends[me] & board_state.open_corners")
+OPEN_NEARBY = _on_board("open_nearby", "board_state.vicinity[me] & board_state.open_corners")
+BUILDABLE_EDGES = _on_board("buildable_edges", "board_state.reach[me] & board_state.empty_edges")
 
 BUILDINGS = _by_seat("buildings")
 CITIES = _by_seat("cities")
@@ -89,7 +89,7 @@ DECIDER_TOTALS: dict[Var, Input] = {
 BANK = _passing("bank")
 DECK = _passing("deck")
 TURN, CURRENT, ROLLED, DICE, ROLLS, OFFERS = (
-    _passing(name, f"position.clock.{name}") for name in ("turn", "current", "rolled", "dice", "rolls", "offers")
+    _passing(name, f"position.counters.{name}") for name in ("turn", "current", "rolled", "dice", "rolls", "offers")
 )
 
 
@@ -100,10 +100,10 @@ def mine(by_seat: Var) -> Input:
 
 
 def origins(variable: Var) -> tuple[Input, ...]:
-    """What an input is read from, if that is the tableau."""
-    if not isinstance(variable, Input) or "tableau." not in variable.source:
+    """What an input is read from, if that is the board_state."""
+    if not isinstance(variable, Input) or "board_state." not in variable.source:
         return ()
-    return (TABLEAU, ME) if "[me]" in variable.source else (TABLEAU,)
+    return (BOARD_STATE, ME) if "[me]" in variable.source else (BOARD_STATE,)
 
 
 def is_on_board(variable: Var) -> bool:

@@ -7,7 +7,7 @@
 | `stage` | sets an entry's board-only, income and hand-only terms apart |
 | `remember` | memoises functions and walks under just what they read |
 | `tabulate` | finds a memo's key once before a long walk, and not once an item |
-| `shortcut` | looks for the score, and its board-only terms, under the tableau before the long keys |
+| `shortcut` | looks for the score, and its board-only terms, under the board_state before the long keys |
 """
 
 from collections.abc import Sequence

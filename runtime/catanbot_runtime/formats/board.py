@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from catanbot_runtime.formats.codec import Form, Natural, require
+from catanbot_runtime.formats.codec import Natural, Schema, require
 from catanbot_runtime.model.board import DICE_TOTALS, Board, make_board
 from catanbot_runtime.model.cards import NO_RESOURCE, RESOURCE_INDEX, Resource, resource_name
 from catanbot_runtime.model.geometry import LARGE, layout_for
@@ -13,17 +13,17 @@ from catanbot_runtime.model.supply import SUPPLIES
 _MOST_HARBOURS = len(SUPPLIES[LARGE].harbours)  # the bound on a bot's steps counts on this
 
 
-class HexForm(Form, frozen=True):
+class HexForm(Schema, frozen=True):
     resource: Resource | None
     number: Natural
 
 
-class HarbourForm(Form, frozen=True):
+class HarbourForm(Schema, frozen=True):
     corners: Annotated[tuple[Natural, ...], Meta(min_length=2, max_length=2)]
     resource: Resource | None
 
 
-class BoardForm(Form, frozen=True):
+class BoardForm(Schema, frozen=True):
     layout: Literal["standard", "large"]
     hexes: tuple[HexForm, ...]
     harbours: Annotated[tuple[HarbourForm, ...], Meta(max_length=_MOST_HARBOURS)]

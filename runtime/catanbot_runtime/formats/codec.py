@@ -20,11 +20,11 @@ Target = Annotated[int, Meta(ge=LOWEST_TARGET, le=LARGEST_NUMBER)]
 _LONGEST_COMPLAINT = 200  # a complaint may quote the input
 
 
-class Form(Struct, frozen=True, forbid_unknown_fields=True):
+class Schema(Struct, frozen=True, forbid_unknown_fields=True):
     """A JSON object as it is written, before its fields are checked against each other."""
 
 
-class _Cover(Struct):
+class _Header(Struct):
     """Enough of a file to tell its sort and version, whatever the rest looks like."""
 
     format: Positive | UnsetType = UNSET
@@ -44,7 +44,7 @@ def encode(value: object) -> str:
 def decode(data: str | bytes, form: type[T], sort: Sort, version: int) -> T:
     text = _text_of(data, sort)
     try:
-        _check_cover(_parse(text, _Cover, sort), sort, version)
+        _check_header(_parse(text, _Header, sort), sort, version)
         parsed, repeated = _parse(text, form, sort), repeated_field(text)
     except RecursionError:
         raise FormatError(f"the {sort} is nested too deeply") from None
@@ -53,17 +53,17 @@ def decode(data: str | bytes, form: type[T], sort: Sort, version: int) -> T:
     return parsed
 
 
-def _check_cover(cover: _Cover, sort: Sort, version: int) -> None:
-    if cover.format is UNSET:
+def _check_header(header: _Header, sort: Sort, version: int) -> None:
+    if header.format is UNSET:
         raise FormatError(f"format: it is missing, so this JSON is not a {sort}, or not the whole of one")
     if sort == "view":
-        require(cover.moves is UNSET, "moves", "this is a game record, not a view; take a view from one of its plies")
-    elif cover.moves is UNSET:
-        require(not cover.seat, "seat", "this is a view, not a game record")
+        require(header.moves is UNSET, "moves", "this is a game record, not a view; take a view from one of its plies")
+    elif header.moves is UNSET:
+        require(not header.seat, "seat", "this is a view, not a game record")
     require(
-        cover.format <= version,
+        header.format <= version,
         "format",
-        f"this {sort} is in format {cover.format} and this catanbot reads format {version}; upgrade catanbot",
+        f"this {sort} is in format {header.format} and this catanbot reads format {version}; upgrade catanbot",
     )
 
 

@@ -10,19 +10,19 @@ from msgspec.structs import astuple
 
 from catanbot_runtime.errors import FormatError
 from catanbot_runtime.formats.board import BoardForm, read_board, write_board
-from catanbot_runtime.formats.codec import Form, Natural, Target, require
+from catanbot_runtime.formats.codec import Natural, Schema, Target, require
 from catanbot_runtime.model.board import DICE_TOTALS, Board
 from catanbot_runtime.model.board_state import (
     SHORTEST_LONGEST_ROAD,
     SMALLEST_LARGEST_ARMY,
-    Tableau,
+    BoardState,
     award_holder,
     with_entry,
 )
 from catanbot_runtime.model.cards import DEV_CARDS, KNIGHT, MOST_OF_A_KIND, RESOURCES
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS, Layout, indices
 from catanbot_runtime.model.packing import TOTAL, count_of, pack, unpack
-from catanbot_runtime.model.position import Clock, Position
+from catanbot_runtime.model.position import Position, TurnCounters
 from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS, SUPPLIES
 from catanbot_runtime.model.view_data import dev_size, hand_size
 
@@ -31,7 +31,7 @@ VIEW_FORMAT = 1
 _Count = Annotated[int, Meta(ge=0, le=MOST_OF_A_KIND)]  # so that it packs
 
 
-class CardsForm(Form, frozen=True):
+class CardsForm(Schema, frozen=True):
     lumber: _Count = 0
     brick: _Count = 0
     wool: _Count = 0
@@ -39,7 +39,7 @@ class CardsForm(Form, frozen=True):
     ore: _Count = 0
 
 
-class DevCardsForm(Form, frozen=True):
+class DevCardsForm(Schema, frozen=True):
     knight: _Count = 0
     victory_point: _Count = 0
     road_building: _Count = 0
@@ -47,7 +47,7 @@ class DevCardsForm(Form, frozen=True):
     monopoly: _Count = 0
 
 
-class SeatForm(Form, frozen=True):
+class SeatForm(Schema, frozen=True):
     settlements: Annotated[tuple[Natural, ...], Meta(max_length=SETTLEMENTS)]
     cities: Annotated[tuple[Natural, ...], Meta(max_length=CITIES)]
     roads: Annotated[tuple[Natural, ...], Meta(max_length=ROADS)]
@@ -56,7 +56,7 @@ class SeatForm(Form, frozen=True):
     played: DevCardsForm
 
 
-class PositionForm(Form, frozen=True):
+class PositionForm(Schema, frozen=True):
     format: int
     seat: Natural
     board: BoardForm
@@ -86,38 +86,38 @@ def require_seat(seat: int | None, seats: int, field: str) -> None:
 
 
 def write_position(position: Position) -> PositionForm:
-    tableau, clock = position.tableau, position.clock
+    board_state, counters = position.board_state, position.counters
     return PositionForm(
         format=VIEW_FORMAT,
         seat=position.seat,
-        board=write_board(tableau.board),
+        board=write_board(board_state.board),
         robber=position.robber,
-        turn=clock.turn,
-        current=clock.current,
-        rolled=clock.rolled,
-        dice=clock.dice,
-        rolls=clock.rolls,
-        offers=clock.offers,
-        target=clock.target,
+        turn=counters.turn,
+        current=counters.current,
+        rolled=counters.rolled,
+        dice=counters.dice,
+        rolls=counters.rolls,
+        offers=counters.offers,
+        target=counters.target,
         bank=CardsForm(*unpack(position.bank)),
         deck=position.deck,
-        longest_road=tableau.longest_road,
-        largest_army=tableau.largest_army,
-        seats=tuple(_write_seat(position, seat) for seat in range(len(tableau.points))),
+        longest_road=board_state.longest_road,
+        largest_army=board_state.largest_army,
+        seats=tuple(_write_seat(position, seat) for seat in range(len(board_state.points))),
         hand=CardsForm(*unpack(position.hand)),
         dev=DevCardsForm(*unpack(position.dev)),
     )
 
 
 def _write_seat(position: Position, seat: int) -> SeatForm:
-    tableau = position.tableau
+    board_state = position.board_state
     return SeatForm(
-        settlements=indices(tableau.buildings[seat] ^ tableau.cities[seat]),
-        cities=indices(tableau.cities[seat]),
-        roads=indices(tableau.roads[seat]),
+        settlements=indices(board_state.buildings[seat] ^ board_state.cities[seat]),
+        cities=indices(board_state.cities[seat]),
+        roads=indices(board_state.roads[seat]),
         cards=hand_size(position, seat),
         dev_cards=dev_size(position, seat),
-        played=DevCardsForm(*unpack(tableau.played[seat])),
+        played=DevCardsForm(*unpack(board_state.played[seat])),
     )
 
 
@@ -130,13 +130,13 @@ def read_position(form: PositionForm) -> Position:
     require(form.dice == 0 or form.dice in DICE_TOTALS, "dice", "a total runs from 2 to 12, or is 0 before any roll")
     _check_resource_cards(form, SUPPLIES[board.layout].bank)
     _check_dev_cards(form, SUPPLIES[board.layout].deck)
-    tableau = _with_roads(_with_buildings(board, form.seats), form.seats)
-    _check_connections(tableau, opening=form.turn == 0)
+    board_state = _with_roads(_with_buildings(board, form.seats), form.seats)
+    _check_connections(board_state, opening=form.turn == 0)
     return Position(
         form.seat,
-        _with_awards(_with_played(tableau, form.seats), form),
+        _with_awards(_with_played(board_state, form.seats), form),
         form.robber,
-        Clock(form.target, form.turn, form.current, form.rolled, form.dice, form.rolls, form.offers),
+        TurnCounters(form.target, form.turn, form.current, form.rolled, form.dice, form.rolls, form.offers),
         packed(form.hand),
         packed(form.dev),
         with_entry(tuple(seat.cards for seat in form.seats), form.seat, 0),
@@ -168,45 +168,47 @@ def _check_dev_cards(form: PositionForm, supply: int) -> None:
     require(total == made, "deck", f"with the seats' dev_cards and played that makes {total}, and the game has {made}")
 
 
-def _with_buildings(board: Board, seats: Sequence[SeatForm]) -> Tableau:
-    tableau = Tableau.empty(board, len(seats))
+def _with_buildings(board: Board, seats: Sequence[SeatForm]) -> BoardState:
+    board_state = BoardState.empty(board, len(seats))
     for seat, form in enumerate(seats):
         for kind, corners in (("settlements", form.settlements), ("cities", form.cities)):
             field = f"seats[{seat}].{kind}"
             for corner in corners:
                 require(corner in board.layout.corners, field, f"there is no corner {corner} on this board")
-                if near := indices(tableau.occupied & (1 << corner | board.layout.corner_neighbours_mask[corner])):
-                    other = _field_of_building(tableau, near[0])
+                if near := indices(board_state.occupied & (1 << corner | board.layout.corner_neighbours_mask[corner])):
+                    other = _field_of_building(board_state, near[0])
                     where = "is also" if near[0] == corner else f"is next to corner {near[0]}"
                     raise FormatError(f"{field}: corner {corner} {where} in {other}")
-                tableau = tableau.with_settlement(seat, corner)
+                board_state = board_state.with_settlement(seat, corner)
                 if kind == "cities":
-                    tableau = tableau.with_city(seat, corner)
-    return tableau
+                    board_state = board_state.with_city(seat, corner)
+    return board_state
 
 
-def _field_of_building(tableau: Tableau, corner: int) -> str:
-    kind = "cities" if tableau.all_cities >> corner & 1 else "settlements"
-    return f"seats[{tableau.corner_owners[corner]}].{kind}"
+def _field_of_building(board_state: BoardState, corner: int) -> str:
+    kind = "cities" if board_state.all_cities >> corner & 1 else "settlements"
+    return f"seats[{board_state.corner_owners[corner]}].{kind}"
 
 
-def _with_roads(tableau: Tableau, seats: Sequence[SeatForm]) -> Tableau:
+def _with_roads(board_state: BoardState, seats: Sequence[SeatForm]) -> BoardState:
     for seat, form in enumerate(seats):
         field = f"seats[{seat}].roads"
         for edge in form.roads:
-            require(edge in tableau.board.layout.edges, field, f"there is no edge {edge} on this board")
-            owner = tableau.edge_owners[edge]
-            require(tableau.empty_edges >> edge & 1, field, f"edge {edge} is also in seats[{owner}].roads")
-            tableau = tableau.with_road(seat, edge)
-    return tableau
+            require(edge in board_state.board.layout.edges, field, f"there is no edge {edge} on this board")
+            owner = board_state.edge_owners[edge]
+            require(board_state.empty_edges >> edge & 1, field, f"edge {edge} is also in seats[{owner}].roads")
+            board_state = board_state.with_road(seat, edge)
+    return board_state
 
 
-def _check_connections(tableau: Tableau, *, opening: bool) -> None:
-    for seat, (buildings, roads) in enumerate(zip(tableau.buildings, tableau.roads, strict=True)):
-        if stranded := indices(_stranded(tableau.board.layout, buildings, roads)):
+def _check_connections(board_state: BoardState, *, opening: bool) -> None:
+    for seat, (buildings, roads) in enumerate(zip(board_state.buildings, board_state.roads, strict=True)):
+        if stranded := indices(_stranded(board_state.board.layout, buildings, roads)):
             raise FormatError(f"seats[{seat}].roads: edge {stranded[0]} is not joined to any of the seat's buildings")
-        for corner in indices(buildings & ~tableau.road_ends[seat]):
-            require(opening, _field_of_building(tableau, corner), f"none of the seat's roads ends at corner {corner}")
+        for corner in indices(buildings & ~board_state.road_ends[seat]):
+            require(
+                opening, _field_of_building(board_state, corner), f"none of the seat's roads ends at corner {corner}"
+            )
 
 
 def _stranded(layout: Layout, buildings: int, roads: int) -> int:
@@ -220,18 +222,18 @@ def _stranded(layout: Layout, buildings: int, roads: int) -> int:
     return roads
 
 
-def _with_played(tableau: Tableau, seats: Sequence[SeatForm]) -> Tableau:
+def _with_played(board_state: BoardState, seats: Sequence[SeatForm]) -> BoardState:
     for seat, form in enumerate(seats):
         for card, count in enumerate(astuple(form.played)):
             for _ in range(count):
-                tableau = tableau.with_played(seat, card)
-    return tableau
+                board_state = board_state.with_played(seat, card)
+    return board_state
 
 
-def _with_awards(tableau: Tableau, form: PositionForm) -> Tableau:
-    armies = tuple(count_of(played, KNIGHT) for played in tableau.played)
+def _with_awards(board_state: BoardState, form: PositionForm) -> BoardState:
+    armies = tuple(count_of(played, KNIGHT) for played in board_state.played)
     for field, holder, what, measures, least in (
-        ("longest_road", form.longest_road, "longest chains", tableau.road_lengths, SHORTEST_LONGEST_ROAD),
+        ("longest_road", form.longest_road, "longest chains", board_state.road_lengths, SHORTEST_LONGEST_ROAD),
         ("largest_army", form.largest_army, "played knights", armies, SMALLEST_LARGEST_ARMY),
     ):
         named = "nobody" if holder is None else f"seat {holder}"
@@ -240,4 +242,4 @@ def _with_awards(tableau: Tableau, form: PositionForm) -> Tableau:
             field,
             f"it cannot be {named}'s when the seats' {what} are {list(measures)} and it needs {least}",
         )
-    return tableau.with_awards(form.longest_road, form.largest_army)
+    return board_state.with_awards(form.longest_road, form.largest_army)

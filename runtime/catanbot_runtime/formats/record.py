@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from catanbot_runtime.formats.board import BoardForm, read_board, write_board
-from catanbot_runtime.formats.codec import Form, Natural, Positive, Target, decode, encode, require
+from catanbot_runtime.formats.codec import Natural, Positive, Schema, Target, decode, encode, require
 from catanbot_runtime.model.board import Board
 from catanbot_runtime.model.cards import NO_RESOURCE, DevCard, Resource
 from catanbot_runtime.model.events import Event
@@ -17,7 +17,7 @@ RECORD_FORMAT = 1
 _Die = Annotated[int, Meta(ge=1, le=6)]
 
 
-class Settings(Form, frozen=True):
+class Settings(Schema, frozen=True):
     """What `Game` was given, but for the seed."""
 
     seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)]
@@ -26,7 +26,7 @@ class Settings(Form, frozen=True):
     max_turns: Positive
 
 
-class Result(Form, frozen=True):
+class Result(Schema, frozen=True):
     """Where the game stood after its last move. `points` counts victory point cards too."""
 
     plies: Natural
@@ -35,7 +35,7 @@ class Result(Form, frozen=True):
     points: tuple[Natural, ...]
 
 
-class Transcript(Struct, frozen=True):
+class RecordData(Struct, frozen=True):
     settings: Settings
     board: Board
     players: tuple[str, ...] | None
@@ -43,14 +43,14 @@ class Transcript(Struct, frozen=True):
     result: Result
 
 
-class _MoveForm(Form, frozen=True):
+class _MoveForm(Schema, frozen=True):
     ply: Natural
     seat: Natural
     move: Option
     outcome: tuple[_Die, _Die] | Resource | DevCard | None
 
 
-class _RecordForm(Form, frozen=True):
+class _RecordForm(Schema, frozen=True):
     format: int
     settings: Settings
     board: BoardForm
@@ -59,17 +59,17 @@ class _RecordForm(Form, frozen=True):
     result: Result
 
 
-def write_transcript(transcript: Transcript) -> str:
-    board = write_board(transcript.board)
-    moves = tuple(_MoveForm(event.ply, event.seat, event.move, event.outcome) for event in transcript.events)
-    return encode(_RecordForm(RECORD_FORMAT, transcript.settings, board, transcript.players, moves, transcript.result))
+def write_record(record: RecordData) -> str:
+    board = write_board(record.board)
+    moves = tuple(_MoveForm(event.ply, event.seat, event.move, event.outcome) for event in record.events)
+    return encode(_RecordForm(RECORD_FORMAT, record.settings, board, record.players, moves, record.result))
 
 
-def read_transcript(data: str | bytes) -> Transcript:
+def read_record(data: str | bytes) -> RecordData:
     form = decode(data, _RecordForm, "record", RECORD_FORMAT)
     seats = form.settings.seats
     board = read_board(form.board, seats)
     require(NO_RESOURCE in board.hex_resources, "board.hexes", "there is no desert for the robber to start on")
     require(form.players is None or len(form.players) == seats, "players", f"it needs a name for each of {seats} seats")
     events = tuple(Event(move.ply, move.seat, move.move, move.outcome) for move in form.moves)
-    return Transcript(form.settings, board, form.players, events, form.result)
+    return RecordData(form.settings, board, form.players, events, form.result)

@@ -7,7 +7,7 @@ from typing import Annotated, TypeVar
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
 
-from catanbot_runtime.formats.codec import Form, Natural, Positive, decode, encode, require
+from catanbot_runtime.formats.codec import Natural, Positive, Schema, decode, encode, require
 from catanbot_runtime.formats.position import (
     VIEW_FORMAT,
     DevCardsForm,
@@ -22,15 +22,22 @@ from catanbot_runtime.model.cards import FREE_ROADS
 from catanbot_runtime.model.moves import Offer, Options
 from catanbot_runtime.model.packing import TOTAL, unpack
 from catanbot_runtime.model.position import Position
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, Decision, DecisionKind, Flow, Phase
-from catanbot_runtime.model.view_data import Sight, victory_cards_by_result
+from catanbot_runtime.model.turn_state import (
+    DEFAULT_MAX_OFFERS,
+    DEFAULT_MAX_TURNS,
+    Decision,
+    DecisionKind,
+    Phase,
+    TurnState,
+)
+from catanbot_runtime.model.view_data import ViewData, victory_cards_by_result
 from catanbot_runtime.rules.movegen import legal_options
-from catanbot_runtime.rules.validate import check_flow, first_to_discard, in_opening, roadless_settlements
+from catanbot_runtime.rules.validate import check_turn_state, first_to_discard, in_opening, roadless_settlements
 
 T = TypeVar("T")
 
 
-class DecisionForm(Form, frozen=True):
+class DecisionForm(Schema, frozen=True):
     kind: DecisionKind
     options: Annotated[Options, Meta(min_length=1)]
 
@@ -53,43 +60,43 @@ class ViewForm(PositionForm, frozen=True):
     decision: DecisionForm | None = None
 
 
-def write_view(sight: Sight) -> str:
-    flow, decision = sight.flow, sight.decision
+def write_view(view: ViewData) -> str:
+    turn_state, decision = view.turn_state, view.decision
     form = ViewForm(
-        **asdict(write_position(sight.position)),
-        ply=sight.ply,
-        phase=flow.phase,
-        to_act=flow.to_act,
-        winner=flow.winner,
-        new_dev=DevCardsForm(*unpack(sight.packed_new_dev)),
-        bought=flow.bought,
-        card_played=flow.card_played,
-        free_roads=flow.free_roads,
-        discards_left=flow.discards_left,
-        offer=flow.offer,
-        accepted=flow.accepted,
-        offers_made=flow.offers_made,
-        max_offers=flow.max_offers,
-        max_turns=flow.max_turns,
+        **asdict(write_position(view.position)),
+        ply=view.ply,
+        phase=turn_state.phase,
+        to_act=turn_state.to_act,
+        winner=turn_state.winner,
+        new_dev=DevCardsForm(*unpack(view.packed_new_dev)),
+        bought=turn_state.bought,
+        card_played=turn_state.card_played,
+        free_roads=turn_state.free_roads,
+        discards_left=turn_state.discards_left,
+        offer=turn_state.offer,
+        accepted=turn_state.accepted,
+        offers_made=turn_state.offers_made,
+        max_offers=turn_state.max_offers,
+        max_turns=turn_state.max_turns,
         decision=None if decision is None else DecisionForm(decision.kind, decision.options),
     )
     return encode(form)
 
 
-def read_view(data: str | bytes) -> Sight:
+def read_view(data: str | bytes) -> ViewData:
     form = decode(data, ViewForm, "view", VIEW_FORMAT)
     position, new_dev = read_position(form), packed(form.new_dev)
-    flow = _read_flow(form, position)
-    check_flow(position, flow, new_dev)
-    decision = None if form.decision is None else _read_decision(form.decision, position, flow, new_dev)
-    return Sight(position, flow, new_dev, form.ply, decision)
+    turn_state = _read_turn_state(form, position)
+    check_turn_state(position, turn_state, new_dev)
+    decision = None if form.decision is None else _read_decision(form.decision, position, turn_state, new_dev)
+    return ViewData(position, turn_state, new_dev, form.ply, decision)
 
 
 def _given(value: T | UnsetType, otherwise: T) -> T:
     return otherwise if value is UNSET else value
 
 
-def _read_flow(form: ViewForm, position: Position) -> Flow:
+def _read_turn_state(form: ViewForm, position: Position) -> TurnState:
     seats = len(form.seats)
     bought = _given(form.bought, with_entry((0,) * seats, form.seat, packed(form.new_dev) & TOTAL))
     discards_left = _given(form.discards_left, (0,) * seats)
@@ -98,7 +105,7 @@ def _read_flow(form: ViewForm, position: Position) -> Flow:
     phase = _given(form.phase, _implied_phase(form, position, discards_left))
     to_act = _given(form.to_act, _implied_to_act(form, phase, discards_left))
     require_seat(to_act, seats, "to_act")
-    flow = Flow(
+    turn_state = TurnState(
         phase,
         to_act,
         max_offers=_given(form.max_offers, max(DEFAULT_MAX_OFFERS, form.offers)),
@@ -113,9 +120,14 @@ def _read_flow(form: ViewForm, position: Position) -> Flow:
         accepted=form.accepted,
         offers_made=_given(form.offers_made, () if form.offer is None else (form.offer,)),
     )
-    if form.phase is UNSET and phase == "turn" and not form.decision and not victory_cards_by_result(position, flow):
-        return replace(flow, phase="over", winner=form.current)
-    return flow
+    if (
+        form.phase is UNSET
+        and phase == "turn"
+        and not form.decision
+        and not victory_cards_by_result(position, turn_state)
+    ):
+        return replace(turn_state, phase="over", winner=form.current)
+    return turn_state
 
 
 def _implied_phase(form: ViewForm, position: Position, discards_left: tuple[int, ...]) -> Phase:
@@ -140,10 +152,14 @@ def _implied_to_act(form: ViewForm, phase: Phase, discards_left: tuple[int, ...]
     return (form.current + 1) % len(form.seats) if phase in ("answer", "build") else form.current
 
 
-def _read_decision(form: DecisionForm, position: Position, flow: Flow, new_dev: int) -> Decision:
-    require(flow.to_act == position.seat, "decision", f"it is not seat {position.seat}'s: to_act is {flow.to_act}")
-    require(form.kind == flow.phase, "decision.kind", f"it is {form.kind!r}, but phase is {flow.phase!r}")
-    legal = legal_options(position, flow, new_dev)
+def _read_decision(form: DecisionForm, position: Position, turn_state: TurnState, new_dev: int) -> Decision:
+    require(
+        turn_state.to_act == position.seat,
+        "decision",
+        f"it is not seat {position.seat}'s: to_act is {turn_state.to_act}",
+    )
+    require(form.kind == turn_state.phase, "decision.kind", f"it is {form.kind!r}, but phase is {turn_state.phase!r}")
+    legal = legal_options(position, turn_state, new_dev)
     places = {option: place for place, option in enumerate(legal)}
     chosen: list[int] = []
     for index, option in enumerate(form.options):

@@ -14,8 +14,8 @@ from catanbot_runtime.model.geometry import layout_for
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.model.ruleset import check_settings
 from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET, Decision
-from catanbot_runtime.model.view_data import standing
-from catanbot_runtime.rng import SeededLuck, checked_seed, secret_seed
+from catanbot_runtime.model.view_data import status_text
+from catanbot_runtime.rng import SeededChance, checked_seed, secret_seed
 from catanbot_runtime.rules.apply import RULES
 from catanbot_runtime.rules.movegen import legal_options, offer_fault
 from catanbot_runtime.rules.state import State
@@ -27,11 +27,11 @@ if TYPE_CHECKING:
 class Game:
     """A game of Catan for 2 to 6 seats. Without a `seed` it takes a secret one."""
 
-    __slots__ = ("_from_opening", "_history", "_posed", "_state")
+    __slots__ = ("_from_opening", "_history", "_cached_view", "_state")
     _state: State
     _history: list[Played]
     _from_opening: bool  # or else it was dealt, and its history starts part of the way in
-    _posed: View | None  # the view of the seat to act, once something has asked for it
+    _cached_view: View | None  # the view of the seat to act, once something has asked for it
 
     def __init__(
         self,
@@ -46,16 +46,16 @@ class Game:
         seed = secret_seed() if seed is None else checked_seed(seed)
         board = shuffled_board(layout_for(seats), seed)
         self._state = State.opening(
-            board, SeededLuck(seed), seats=seats, target=target, max_offers=max_offers, max_turns=max_turns
+            board, SeededChance(seed), seats=seats, target=target, max_offers=max_offers, max_turns=max_turns
         )
         self._history = []
         self._from_opening = True
-        self._posed = None
+        self._cached_view = None
 
     @classmethod
-    def _from_state(cls, state: State, *, posed: View | None = None, from_opening: bool = False) -> Game:
+    def _from_state(cls, state: State, *, cached_view: View | None = None, from_opening: bool = False) -> Game:
         game = cls.__new__(cls)
-        game._state, game._history, game._from_opening, game._posed = state, [], from_opening, posed
+        game._state, game._history, game._from_opening, game._cached_view = state, [], from_opening, cached_view
         return game
 
     @property
@@ -64,16 +64,16 @@ class Game:
 
     @property
     def over(self) -> bool:
-        return self._state.flow.phase == "over"
+        return self._state.turn_state.phase == "over"
 
     @property
     def to_act(self) -> int:
         """The seat that decides next."""
-        return self._state.flow.to_act
+        return self._state.turn_state.to_act
 
     @property
     def winner(self) -> int | None:
-        return self._state.flow.winner
+        return self._state.turn_state.winner
 
     @property
     def ply(self) -> int:
@@ -83,21 +83,21 @@ class Game:
     def view(self, seat: int) -> View:
         """What that seat may know now."""
         state = self._state
-        flow = state.flow
-        if seat == flow.to_act and flow.phase != "over":
-            if self._posed is None:
-                position, new_dev = state.position_of(flow.to_act), state.new_devs[flow.to_act]
-                decision = Decision(flow.phase, legal_options(position, flow, new_dev))
-                self._posed = View(position, flow, new_dev, state.ply, decision)
-            return self._posed
+        turn_state = state.turn_state
+        if seat == turn_state.to_act and turn_state.phase != "over":
+            if self._cached_view is None:
+                position, new_dev = state.position_of(turn_state.to_act), state.new_devs[turn_state.to_act]
+                decision = Decision(turn_state.phase, legal_options(position, turn_state, new_dev))
+                self._cached_view = View(position, turn_state, new_dev, state.ply, decision)
+            return self._cached_view
         seat = self._checked_seat(seat)
-        return View(state.position_of(seat), flow, state.new_devs[seat], state.ply, None)
+        return View(state.position_of(seat), turn_state, state.new_devs[seat], state.ply, None)
 
     def apply(self, seat: int, answer: int | Offer | None, ply: int | None = None) -> None:
         """Play an option's index, or a free offer. Give `ply` to have an answer to an earlier decision refused."""
         state = self._state
-        to_act = state.flow.to_act
-        view = self._posed or self.view(to_act)
+        to_act = state.turn_state.to_act
+        view = self._cached_view or self.view(to_act)
         if view.decision is None:
             raise IllegalMove("the game is over")
         if ply is not None and ply != state.ply:
@@ -111,11 +111,11 @@ class Game:
             move = _unusual_answer(answer, view, view.decision)
         self._history.append((to_act, move, RULES[type(move)](state, to_act, move)))
         state.ply += 1
-        self._posed = None
+        self._cached_view = None
 
     def copy(self) -> Game:
         """An independent game in the same state, with the same dice and cards to come."""
-        game = self._from_state(self._state.copy(), posed=self._posed, from_opening=self._from_opening)
+        game = self._from_state(self._state.copy(), cached_view=self._cached_view, from_opening=self._from_opening)
         game._history = self._history.copy()
         return game
 
@@ -126,7 +126,7 @@ class Game:
         viewer = None if seat is None else self._checked_seat(seat)
         if type(since) is not int or since < 0:
             raise ValueError(f"since must be a ply, 0 or more, not {since!r}")
-        first_ply, answering = self.ply - len(self._history), self._state.flow.phase == "answer"
+        first_ply, answering = self.ply - len(self._history), self._state.turn_state.phase == "answer"
         return feed(self._history, viewer, first_ply=first_ply, since=since, answering=answering)
 
     def record(self, players: Sequence[str] | None = None) -> Record:
@@ -147,12 +147,12 @@ class Game:
         raise ValueError(f"there is no seat {seat!r}: seats run from 0 to {self.seats - 1}")
 
     def __repr__(self) -> str:
-        return f"<Game for {self.seats} seats at ply {self.ply}: {standing(self._state.flow)}>"
+        return f"<Game for {self.seats} seats at ply {self.ply}: {status_text(self._state.turn_state)}>"
 
 
 def _unusual_answer(answer: object, view: View, decision: Decision) -> Option:
     if isinstance(answer, Offer):
-        if fault := offer_fault(answer, view.position, view.flow):
+        if fault := offer_fault(answer, view.position, view.turn_state):
             raise IllegalMove(fault)
         return answer
     if isinstance(answer, bool) or not isinstance(answer, SupportsIndex):

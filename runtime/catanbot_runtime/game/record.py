@@ -8,36 +8,38 @@ from msgspec.structs import asdict, astuple
 
 from catanbot_runtime.errors import FormatError, IllegalMove
 from catanbot_runtime.formats.codec import encode, require
-from catanbot_runtime.formats.record import Result, Settings, Transcript, read_transcript, write_transcript
+from catanbot_runtime.formats.record import RecordData, Result, Settings, read_record, write_record
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model.cards import VICTORY_POINT
 from catanbot_runtime.model.events import Event, full_event
 from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.model.packing import count_of
 from catanbot_runtime.model.supply import SUPPLIES
-from catanbot_runtime.rng import SeededLuck, checked_seed, secret_seed
-from catanbot_runtime.rules.chance import RecordedLuck
+from catanbot_runtime.rng import SeededChance, checked_seed, secret_seed
+from catanbot_runtime.rules.chance import ReplayedChance
 from catanbot_runtime.rules.state import State
 
 
-class Record(Transcript, frozen=True):
+class Record(RecordData, frozen=True):
     """A game's `settings`, `players`, `events` and `result`, with nothing hidden. Immutable, and equal by value."""
 
     @classmethod
     def _of(cls, state: State, events: tuple[Event, ...], players: Sequence[str] | None) -> Record:
-        settings = Settings(len(state.hands), state.clock.target, state.flow.max_offers, state.flow.max_turns)
+        settings = Settings(
+            len(state.hands), state.counters.target, state.turn_state.max_offers, state.turn_state.max_turns
+        )
         names = None if players is None else _checked_names(players, settings.seats)
-        return cls(settings, state.tableau.board, names, events, _result_of(state))
+        return cls(settings, state.board_state.board, names, events, _result_of(state))
 
     @classmethod
     def from_json(cls, data: str | bytes) -> Record:
         """Read a record and check it by replaying it. Raises `FormatError`, naming the move or field at fault."""
-        record = cls(*astuple(read_transcript(data)))
+        record = cls(*astuple(read_record(data)))
         record.replay()
         return record
 
     def to_json(self) -> str:
-        return write_transcript(self)
+        return write_record(self)
 
     def replay(self, ply: int | None = None, *, seed: int | None = None) -> Game:
         """The game after `ply` decisions, or after all of them.
@@ -57,9 +59,9 @@ class Record(Transcript, frozen=True):
 
     def _stages(self, seed: int | None) -> Iterator[Game]:
         """One game, before each move and after the last."""
-        fresh = SeededLuck(secret_seed() if seed is None else checked_seed(seed))
-        luck = RecordedLuck(self.events, SUPPLIES[self.board.layout].deck, fresh)
-        state = State.opening(self.board, luck, **asdict(self.settings))
+        fresh = SeededChance(secret_seed() if seed is None else checked_seed(seed))
+        chance = ReplayedChance(self.events, SUPPLIES[self.board.layout].deck, fresh)
+        state = State.opening(self.board, chance, **asdict(self.settings))
         game = Game._from_state(state, from_opening=True)
         for event in self.events:
             yield game
@@ -83,9 +85,9 @@ def _checked_names(players: Sequence[str], seats: int) -> tuple[str, ...]:
 
 
 def _result_of(state: State) -> Result:
-    shown_and_hidden = zip(state.tableau.points, state.devs, strict=True)
+    shown_and_hidden = zip(state.board_state.points, state.devs, strict=True)
     points = tuple(shown + count_of(dev, VICTORY_POINT) for shown, dev in shown_and_hidden)
-    return Result(state.ply, state.flow.phase == "over", state.flow.winner, points)
+    return Result(state.ply, state.turn_state.phase == "over", state.turn_state.winner, points)
 
 
 def _play(game: Game, event: Event) -> None:

@@ -11,15 +11,15 @@ from catanbot_runtime.model import view_items
 from catanbot_runtime.model.board import DICE_TOTALS
 from catanbot_runtime.model.cards import Cards, DevCards
 from catanbot_runtime.model.moves import Offer
-from catanbot_runtime.model.view_data import Sight, standing
+from catanbot_runtime.model.view_data import ViewData, status_text
 from catanbot_runtime.rng import checked_seed
-from catanbot_runtime.rules.determinise import deal_state
+from catanbot_runtime.rules.determinise import sample_state
 
 if TYPE_CHECKING:
     from catanbot_runtime.game.game import Game
 
 
-class View(Sight, frozen=True, gc=False):
+class View(ViewData, frozen=True, gc=False):
     """What one seat may know. Views are immutable, and equal when they show the same.
 
     `ply` counts the decisions made so far. `decision` is what this seat is asked, or None if it is not to act.
@@ -49,8 +49,8 @@ class View(Sight, frozen=True, gc=False):
         # A game gives views and a view deals games, so one of the two has to import the other late.
         import catanbot_runtime.game.game
 
-        state = deal_state(self, checked_seed(seed))
-        return catanbot_runtime.game.game.Game._from_state(state, posed=None if self.decision is None else self)
+        state = sample_state(self, checked_seed(seed))
+        return catanbot_runtime.game.game.Game._from_state(state, cached_view=None if self.decision is None else self)
 
     @property
     def seat(self) -> int:
@@ -89,83 +89,83 @@ class View(Sight, frozen=True, gc=False):
     @property
     def turn(self) -> int:
         """0 in the opening; after it, each seat's turn counts one."""
-        return self.position.clock.turn
+        return self.position.counters.turn
 
     @property
     def current(self) -> int:
         """The seat whose turn it is."""
-        return self.position.clock.current
+        return self.position.counters.current
 
     @property
     def to_act(self) -> int:
         """The seat that decides next."""
-        return self.flow.to_act
+        return self.turn_state.to_act
 
     @property
     def rolled(self) -> bool:
         """Whether this turn's dice have been rolled."""
-        return self.position.clock.rolled
+        return self.position.counters.rolled
 
     @property
     def dice(self) -> int:
         """The latest total, or 0 before the first roll of the game."""
-        return self.position.clock.dice
+        return self.position.counters.dice
 
     @property
     def rolls(self) -> dict[int, int]:
         """How often each total from 2 to 12 has come up."""
-        return dict(zip(DICE_TOTALS, self.position.clock.rolls, strict=True))
+        return dict(zip(DICE_TOTALS, self.position.counters.rolls, strict=True))
 
     @property
     def card_played(self) -> bool:
         """Whether a development card has been played this turn."""
-        return self.flow.card_played
+        return self.turn_state.card_played
 
     @property
     def free_roads(self) -> int:
         """How many roads are still to be placed for road building."""
-        return self.flow.free_roads
+        return self.turn_state.free_roads
 
     @property
     def discards_left(self) -> tuple[int, ...]:
         """How many cards each seat has still to throw away."""
-        return self.flow.discards_left
+        return self.turn_state.discards_left
 
     @property
     def offer(self) -> Offer | None:
         """The offer on the table, as `current` made it."""
-        return self.flow.offer
+        return self.turn_state.offer
 
     @property
     def accepted(self) -> tuple[int, ...]:
         """The seats that accepted it. Empty until every rival has answered."""
-        return self.flow.accepted
+        return self.turn_state.accepted
 
     @property
     def offers_made(self) -> tuple[Offer, ...]:
         """This turn's offers so far."""
-        return self.flow.offers_made
+        return self.turn_state.offers_made
 
     @property
     def target(self) -> int:
         """The points that win."""
-        return self.position.clock.target
+        return self.position.counters.target
 
     @property
     def max_offers(self) -> int:
-        return self.flow.max_offers
+        return self.turn_state.max_offers
 
     @property
     def max_turns(self) -> int:
-        return self.flow.max_turns
+        return self.turn_state.max_turns
 
     @property
     def over(self) -> bool:
-        return self.flow.phase == "over"
+        return self.turn_state.phase == "over"
 
     @property
     def winner(self) -> int | None:
-        return self.flow.winner
+        return self.turn_state.winner
 
     @property
     def seats(self) -> tuple[view_items.Seat, ...]:
@@ -177,22 +177,22 @@ class View(Sight, frozen=True, gc=False):
 
     @property
     def hexes(self) -> tuple[view_items.Hex, ...]:
-        return view_items.hexes_of(self.position.tableau.board, self.robber)
+        return view_items.hexes_of(self.position.board_state.board, self.robber)
 
     @property
     def corners(self) -> tuple[view_items.Corner, ...]:
-        return view_items.corners_of(self.position.tableau, self.seat)
+        return view_items.corners_of(self.position.board_state, self.seat)
 
     @property
     def edges(self) -> tuple[view_items.Edge, ...]:
-        return view_items.edges_of(self.position.tableau, self.seat)
+        return view_items.edges_of(self.position.board_state, self.seat)
 
     @property
     def harbours(self) -> tuple[view_items.Harbour, ...]:
-        return view_items.harbours_of(self.position.tableau.board)
+        return view_items.harbours_of(self.position.board_state.board)
 
     def __repr__(self) -> str:
-        status = standing(self.flow)
+        status = status_text(self.turn_state)
         if self.decision is not None:
             count = len(self.decision.options)
             status = f"{self.decision.kind!r} decision with {count} option{'s' * (count != 1)}"

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from catanbot_runtime.model.cards import NO_RESOURCE
 from catanbot_runtime.model.geometry import Layout, Relation, mask_of
-from catanbot_runtime.model.packing import FIVE, ONE, TOTAL, pack, unpack
+from catanbot_runtime.model.packing import KINDS, TOTAL, UNIT, pack, unpack
 from catanbot_runtime.model.supply import SUPPLIES
 from catanbot_runtime.rng import Shuffler
 
@@ -42,7 +42,7 @@ def best_ratios(first: int, second: int) -> int:
 
 
 def _harbour_ratios(resource: int) -> int:
-    return pack(3 if resource == NO_RESOURCE else 2 if each == resource else 4 for each in FIVE) & ~TOTAL
+    return pack(3 if resource == NO_RESOURCE else 2 if each == resource else 4 for each in KINDS) & ~TOTAL
 
 
 # Equal boards are one object, so a memo key that holds a board is compared by identity.
@@ -65,7 +65,7 @@ def make_board(
     for hex_, resource, number in zip(layout.hexes, hex_resources, hex_numbers, strict=True):
         resource_hexes[resource] |= 1 << hex_
         if resource != NO_RESOURCE:
-            payers[number].append((hex_, layout.hex_corners_mask[hex_], ONE[resource]))
+            payers[number].append((hex_, layout.hex_corners_mask[hex_], UNIT[resource]))
     return Board(
         layout,
         hex_resources,

@@ -1,6 +1,6 @@
 """Everything face up that a seat has earned: its pieces, the cards it has played, and the two awards.
 
-A tableau is immutable, so a game, its views and every imagined position share one until something is built. Placing
+A board_state is immutable, so a game, its views and every imagined position share one until something is built. Placing
 is unchecked: callers take their moves from `options`.
 """
 
@@ -17,7 +17,7 @@ from catanbot_runtime.model.board import BANK_RATIOS, Board, best_ratios
 from catanbot_runtime.model.cards import KNIGHT
 from catanbot_runtime.model.geometry import MAX_SEATS, indices
 from catanbot_runtime.model.longest_road import longest_chain, longest_through
-from catanbot_runtime.model.packing import ONE, count_of
+from catanbot_runtime.model.packing import UNIT, count_of
 from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS
 
 NOBODY = MAX_SEATS
@@ -59,7 +59,7 @@ def _owned(owners: bytes, place: int, seat: int) -> bytes:
     return owners[:place] + _OWNER[seat] + owners[place + 1 :]
 
 
-class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
+class BoardState(Struct, frozen=True, cache_hash=True, gc=False):
     """Tuples have an entry for each seat. Corners and edges are held as sets of bits."""
 
     board: Board
@@ -85,7 +85,7 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
     edge_owners: bytes
 
     @classmethod
-    def empty(cls, board: Board, seats: int) -> Tableau:
+    def empty(cls, board: Board, seats: int) -> BoardState:
         layout, none = board.layout, (0,) * seats
         return cls(
             board,
@@ -121,7 +121,7 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
         cities = self.cities[seat]
         return self.buildings[seat] ^ cities if cities.bit_count() < CITIES else 0
 
-    def with_road(self, seat: int, edge: int) -> Tableau:
+    def with_road(self, seat: int, edge: int) -> BoardState:
         layout = self.board.layout
         roads, road_ends = self.roads[seat] | 1 << edge, self.road_ends[seat] | layout.edge_ends_mask[edge]
         blocked = self.occupied ^ self.buildings[seat]
@@ -144,7 +144,7 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
             return paved._with_road_lengths(with_entry(self.road_lengths, seat, length))
         return paved
 
-    def with_settlement(self, seat: int, corner: int) -> Tableau:
+    def with_settlement(self, seat: int, corner: int) -> BoardState:
         layout, bit = self.board.layout, 1 << corner
         around = bit | layout.corner_neighbours_mask[corner]
         ratios = best_ratios(self.ratios[seat], self.board.corner_ratios[corner])
@@ -164,7 +164,7 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
                 settled = settled._with_roads_cut(rival)
         return settled
 
-    def with_city(self, seat: int, corner: int) -> Tableau:
+    def with_city(self, seat: int, corner: int) -> BoardState:
         return replace(
             self,
             cities=with_entry(self.cities, seat, self.cities[seat] | 1 << corner),
@@ -172,20 +172,20 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
             all_cities=self.all_cities | 1 << corner,
         )
 
-    def with_played(self, seat: int, card: int) -> Tableau:
-        played = with_entry(self.played, seat, self.played[seat] + ONE[card])
+    def with_played(self, seat: int, card: int) -> BoardState:
+        played = with_entry(self.played, seat, self.played[seat] + UNIT[card])
         armies = [count_of(cards, KNIGHT) for cards in played]
         holder = award_holder(self.largest_army, armies, SMALLEST_LARGEST_ARMY)
         points = _award_passed(self.points, self.largest_army, holder)
         return replace(self, played=played, largest_army=holder, points=points)
 
-    def with_awards(self, longest_road: int | None, largest_army: int | None) -> Tableau:
+    def with_awards(self, longest_road: int | None, largest_army: int | None) -> BoardState:
         """For a position read from outside, where a tie does not show who came first."""
         points = _award_passed(self.points, self.longest_road, longest_road)
         points = _award_passed(points, self.largest_army, largest_army)
         return replace(self, longest_road=longest_road, largest_army=largest_army, points=points)
 
-    def _with_roads_cut(self, seat: int) -> Tableau:
+    def _with_roads_cut(self, seat: int) -> BoardState:
         layout = self.board.layout
         blocked = self.occupied ^ self.buildings[seat]
         reach = 0
@@ -194,7 +194,7 @@ class Tableau(Struct, frozen=True, cache_hash=True, gc=False):
         lengths = with_entry(self.road_lengths, seat, longest_chain(layout, self.roads[seat], blocked))
         return replace(self, reach=with_entry(self.reach, seat, reach))._with_road_lengths(lengths)
 
-    def _with_road_lengths(self, lengths: tuple[int, ...]) -> Tableau:
+    def _with_road_lengths(self, lengths: tuple[int, ...]) -> BoardState:
         holder = award_holder(self.longest_road, lengths, SHORTEST_LONGEST_ROAD)
         points = _award_passed(self.points, self.longest_road, holder)
         return replace(self, road_lengths=lengths, longest_road=holder, points=points)

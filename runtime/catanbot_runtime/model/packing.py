@@ -8,15 +8,15 @@ from collections.abc import Iterable
 
 TOTAL = 0xFF
 SHIFTS = (8, 16, 24, 32, 40, 48)
-FIVE = range(5)
-ONE = tuple(1 << SHIFTS[index] | 1 for index in FIVE)
+KINDS = range(5)
+UNIT = tuple(1 << SHIFTS[index] | 1 for index in KINDS)
 
 # No count reaches 128, so the top bit of its byte is free to catch a borrow.
-GUARDS = sum(0x80 << SHIFTS[index] for index in FIVE)
+GUARDS = sum(0x80 << SHIFTS[index] for index in KINDS)
 
 
 def pack(counts: Iterable[int]) -> int:
-    return sum(count * one for count, one in zip(counts, ONE, strict=True))
+    return sum(count * one for count, one in zip(counts, UNIT, strict=True))
 
 
 def unpack(packed: int) -> tuple[int, ...]:
@@ -36,8 +36,8 @@ def at_least(held: int, wanted: int) -> int:
     return (held | GUARDS) - (wanted & ~TOTAL) & GUARDS
 
 
-def flagged(guards: int) -> list[int]:
-    return [index for index in FIVE if count_of(guards, index)]
+def kinds_in(guards: int) -> list[int]:
+    return [index for index in KINDS if count_of(guards, index)]
 
 
 def kind_at(packed: int, place: int) -> int:

@@ -6,7 +6,7 @@ Generated code reads these fields directly. This module also names the encodings
 from msgspec import Struct
 
 from catanbot_runtime.model.board import DICE_TOTALS, PIPS
-from catanbot_runtime.model.board_state import NOBODY, Tableau
+from catanbot_runtime.model.board_state import NOBODY, BoardState
 from catanbot_runtime.model.cards import DEV_CARDS, NO_RESOURCE, RESOURCES, VICTORY_POINT
 from catanbot_runtime.model.packing import SHIFTS, TOTAL, count_of
 from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS, SUPPLIES
@@ -25,7 +25,7 @@ __all__ = [
     "SETTLEMENTS",
     "SHIFTS",
     "TOTAL",
-    "Clock",
+    "TurnCounters",
     "Position",
 ]
 
@@ -33,7 +33,7 @@ LARGEST_VALUE = 1e100  # of a score or a part, either side of zero
 PURCHASES = ("road", "settlement", "city", "dev")  # the bits of a trade's `pays`
 
 
-class Clock(Struct, frozen=True, cache_hash=True, gc=False):
+class TurnCounters(Struct, frozen=True, cache_hash=True, gc=False):
     target: int
     turn: int = 0
     current: int = 0
@@ -42,22 +42,22 @@ class Clock(Struct, frozen=True, cache_hash=True, gc=False):
     rolls: tuple[int, ...] = (0,) * len(DICE_TOTALS)
     offers: int = 0
 
-    def after_roll(self, total: int) -> "Clock":
+    def after_roll(self, total: int) -> "TurnCounters":
         rolls = list(self.rolls)
         rolls[total - 2] += 1
-        return Clock(self.target, self.turn, self.current, True, total, tuple(rolls), self.offers)
+        return TurnCounters(self.target, self.turn, self.current, True, total, tuple(rolls), self.offers)
 
-    def next_turn(self, seat: int) -> "Clock":
-        return Clock(self.target, self.turn + 1, seat, False, self.dice, self.rolls, 0)
+    def next_turn(self, seat: int) -> "TurnCounters":
+        return TurnCounters(self.target, self.turn + 1, seat, False, self.dice, self.rolls, 0)
 
 
 class Position(Struct, frozen=True, cache_hash=True, gc=False):
     """Cards are packed. The rival tuples count each seat's cards, with 0 for `seat`, whose own are kept apart."""
 
     seat: int
-    tableau: Tableau
+    board_state: BoardState
     robber: int
-    clock: Clock
+    counters: TurnCounters
     hand: int
     dev: int
     rival_cards: tuple[int, ...]
@@ -66,12 +66,12 @@ class Position(Struct, frozen=True, cache_hash=True, gc=False):
     deck: int  # how many cards
 
     def has_winning_points(self) -> bool:
-        return self.tableau.points[self.seat] + count_of(self.dev, VICTORY_POINT) >= self.clock.target
+        return self.board_state.points[self.seat] + count_of(self.dev, VICTORY_POINT) >= self.counters.target
 
     def unseen_cards(self) -> int:
         """The resource cards that rivals hold between them."""
-        return SUPPLIES[self.tableau.board.layout].bank - self.bank - self.hand
+        return SUPPLIES[self.board_state.board.layout].bank - self.bank - self.hand
 
     def unseen_dev_cards(self) -> int:
         """The development cards in the deck and in rivals' hands."""
-        return SUPPLIES[self.tableau.board.layout].deck - sum(self.tableau.played) - self.dev
+        return SUPPLIES[self.board_state.board.layout].deck - sum(self.board_state.played) - self.dev

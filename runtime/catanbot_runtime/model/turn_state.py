@@ -23,7 +23,7 @@ class Decision(Struct, frozen=True, gc=False):
     options: Options
 
 
-class Flow(Struct, frozen=True, gc=False):
+class TurnState(Struct, frozen=True, gc=False):
     phase: Phase
     to_act: int  # once the game is over, the last seat to have had a turn
     max_offers: int

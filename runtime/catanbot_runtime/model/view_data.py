@@ -6,21 +6,21 @@ from catanbot_runtime.model.board_state import AWARD_POINTS
 from catanbot_runtime.model.cards import VICTORY_POINT
 from catanbot_runtime.model.packing import TOTAL, count_of
 from catanbot_runtime.model.position import Position
-from catanbot_runtime.model.turn_state import SPECIAL_BUILDING_SEATS, Decision, Flow
+from catanbot_runtime.model.turn_state import SPECIAL_BUILDING_SEATS, Decision, TurnState
 
 
-class Sight(Struct, frozen=True, gc=False):
+class ViewData(Struct, frozen=True, gc=False):
     position: Position
-    flow: Flow
+    turn_state: TurnState
     packed_new_dev: int
     ply: int
     decision: Decision | None
 
 
-def standing(flow: Flow) -> str:
-    if flow.phase != "over":
-        return f"seat {flow.to_act} to act"
-    return "ended unfinished" if flow.winner is None else f"won by seat {flow.winner}"
+def status_text(turn_state: TurnState) -> str:
+    if turn_state.phase != "over":
+        return f"seat {turn_state.to_act} to act"
+    return "ended unfinished" if turn_state.winner is None else f"won by seat {turn_state.winner}"
 
 
 def hand_size(position: Position, seat: int) -> int:
@@ -31,16 +31,18 @@ def dev_size(position: Position, seat: int) -> int:
     return position.dev & TOTAL if seat == position.seat else position.rival_dev_cards[seat]
 
 
-def pledges(position: Position, flow: Flow) -> dict[int, int]:
+def known_cards(position: Position, turn_state: TurnState) -> dict[int, int]:
     """The packed cards that the offer on the table shows each seat to hold."""
-    if flow.offer is None:
+    if turn_state.offer is None:
         return {}
-    return {position.clock.current: flow.offer.give.packed} | dict.fromkeys(flow.accepted, flow.offer.get.packed)
+    return {position.counters.current: turn_state.offer.give.packed} | dict.fromkeys(
+        turn_state.accepted, turn_state.offer.get.packed
+    )
 
 
 def victory_cards_by_count(position: Position) -> range:
     """How many victory point cards the seat whose turn it is may hold, going by the counts of cards alone."""
-    current = position.clock.current
+    current = position.counters.current
     if current == position.seat:
         held = count_of(position.dev, VICTORY_POINT)
         return range(held, held + 1)
@@ -50,14 +52,14 @@ def victory_cards_by_count(position: Position) -> range:
     return range(max(0, size - other_cards), min(size, victory_cards) + 1)
 
 
-def victory_cards_by_result(position: Position, flow: Flow) -> range:
+def victory_cards_by_result(position: Position, turn_state: TurnState) -> range:
     """The same, given also that it has won or has not. Empty if that cannot be."""
-    tableau, current = position.tableau, position.clock.current
+    board_state, current = position.board_state, position.counters.current
     possible = victory_cards_by_count(position)
-    needed = position.clock.target - tableau.points[current]
-    if flow.winner is not None:
+    needed = position.counters.target - board_state.points[current]
+    if turn_state.winner is not None:
         return range(max(possible.start, needed), possible.stop)
-    turn_has_ended = flow.phase in ("build", "over") and len(tableau.points) >= SPECIAL_BUILDING_SEATS
-    if turn_has_ended and tableau.longest_road == current:
+    turn_has_ended = turn_state.phase in ("build", "over") and len(board_state.points) >= SPECIAL_BUILDING_SEATS
+    if turn_has_ended and board_state.longest_road == current:
         needed += AWARD_POINTS  # a builder's settlement may have passed it the award, too late to win
     return range(possible.start, min(possible.stop, needed))

@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from catanbot_runtime.model.board import PIPS, Board
-from catanbot_runtime.model.board_state import NOBODY, Tableau
+from catanbot_runtime.model.board_state import NOBODY, BoardState
 from catanbot_runtime.model.cards import (
     KNIGHT,
     NO_RESOURCE,
@@ -129,16 +129,16 @@ def hexes_of(board: Board, robber: int) -> tuple[Hex, ...]:
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def corners_of(tableau: Tableau, viewer: int) -> tuple[Corner, ...]:
-    board, layout = tableau.board, tableau.board.layout
+def corners_of(board_state: BoardState, viewer: int) -> tuple[Corner, ...]:
+    board, layout = board_state.board, board_state.board.layout
     return tuple(
         Corner(
             corner,
-            owner=_owner(tableau.corner_owners, corner),
-            settlement=_has(tableau.occupied ^ tableau.all_cities, corner),
-            city=_has(tableau.all_cities, corner),
-            open=_has(tableau.open_corners, corner),
-            buildable=_has(tableau.open_corners & tableau.road_ends[viewer], corner),
+            owner=_owner(board_state.corner_owners, corner),
+            settlement=_has(board_state.occupied ^ board_state.all_cities, corner),
+            city=_has(board_state.all_cities, corner),
+            open=_has(board_state.open_corners, corner),
+            buildable=_has(board_state.open_corners & board_state.road_ends[viewer], corner),
             coast=_has(layout.coast_mask, corner),
             harbour=_has(board.harboured_mask, corner),
             ratio=Ratios(board.corner_ratios[corner]),
@@ -151,13 +151,13 @@ def corners_of(tableau: Tableau, viewer: int) -> tuple[Corner, ...]:
 
 
 @lru_cache(maxsize=_REMEMBERED)
-def edges_of(tableau: Tableau, viewer: int) -> tuple[Edge, ...]:
-    layout = tableau.board.layout
+def edges_of(board_state: BoardState, viewer: int) -> tuple[Edge, ...]:
+    layout = board_state.board.layout
     return tuple(
         Edge(
             edge,
-            owner=_owner(tableau.edge_owners, edge),
-            buildable=_has(tableau.empty_edges & tableau.reach[viewer], edge),
+            owner=_owner(board_state.edge_owners, edge),
+            buildable=_has(board_state.empty_edges & board_state.reach[viewer], edge),
             ends=layout.edge_ends[edge],
             hexes=layout.edge_hexes[edge],
         )
@@ -179,20 +179,20 @@ def seats_of(position: Position) -> tuple[Seat, ...]:
 
 
 def _seat_of(position: Position, seat: int) -> Seat:
-    tableau, mine = position.tableau, seat == position.seat
-    settlements = indices(tableau.buildings[seat] ^ tableau.cities[seat])
-    cities, roads = indices(tableau.cities[seat]), indices(tableau.roads[seat])
+    board_state, mine = position.board_state, seat == position.seat
+    settlements = indices(board_state.buildings[seat] ^ board_state.cities[seat])
+    cities, roads = indices(board_state.cities[seat]), indices(board_state.roads[seat])
     return Seat(
         seat,
-        points=tableau.points[seat],
+        points=board_state.points[seat],
         hand=Cards(position.hand if mine else position.rival_cards[seat]),
         dev=DevCards(position.dev if mine else position.rival_dev_cards[seat]),
-        played=DevCards(tableau.played[seat]),
-        knights=count_of(tableau.played[seat], KNIGHT),
-        road_length=tableau.road_lengths[seat],
-        longest_road=tableau.longest_road == seat,
-        largest_army=tableau.largest_army == seat,
-        ratio=Ratios(tableau.ratios[seat]),
+        played=DevCards(board_state.played[seat]),
+        knights=count_of(board_state.played[seat], KNIGHT),
+        road_length=board_state.road_lengths[seat],
+        longest_road=board_state.longest_road == seat,
+        largest_army=board_state.largest_army == seat,
+        ratio=Ratios(board_state.ratios[seat]),
         settlements=settlements,
         cities=cities,
         roads=roads,

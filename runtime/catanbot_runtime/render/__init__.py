@@ -11,7 +11,7 @@ from catanbot_runtime.game.view import View
 from catanbot_runtime.model.cards import Resource
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.render import art, island, labels, panel, ranks, sites
-from catanbot_runtime.render.coordinates import Chart
+from catanbot_runtime.render.coordinates import Coordinates
 from catanbot_runtime.render.svg import Attribute, box, element, group
 
 
@@ -20,22 +20,22 @@ def draw(view: View, *, numbers: bool = False, ranked: Sequence[Option] = ()) ->
 
     `ranked` is options, best first. The first ten are listed, and marked on the board if they have a place there.
     """
-    chart = Chart(view.position.tableau.board.layout)
+    coordinates = Coordinates(view.position.board_state.board.layout)
     marked = ranked[: ranks.MOST_MARKED]
     side, side_height = panel.panel(view, numbers=numbers, ranked=ranked)
-    width, height = chart.width + panel.WIDTH, max(chart.height, side_height)
+    width, height = coordinates.width + panel.WIDTH, max(coordinates.height, side_height)
     board = group(
-        *island.island(view, chart),
-        *(labels.labels(view, chart, marked) if numbers else ()),
-        *ranks.marks(chart, marked),
-        at=complex(chart.width, height) / 2,
+        *island.island(view, coordinates),
+        *(labels.labels(view, coordinates, marked) if numbers else ()),
+        *ranks.marks(coordinates, marked),
+        at=complex(coordinates.width, height) / 2,
     )
     description = f"A Catan board as seat {view.seat} sees it. {panel.headline(view)}."
     paper, sea = (
         element("rect", width=width, height=height, fill=art.PAPER),
-        element("rect", width=chart.width, height=height, fill=art.SEA),
+        element("rect", width=coordinates.width, height=height, fill=art.SEA),
     )
-    return _svg(width, height, paper, sea, board, group(side, at=chart.width), role="img", aria_label=description)
+    return _svg(width, height, paper, sea, board, group(side, at=coordinates.width), role="img", aria_label=description)
 
 
 def draw_board(view: View, *, ranked: Sequence[Option] = (), choices: Sequence[Option] = ()) -> str:
@@ -43,12 +43,12 @@ def draw_board(view: View, *, ranked: Sequence[Option] = (), choices: Sequence[O
 
     Each place where one of `choices` is played gets a marker, whose `data-choices` lists their indexes.
     """
-    chart = Chart(view.position.tableau.board.layout)
-    width, height = chart.width, chart.height
+    coordinates = Coordinates(view.position.board_state.board.layout)
+    width, height = coordinates.width, coordinates.height
     board = group(
-        *island.island(view, chart),
-        *ranks.marks(chart, ranked[: ranks.MOST_MARKED]),
-        *sites.markers(chart, choices),
+        *island.island(view, coordinates),
+        *ranks.marks(coordinates, ranked[: ranks.MOST_MARKED]),
+        *sites.markers(coordinates, choices),
         at=complex(width, height) / 2,
     )
     sea = element("rect", width=width, height=height, fill=art.SEA)

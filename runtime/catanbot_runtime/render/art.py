@@ -18,7 +18,7 @@ class Terrain(NamedTuple):
     symbol: str  # a path, about 26 across
 
 
-class Livery(NamedTuple):
+class SeatStyle(NamedTuple):
     colour: str
     emblem_colour: str
     emblem: str  # a path, about 8 across
@@ -44,13 +44,13 @@ TERRAINS: Mapping[Resource | None, Terrain] = {
     None: Terrain("#dcc795", "#7d8449", _CACTUS),
 }
 
-LIVERIES = (
-    Livery("#d7263d", WHITE, "M-3.6 0a3.6 3.6 0 0 0 7.2 0a3.6 3.6 0 0 0-7.2 0Z"),  # a dot
-    Livery("#1d4ed8", WHITE, "M0-4.4 4.4 3.2H-4.4Z"),  # a triangle
-    Livery("#f8f8f8", INK, "M-1.2-4h2.4v2.8H4v2.4H1.2V4H-1.2V1.2H-4v-2.4h2.8Z"),  # a cross
-    Livery("#ff9419", INK, "M-3-3H3V3H-3Z"),  # a square
-    Livery("#7b2fb5", WHITE, "M0-4.8 1.3-1.6 4.7-1.4 2.1.8 2.9 4.1 0 2.3-2.9 4.1-2.1.8-4.7-1.4-1.3-1.6Z"),  # a star
-    Livery("#35d6c8", INK, "M-3.6-3.6H3.6L.8 0 3.6 3.6H-3.6L-.8 0Z"),  # an hourglass
+SEAT_STYLES = (
+    SeatStyle("#d7263d", WHITE, "M-3.6 0a3.6 3.6 0 0 0 7.2 0a3.6 3.6 0 0 0-7.2 0Z"),  # a dot
+    SeatStyle("#1d4ed8", WHITE, "M0-4.4 4.4 3.2H-4.4Z"),  # a triangle
+    SeatStyle("#f8f8f8", INK, "M-1.2-4h2.4v2.8H4v2.4H1.2V4H-1.2V1.2H-4v-2.4h2.8Z"),  # a cross
+    SeatStyle("#ff9419", INK, "M-3-3H3V3H-3Z"),  # a square
+    SeatStyle("#7b2fb5", WHITE, "M0-4.8 1.3-1.6 4.7-1.4 2.1.8 2.9 4.1 0 2.3-2.9 4.1-2.1.8-4.7-1.4-1.3-1.6Z"),  # a star
+    SeatStyle("#35d6c8", INK, "M-3.6-3.6H3.6L.8 0 3.6 3.6H-3.6L-.8 0Z"),  # an hourglass
 )
 
 _HOUSE = "M0-14 12-3V11H-12V-3Z"
@@ -65,13 +65,13 @@ def symbol(resource: Resource | None, at: Point = 0, scale: float = 1) -> Elemen
 
 
 def emblem(seat: int, at: Point = 0, scale: float = 1) -> Element:
-    livery = LIVERIES[seat]
-    return group(path(livery.emblem, fill=livery.emblem_colour), at=at, scale=scale)
+    style = SEAT_STYLES[seat]
+    return group(path(style.emblem, fill=style.emblem_colour), at=at, scale=scale)
 
 
 def badge(seat: int, at: Point) -> Element:
     """A seat's emblem on a small disc of its colour."""
-    return group(circle(6.5, fill=LIVERIES[seat].colour, stroke=INK), emblem(seat), at=at)
+    return group(circle(6.5, fill=SEAT_STYLES[seat].colour, stroke=INK), emblem(seat), at=at)
 
 
 def settlement(seat: int) -> Element:
@@ -88,7 +88,7 @@ def road(seat: int, along: Point) -> Element:
     return element(
         "g",
         line(*ends, stroke=INK, stroke_width=14),
-        line(*ends, stroke=LIVERIES[seat].colour, stroke_width=11),
+        line(*ends, stroke=SEAT_STYLES[seat].colour, stroke_width=11),
         emblem(seat, -17 * along),
         emblem(seat, 17 * along),
     )
@@ -100,4 +100,4 @@ def robber() -> Element:
 
 def _building(seat: int, outline: str, sign: Element) -> Element:
     halo = path(outline, fill=WHITE, stroke=WHITE, stroke_width=5)
-    return element("g", halo, path(outline, fill=LIVERIES[seat].colour, stroke=INK, stroke_width=1.8), sign)
+    return element("g", halo, path(outline, fill=SEAT_STYLES[seat].colour, stroke=INK, stroke_width=1.8), sign)

@@ -16,7 +16,7 @@ HEX_OUTLINE = tuple(
 )
 
 
-class Chart:
+class Coordinates:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         middle_row = fmean(down for _, down in layout.hex_centres)

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.view_items import Harbour, Hex, Seat
 from catanbot_runtime.render import art
-from catanbot_runtime.render.coordinates import HEX_OUTLINE, Chart
+from catanbot_runtime.render.coordinates import HEX_OUTLINE, Coordinates
 from catanbot_runtime.render.svg import Point, circle, element, group, line, polygon, text
 
 _RED_NUMBERS = (6, 8)
@@ -14,31 +14,33 @@ _ABOVE_THE_TOKEN, _RIGHT_OF_THE_TOKEN = -35j, 40
 _HARBOUR_OFFSHORE, _ELBOW_ROOM = 48, 0.4
 
 
-def island(view: View, chart: Chart) -> Iterator[Element]:
-    yield _shore(chart, art.SHALLOWS, 52)
-    yield _shore(chart, art.SAND, 20)
-    yield from (_harbour(harbour, _berth(harbour, view, chart), chart) for harbour in view.harbours)
-    yield from (_tile(hex_, chart) for hex_ in view.hexes)
+def island(view: View, coordinates: Coordinates) -> Iterator[Element]:
+    yield _shore(coordinates, art.SHALLOWS, 52)
+    yield _shore(coordinates, art.SAND, 20)
+    yield from (_harbour(harbour, _berth(harbour, view, coordinates), coordinates) for harbour in view.harbours)
+    yield from (_tile(hex_, coordinates) for hex_ in view.hexes)
     yield group(
-        art.robber(), at=chart.hexes[view.robber] + _RIGHT_OF_THE_TOKEN, data_piece="robber", data_hex=view.robber
+        art.robber(), at=coordinates.hexes[view.robber] + _RIGHT_OF_THE_TOKEN, data_piece="robber", data_hex=view.robber
     )
     for seat in view.seats:
-        yield from _roads(seat, chart)
+        yield from _roads(seat, coordinates)
     for seat in view.seats:
-        yield from _buildings(seat, chart)
+        yield from _buildings(seat, coordinates)
 
 
-def _shore(chart: Chart, colour: str, width: int) -> Element:
-    outlines = (polygon(centre + corner for corner in HEX_OUTLINE) for centre in chart.hexes)
+def _shore(coordinates: Coordinates, colour: str, width: int) -> Element:
+    outlines = (polygon(centre + corner for corner in HEX_OUTLINE) for centre in coordinates.hexes)
     return element("g", *outlines, fill=colour, stroke=colour, stroke_width=width)
 
 
-def _tile(hex_: Hex, chart: Chart) -> Element:
+def _tile(hex_: Hex, coordinates: Coordinates) -> Element:
     ground = polygon((0.95 * corner for corner in HEX_OUTLINE), fill=art.TERRAINS[hex_.resource].ground)
     face = (
         (art.symbol(hex_.resource, _ABOVE_THE_TOKEN), *_token(hex_)) if hex_.number else (art.symbol(None, scale=1.6),)
     )
-    return group(ground, *face, at=chart.hexes[hex_.index], data_tile=hex_.resource or "desert", data_hex=hex_.index)
+    return group(
+        ground, *face, at=coordinates.hexes[hex_.index], data_tile=hex_.resource or "desert", data_hex=hex_.index
+    )
 
 
 def _token(hex_: Hex) -> Iterator[Element]:
@@ -49,18 +51,18 @@ def _token(hex_: Hex) -> Iterator[Element]:
     yield element("g", *pips, fill=colour)
 
 
-def _berth(harbour: Harbour, view: View, chart: Chart) -> Point:
+def _berth(harbour: Harbour, view: View, coordinates: Coordinates) -> Point:
     """Straight out to sea, except that two harbours which face each other across a bay move apart."""
-    at = chart.offshore(harbour.corners, _HARBOUR_OFFSHORE)
-    middle = chart.offshore(harbour.corners, 0)
+    at = coordinates.offshore(harbour.corners, _HARBOUR_OFFSHORE)
+    middle = coordinates.offshore(harbour.corners, 0)
     for corner in harbour.corners:
         if len(view.corners[corner].hexes) > 1 and sum(corner in other.corners for other in view.harbours) > 1:
-            at += _ELBOW_ROOM * (middle - chart.corners[corner])
+            at += _ELBOW_ROOM * (middle - coordinates.corners[corner])
     return at
 
 
-def _harbour(harbour: Harbour, at: Point, chart: Chart) -> Element:
-    piers = (line(0, chart.corners[corner] - at, stroke=art.TIMBER, stroke_width=6) for corner in harbour.corners)
+def _harbour(harbour: Harbour, at: Point, coordinates: Coordinates) -> Element:
+    piers = (line(0, coordinates.corners[corner] - at, stroke=art.TIMBER, stroke_width=6) for corner in harbour.corners)
     rate = f"{harbour.ratio}:1"
     if harbour.resource is None:
         rim, sign = art.TIMBER, [text(rate, 15, fill=art.INK, font_weight="bold")]
@@ -71,14 +73,14 @@ def _harbour(harbour: Harbour, at: Point, chart: Chart) -> Element:
     return group(*piers, quay, *sign, at=at, data_harbour=harbour.index, data_resource=harbour.resource or "any")
 
 
-def _roads(seat: Seat, chart: Chart) -> Iterator[Element]:
+def _roads(seat: Seat, coordinates: Coordinates) -> Iterator[Element]:
     for edge in seat.roads:
-        road = art.road(seat.index, chart.along(edge))
-        yield group(road, at=chart.edges[edge], data_piece="road", data_edge=edge, data_seat=seat.index)
+        road = art.road(seat.index, coordinates.along(edge))
+        yield group(road, at=coordinates.edges[edge], data_piece="road", data_edge=edge, data_seat=seat.index)
 
 
-def _buildings(seat: Seat, chart: Chart) -> Iterator[Element]:
+def _buildings(seat: Seat, coordinates: Coordinates) -> Iterator[Element]:
     for piece, shape, corners in (("settlement", art.settlement, seat.settlements), ("city", art.city, seat.cities)):
         for corner in corners:
-            at = chart.corners[corner]
+            at = coordinates.corners[corner]
             yield group(shape(seat.index), at=at, data_piece=piece, data_corner=corner, data_seat=seat.index)

@@ -6,24 +6,24 @@ from xml.etree.ElementTree import Element
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Option, Road, Settlement
 from catanbot_runtime.render import art
-from catanbot_runtime.render.coordinates import HEX_OUTLINE, Chart
+from catanbot_runtime.render.coordinates import HEX_OUTLINE, Coordinates
 from catanbot_runtime.render.svg import Point, box, circle, group, polygon, text
 
 _LEFT_OF_THE_TOKEN = -38
 _CLEAR_OF_A_BUILDING = 22
 
 
-def labels(view: View, chart: Chart, marked: Sequence[Option]) -> Iterator[Element]:
+def labels(view: View, coordinates: Coordinates, marked: Sequence[Option]) -> Iterator[Element]:
     """A corner's number makes way for a building or a rank. An edge's gives way to a rank, and the panel has it."""
-    for hex_, centre in enumerate(chart.hexes):
+    for hex_, centre in enumerate(coordinates.hexes):
         yield hex_label(hex_, centre + _LEFT_OF_THE_TOKEN)
-    for edge, middle in enumerate(chart.edges):
+    for edge, middle in enumerate(coordinates.edges):
         if Road(edge) not in marked:
             yield edge_label(edge, middle)
     for corner in view.corners:
-        at = chart.corners[corner.index]
+        at = coordinates.corners[corner.index]
         if corner.owner is not None or Settlement(corner.index) in marked:
-            at += _CLEAR_OF_A_BUILDING * chart.clearings(corner.index)[0]
+            at += _CLEAR_OF_A_BUILDING * coordinates.clearings(corner.index)[0]
         yield corner_label(corner.index, at)
 
 

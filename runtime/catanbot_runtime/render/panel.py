@@ -62,7 +62,7 @@ def _standing(view: View) -> Iterator[_Row]:
     yield _Row(30, [text(headline(view), 21, anchor="start", font_weight="bold")])
     if not view.over:
         rolled = f"Rolled {view.dice}. " if view.rolled and view.dice else ""
-        yield from _prose(f"{rolled}Seat {view.to_act} to {_TASKS[view.flow.phase]}.")
+        yield from _prose(f"{rolled}Seat {view.to_act} to {_TASKS[view.turn_state.phase]}.")
     if view.offer is not None:
         yield from _prose(f"Seat {view.current} offers {view.offer.give} for {view.offer.get}.")
     if view.accepted:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from catanbot_runtime.model.moves import City, Option, Road, Robber, Settlement
 from catanbot_runtime.render import art
-from catanbot_runtime.render.coordinates import Chart
+from catanbot_runtime.render.coordinates import Coordinates
 from catanbot_runtime.render.svg import Point, circle, element, group, text
 
 MOST_MARKED = 10
@@ -16,9 +16,9 @@ _APART = 29  # of robberies on one hex, of which there are at most three
 _SHOULDER = 10 + 9j
 
 
-def marks(chart: Chart, ranked: Sequence[Option]) -> Iterator[Element]:
+def marks(coordinates: Coordinates, ranked: Sequence[Option]) -> Iterator[Element]:
     for rank, option in enumerate(ranked, start=1):
-        if (at := _place(option, chart, ranked)) is not None:
+        if (at := _place(option, coordinates, ranked)) is not None:
             robbed = (
                 [art.badge(option.victim, _SHOULDER)]
                 if isinstance(option, Robber) and option.victim is not None
@@ -33,15 +33,15 @@ def medal(rank: int) -> Element:
     return element("g", disc, text(rank, 14, fill=ink, font_weight="bold"))
 
 
-def _place(option: Option, chart: Chart, ranked: Sequence[Option]) -> Point | None:
+def _place(option: Option, coordinates: Coordinates, ranked: Sequence[Option]) -> Point | None:
     match option:
         case Settlement(corner):
-            return chart.corners[corner]
+            return coordinates.corners[corner]
         case City(corner):
-            return chart.corners[corner] + _BESIDE_A_SETTLEMENT * chart.clearings(corner)[1]
+            return coordinates.corners[corner] + _BESIDE_A_SETTLEMENT * coordinates.clearings(corner)[1]
         case Road(edge):
-            return chart.edges[edge]
+            return coordinates.edges[edge]
         case Robber(hex_):
             row = [other for other in ranked if isinstance(other, Robber) and other.hex == hex_]
-            return chart.hexes[hex_] + _BELOW_THE_TOKEN + _APART * (row.index(option) - (len(row) - 1) / 2)
+            return coordinates.hexes[hex_] + _BELOW_THE_TOKEN + _APART * (row.index(option) - (len(row) - 1) / 2)
     return None

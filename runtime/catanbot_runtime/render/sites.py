@@ -5,15 +5,15 @@ from xml.etree.ElementTree import Element
 
 from catanbot_runtime.model.moves import City, Option, Road, Robber, Settlement
 from catanbot_runtime.render import art
-from catanbot_runtime.render.coordinates import SIDE, Chart
+from catanbot_runtime.render.coordinates import SIDE, Coordinates
 from catanbot_runtime.render.svg import Point, circle, element, group, line
 
 
-def markers(chart: Chart, choices: Sequence[Option]) -> Iterator[Element]:
+def markers(coordinates: Coordinates, choices: Sequence[Option]) -> Iterator[Element]:
     """Robberies on one hex share a marker."""
     places: dict[Point, list[int]] = {}
     for index, option in enumerate(choices):
-        if (at := _place(option, chart)) is not None:
+        if (at := _place(option, coordinates)) is not None:
             places.setdefault(at, []).append(index)
     moves = {choices[first].move for first, *_ in places.values()}
     # A finger is wider than a marker, so each reaches halfway to the nearest that there can be.
@@ -22,26 +22,26 @@ def markers(chart: Chart, choices: Sequence[Option]) -> Iterator[Element]:
         option = choices[indexes[0]]
         listed = " ".join(map(str, indexes))
         pad = circle(reach, fill=art.WHITE, fill_opacity=0)
-        yield group(pad, _marker(option, chart), at=at, data_site=option.move, data_choices=listed)
+        yield group(pad, _marker(option, coordinates), at=at, data_site=option.move, data_choices=listed)
 
 
-def _place(option: Option, chart: Chart) -> Point | None:
+def _place(option: Option, coordinates: Coordinates) -> Point | None:
     match option:
         case Settlement(corner) | City(corner):
-            return chart.corners[corner]
+            return coordinates.corners[corner]
         case Road(edge):
-            return chart.edges[edge]
+            return coordinates.edges[edge]
         case Robber(hex_):
-            return chart.hexes[hex_]
+            return coordinates.hexes[hex_]
     return None
 
 
-def _marker(option: Option, chart: Chart) -> Element:
+def _marker(option: Option, coordinates: Coordinates) -> Element:
     """Rimmed in white, unlike any piece, and in a colour that no seat has. A page may change that of `data-core`."""
     if isinstance(option, Settlement):
         rim, core = circle(9, stroke_width=9), circle(5, stroke_width=11)
     elif isinstance(option, Road):
-        ends = -9 * chart.along(option.edge), 9 * chart.along(option.edge)
+        ends = -9 * coordinates.along(option.edge), 9 * coordinates.along(option.edge)
         rim, core = line(*ends, stroke_width=17), line(*ends, stroke_width=11)
     else:
         rim, core = circle(25, stroke_width=9), circle(25, stroke_width=5)

@@ -5,16 +5,16 @@ from collections.abc import Iterable
 from catanbot_runtime.model.cards import DEV_CARDS, RESOURCE_INDEX
 from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.packing import TOTAL, count_of
-from catanbot_runtime.rng import Luck
+from catanbot_runtime.rng import ChanceSource
 
 
-class RecordedLuck:
+class ReplayedChance:
     """The record's dice, deck and steals, each in its order, and `fresh` luck where they run out or cannot be.
 
     So a game that leaves its record part of the way through keeps the dice that were to come.
     """
 
-    def __init__(self, events: Iterable[Event], full_deck: int, fresh: Luck) -> None:
+    def __init__(self, events: Iterable[Event], full_deck: int, fresh: ChanceSource) -> None:
         self._full_deck, self._fresh = full_deck, fresh
         self._rolls: list[tuple[int, int]] = []
         self._draws: list[int] = []

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from math import comb, prod
 
 from catanbot_runtime.model.cards import VICTORY_POINT
-from catanbot_runtime.model.packing import ONE, TOTAL, count_of, covers, unpack
+from catanbot_runtime.model.packing import TOTAL, UNIT, count_of, covers, unpack
 from catanbot_runtime.model.position import Position
-from catanbot_runtime.model.turn_state import Flow
-from catanbot_runtime.model.view_data import Sight, pledges, victory_cards_by_count, victory_cards_by_result
-from catanbot_runtime.rng import SeededLuck, derive
+from catanbot_runtime.model.turn_state import TurnState
+from catanbot_runtime.model.view_data import ViewData, known_cards, victory_cards_by_count, victory_cards_by_result
+from catanbot_runtime.rng import SeededChance, derive_seed
 from catanbot_runtime.rules.state import State
 
 _FEWEST_BITS_LEFT = 1 << 56  # keeps the bias of a draw far below anything measurable
 _MOST_REDEALS = 200
 
 
-class _Dealer:
+class _Sampler:
     """Draws are the digits of derived numbers: seeding a `Shuffler` would take as long as the rest of the deal."""
 
     __slots__ = ("_bits", "_refills", "_seed")
@@ -25,7 +25,7 @@ class _Dealer:
 
     def below(self, bound: int) -> int:
         if self._bits < _FEWEST_BITS_LEFT:
-            self._bits = derive(self._seed, "deal", self._refills)
+            self._bits = derive_seed(self._seed, "deal", self._refills)
             self._refills += 1
         self._bits, drawn = divmod(self._bits, bound)
         return drawn
@@ -56,83 +56,87 @@ class _Dealer:
 
 def _spread(pile: int) -> list[int]:
     cards: list[int] = []
-    for card, count in zip(ONE, unpack(pile), strict=True):
+    for card, count in zip(UNIT, unpack(pile), strict=True):
         cards += [card] * count
     return cards
 
 
-def deal_hands(position: Position, seed: int) -> list[int]:
+def sample_hands(position: Position, seed: int) -> list[int]:
     """Every seat's packed resource cards: the viewer's own, and the unseen ones dealt to rivals by hand size."""
-    hands = _Dealer(seed).hands(position.unseen_cards(), position.rival_cards)
+    hands = _Sampler(seed).hands(position.unseen_cards(), position.rival_cards)
     hands[position.seat] = position.hand
     return hands
 
 
-def deal_state(sight: Sight, seed: int) -> State:
+def sample_state(view: ViewData, seed: int) -> State:
     """A whole game that looks like `sight` from its seat, with luck of its own."""
-    position, flow, dealer = sight.position, sight.flow, _Dealer(seed)
-    hands = _resource_hands(dealer, position, flow)
-    devs = _dev_hands(dealer, position, flow)
+    position, turn_state, sampler = view.position, view.turn_state, _Sampler(seed)
+    hands = _resource_hands(sampler, position, turn_state)
+    devs = _dev_hands(sampler, position, turn_state)
     deck = position.unseen_dev_cards() - sum(devs)
-    new_devs = list(flow.bought)
-    for seat, bought in enumerate(flow.bought):
+    new_devs = list(turn_state.bought)
+    for seat, bought in enumerate(turn_state.bought):
         if bought and seat != position.seat:
-            (new_devs[seat],) = dealer.hands(devs[seat], (bought,))
+            (new_devs[seat],) = sampler.hands(devs[seat], (bought,))
     hands[position.seat], devs[position.seat] = position.hand, position.dev
-    new_devs[position.seat] = sight.packed_new_dev
+    new_devs[position.seat] = view.packed_new_dev
     return State(
         # Derived, so that a world dealt with the real game's seed does not foresee its dice.
-        SeededLuck(derive(seed, "dealt luck")),
-        position.tableau,
+        SeededChance(derive_seed(seed, "dealt luck")),
+        position.board_state,
         position.robber,
-        position.clock,
-        flow,
+        position.counters,
+        turn_state,
         hands,
         devs,
         new_devs,
         position.bank,
         deck,
-        sight.ply,
-        sealed_acceptances=_sealed_acceptances(dealer, position, flow, hands) if flow.phase == "answer" else (),
+        view.ply,
+        sealed_acceptances=_sealed_acceptances(sampler, position, turn_state, hands)
+        if turn_state.phase == "answer"
+        else (),
     )
 
 
-def _resource_hands(dealer: _Dealer, position: Position, flow: Flow) -> list[int]:
-    if flow.offer is None:
-        return dealer.hands(position.unseen_cards(), position.rival_cards)
-    pledged = {seat: cards for seat, cards in pledges(position, flow).items() if seat != position.seat}
+def _resource_hands(sampler: _Sampler, position: Position, turn_state: TurnState) -> list[int]:
+    if turn_state.offer is None:
+        return sampler.hands(position.unseen_cards(), position.rival_cards)
+    pledged = {seat: cards for seat, cards in known_cards(position, turn_state).items() if seat != position.seat}
     pile = position.unseen_cards() - sum(pledged.values())
     sizes = [size - (pledged.get(seat, 0) & TOTAL) for seat, size in enumerate(position.rival_cards)]
     # Handing out the pledged cards first always fits, but favours a deal by the number of ways in which its hands
     # cover their pledges. Keeping it only once in that many times evens the odds again.
     for _ in range(_MOST_REDEALS):
-        hands, ways = dealer.hands(pile, sizes), 1
+        hands, ways = sampler.hands(pile, sizes), 1
         for seat, cards in pledged.items():
             hands[seat] += cards
             ways *= prod(map(comb, unpack(hands[seat]), unpack(cards)))
-        if pile & TOTAL in sizes or dealer.below(ways) == 0:  # the first: there is only one deal
+        if pile & TOTAL in sizes or sampler.below(ways) == 0:  # the first: there is only one deal
             break
     return hands
 
 
-def _dev_hands(dealer: _Dealer, position: Position, flow: Flow) -> list[int]:
-    pile, sizes, current = position.unseen_dev_cards(), position.rival_dev_cards, position.clock.current
+def _dev_hands(sampler: _Sampler, position: Position, turn_state: TurnState) -> list[int]:
+    pile, sizes, current = position.unseen_dev_cards(), position.rival_dev_cards, position.counters.current
     size = sizes[current]
-    if not size or (possible := victory_cards_by_result(position, flow)) == victory_cards_by_count(position):
-        return dealer.hands(pile, sizes)
+    if not size or (possible := victory_cards_by_result(position, turn_state)) == victory_cards_by_count(position):
+        return sampler.hands(pile, sizes)
     victory_cards = count_of(pile, VICTORY_POINT)
-    others = pile - victory_cards * ONE[VICTORY_POINT]
+    others = pile - victory_cards * UNIT[VICTORY_POINT]
     odds = [comb(victory_cards, held) * comb(others & TOTAL, size - held) for held in possible]
-    held = dealer.weighted(possible, odds)
-    hand = held * ONE[VICTORY_POINT] + dealer.hands(others, (size - held,))[0]
-    hands = dealer.hands(pile - hand, [0 if seat == current else count for seat, count in enumerate(sizes)])
+    held = sampler.weighted(possible, odds)
+    hand = held * UNIT[VICTORY_POINT] + sampler.hands(others, (size - held,))[0]
+    hands = sampler.hands(pile - hand, [0 if seat == current else count for seat, count in enumerate(sizes)])
     hands[current] = hand
     return hands
 
 
-def _sealed_acceptances(dealer: _Dealer, position: Position, flow: Flow, hands: Sequence[int]) -> tuple[int, ...]:
+def _sealed_acceptances(
+    sampler: _Sampler, position: Position, turn_state: TurnState, hands: Sequence[int]
+) -> tuple[int, ...]:
     """Of the seats that have answered, each that could accept has done so on the toss of a coin."""
-    assert flow.offer is not None
-    offerer, seats, asked = position.clock.current, len(hands), flow.offer.get.packed
-    answered = [(offerer + place) % seats for place in range(1, (flow.to_act - offerer) % seats)]
-    return tuple([seat for seat in answered if covers(hands[seat], asked) and dealer.below(2)])
+    assert turn_state.offer is not None
+    offerer, seats, asked = position.counters.current, len(hands), turn_state.offer.get.packed
+    answered = [(offerer + place) % seats for place in range(1, (turn_state.to_act - offerer) % seats)]
+    return tuple([seat for seat in answered if covers(hands[seat], asked) and sampler.below(2)])

@@ -23,9 +23,9 @@ from catanbot_runtime.model.cards import (
 )
 from catanbot_runtime.model.geometry import LARGE, MAX_SEATS, Layout, indices
 from catanbot_runtime.model.moves import Offer, Option, Options
-from catanbot_runtime.model.packing import FIVE, ONE, TOTAL, at_least, count_of, covers, flagged
+from catanbot_runtime.model.packing import KINDS, TOTAL, UNIT, at_least, count_of, covers, kinds_in
 from catanbot_runtime.model.position import Position
-from catanbot_runtime.model.turn_state import Flow
+from catanbot_runtime.model.turn_state import TurnState
 
 ROLL, BUY_CARD, END_TURN = (moves.Roll(),), (moves.BuyCard(),), (moves.EndTurn(),)
 _KNIGHT, _ROAD_BUILDING = (moves.Knight(),), (moves.RoadBuilding(),)
@@ -37,17 +37,17 @@ _TWO_OF_EACH = 2 * ONE_OF_EACH
 _CHEAPEST_PURCHASE = ROAD_COST & TOTAL
 
 
-def legal_options(position: Position, flow: Flow, new_dev: int) -> Options:
+def legal_options(position: Position, turn_state: TurnState, new_dev: int) -> Options:
     """For the seat to act, whose position this is."""
-    match flow.phase:
+    match turn_state.phase:
         case "turn":
-            options = turn_options(position, 0 if flow.card_played else position.dev - new_dev)
-            if position.clock.offers < flow.max_offers and position.clock.rolled:
-                return options + _offer_options(position.hand, flow.offers_made)
+            options = turn_options(position, 0 if turn_state.card_played else position.dev - new_dev)
+            if position.counters.offers < turn_state.max_offers and position.counters.rolled:
+                return options + _offer_options(position.hand, turn_state.offers_made)
             return options
         case "answer":
-            assert flow.offer is not None
-            return (_ACCEPT, _DECLINE) if covers(position.hand, flow.offer.get.packed) else (_DECLINE,)
+            assert turn_state.offer is not None
+            return (_ACCEPT, _DECLINE) if covers(position.hand, turn_state.offer.get.packed) else (_DECLINE,)
         case "discard":
             return _discards(at_least(position.hand, ONE_OF_EACH))
         case "robber":
@@ -55,75 +55,77 @@ def legal_options(position: Position, flow: Flow, new_dev: int) -> Options:
         case "build":
             return build_options(position)
         case "confirm":
-            return (*map(moves.Confirm, flow.accepted), _CANCEL)
+            return (*map(moves.Confirm, turn_state.accepted), _CANCEL)
         case "settle":
             return settle_options(position)
         case "road":
-            return road_options(position, flow.last_settlement)
+            return road_options(position, turn_state.last_settlement)
         case "over":
             return ()
 
 
 def settle_options(position: Position) -> Options:
-    return _placements(moves.Settlement, position.tableau.open_corners)
+    return _placements(moves.Settlement, position.board_state.open_corners)
 
 
 def road_options(position: Position, opening_settlement: int | None) -> Options:
-    sites = position.tableau.road_sites(position.seat)
+    sites = position.board_state.road_sites(position.seat)
     if opening_settlement is not None:
-        sites &= position.tableau.board.layout.corner_edges_mask[opening_settlement]
+        sites &= position.board_state.board.layout.corner_edges_mask[opening_settlement]
     return _placements(moves.Road, sites)
 
 
 def turn_options(position: Position, playable: int) -> Options:
     """All but offers. `playable` holds the development cards that may be played now."""
     plays = _plays(position, playable) if playable else ()
-    if not position.clock.rolled:
+    if not position.counters.rolled:
         return ROLL + plays
-    ratios = position.tableau.ratios[position.seat]
+    ratios = position.board_state.ratios[position.seat]
     plentiful = at_least(position.hand, ratios)
     trades = _bank_trades(plentiful, ratios, at_least(position.bank, ONE_OF_EACH)) if plentiful else ()
     return build_options(position) + plays + trades
 
 
 def build_options(position: Position) -> Options:
-    hand, tableau, seat = position.hand, position.tableau, position.seat
+    hand, board_state, seat = position.hand, position.board_state, position.seat
     if hand & TOTAL < _CHEAPEST_PURCHASE:
         return END_TURN
     options: Options = ()
     if covers(hand, CITY_COST):
-        options += _placements(moves.City, tableau.city_sites(seat))
+        options += _placements(moves.City, board_state.city_sites(seat))
     if covers(hand, SETTLEMENT_COST):
-        options += _placements(moves.Settlement, tableau.settlement_sites(seat))
+        options += _placements(moves.Settlement, board_state.settlement_sites(seat))
     if position.deck and covers(hand, DEV_CARD_COST):
         options += BUY_CARD
     if covers(hand, ROAD_COST):
-        options += _placements(moves.Road, tableau.road_sites(seat))
+        options += _placements(moves.Road, board_state.road_sites(seat))
     return options + END_TURN
 
 
 def robber_options(position: Position) -> Options:
-    tableau, robber = position.tableau, position.robber
-    targets = tuple([held if cards else 0 for held, cards in zip(tableau.buildings, position.rival_cards, strict=True)])
-    everywhere, starts = _robberies(tableau.board.layout, targets)
+    board_state, robber = position.board_state, position.robber
+    targets = tuple(
+        [held if cards else 0 for held, cards in zip(board_state.buildings, position.rival_cards, strict=True)]
+    )
+    everywhere, starts = _robberies(board_state.board.layout, targets)
     return everywhere[: starts[robber]] + everywhere[starts[robber + 1] :]
 
 
-def offer_fault(offer: Offer, position: Position, flow: Flow) -> str | None:
+def offer_fault(offer: Offer, position: Position, turn_state: TurnState) -> str | None:
     """Why the seat to act may not make this offer, if it may not."""
-    if flow.phase != "turn" or not position.clock.rolled:
+    if turn_state.phase != "turn" or not position.counters.rolled:
         return "offers are made on your own turn, after the roll"
-    if not flow.max_offers:
+    if not turn_state.max_offers:
         return "trading between players is off at this table"
-    if position.clock.offers >= flow.max_offers:
-        return f"this table allows {flow.max_offers} offers a turn, and they have been made"
+    if position.counters.offers >= turn_state.max_offers:
+        return f"this table allows {turn_state.max_offers} offers a turn, and they have been made"
     if not (offer.give.total and offer.get.total):
         return "an offer gives and gets at least one card"
     if at_least(offer.give.packed, ONE_OF_EACH) & at_least(offer.get.packed, ONE_OF_EACH):
         return "an offer cannot have the same resource on both sides"
     if not covers(position.hand, offer.give.packed):
         return f"your hand does not hold {offer.give}"
-    if offer in flow.offers_made:
+    if offer in turn_state.offers_made:
         return "that offer has already been made this turn"
     return None
 
@@ -132,7 +134,7 @@ def _plays(position: Position, playable: int) -> Options:
     options: Options = ()
     if count_of(playable, KNIGHT):
         options += _KNIGHT
-    if count_of(playable, ROAD_BUILDING) and position.tableau.road_sites(position.seat):
+    if count_of(playable, ROAD_BUILDING) and position.board_state.road_sites(position.seat):
         options += _ROAD_BUILDING
     if count_of(playable, YEAR_OF_PLENTY):
         options += _plenties(at_least(position.bank, ONE_OF_EACH), at_least(position.bank, _TWO_OF_EACH))
@@ -171,38 +173,38 @@ def _robberies(layout: Layout, targets: tuple[int, ...]) -> tuple[Options, list[
 
 @cache
 def _discards(held: int) -> Options:
-    return tuple(moves.Discard(RESOURCES[resource]) for resource in flagged(held))
+    return tuple(moves.Discard(RESOURCES[resource]) for resource in kinds_in(held))
 
 
 @cache
 def _bank_trade(give: int, ratio: int, get: int) -> Option:
-    return moves.BankTrade(Cards(ratio * ONE[give]), Cards(ONE[get]))
+    return moves.BankTrade(Cards(ratio * UNIT[give]), Cards(UNIT[get]))
 
 
 @lru_cache(maxsize=1024)
 def _bank_trades(plentiful: int, ratios: int, stocked: int) -> Options:
-    pairs = ((give, get) for give in flagged(plentiful) for get in flagged(stocked) if get != give)
+    pairs = ((give, get) for give in kinds_in(plentiful) for get in kinds_in(stocked) if get != give)
     return tuple(_bank_trade(give, count_of(ratios, give), get) for give, get in pairs)
 
 
 def _pairs(singles: int, doubles: int) -> list[tuple[int, int]]:
-    pairs = combinations_with_replacement(flagged(singles), 2)
+    pairs = combinations_with_replacement(kinds_in(singles), 2)
     return [(first, second) for first, second in pairs if first != second or count_of(doubles, first)]
 
 
 @cache
 def _plenties(singles: int, doubles: int) -> Options:
-    takings = [ONE[first] + ONE[second] for first, second in _pairs(singles, doubles)]
-    return tuple(moves.YearOfPlenty(Cards(cards)) for cards in takings or [ONE[last] for last in flagged(singles)])
+    takings = [UNIT[first] + UNIT[second] for first, second in _pairs(singles, doubles)]
+    return tuple(moves.YearOfPlenty(Cards(cards)) for cards in takings or [UNIT[last] for last in kinds_in(singles)])
 
 
 @cache
 def _offers_giving(give: tuple[int, ...]) -> tuple[Offer, ...]:
-    cards = Cards(sum(ONE[resource] for resource in give))
-    return tuple(Offer(cards, Cards(ONE[get])) for get in FIVE if get not in give)
+    cards = Cards(sum(UNIT[resource] for resource in give))
+    return tuple(Offer(cards, Cards(UNIT[get])) for get in KINDS if get not in give)
 
 
 @cache
 def _listed_offers(singles: int, doubles: int) -> tuple[Offer, ...]:
-    gives: list[tuple[int, ...]] = [*((resource,) for resource in flagged(singles)), *_pairs(singles, doubles)]
+    gives: list[tuple[int, ...]] = [*((resource,) for resource in kinds_in(singles)), *_pairs(singles, doubles)]
     return tuple(offer for give in sorted(gives) for offer in _offers_giving(give))

@@ -6,23 +6,23 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from catanbot_runtime.model.board import Board
-from catanbot_runtime.model.board_state import Tableau
+from catanbot_runtime.model.board_state import BoardState
 from catanbot_runtime.model.cards import NO_RESOURCE
 from catanbot_runtime.model.packing import TOTAL
-from catanbot_runtime.model.position import Clock, Position
+from catanbot_runtime.model.position import Position, TurnCounters
 from catanbot_runtime.model.supply import SUPPLIES
-from catanbot_runtime.model.turn_state import Flow
-from catanbot_runtime.rng import Luck
+from catanbot_runtime.model.turn_state import TurnState
+from catanbot_runtime.rng import ChanceSource
 
 
 class State(Struct):
     """Cards are packed, and the lists have an entry for each seat."""
 
-    luck: Luck
-    tableau: Tableau
+    chance: ChanceSource
+    board_state: BoardState
     robber: int
-    clock: Clock
-    flow: Flow
+    counters: TurnCounters
+    turn_state: TurnState
     hands: list[int]
     devs: list[int]
     new_devs: list[int]  # those of `devs` bought this turn
@@ -33,14 +33,16 @@ class State(Struct):
     sealed_acceptances: tuple[int, ...] = ()  # secret until every rival has answered
 
     @classmethod
-    def opening(cls, board: Board, luck: Luck, *, seats: int, target: int, max_offers: int, max_turns: int) -> State:
+    def opening(
+        cls, board: Board, chance: ChanceSource, *, seats: int, target: int, max_offers: int, max_turns: int
+    ) -> State:
         supply, none = SUPPLIES[board.layout], (0,) * seats
         return cls(
-            luck,
-            Tableau.empty(board, seats),
+            chance,
+            BoardState.empty(board, seats),
             robber=board.hex_resources.index(NO_RESOURCE),
-            clock=Clock(target),
-            flow=Flow("settle", 0, max_offers, max_turns, bought=none, discards_left=none),
+            counters=TurnCounters(target),
+            turn_state=TurnState("settle", 0, max_offers, max_turns, bought=none, discards_left=none),
             hands=list(none),
             devs=list(none),
             new_devs=list(none),
@@ -57,9 +59,9 @@ class State(Struct):
         cards[seat] = dev_cards[seat] = 0
         return Position(
             seat,
-            self.tableau,
+            self.board_state,
             self.robber,
-            self.clock,
+            self.counters,
             self.hands[seat],
             self.devs[seat],
             tuple(cards),

@@ -26,7 +26,7 @@ class Formula(Protocol):
     def parts(self) -> Mapping[str, Entry]: ...
 
     @property
-    def rival_sight(self) -> Callable[[Position], Hashable]:
+    def rival_cache_key(self) -> Callable[[Position], Hashable]:
         """Equal for positions in which every rival scores the same. It saves time, never steps."""
 
     @property
@@ -47,7 +47,7 @@ def _rivals_of(seat: int, seats: int) -> tuple[int, ...]:
     return (*range(seat), *range(seat + 1, seats))
 
 
-class Scores(Struct, frozen=True):
+class EvalCache(Struct, frozen=True):
     """What one decision has worked out. The seat's next may copy from it, and pays as if it had not."""
 
     judged: dict[Position, tuple[float, float, int]]  # the own score, the best rival's, and the steps of all seats
@@ -57,10 +57,10 @@ class Scores(Struct, frozen=True):
         return len(self.judged) + len(self.own)
 
 
-NO_SCORES = Scores({}, {})
+EMPTY_CACHE = EvalCache({}, {})
 
 
-class Scorer:
+class Evaluator:
     __slots__ = (
         "_formula",
         "_judged",
@@ -78,12 +78,12 @@ class Scorer:
         "steps",
     )
 
-    def __init__(self, formula: Formula, position: Position, limit: int, earlier: Scores) -> None:
+    def __init__(self, formula: Formula, position: Position, limit: int, earlier: EvalCache) -> None:
         self.steps, self.limit = 0, limit
-        self.scores = Scores({}, {})
+        self.scores = EvalCache({}, {})
         self._judged, self._own = self.scores.judged, self.scores.own
         self._judged_earlier, self._own_earlier = earlier.judged, earlier.own
-        self._formula, self._score, self._sight = formula, formula.score, formula.rival_sight
+        self._formula, self._score, self._sight = formula, formula.score, formula.rival_cache_key
         self._reads_other_hands = formula.reads_other_hands
         self._rivals = _rivals_of(position.seat, len(position.rival_cards))
         self._rival_blocks: dict[Hashable, tuple[float, int]] = {}
@@ -99,10 +99,10 @@ class Scorer:
         else:
             score, sight_of = self._score, self._sight
             own, steps = score(position, position.seat)
-            sight = sight_of(position)
-            rivals = self._rival_blocks.get(sight)
+            view = sight_of(position)
+            rivals = self._rival_blocks.get(view)
             if rivals is None:
-                rivals = self._rival_blocks[sight] = self._score_rivals(position)
+                rivals = self._rival_blocks[view] = self._score_rivals(position)
             best_rival, rival_steps = rivals
             steps += READING_STEPS + rival_steps
             found = own, best_rival, steps
@@ -133,7 +133,7 @@ class Scorer:
         if position in self._judged:
             return self._judged[position][1]
         # Robber and clock are the same throughout a trade, and purchases show in the bank.
-        shared = position if self._reads_other_hands else (position.tableau, position.bank)
+        shared = position if self._reads_other_hands else (position.board_state, position.bank)
         known = self._rival_scores
         best = known.get((shared, position.rival_cards))
         if best is None:

@@ -1,4 +1,4 @@
-"""Reads back from a finished deliberation what it expects of an option. Nothing new is judged."""
+"""Reads back from a finished search what it expects of an option. Nothing new is judged."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.search import successors
-from catanbot_runtime.search.root import Deliberation, trade_terms
+from catanbot_runtime.search.root import RootSearch, trade_terms
 from catanbot_runtime.search.tree import FORCED, SUCCESSORS, Node, root
 
 Place = TypeVar("Place")
@@ -20,43 +20,43 @@ class Step(NamedTuple):
     by_chance: bool
 
 
-class Prospect(NamedTuple):
+class PrincipalVariation(NamedTuple):
     line: list[Step]
     ends: dict[Position, float]  # where it was scored, with the odds of each
 
 
-def prospect_of_move(deliberation: Deliberation, move: Option) -> Prospect:
-    start = root(deliberation.view), max(deliberation.depth, 1)
+def variation_of_move(search: RootSearch, move: Option) -> PrincipalVariation:
+    start = root(search.view), max(search.depth, 1)
 
     def onward(place: tuple[Node, int]) -> tuple[Option, list[tuple[int, tuple[Node, int]]]] | None:
         node, left = place
         if place is start:
             played, left = move, left - 1
-        elif (left or node.stage in FORCED) and (best := deliberation.search.best(node, left)[1]):
+        elif (left or node.stage in FORCED) and (best := search.search.best(node, left)[1]):
             played, left = best, left - (node.stage not in FORCED)
         else:
             return None
-        after = SUCCESSORS[type(played)](node, played, deliberation.word)
+        after = SUCCESSORS[type(played)](node, played, search.random_bits)
         outcomes = [(1, after)] if isinstance(after, Node) else after.nodes()
-        return played, [(ways, (each, left)) for ways, each in outcomes]
+        return played, [(weight, (each, left)) for weight, each in outcomes]
 
     return _followed(start, onward, lambda place: place[0].position)
 
 
-def prospect_of_trade(deliberation: Deliberation, move: Option | None) -> Prospect:
+def variation_of_trade(search: RootSearch, move: Option | None) -> PrincipalVariation:
     """The purchases that follow a trade; with no move, or one that refuses, those that follow no trade."""
-    position = deliberation.view.position
-    terms = None if move is None else trade_terms(deliberation.view, move)
+    position = search.view.position
+    terms = None if move is None else trade_terms(search.view, move)
     traded = position if terms is None else successors.traded(position, *terms)
-    line, ends = _followed(traded, deliberation.appraiser.purchase_at, lambda place: place)
-    return Prospect(line if move is None else [Step(position, move, traded, False), *line], ends)
+    line, ends = _followed(traded, search.trade_evaluator.purchase_at, lambda place: place)
+    return PrincipalVariation(line if move is None else [Step(position, move, traded, False), *line], ends)
 
 
 def _followed(
     start: Place,
     onward: Callable[[Place], tuple[Option, list[tuple[int, Place]]] | None],
     position_at: Callable[[Place], Position],
-) -> Prospect:
+) -> PrincipalVariation:
     line, place = [], start
     while step := onward(place):
         _, likeliest = max(step[1], key=lambda chance: chance[0])
@@ -69,10 +69,10 @@ def _followed(
         following: dict[Place, float] = defaultdict(float)
         for place, odds in reached.items():
             if step := onward(place):
-                total = sum(ways for ways, _ in step[1])
-                for ways, outcome in step[1]:
-                    following[outcome] += odds * ways / total
+                total = sum(weight for weight, _ in step[1])
+                for weight, outcome in step[1]:
+                    following[outcome] += odds * weight / total
             else:
                 ends[position_at(place)] += odds
         reached = following
-    return Prospect(line, dict(ends))
+    return PrincipalVariation(line, dict(ends))

@@ -15,9 +15,9 @@ from catanbot_runtime.model.packing import TOTAL, covers
 from catanbot_runtime.model.position import LARGEST_VALUE, NOBODY
 from catanbot_runtime.model.turn_state import Decision
 from catanbot_runtime.rng import word_for
-from catanbot_runtime.search.evaluator import NO_SCORES, Formula, OutOfSteps, Scorer, Scores
-from catanbot_runtime.search.expectimax import Search
-from catanbot_runtime.search.trades import Appraiser
+from catanbot_runtime.search.evaluator import EMPTY_CACHE, EvalCache, Evaluator, Formula, OutOfSteps
+from catanbot_runtime.search.expectimax import Expectimax
+from catanbot_runtime.search.trades import TradeEvaluator
 from catanbot_runtime.search.tree import Node, root
 
 MAX_DEPTH = 4
@@ -36,77 +36,79 @@ class Choice(Struct, frozen=True, gc=False):
     fallback: Fallback | None
 
 
-class Backup(Protocol):
+class FallbackPolicy(Protocol):
     def choose(self, view: View) -> int | Offer | None: ...
 
 
-class Deliberation:
+class RootSearch:
     """After `choose`, `ranks` holds for each option judged its value and then its tie-breakers.
 
     Offers are ranked apart, in `offer_ranks`. `asked` holds the part that valued an option, and the values it was
     given, `default` first. `earlier` is from any decision by the same formula, and only saves time. With it, lines may
-    start from a position without the count of offers, so a deliberation that is to be explained is given none.
+    start from a position without the count of offers, so a search that is to be explained is given none.
     """
 
-    def __init__(self, formula: Formula, view: View, *, seed: int, limit: int, earlier: Scores | None = None) -> None:
+    def __init__(
+        self, formula: Formula, view: View, *, seed: int, limit: int, earlier: EvalCache | None = None
+    ) -> None:
         assert view.decision is not None
         self.view, self.decision, self._parts = view, view.decision, formula.parts
-        self.word = word_for(seed, view.position.seat, view.ply)
+        self.random_bits = word_for(seed, view.position.seat, view.ply)
         self._start = view.position
-        if earlier is not None and view.position.clock.offers and not formula.reads_offers:
+        if earlier is not None and view.position.counters.offers and not formula.reads_offers:
             # A refused offer changes nothing else, so without the count the same positions come up again.
-            self._start = replace(view.position, clock=replace(view.position.clock, offers=0))
-        self.scorer = Scorer(formula, self._start, limit, earlier or NO_SCORES)
-        self.search = Search(self.scorer, self.word)
+            self._start = replace(view.position, counters=replace(view.position.counters, offers=0))
+        self.evaluator = Evaluator(formula, self._start, limit, earlier or EMPTY_CACHE)
+        self.search = Expectimax(self.evaluator, self.random_bits)
         self.ranks: dict[int, tuple[float, ...]] = {}
         self.offer_ranks: dict[int, tuple[float, ...]] = {}
         self.asked: dict[int, tuple[str, tuple[float, ...]]] = {}
         self.depth = 0
-        self._appraiser: Appraiser | None = None
+        self._trade_evaluator: TradeEvaluator | None = None
 
     @property
-    def appraiser(self) -> Appraiser:
-        if self._appraiser is None:
-            self._appraiser = Appraiser(self.scorer, self._start)
-        return self._appraiser
+    def trade_evaluator(self) -> TradeEvaluator:
+        if self._trade_evaluator is None:
+            self._trade_evaluator = TradeEvaluator(self.evaluator, self._start)
+        return self._trade_evaluator
 
-    def choose(self, depth: int, backup: Backup) -> Choice:
+    def choose(self, depth: int, fallback_policy: FallbackPolicy) -> Choice:
         options, listed = self.decision.options, _before_offers(self.decision.options)
         fallback: Fallback | None = None
         try:
             if self.decision.kind in ("answer", "confirm"):
                 self._judge_partners()
             else:
-                self._first_look(options[:listed])
-                for further in range(1, depth if self._looks_deeper() else 1):
+                self._search_one_move(options[:listed])
+                for depth_left in range(1, depth if self._can_deepen() else 1):
                     fallback = "shallower"
-                    self._deeper_look(further)
+                    self._deepen(depth_left)
                 fallback = "partial"
-                if listed < len(options) and self.view.position.clock.offers < MOST_OFFERS:
+                if listed < len(options) and self.view.position.counters.offers < MOST_OFFERS:
                     self._judge_offers(listed)
         except OutOfSteps:
             if self.ranks:
-                return Choice(self._pick(self.ranks), self.scorer.steps, self.depth, fallback or "partial")
-            index = backup.choose(replace(self.view, decision=Decision(self.decision.kind, options[:listed])))
+                return Choice(self._pick(self.ranks), self.evaluator.steps, self.depth, fallback or "partial")
+            index = fallback_policy.choose(replace(self.view, decision=Decision(self.decision.kind, options[:listed])))
             assert isinstance(index, int)
-            return Choice(index, self.scorer.steps, 0, "house")
+            return Choice(index, self.evaluator.steps, 0, "house")
         if self.offer_ranks and max(self.offer_ranks.values())[0] > 0:
-            return Choice(_best(self.offer_ranks, self.word), self.scorer.steps, self.depth, None)
-        return Choice(self._pick(self.ranks), self.scorer.steps, self.depth, None)
+            return Choice(_best(self.offer_ranks, self.random_bits), self.evaluator.steps, self.depth, None)
+        return Choice(self._pick(self.ranks), self.evaluator.steps, self.depth, None)
 
     def _pick(self, ranks: dict[int, tuple[float, ...]]) -> int:
         if self.decision.kind in ("answer", "confirm") and max(ranks.values())[0] <= 0:
             return len(self.decision.options) - 1
-        return _best(ranks, self.word)
+        return _best(ranks, self.random_bits)
 
-    def _looks_deeper(self) -> bool:
-        clock = self.view.position.clock
-        return self.decision.kind not in ("robber", "discard") and (clock.rolled or clock.turn == 0)
+    def _can_deepen(self) -> bool:
+        counters = self.view.position.counters
+        return self.decision.kind not in ("robber", "discard") and (counters.rolled or counters.turn == 0)
 
     def _root(self) -> Node:
         return replace(root(self.view), position=self._start)
 
-    def _first_look(self, options: Sequence[Option]) -> None:
+    def _search_one_move(self, options: Sequence[Option]) -> None:
         node, move_value, kind = self._root(), self.search.move_value, self.decision.kind
         may_have_a_part = kind in ("robber", "discard")
         for index, move in enumerate(options):
@@ -118,11 +120,13 @@ class Deliberation:
             self.ranks[index] = (value,)
         self.depth = 1
 
-    def _deeper_look(self, further: int) -> None:
+    def _deepen(self, depth_left: int) -> None:
         """Replaces the ranks only once it is finished. Shallower values stay behind the new ones, to settle ties."""
         node, move_value, options = self._root(), self.search.move_value, self.decision.options
-        self.ranks = {index: (move_value(node, options[index], further), *rank) for index, rank in self.ranks.items()}
-        self.depth = further + 1
+        self.ranks = {
+            index: (move_value(node, options[index], depth_left), *rank) for index, rank in self.ranks.items()
+        }
+        self.depth = depth_left + 1
 
     def _judge_offers(self, first: int) -> None:
         options, unseen = self.decision.options, self.view.position.unseen_cards()
@@ -143,24 +147,24 @@ class Deliberation:
         self, part: str, index: int, give: int, get: int, partner: int | None, *, obtainable: bool
     ) -> float:
         if part not in self._parts:
-            return _held_in_range(self.appraiser.appraise(give, get, partner)[1]) if obtainable else 0.0
-        gain, default = self.appraiser.appraise(give, get, partner)
-        values = _held_in_range(default) if obtainable else 0.0, give, get, self.appraiser.pays(give, get), gain
+            return _held_in_range(self.trade_evaluator.appraise(give, get, partner)[1]) if obtainable else 0.0
+        gain, default = self.trade_evaluator.appraise(give, get, partner)
+        values = _held_in_range(default) if obtainable else 0.0, give, get, self.trade_evaluator.pays(give, get), gain
         return self._ask_part(part, index, values if partner is None else (*values, partner))
 
     def _ask_part(self, name: str, index: int, values: tuple[float, ...]) -> float:
-        value = self.scorer.part(name, self.view.position, *values)
+        value = self.evaluator.part(name, self.view.position, *values)
         self.asked[index] = name, values
         return value
 
 
 def trade_terms(view: View, move: Option) -> tuple[int, int, int | None] | None:
     """If a move makes a trade: the packed cards that the view's seat would give and get, and its partner."""
-    offer = move if isinstance(move, Offer) else view.flow.offer
+    offer = move if isinstance(move, Offer) else view.turn_state.offer
     if offer is None or isinstance(move, moves.Decline | moves.Cancel):
         return None
     if isinstance(move, moves.Accept):
-        return offer.get.packed, offer.give.packed, view.position.clock.current
+        return offer.get.packed, offer.give.packed, view.position.counters.current
     return offer.give.packed, offer.get.packed, move.partner if isinstance(move, moves.Confirm) else None
 
 
@@ -183,7 +187,7 @@ def _held_in_range(default: float) -> float:
     return default if -LARGEST_VALUE <= default <= LARGEST_VALUE else math.copysign(LARGEST_VALUE, default)
 
 
-def _best(ranks: dict[int, tuple[float, ...]], word: int) -> int:
+def _best(ranks: dict[int, tuple[float, ...]], random_bits: int) -> int:
     top = max(ranks.values())
     tied = [index for index, rank in ranks.items() if rank == top]
-    return tied[word % len(tied)]
+    return tied[random_bits % len(tied)]

@@ -8,89 +8,92 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from catanbot_runtime.model.board import DICE_TOTALS, PIPS
-from catanbot_runtime.model.board_state import Tableau, with_entry
+from catanbot_runtime.model.board_state import BoardState, with_entry
 from catanbot_runtime.model.cards import DEV_CARD_COST
-from catanbot_runtime.model.packing import ONE, TOTAL, count_of, unpack
+from catanbot_runtime.model.packing import TOTAL, UNIT, count_of, unpack
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.turn_state import SPECIAL_BUILDING_SEATS, next_opening_seat
-from catanbot_runtime.rules.determinise import deal_hands
+from catanbot_runtime.rules.determinise import sample_hands
 from catanbot_runtime.rules.production import payouts
 
-Chances = list[tuple[int, Position]]
+Outcomes = list[tuple[int, Position]]
 
-# A seat weighs the same pieces at decision after decision, and a tableau that is reused keeps its hash.
-with_road = lru_cache(maxsize=512)(Tableau.with_road)
-with_settlement = lru_cache(maxsize=128)(Tableau.with_settlement)
-with_city = lru_cache(maxsize=128)(Tableau.with_city)
-_with_played = lru_cache(maxsize=32)(Tableau.with_played)
-_dealt = lru_cache(maxsize=8)(deal_hands)  # the five monopolies share a world
+# A seat weighs the same pieces at decision after decision, and a board_state that is reused keeps its hash.
+with_road = lru_cache(maxsize=512)(BoardState.with_road)
+with_settlement = lru_cache(maxsize=128)(BoardState.with_settlement)
+with_city = lru_cache(maxsize=128)(BoardState.with_city)
+_with_played = lru_cache(maxsize=32)(BoardState.with_played)
+_dealt = lru_cache(maxsize=8)(sample_hands)  # the five monopolies share a world
 
 
 @lru_cache(maxsize=32)
 def _draws(pile: int) -> tuple[tuple[int, int], ...]:
     """Each card that could come from a packed pile, with the number of ways."""
-    return tuple((count, card) for count, card in zip(unpack(pile), ONE, strict=True) if count)
+    return tuple((count, card) for count, card in zip(unpack(pile), UNIT, strict=True) if count)
 
 
 def paid(position: Position, cost: int) -> Position:
     return replace(position, hand=position.hand - cost, bank=position.bank + cost)
 
 
-def built(position: Position, tableau: Tableau, cost: int) -> Position:
-    return replace(position, tableau=tableau, hand=position.hand - cost, bank=position.bank + cost)
+def built(position: Position, board_state: BoardState, cost: int) -> Position:
+    return replace(position, board_state=board_state, hand=position.hand - cost, bank=position.bank + cost)
 
 
-def card_bought(position: Position) -> Chances:
+def card_bought(position: Position) -> Outcomes:
     hand, bank, deck = position.hand - DEV_CARD_COST, position.bank + DEV_CARD_COST, position.deck - 1
     return [
-        (ways, replace(position, hand=hand, bank=bank, deck=deck, dev=position.dev + card))
-        for ways, card in _draws(position.unseen_dev_cards())
+        (weight, replace(position, hand=hand, bank=bank, deck=deck, dev=position.dev + card))
+        for weight, card in _draws(position.unseen_dev_cards())
     ]
 
 
 def card_played(position: Position, card: int) -> Position:
-    return replace(position, tableau=_with_played(position.tableau, position.seat, card), dev=position.dev - ONE[card])
+    return replace(
+        position, board_state=_with_played(position.board_state, position.seat, card), dev=position.dev - UNIT[card]
+    )
 
 
-def robbed(position: Position, hex_: int, victim: int) -> Chances:
+def robbed(position: Position, hex_: int, victim: int) -> Outcomes:
     cards = with_entry(position.rival_cards, victim, position.rival_cards[victim] - 1)
     return [
-        (ways, replace(position, robber=hex_, hand=position.hand + card, rival_cards=cards))
-        for ways, card in _draws(position.unseen_cards())
+        (weight, replace(position, robber=hex_, hand=position.hand + card, rival_cards=cards))
+        for weight, card in _draws(position.unseen_cards())
     ]
 
 
-def monopolised(position: Position, resource: int, word: int) -> Position:
+def monopolised(position: Position, resource: int, random_bits: int) -> Position:
     losses = [
-        0 if seat == position.seat else count_of(hand, resource) for seat, hand in enumerate(_dealt(position, word))
+        0 if seat == position.seat else count_of(hand, resource)
+        for seat, hand in enumerate(_dealt(position, random_bits))
     ]
     cards = tuple(held - lost for held, lost in zip(position.rival_cards, losses, strict=True))
-    return replace(position, hand=position.hand + sum(losses) * ONE[resource], rival_cards=cards)
+    return replace(position, hand=position.hand + sum(losses) * UNIT[resource], rival_cards=cards)
 
 
-def rolled(position: Position) -> Chances:
-    chances = []
+def rolled(position: Position) -> Outcomes:
+    outcomes = []
     for total in DICE_TOTALS:
-        paid_out = payouts(position.tableau, position.robber, total, position.bank)
+        paid_out = payouts(position.board_state, position.robber, total, position.bank)
         bank, hand = position.bank - sum(paid_out), position.hand + paid_out[position.seat]
         paid_out[position.seat] = 0
         cards = tuple([held + (gained & TOTAL) for held, gained in zip(position.rival_cards, paid_out, strict=True)])
-        after = replace(position, clock=position.clock.after_roll(total), hand=hand, bank=bank, rival_cards=cards)
-        chances.append((PIPS[total], after))
-    return chances
+        after = replace(position, counters=position.counters.after_roll(total), hand=hand, bank=bank, rival_cards=cards)
+        outcomes.append((PIPS[total], after))
+    return outcomes
 
 
 def turn_ended(position: Position) -> Position:
-    seats, current = len(position.rival_cards), position.clock.current
+    seats, current = len(position.rival_cards), position.counters.current
     if seats >= SPECIAL_BUILDING_SEATS and (position.seat + 1) % seats != current:
         return position
-    return replace(position, clock=position.clock.next_turn((current + 1) % seats))
+    return replace(position, counters=position.counters.next_turn((current + 1) % seats))
 
 
 def opening_passed_on(position: Position) -> Position:
-    seat = next_opening_seat(position.tableau.occupied.bit_count(), len(position.rival_cards))
-    clock = position.clock.next_turn(0) if seat is None else replace(position.clock, current=seat)
-    return replace(position, clock=clock)
+    seat = next_opening_seat(position.board_state.occupied.bit_count(), len(position.rival_cards))
+    counters = position.counters.next_turn(0) if seat is None else replace(position.counters, current=seat)
+    return replace(position, counters=counters)
 
 
 def traded(position: Position, give: int, get: int, partner: int | None) -> Position:

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from catanbot_runtime.model import cards, moves
 from catanbot_runtime.model.cards import RESOURCE_INDEX
 from catanbot_runtime.model.moves import Options
-from catanbot_runtime.model.packing import ONE
+from catanbot_runtime.model.packing import UNIT
 from catanbot_runtime.model.position import Position
-from catanbot_runtime.model.view_data import Sight
+from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.rules import movegen
 from catanbot_runtime.rules.production import opening_cards
 from catanbot_runtime.search import successors
-from catanbot_runtime.search.successors import Chances
+from catanbot_runtime.search.successors import Outcomes
 
 Stage = Literal["turn", "build", "settle", "opening_road", "free_road", "robber", "stop"]
 FORCED = ("robber", "free_road")  # by the move before, with which they count as one
@@ -28,28 +28,28 @@ class Node(Struct, frozen=True, gc=False):
     pending: int = 0  # the free roads left, or the corner that an opening road must touch
 
 
-class Fork(Struct, frozen=True, gc=False):
+class ChanceNode(Struct, frozen=True, gc=False):
     """Where chance decides. Most forks are only scored, so their nodes are made on request."""
 
-    chances: Chances
+    outcomes: Outcomes
     stage: Stage
     playable: int = 0
 
     def nodes(self) -> list[tuple[int, Node]]:
-        return [(ways, Node(position, self.stage, self.playable)) for ways, position in self.chances]
+        return [(weight, Node(position, self.stage, self.playable)) for weight, position in self.outcomes]
 
 
-Successors = Node | Fork
+Successors = Node | ChanceNode
 
 
-def root(view: Sight) -> Node:
-    flow, position = view.flow, view.position
-    playable = 0 if flow.card_played else position.dev - view.packed_new_dev
-    match flow.phase:
-        case "road" if flow.last_settlement is not None:
-            return Node(position, "opening_road", pending=flow.last_settlement)
+def root(view: ViewData) -> Node:
+    turn_state, position = view.turn_state, view.position
+    playable = 0 if turn_state.card_played else position.dev - view.packed_new_dev
+    match turn_state.phase:
+        case "road" if turn_state.last_settlement is not None:
+            return Node(position, "opening_road", pending=turn_state.last_settlement)
         case "road":
-            return Node(position, "free_road", pending=flow.free_roads)
+            return Node(position, "free_road", pending=turn_state.free_roads)
         case "turn" | "build" | "settle" | "robber" as stage:
             return Node(position, stage, playable)
     return Node(position, "stop")
@@ -74,77 +74,77 @@ def moves_at(node: Node) -> Options:
 # Each takes the node, the move, and the decision's random word, which deals the world where one is needed.
 
 
-def _roll(node: Node, move: moves.Roll, word: int) -> Successors:
-    return Fork(successors.rolled(node.position), "stop")
+def _roll(node: Node, move: moves.Roll, random_bits: int) -> Successors:
+    return ChanceNode(successors.rolled(node.position), "stop")
 
 
-def _city(node: Node, move: moves.City, word: int) -> Successors:
+def _city(node: Node, move: moves.City, random_bits: int) -> Successors:
     position = node.position
-    tableau = successors.with_city(position.tableau, position.seat, move.corner)
-    return Node(successors.built(position, tableau, cards.CITY_COST), node.stage, node.playable)
+    board_state = successors.with_city(position.board_state, position.seat, move.corner)
+    return Node(successors.built(position, board_state, cards.CITY_COST), node.stage, node.playable)
 
 
-def _settlement(node: Node, move: moves.Settlement, word: int) -> Successors:
+def _settlement(node: Node, move: moves.Settlement, random_bits: int) -> Successors:
     position = node.position
-    tableau = successors.with_settlement(position.tableau, position.seat, move.corner)
+    board_state = successors.with_settlement(position.board_state, position.seat, move.corner)
     if node.stage != "settle":
-        return Node(successors.built(position, tableau, cards.SETTLEMENT_COST), node.stage, node.playable)
-    collected = opening_cards(tableau.board, move.corner) if position.tableau.buildings[position.seat] else 0
-    return Node(successors.built(position, tableau, -collected), "opening_road", pending=move.corner)
+        return Node(successors.built(position, board_state, cards.SETTLEMENT_COST), node.stage, node.playable)
+    collected = opening_cards(board_state.board, move.corner) if position.board_state.buildings[position.seat] else 0
+    return Node(successors.built(position, board_state, -collected), "opening_road", pending=move.corner)
 
 
-def _road(node: Node, move: moves.Road, word: int) -> Successors:
+def _road(node: Node, move: moves.Road, random_bits: int) -> Successors:
     position = node.position
-    tableau = successors.with_road(position.tableau, position.seat, move.edge)
+    board_state = successors.with_road(position.board_state, position.seat, move.edge)
     if node.stage == "free_road":
-        more = node.pending > 1 and tableau.road_sites(position.seat)
-        position = replace(position, tableau=tableau)
+        more = node.pending > 1 and board_state.road_sites(position.seat)
+        position = replace(position, board_state=board_state)
         return Node(position, "free_road", pending=node.pending - 1) if more else Node(position, "turn")
     if node.stage == "opening_road":
-        position = successors.opening_passed_on(replace(position, tableau=tableau))
-        again = position.clock.turn == 0 and position.clock.current == position.seat
+        position = successors.opening_passed_on(replace(position, board_state=board_state))
+        again = position.counters.turn == 0 and position.counters.current == position.seat
         return Node(position, "settle" if again else "stop")
-    return Node(successors.built(position, tableau, cards.ROAD_COST), node.stage, node.playable)
+    return Node(successors.built(position, board_state, cards.ROAD_COST), node.stage, node.playable)
 
 
-def _buy_card(node: Node, move: moves.BuyCard, word: int) -> Successors:
-    return Fork(successors.card_bought(node.position), node.stage, node.playable)
+def _buy_card(node: Node, move: moves.BuyCard, random_bits: int) -> Successors:
+    return ChanceNode(successors.card_bought(node.position), node.stage, node.playable)
 
 
-def _end_turn(node: Node, move: moves.EndTurn, word: int) -> Successors:
+def _end_turn(node: Node, move: moves.EndTurn, random_bits: int) -> Successors:
     return Node(successors.turn_ended(node.position), "stop")
 
 
-def _knight(node: Node, move: moves.Knight, word: int) -> Successors:
+def _knight(node: Node, move: moves.Knight, random_bits: int) -> Successors:
     return Node(successors.card_played(node.position, cards.KNIGHT), "robber")
 
 
-def _road_building(node: Node, move: moves.RoadBuilding, word: int) -> Successors:
+def _road_building(node: Node, move: moves.RoadBuilding, random_bits: int) -> Successors:
     return Node(successors.card_played(node.position, cards.ROAD_BUILDING), "free_road", pending=cards.FREE_ROADS)
 
 
-def _year_of_plenty(node: Node, move: moves.YearOfPlenty, word: int) -> Successors:
+def _year_of_plenty(node: Node, move: moves.YearOfPlenty, random_bits: int) -> Successors:
     return Node(successors.paid(successors.card_played(node.position, cards.YEAR_OF_PLENTY), -move.get.packed), "turn")
 
 
-def _monopoly(node: Node, move: moves.Monopoly, word: int) -> Successors:
+def _monopoly(node: Node, move: moves.Monopoly, random_bits: int) -> Successors:
     # Only a card can take from rivals, and a turn has one, so every node of a decision is dealt the same world.
     position = successors.card_played(node.position, cards.MONOPOLY)
-    return Node(successors.monopolised(position, RESOURCE_INDEX[move.resource], word), "turn")
+    return Node(successors.monopolised(position, RESOURCE_INDEX[move.resource], random_bits), "turn")
 
 
-def _bank_trade(node: Node, move: moves.BankTrade, word: int) -> Successors:
+def _bank_trade(node: Node, move: moves.BankTrade, random_bits: int) -> Successors:
     return Node(successors.paid(node.position, move.give.packed - move.get.packed), "turn", node.playable)
 
 
-def _discard(node: Node, move: moves.Discard, word: int) -> Successors:
-    return Node(successors.paid(node.position, ONE[RESOURCE_INDEX[move.resource]]), "stop")
+def _discard(node: Node, move: moves.Discard, random_bits: int) -> Successors:
+    return Node(successors.paid(node.position, UNIT[RESOURCE_INDEX[move.resource]]), "stop")
 
 
-def _robber(node: Node, move: moves.Robber, word: int) -> Successors:
+def _robber(node: Node, move: moves.Robber, random_bits: int) -> Successors:
     if move.victim is None:
         return Node(replace(node.position, robber=move.hex), "turn", node.playable)
-    return Fork(successors.robbed(node.position, move.hex, move.victim), "turn", node.playable)
+    return ChanceNode(successors.robbed(node.position, move.hex, move.victim), "turn", node.playable)
 
 
 SUCCESSORS: dict[type[moves.Move], Callable[[Node, Any, int], Successors]] = {

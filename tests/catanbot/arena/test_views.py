@@ -82,8 +82,11 @@ def check_table(game, view, chart):
 
 
 def road_award_is_miscounted(view):
-    tableau = view.position.tableau
-    return award_holder(tableau.longest_road, tableau.road_lengths, SHORTEST_LONGEST_ROAD) != tableau.longest_road
+    board_state = view.position.board_state
+    return (
+        award_holder(board_state.longest_road, board_state.road_lengths, SHORTEST_LONGEST_ROAD)
+        != board_state.longest_road
+    )
 
 
 @pytest.mark.parametrize(("seats", "seed"), [(2, 1), (2, 2), (3, 3), (4, 4), (4, 5)])
@@ -107,7 +110,7 @@ def test_options_are_dropped_only_where_the_rules_differ():
     for game, view in decisions(4, 6):
         chart = Chart(game.state.board.map)
         theirs = {option_for(action, chart, game.state.colors) for action in generate_playable_actions(game.state)}
-        ours = legal_options(view.position, view.flow, view.packed_new_dev)
+        ours = legal_options(view.position, view.turn_state, view.packed_new_dev)
         assert view.decision.options == tuple(option for option in ours if option in theirs)
         dropped = {option.move for option in ours if option not in theirs}
         assert dropped <= ({"road_building"} if view.rolled else {"road_building", "year_of_plenty", "monopoly"})

@@ -66,7 +66,7 @@ def test_it_shows_nothing_the_seat_cannot_see():
     for game in real_choices(4)[::12]:
         view = game.view(game.to_act)
         twin = view.deal(1)
-        twin._posed = None
+        twin._cached_view = None
         assert bot.explain(twin.view(view.seat)) == bot.explain(view) == bot.explain(View.from_json(view.to_json()))
 
 

@@ -42,7 +42,7 @@ def house_move(table):
 @pytest.mark.parametrize("seed", range(5))
 def test_it_opens_on_a_rich_corner(seed):
     table = Table(Game(4, seed))
-    board = table.tableau.board
+    board = table.board_state.board
     pips = [sum(PIPS[board.hex_numbers[hex_]] for hex_ in hexes) for hexes in board.layout.corner_hexes]
     assert pips[house_move(table).corner] >= max(pips) - 2
 
@@ -64,7 +64,7 @@ def test_with_a_site_it_saves_its_lumber_and_brick():
 
 def test_it_takes_the_longest_road_with_cards_to_spare():
     table = Table.arranged(settlements={0: [21]}, roads={0: [UPPER[:5]]}, hands={0: {"lumber": 2, "brick": 2}})
-    assert table.play(house_move(table)).tableau.longest_road == 0
+    assert table.play(house_move(table)).board_state.longest_road == 0
 
 
 def test_it_buys_a_card_unless_that_would_break_up_a_city():

@@ -5,14 +5,14 @@ from collections import Counter
 
 import pytest
 
-from catanbot.game_loop import Effort, Series, Tally, play_game
+from catanbot.game_loop import SearchStats, Series, Tally, play_game
 from catanbot.players.registry import bots
 from catanbot.players.shipped import example_bots
 from catanbot.players.spec import PlayerSpec, player, split_settings
 from catanbot.players.uniform import RandomPlayer
 from catanbot.support.files import BadFile
 from catanbot_runtime.game.game import Game
-from catanbot_runtime.rng import derive, word_for
+from catanbot_runtime.rng import derive_seed, word_for
 from tests.support.games import decisions, played_out
 
 
@@ -105,7 +105,7 @@ def test_a_missing_bot_is_a_bad_file(tmp_path):
 def test_effort_adds_up_what_a_bot_reports():
     bot, game = player("starter"), Game(2, seed=0, max_turns=8)
     views = [view for view in decisions(game.copy(), bot) if view.seat == 1 and len(view.decision.options) > 1]
-    assert play_game(game, [bot, bot])[1] == Effort(len(views), sum(bot.decide(view).steps for view in views), 0)
+    assert play_game(game, [bot, bot])[1] == SearchStats(len(views), sum(bot.decide(view).steps for view in views), 0)
 
 
 def test_over_a_round_everyone_has_every_seat():
@@ -125,7 +125,7 @@ def test_no_player_is_handed_the_seed_of_its_game_or_series(monkeypatch):
     handed, series = [], series_of("random", "random", max_turns=1)
     monkeypatch.setattr(PlayerSpec, "build", lambda spec, seed: handed.append(seed) or RandomPlayer(seed))
     played = series.play(0)
-    game_seed = derive(1, "game", 0)
+    game_seed = derive_seed(1, "game", 0)
     assert played.game.record().board == Game(2, game_seed).record().board
     assert len({*handed, game_seed, 1}) == 4
 

@@ -24,10 +24,10 @@ def test_it_blocks_the_rival_whose_hidden_cards_put_it_ahead():
 
 
 def test_it_counts_the_sites_own_pips_toward_its_harbour():
-    tableau, wool_harbour_by_wool, ore_harbour_by_no_ore = Table.arranged().tableau, 42, 10
-    worth = HarbourSurvey(tableau, 0).harbour_worth
+    board_state, wool_harbour_by_wool, ore_harbour_by_no_ore = Table.arranged().board_state, 42, 10
+    worth = HarbourSurvey(board_state, 0).harbour_worth
     assert worth(wool_harbour_by_wool) > worth(ore_harbour_by_no_ore) == 0
-    assert Survey(tableau, 0).harbour_worth(wool_harbour_by_wool) == 0
+    assert Survey(board_state, 0).harbour_worth(wool_harbour_by_wool) == 0
 
 
 def test_it_plans_on_what_its_harbour_would_give():

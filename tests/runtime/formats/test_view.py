@@ -65,7 +65,7 @@ def test_a_bare_position_is_a_view_without_a_decision(path):
 )
 def test_a_bare_position_need_not_come_from_a_real_game(changes, phase, winner):
     view = View.from_json(edited(BARE, changes))
-    assert (view.flow.phase, view.winner) == (phase, winner)
+    assert (view.turn_state.phase, view.winner) == (phase, winner)
     assert View.from_json(view.to_json()) == view
 
 

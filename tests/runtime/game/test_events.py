@@ -66,7 +66,7 @@ def test_a_dealt_games_feed_starts_where_it_was_dealt():
     view = next(game for game in stages(4, 0) if game.view(0).offer and game.to_act == 3).view(3)
     table = Table(view.deal(0))
     assert table.game.events(3) == []
-    while table.view.flow.phase == "answer":
+    while table.view.turn_state.phase == "answer":
         table.play(moves.Decline())
     assert [event.ply for event in table.game.events(3)] == list(range(view.ply, table.game.ply))
 

@@ -75,7 +75,7 @@ def test_any_legal_offer_may_be_made_in_place_of_an_index():
     table.game.apply(0, offer)
     table.play(Accept(), Decline(), Decline(), Confirm(1))
     assert table.hand(1) == {"wool": 3, "grain": 1, "ore": 1}
-    assert table.clock.offers == 1
+    assert table.counters.offers == 1
 
 
 def test_there_are_no_counter_offers():

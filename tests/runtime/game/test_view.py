@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model import moves
-from catanbot_runtime.rng import SeededLuck
+from catanbot_runtime.rng import SeededChance
 from catanbot_runtime.rules.state import State
 from tests.support.games import Table, edge
 from tests.support.views import SITUATIONS, game_in
@@ -130,7 +130,7 @@ def test_nothing_reachable_from_a_view_holds_a_secret():
 
     def secrets_in(root):
         things = reachable_from(root)
-        return [thing for thing in things if isinstance(thing, Game | State | SeededLuck) or thing is seed]
+        return [thing for thing in things if isinstance(thing, Game | State | SeededChance) or thing is seed]
 
     game = Game(3, seed)
     assert len(secrets_in(game)) == 4

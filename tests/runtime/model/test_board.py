@@ -17,7 +17,7 @@ both_islands = pytest.mark.parametrize("layout", [STANDARD, LARGE], ids=repr)
 
 
 def new_boards(seats):
-    return [Game(seats, seed).view(0).position.tableau.board for seed in range(25)]
+    return [Game(seats, seed).view(0).position.board_state.board for seed in range(25)]
 
 
 @pytest.mark.parametrize(("layout", "sizes"), [(STANDARD, (19, 54, 72)), (LARGE, (30, 80, 109))])
@@ -108,7 +108,7 @@ def test_harbours_are_spread_round_the_coast(seats):
 def test_a_game_starts_with_the_robber_on_the_first_desert_and_all_cards_in_stock(seats, bank, deck):
     for seed in range(10):
         position = Game(seats, seed).view(0).position
-        assert position.robber == position.tableau.board.hex_numbers.index(0)
+        assert position.robber == position.board_state.board.hex_numbers.index(0)
         assert list(Cards(position.bank).values()) == [bank] * 5
         assert tuple(DevCards(position.unseen_dev_cards()).values()) == deck
         assert position.deck == sum(deck)

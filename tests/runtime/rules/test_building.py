@@ -20,11 +20,11 @@ class TestRule1TheOpening:
         for seat in [*range(seats), *reversed(range(seats))]:
             for kind in ("settle", "road"):
                 assert table.posed == (seat, kind)
-                assert table.clock.turn == 0
+                assert table.counters.turn == 0
                 table.play(table.options[-1])
         assert table.posed == (0, "turn")
         assert table.move_names == ["roll"]
-        assert table.clock.turn == 1
+        assert table.counters.turn == 1
 
     def test_its_road_touches_the_settlement_just_placed(self):
         table = Table(Game(2, seed=1)).play(Settlement(0), road(0, 3), Settlement(23))
@@ -43,7 +43,7 @@ class TestRule1TheOpening:
         table.play(Settlement(24), road(24, 30), Settlement(0), road(0, 3))
         names = ["lumber", "brick", "wool", "grain", "ore", "desert"]
         for seat, hexes in ((1, (5, 9, 10)), (0, (0,))):
-            beside = Counter(names[table.tableau.board.hex_resources[hex_]] for hex_ in hexes)
+            beside = Counter(names[table.board_state.board.hex_resources[hex_]] for hex_ in hexes)
             del beside["desert"]
             assert table.hand(seat) == beside
 
@@ -65,12 +65,12 @@ class TestRule2RivalBuildings:
     @pytest.mark.parametrize("rivals", [[21], [18], [21, 18]])
     def test_a_chain_may_end_at_one_and_that_piece_counts(self, rivals):
         table = Table.arranged(settlements={1: rivals}, roads={0: [UPPER[:6]]})
-        assert table.tableau.road_lengths[0] == 5
-        assert table.tableau.longest_road == 0
+        assert table.board_state.road_lengths[0] == 5
+        assert table.board_state.longest_road == 0
 
     def test_a_chain_does_not_pass_one(self):
         table = Table.arranged(settlements={1: [23]}, roads={0: [UPPER[:8]]})
-        assert table.tableau.road_lengths[0] == 4
+        assert table.board_state.road_lengths[0] == 4
 
 
 class TestRule3Chains:
@@ -90,27 +90,27 @@ class TestRule3Chains:
     )
     def test_length(self, paths, rivals, length):
         table = Table.arranged(settlements={1: rivals}, roads={0: paths})
-        assert table.tableau.road_lengths[0] == length
+        assert table.board_state.road_lengths[0] == length
 
     def test_a_ring_still_counts_six_when_the_rival_comes_later(self):
         table = Table.arranged(roads={1: [RING], 0: [(13, 8)]}, hands={0: SETTLEMENT}).play(Settlement(8))
-        assert table.tableau.road_lengths[1] == 6
+        assert table.board_state.road_lengths[1] == 6
 
 
 class TestRule4LongestRoad:
     def test_it_needs_five_and_is_worth_two_points(self):
         table = Table.arranged(roads={0: [UPPER[:5]]}, hands={0: PLENTY})
-        assert (table.tableau.longest_road, table.tableau.points[0]) == (None, 0)
+        assert (table.board_state.longest_road, table.board_state.points[0]) == (None, 0)
         table.play(road(23, 18))
-        assert (table.tableau.longest_road, table.tableau.points[0]) == (0, 2)
+        assert (table.board_state.longest_road, table.board_state.points[0]) == (0, 2)
         table.play(road(18, 24))
-        assert (table.tableau.longest_road, table.tableau.points[0]) == (0, 2)
+        assert (table.board_state.longest_road, table.board_state.points[0]) == (0, 2)
 
     def test_it_passes_only_to_a_strictly_longer_one(self):
         table = Table.arranged(roads={1: [TOP[:6]], 0: [UPPER[:5]]}, hands={0: PLENTY})
-        assert table.play(road(23, 18)).tableau.longest_road == 1
-        assert table.play(road(18, 24)).tableau.longest_road == 0
-        assert table.tableau.points == (2, 0, 0, 0)
+        assert table.play(road(23, 18)).board_state.longest_road == 1
+        assert table.play(road(18, 24)).board_state.longest_road == 0
+        assert table.board_state.points == (2, 0, 0, 0)
 
     @pytest.mark.parametrize(
         ("cut_at", "left", "others", "holder"),
@@ -129,23 +129,23 @@ class TestRule4LongestRoad:
             roads={1: [UPPER[:9]], 2: [TOP[: others[0] + 1]], 3: [BOTTOM[: others[1] + 1]], 0: [(cut_at + 6, cut_at)]},
             hands={0: SETTLEMENT},
         )
-        assert table.tableau.longest_road == 1
+        assert table.board_state.longest_road == 1
         table.play(Settlement(cut_at))
-        assert table.tableau.road_lengths == (1, left, *others)
-        assert table.tableau.longest_road == holder
-        assert table.tableau.points == (1, *(2 * (seat == holder) for seat in (1, 2, 3)))
+        assert table.board_state.road_lengths == (1, left, *others)
+        assert table.board_state.longest_road == holder
+        assert table.board_state.points == (1, *(2 * (seat == holder) for seat in (1, 2, 3)))
 
     def test_after_a_tie_the_first_to_pull_ahead_takes_it(self):
         table = Table.arranged(
             roads={1: [UPPER[:9]], 2: [TOP[:6]], 0: [BOTTOM[:6], (29, 23)]},
             hands={0: PLENTY},
         )
-        assert table.play(Settlement(23)).tableau.longest_road is None
-        assert table.play(road(49, 53)).tableau.longest_road == 0
+        assert table.play(Settlement(23)).board_state.longest_road is None
+        assert table.play(road(49, 53)).board_state.longest_road == 0
 
     def test_a_settlement_of_its_own_does_not_cut_it(self):
         table = Table.arranged(roads={0: [UPPER[:7]]}, hands={0: SETTLEMENT}).play(Settlement(17))
-        assert (table.tableau.road_lengths[0], table.tableau.longest_road) == (6, 0)
+        assert (table.board_state.road_lengths[0], table.board_state.longest_road) == (6, 0)
 
 
 class TestRule11Pieces:
@@ -154,7 +154,7 @@ class TestRule11Pieces:
         assert table.options_of(Settlement) == []
         table.play(City(0))
         assert table.options_of(Settlement) == [Settlement(17), Settlement(23)]
-        assert table.tableau.points[0] == 6
+        assert table.board_state.points[0] == 6
 
     def test_there_is_no_fifth_city(self):
         table = Table.arranged(settlements={0: [52, 53]}, cities={0: [0, 1, 2]}, hands={0: {"grain": 4, "ore": 6}})
@@ -193,7 +193,7 @@ class TestPurchases:
     def test_a_city_replaces_a_settlement_of_its_own(self):
         table = Table.arranged(settlements={0: [22], 1: [19]}, cities={0: [0]}, hands={0: CITY})
         assert table.options_of(City) == [City(22)]
-        assert indices(table.play(City(22)).tableau.cities[0]) == (0, 22)
+        assert indices(table.play(City(22)).board_state.cities[0]) == (0, 22)
 
     def test_an_edge_holds_one_road(self):
         table = Table.arranged(settlements={0: [23]}, roads={1: [(23, 29)]}, hands={0: ROAD})

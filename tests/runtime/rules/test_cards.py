@@ -43,12 +43,12 @@ class TestRule5LargestArmy:
     )
     def test_after_one_more_knight(self, knights, holder):
         table = Table.arranged(knights=knights, devs={0: {"knight": 1}}).play(Knight())
-        assert table.tableau.largest_army == holder
-        assert table.tableau.points == tuple(2 * (seat == holder) for seat in range(4))
+        assert table.board_state.largest_army == holder
+        assert table.board_state.points == tuple(2 * (seat == holder) for seat in range(4))
 
     def test_knights_in_hand_and_other_cards_do_not_count(self):
         table = Table.arranged(knights={0: 2}, devs={0: {"knight": 3, "monopoly": 1}}).play(Monopoly("ore"))
-        assert table.tableau.largest_army is None
+        assert table.board_state.largest_army is None
 
 
 class TestRule6TheBank:
@@ -134,7 +134,7 @@ class TestRule7DevelopmentCards:
     def test_a_victory_point_is_never_played_nor_shown(self):
         table = Table.arranged(devs={0: {"victory_point": 2}})
         assert table.options == [EndTurn()]
-        assert table.tableau.points[0] == 0
+        assert table.board_state.points[0] == 0
 
     def test_an_empty_deck_sells_nothing(self):
         table = Table.arranged(hands={0: {"wool": 2, "grain": 2, "ore": 2}}, deck={"knight": 1})
@@ -161,7 +161,7 @@ class TestRule8RoadBuildingAndYearOfPlenty:
         assert table.play(road(23, 29)).posed == (0, "road")
         assert table.play(road(29, 35)).posed == (0, "turn")
         assert table.hand(0) == {"brick": 1}
-        assert table.clock.rolled == rolled
+        assert table.counters.rolled == rolled
 
     def test_the_next_road_is_paid_for(self):
         table = Table.arranged(settlements={0: [23]}, hands={0: {"lumber": 1, "brick": 1}}, devs=self.CARD)

@@ -16,12 +16,12 @@ from tests.support.games import CITY, DEV_CARD, ROAD, SETTLEMENT
 class Pieces:
     """The board as sets, with every rule about it written the slow and obvious way."""
 
-    def __init__(self, tableau):
-        self.board, self.ends = tableau.board, tableau.board.layout.edge_ends
-        self.seats = range(len(tableau.roads))
-        self.roads = [set(indices(roads)) for roads in tableau.roads]
-        self.cities = [set(indices(cities)) for cities in tableau.cities]
-        self.buildings = [set(indices(buildings)) for buildings in tableau.buildings]
+    def __init__(self, board_state):
+        self.board, self.ends = board_state.board, board_state.board.layout.edge_ends
+        self.seats = range(len(board_state.roads))
+        self.roads = [set(indices(roads)) for roads in board_state.roads]
+        self.cities = [set(indices(cities)) for cities in board_state.cities]
+        self.buildings = [set(indices(buildings)) for buildings in board_state.buildings]
         self.occupied = set().union(*self.buildings)
         self.crowded = {end for ends in self.ends if self.occupied.intersection(ends) for end in ends}
 
@@ -69,30 +69,32 @@ def next_holder(holder, measures, least):
     return holder if holder in best else best[0] if len(best) == 1 else None
 
 
-def check_tableau(tableau, before):
-    pieces = Pieces(tableau)
+def check_tableau(board_state, before):
+    pieces = Pieces(board_state)
     assert sum(map(len, pieces.buildings)) == len(pieces.occupied)
     assert sum(map(len, pieces.roads)) == len(set().union(*pieces.roads))
     assert not any(pieces.occupied.issuperset(ends) for ends in pieces.ends)
-    assert set(indices(tableau.open_corners)) == set(tableau.board.layout.corners) - pieces.crowded
+    assert set(indices(board_state.open_corners)) == set(board_state.board.layout.corners) - pieces.crowded
 
     lengths = tuple(pieces.road_length(seat) for seat in pieces.seats)
-    assert tableau.road_lengths == lengths
-    assert tableau.longest_road == next_holder(before.longest_road, lengths, 5)
-    assert tableau.largest_army == next_holder(before.largest_army, [DevCards(p).knight for p in tableau.played], 3)
+    assert board_state.road_lengths == lengths
+    assert board_state.longest_road == next_holder(before.longest_road, lengths, 5)
+    assert board_state.largest_army == next_holder(
+        before.largest_army, [DevCards(p).knight for p in board_state.played], 3
+    )
 
     for seat in pieces.seats:
         buildings, cities, roads = pieces.buildings[seat], pieces.cities[seat], pieces.roads[seat]
         assert cities <= buildings
         assert (len(buildings - cities) <= 5, len(cities) <= 4, len(roads) <= 15) == (True, True, True)
-        awards = (tableau.longest_road, tableau.largest_army).count(seat)
-        assert tableau.points[seat] == len(buildings) + len(cities) + 2 * awards
-        assert set(indices(tableau.road_sites(seat))) == pieces.road_sites(seat)
-        assert set(indices(tableau.settlement_sites(seat))) == pieces.settlement_sites(seat)
-        assert set(indices(tableau.city_sites(seat))) == pieces.city_sites(seat)
-        assert unpack(tableau.ratios[seat]) == pieces.ratios(seat)
-        assert {corner for corner, owner in enumerate(tableau.corner_owners) if owner == seat} == buildings
-        assert {edge for edge, owner in enumerate(tableau.edge_owners) if owner == seat} == roads
+        awards = (board_state.longest_road, board_state.largest_army).count(seat)
+        assert board_state.points[seat] == len(buildings) + len(cities) + 2 * awards
+        assert set(indices(board_state.road_sites(seat))) == pieces.road_sites(seat)
+        assert set(indices(board_state.settlement_sites(seat))) == pieces.settlement_sites(seat)
+        assert set(indices(board_state.city_sites(seat))) == pieces.city_sites(seat)
+        assert unpack(board_state.ratios[seat]) == pieces.ratios(seat)
+        assert {corner for corner, owner in enumerate(board_state.corner_owners) if owner == seat} == buildings
+        assert {edge for edge, owner in enumerate(board_state.edge_owners) if owner == seat} == roads
     return pieces
 
 
@@ -103,7 +105,7 @@ def check_cards(positions):
     assert [sum(counts) for counts in zip(*map(unpack, piles), strict=True)] == [24 if large else 19] * 5
     assert all(sum(unpack(pile)) == Cards(pile).total for pile in piles)
 
-    drawn = [*first.tableau.played, *(position.dev for position in positions)]
+    drawn = [*first.board_state.played, *(position.dev for position in positions)]
     box = (20, 5, 3, 3, 3) if large else (14, 5, 2, 2, 2)
     in_deck = [whole - sum(counts) for whole, *counts in zip(box, *map(unpack, drawn), strict=True)]
     assert min(in_deck) >= 0
@@ -130,7 +132,7 @@ def check_purchases(view, pieces):
 
 
 def check_payout(before, after, pieces):
-    claims, bank = pieces.claims(after[0].clock.dice, before[0].robber), Cards(before[0].bank)
+    claims, bank = pieces.claims(after[0].counters.dice, before[0].robber), Cards(before[0].bank)
     for resource in RESOURCES:
         owed = [claim[resource] for claim in claims]
         if sum(owed) > bank[resource]:
@@ -140,8 +142,8 @@ def check_payout(before, after, pieces):
 
 
 def check_winner(game, positions):
-    position = positions[positions[0].clock.current]
-    has_target = position.tableau.points[position.seat] + DevCards(position.dev).victory_point >= 10
+    position = positions[positions[0].counters.current]
+    has_target = position.board_state.points[position.seat] + DevCards(position.dev).victory_point >= 10
     between_turns = not game.over and game.view(game.to_act).decision.kind == "build"
     assert game.winner == (position.seat if has_target and not between_turns else None)
 
@@ -153,11 +155,11 @@ def check_winner(game, positions):
 def test_every_move_keeps_the_invariants(seats, seed, player):
     game, chooser = Game(seats, seed, max_offers=int(seed == 0), max_turns=300), player(seed)
     after = [game.view(seat).position for seat in range(seats)]
-    pieces = Pieces(after[0].tableau)
+    pieces = Pieces(after[0].board_state)
     while not game.over:
         view = game.view(game.to_act)
         assert len(set(view.decision.options)) == len(view.decision.options) > 0
-        if view.decision.kind in ("turn", "build") and view.position.clock.rolled:
+        if view.decision.kind in ("turn", "build") and view.position.counters.rolled:
             check_purchases(view, pieces)
         answer = chooser.choose(view)
         game.apply(view.seat, answer)
@@ -165,7 +167,7 @@ def test_every_move_keeps_the_invariants(seats, seed, player):
         before, after = after, [game.view(seat).position for seat in range(seats)]
         if view.decision.options[answer].move == "roll":
             check_payout(before, after, pieces)
-        if after[0].tableau is not before[0].tableau:
-            pieces = check_tableau(after[0].tableau, before[0].tableau)
+        if after[0].board_state is not before[0].board_state:
+            pieces = check_tableau(after[0].board_state, before[0].board_state)
         check_cards(after)
         check_winner(game, after)

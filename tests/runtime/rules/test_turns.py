@@ -26,7 +26,7 @@ from catanbot_runtime.model.moves import (
     Roll,
     Settlement,
 )
-from catanbot_runtime.rng import SeededLuck, word_for
+from catanbot_runtime.rng import SeededChance, word_for
 from tests.support.games import (
     CITY,
     DEV_CARD,
@@ -70,14 +70,14 @@ class TestRule12Winning:
         table = Table.arranged(
             settlements={2: [3]}, roads={1: [UPPER[:9]], 2: [TOP[:6]], 0: [(29, 23)]}, hands={0: SETTLEMENT}, target=3
         )
-        assert table.play(Settlement(23)).tableau.points[2] == 3
+        assert table.play(Settlement(23)).board_state.points[2] == 3
         assert not table.play(EndTurn(), Roll()).game.over
         assert table.play(EndTurn()).game.winner == 2
-        assert not table.clock.rolled
+        assert not table.counters.rolled
 
     def test_points_lost_before_its_turn_do_not_win(self):
         table = Table.arranged(settlements={2: [2]}, roads={2: [TOP[:6]], 0: [(8, 4)]}, hands={0: SETTLEMENT}, target=3)
-        assert table.tableau.points[2] == 3
+        assert table.board_state.points[2] == 3
         assert table.play(Settlement(4)).pass_to(3).game.winner is None
 
 
@@ -128,7 +128,7 @@ class TestRule13Offers:
                 assert accepted.game.view(seat) == declined.game.view(seat)
             accepted.play(Decline())
             declined.play(Decline())
-        assert [accepted.game.view(seat).flow.accepted for seat in range(4)] == [(2,)] * 4
+        assert [accepted.game.view(seat).turn_state.accepted for seat in range(4)] == [(2,)] * 4
 
     def test_confirming_trades_with_that_seat_alone(self):
         table = self.trading().play(Offer({"wool": 2}, {"ore": 1}), Accept(), Decline(), Accept(), Confirm(2))
@@ -163,7 +163,7 @@ class TestRule13Offers:
         assert bool(table.pass_to(1).play(Roll()).options_of(Offer)) == bool(allowed)
 
     def test_the_default_is_two(self):
-        assert Game(seed=0).view(0).flow.max_offers == 2
+        assert Game(seed=0).view(0).turn_state.max_offers == 2
 
 
 class TestRule14SpecialBuilding:
@@ -172,10 +172,10 @@ class TestRule14SpecialBuilding:
         table = Table.arranged(seats, current=3).play(EndTurn())
         for seat in [*range(4, seats), 0, 1, 2]:
             assert (table.posed, table.options) == ((seat, "build"), [EndTurn()])
-            assert (table.clock.turn, table.clock.current) == (1, 3)
+            assert (table.counters.turn, table.counters.current) == (1, 3)
             table.play(EndTurn())
         assert (table.posed, table.options) == ((4, "turn"), [Roll()])
-        assert (table.clock.turn, table.clock.current) == (2, 4)
+        assert (table.counters.turn, table.counters.current) == (2, 4)
 
     @pytest.mark.parametrize("seats", [2, 3, 4])
     def test_smaller_tables_have_none(self, seats):
@@ -208,9 +208,9 @@ class TestRule15Limits:
     @pytest.mark.parametrize("seats", [2, 5])
     def test_a_game_still_going_after_max_turns_ends_unfinished(self, seats):
         game = random_game(seats, seed=1, max_turns=7)
-        clock = game.view(0).position.clock
+        counters = game.view(0).position.counters
         assert (game.over, game.winner) == (True, None)
-        assert clock.turn == sum(clock.rolls) == 7
+        assert counters.turn == sum(counters.rolls) == 7
 
     def test_the_last_turn_can_still_be_won(self):
         table = Table.arranged(settlements={0: [0, 1]}, hands={0: CITY}, target=3, max_turns=1)
@@ -218,18 +218,18 @@ class TestRule15Limits:
 
     def test_the_defaults(self):
         view = Game(seed=0).view(0)
-        assert (view.flow.max_turns, view.position.clock.target) == (1000, 10)
+        assert (view.turn_state.max_turns, view.position.counters.target) == (1000, 10)
 
 
 class TestRule16Seeds:
     @staticmethod
     def board_of(game):
-        return game.view(0).position.tableau.board
+        return game.view(0).position.board_state.board
 
     @staticmethod
     def rolls_by_turn(game, player):
-        clocks = (view.position.clock for view in decisions(game, player))
-        return {clock.turn: clock.dice for clock in clocks if clock.rolled}
+        all_counters = (view.position.counters for view in decisions(game, player))
+        return {counters.turn: counters.dice for counters in all_counters if counters.rolled}
 
     def test_zero_is_a_seed(self):
         first, second = (random_game(4, seed=0, max_turns=30) for _ in range(2))
@@ -247,13 +247,13 @@ class TestRule16Seeds:
     def test_dice_and_steals_do_not_disturb_the_deck(self):
         deck, hand = DevCards.of({"knight": 3, "monopoly": 3, "victory_point": 3}).packed, cards(ore=2, wool=2).packed
         for seed in range(20):
-            fresh, used = SeededLuck(seed), SeededLuck(seed)
+            fresh, used = SeededChance(seed), SeededChance(seed)
             used.roll(1)
             used.steal(hand, 0)
             assert used.draw(deck) == fresh.draw(deck)
 
     def test_dice_cards_and_steals_come_by_their_odds(self):
-        lucks, pile = [SeededLuck(seed) for seed in range(3600)], cards(lumber=1, wool=3).packed
+        lucks, pile = [SeededChance(seed) for seed in range(3600)], cards(lumber=1, wool=3).packed
         faces = Counter(lucks[0].roll(turn) for turn in range(3600))
         assert set(faces) == {(first, second) for first in range(1, 7) for second in range(1, 7)}
         assert all(65 < count < 135 for count in faces.values())

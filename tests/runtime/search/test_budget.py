@@ -6,7 +6,7 @@ from catanbot_runtime.model import moves
 from catanbot_runtime.model.turn_state import Decision
 from tests.support import conformance
 from tests.support.games import Table
-from tests.support.judging import YARDSTICK, deliberated, real_views
+from tests.support.judging import YARDSTICK, real_views, searched
 
 WITH_PARTS = conformance.bots()["decisions_first_builder"]
 HEAVY = "count(a in edges, b in edges) + count(a in corners, b in corners) + me.points"
@@ -16,10 +16,10 @@ def test_a_sweep_of_limits_gives_the_same_choices_every_time_and_is_never_passed
     reached = set()
     for view in real_views(3)[::9]:
         for text, depth in (YARDSTICK, 3), (WITH_PARTS, 1):
-            free, _ = deliberated(text, view, depth=depth, limit=150_000)
+            free, _ = searched(text, view, depth=depth, limit=150_000)
             for limit in 0, 900, 2_500, 7_000, 30_000, free.steps - 1, free.steps:
-                choice, _ = deliberated(text, view, depth=depth, limit=limit)
-                assert choice == deliberated(text, view, depth=depth, limit=limit, optimise=limit > 7_000)[0]
+                choice, _ = searched(text, view, depth=depth, limit=limit)
+                assert choice == searched(text, view, depth=depth, limit=limit, optimise=limit > 7_000)[0]
                 assert choice.steps <= limit
                 assert (choice.fallback is None) == (free.fallback is None and limit >= free.steps)
                 assert not (choice.fallback and isinstance(view.decision.options[choice.index], Offer))
@@ -31,7 +31,7 @@ def test_before_one_move_is_judged_the_house_plays_but_makes_no_offer():
     offers_withheld = 0
     for view in real_views(3):
         listed = tuple(option for option in view.decision.options if not isinstance(option, Offer))
-        choice, _ = deliberated(YARDSTICK, view, limit=249)
+        choice, _ = searched(YARDSTICK, view, limit=249)
         assert (choice.fallback, choice.steps, choice.depth) == ("house", 0, 0)
         assert choice.index == player("house").choose(replace(view, decision=Decision(view.decision.kind, listed)))
         offers_withheld += player("house").choose(view) >= len(listed)
@@ -41,8 +41,8 @@ def test_before_one_move_is_judged_the_house_plays_but_makes_no_offer():
 def test_in_the_first_look_it_plays_the_best_of_those_judged_in_the_games_order():
     view = Game(2, 0).view(0)
     text = "sum(c in corners where c.owner == me: spot(c))"
-    _, whole = deliberated(text, view)
-    choice, cut = deliberated(text, view, limit=8_000)
+    _, whole = searched(text, view)
+    choice, cut = searched(text, view, limit=8_000)
     assert choice.fallback == "partial"
     assert list(cut.ranks.items()) == list(whole.ranks.items())[: len(cut.ranks)]
     assert cut.ranks[choice.index] == max(cut.ranks.values()) < max(whole.ranks.values())
@@ -50,7 +50,7 @@ def test_in_the_first_look_it_plays_the_best_of_those_judged_in_the_games_order(
 
 def test_among_a_parts_choices_it_plays_the_best_of_those_judged():
     view = Table.arranged(2, devs={0: {"knight": 1}}).play(moves.Knight()).view
-    choice, _ = deliberated("1; robber: hex.number", view, limit=3 * (2 * 251 + 1))
+    choice, _ = searched("1; robber: hex.number", view, limit=3 * (2 * 251 + 1))
     assert (view.decision.options[choice.index], choice.fallback) == (moves.Robber(0, None), "partial")
 
 
@@ -58,9 +58,9 @@ def test_among_a_parts_choices_it_plays_the_best_of_those_judged():
 def test_in_a_deeper_look_it_plays_the_last_look_it_finished(depth):
     checked = 0
     for view in real_views(3)[::5]:
-        shallow, _ = deliberated(YARDSTICK + "; offer: 0", view, depth=depth - 1)
-        _, deliberation = deliberated(YARDSTICK, view, depth=depth - 1)
-        choice, _ = deliberated(YARDSTICK, view, depth=depth, limit=deliberation.scorer.steps)
+        shallow, _ = searched(YARDSTICK + "; offer: 0", view, depth=depth - 1)
+        _, search = searched(YARDSTICK, view, depth=depth - 1)
+        choice, _ = searched(YARDSTICK, view, depth=depth, limit=search.evaluator.steps)
         if choice.fallback == "shallower":
             assert (choice.index, choice.depth) == (shallow.index, depth - 1)
             checked += 1

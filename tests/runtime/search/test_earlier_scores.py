@@ -7,8 +7,8 @@ import pytest
 
 from catanbot import Bot, compile_bot, player
 from catanbot_runtime.model import moves
-from catanbot_runtime.search.evaluator import NO_SCORES, STEP_LIMIT
-from catanbot_runtime.search.root import Deliberation
+from catanbot_runtime.search.evaluator import EMPTY_CACHE, STEP_LIMIT
+from catanbot_runtime.search.root import RootSearch
 from tests.support.games import Table, cards
 from tests.support.judging import YARDSTICK, real_views
 
@@ -16,9 +16,9 @@ IMPATIENT = "if(game.offers, me.hand.ore - me.hand.wool, me.hand.wool) + game.of
 
 
 def decided(formula, view, earlier, *, depth=1, limit=STEP_LIMIT):
-    deliberation = Deliberation(formula, view, seed=0, limit=limit, earlier=earlier)
-    choice = deliberation.choose(depth, player("house"))
-    return (choice, deliberation.ranks, deliberation.offer_ranks), deliberation.scorer.scores
+    search = RootSearch(formula, view, seed=0, limit=limit, earlier=earlier)
+    choice = search.choose(depth, player("house"))
+    return (choice, search.ranks, search.offer_ranks), search.evaluator.scores
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def decided(formula, view, earlier, *, depth=1, limit=STEP_LIMIT):
 def test_values_steps_and_choices_are_those_of_a_fresh_decision(text, settings):
     formula, latest = compile_bot(text)._formula, {}
     for view in real_views(4):
-        found, latest[view.seat] = decided(formula, view, latest.get(view.seat, NO_SCORES), **settings)
+        found, latest[view.seat] = decided(formula, view, latest.get(view.seat, EMPTY_CACHE), **settings)
         assert found == decided(formula, view, None, **settings)[0]
 
 
@@ -47,7 +47,7 @@ def around_a_refused_offer():
 def test_the_seats_own_score_is_not_worked_out_again(views):
     (before, after), formula, scored = views(), compile_bot(YARDSTICK)._formula, []
     counting = replace(formula, score=lambda position, seat: scored.append(seat) or formula.score(position, seat))
-    _, earlier = decided(counting, before, NO_SCORES)
+    _, earlier = decided(counting, before, EMPTY_CACHE)
     assert 0 in scored
     scored.clear()
     decided(counting, after, earlier)

@@ -39,7 +39,7 @@ def test_games_that_differ_only_in_secrets_give_equal_views_and_choices(seats, d
     for game in real_choices(seats)[:: 4 * depth]:
         view = game.view(game.to_act)
         twin = view.deal(game.ply)
-        twin._posed = None  # so that its view is made from its own secrets
+        twin._cached_view = None  # so that its view is made from its own secrets
         differing += secrets_of(twin) != secrets_of(game)
         assert twin.view(view.seat) == view
         assert bot.decide(twin.view(view.seat)) == bot.decide(view) == bot.decide(View.from_json(view.to_json()))

@@ -11,7 +11,7 @@ from tests.support.games import Table, decisions
 
 
 def without_counts(position):
-    return position.hand, position.dev, position.tableau, position.bank, sum(position.rival_cards)
+    return position.hand, position.dev, position.board_state, position.bank, sum(position.rival_cards)
 
 
 @pytest.mark.parametrize("seats", [2, 3, 4, 5, 6])

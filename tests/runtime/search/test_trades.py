@@ -3,7 +3,7 @@ import pytest
 from catanbot import Bot, Offer
 from catanbot_runtime.model import moves
 from tests.support.games import Table
-from tests.support.judging import chosen, deliberated, values
+from tests.support.judging import chosen, searched, values
 
 WOOL_FOR_ORE = Offer({"wool": 1}, {"ore": 1})
 ONE_ORE_SHORT = {"grain": 2, "ore": 2, "wool": 1}
@@ -109,5 +109,5 @@ def test_rivals_are_scored_again_only_where_they_differ():
 
 def test_a_formula_that_reads_the_deciders_hand_for_rivals_sees_the_trade():
     view = Table.arranged(2, hands={0: {"wool": 1}, 1: {"ore": 1}}).view
-    _, deliberation = deliberated("-sum(s in rivals: s.hand.ore)", view)
-    assert deliberation.offer_ranks[view.decision.options.index(WOOL_FOR_ORE)][0] == 1
+    _, search = searched("-sum(s in rivals: s.hand.ore)", view)
+    assert search.offer_ranks[view.decision.options.index(WOOL_FOR_ORE)][0] == 1

@@ -15,7 +15,7 @@ import msgspec
 from catanbot.hosting.server.schemas import Status
 from catanbot.hosting.server.setup import Setup
 from catanbot.players.agents.forfeit import Forfeit
-from catanbot.support.files import BadFile, blamed_on
+from catanbot.support.files import BadFile, as_bad_file
 from catanbot.support.sqlite import FileFormat
 from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.model.cards import Cards
@@ -117,7 +117,7 @@ def _connect(path: Path, *, patience: float) -> closing[sqlite3.Connection]:
 
 @contextmanager
 def _errors_blamed_on(path: Path) -> Iterator[None]:
-    with blamed_on(path):
+    with as_bad_file(path):
         try:
             yield
         except sqlite3.DatabaseError as error:

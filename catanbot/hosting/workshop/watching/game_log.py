@@ -52,7 +52,7 @@ def standing(view: View, sitting: Sitting) -> str:
         return "The game was left unfinished here."
     if view.to_act == sitting.viewer:
         return "Your move."
-    task = "roll" if view.flow.phase == "turn" and not view.rolled else _AWAITED[view.flow.phase]
+    task = "roll" if view.turn_state.phase == "turn" and not view.rolled else _AWAITED[view.turn_state.phase]
     return f"{sitting.subject(view.to_act)} to {task}."
 
 

@@ -49,8 +49,8 @@ class Reel:
 
 
 def award_holders(view: View) -> dict[str, int | None]:
-    tableau = view.position.tableau
-    return {"longest road": tableau.longest_road, "largest army": tableau.largest_army}
+    board_state = view.position.board_state
+    return {"longest road": board_state.longest_road, "largest army": board_state.largest_army}
 
 
 def _play(game: Game, move: Option) -> None:

@@ -8,7 +8,7 @@ from catanbot_compiler.diagnostics.errors import MOST_RENDERED, BotError, Refusa
 from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.language.prices import MAX_STEPS
 from catanbot_compiler.lints.lints import Caution, cautions
-from catanbot_compiler.pipeline import analyse, analyse_however_slow
+from catanbot_compiler.pipeline import analyse, analyse_unbounded
 from catanbot_compiler.syntax.source import normalise
 
 _LARGEST_EXACT_IN_A_PAGE = 2**53
@@ -45,7 +45,7 @@ def check(text: str) -> Checked:
 
 def _costs_beyond_the_limit(text: str) -> tuple[PartCosts, ...]:
     """A bot that is too slow is the one whose author most needs them."""
-    analysis = analyse_however_slow(text)
+    analysis = analyse_unbounded(text)
     return costs_by_part(analysis) if analysis.max_steps <= _LARGEST_EXACT_IN_A_PAGE else ()
 
 

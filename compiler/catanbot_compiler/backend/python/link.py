@@ -37,12 +37,12 @@ class Formula:
     source: str
     score: Entry
     parts: Mapping[str, Entry]
-    rival_sight: Callable[[Position], Hashable]
+    rival_cache_key: Callable[[Position], Hashable]
     reads_other_hands: bool
     reads_offers: bool
     memos: Sequence[Memo]
 
-    def forget(self) -> None:
+    def clear_caches(self) -> None:
         """Give back the memory of the memos. No result changes."""
         for memo in self.memos:
             memo.cache_clear()
@@ -61,9 +61,9 @@ def translate(program: typed_ast.Program, text: str, *, optimised: bool) -> Obje
 
 def link(code: ObjectCode) -> Formula:
     closures, memos = _closures(code.bytecode)
-    rival_sight = closures.pop(RIVAL_SIGHT, _whole_position)
+    rival_cache_key = closures.pop(RIVAL_SIGHT, _whole_position)
     score = closures.pop("score")
-    return Formula(code.source, score, closures, rival_sight, code.reads_other_hands, code.reads_offers, memos)
+    return Formula(code.source, score, closures, rival_cache_key, code.reads_other_hands, code.reads_offers, memos)
 
 
 def _whole_position(position: Position) -> Position:

@@ -5,14 +5,14 @@ from msgspec.structs import replace
 
 import catanbot
 from catanbot.game_loop import play_game
-from catanbot_runtime.rng import derive
+from catanbot_runtime.rng import derive_seed
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, eventually, refusal, served
 
 
 def test_a_table_of_bots_plays_the_game_that_they_play_in_process(api):
     uploaded = {"kind": "bot", "hash": api.upload(SMALL_BOT), "depth": 2, "label": "<b>mine</b>"}
     table = api.table(uploaded, HOUSE, {"kind": "policy", "name": "starter"}, seed="5", target=5)
-    seeds = [derive(5, "player", seat) for seat in range(3)]
+    seeds = [derive_seed(5, "player", seat) for seat in range(3)]
     players = [catanbot.Bot(SMALL_BOT, seeds[0], depth=2), *map(catanbot.player, ("house", "starter"), seeds[1:])]
     game = catanbot.Game(3, 5, target=5)
     play_game(game, players)

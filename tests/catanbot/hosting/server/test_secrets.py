@@ -120,7 +120,7 @@ def test_every_hosted_answer_waits_for_its_pacer(api, monkeypatch):
     monkeypatch.setattr(Pacer, "seconds_to_show", lambda _, view, took: paced.append(view) or 0)
     table = api.table(OPEN, HOUSE, max_turns=10)
     table.play_out(0)
-    mine = [view for view in paced if view.position.tableau.board is table.view(0).position.tableau.board]
+    mine = [view for view in paced if view.position.board_state.board is table.view(0).position.board_state.board]
     assert [view.ply for view in mine] == [event["ply"] for event in table.read("log")["events"] if event["seat"] == 1]
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from catanbot import Game, Offer, Record
-from catanbot_runtime.rng import derive
+from catanbot_runtime.rng import derive_seed
 from tests.catanbot.players.agents.commands import family, living, ours, python, scripted, wait_until
 from tests.support.cli import run, run_json, start
 
@@ -54,8 +54,8 @@ def test_an_agent_gets_only_a_hash_of_the_seed(tmp_path):
     heard = tmp_path / "heard"
     spy = f'spy=sh -c \'tee "$0" | "$@"\' {heard} {scripted("send(ply=ply, index=0)")}'
     run("play", "spy", "house", "--agent", spy, "--seed", 123456789, "--max-turns", 2)
-    game_seed = derive(123456789, "game", 0)
-    assert json.loads(heard.read_text().splitlines()[1])["seed"] == str(derive(game_seed, "player", 0))
+    game_seed = derive_seed(123456789, "game", 0)
+    assert json.loads(heard.read_text().splitlines()[1])["seed"] == str(derive_seed(game_seed, "player", 0))
     assert not re.search(f"123456789|{game_seed}", heard.read_text())
 
 

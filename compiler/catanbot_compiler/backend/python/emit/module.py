@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from catanbot_compiler.backend.python.emit.body import BodyWriter, Signature
 from catanbot_compiler.backend.python.emit.code import Block, Namer, indented
-from catanbot_compiler.ir.inputs import ME, TABLEAU, Changes, Input, changes, origins
+from catanbot_compiler.ir.inputs import BOARD_STATE, ME, Changes, Input, changes, origins
 from catanbot_compiler.ir.nodes import Call, Function, Node, Table, Var, descendants, in_call_order, uncharged
 from catanbot_runtime.model.position import LARGEST_VALUE
 
@@ -60,7 +60,7 @@ def _inputs(reads: Iterable[Var]) -> list[Input]:
 
 def _ordered_reads(function: Function, signatures: Mapping[Function, Signature]) -> tuple[Var, ...]:
     """In order of first use, since a set's order would make the source differ from run to run."""
-    order: dict[Var, None] = dict.fromkeys((TABLEAU, ME) if function.opens else ())
+    order: dict[Var, None] = dict.fromkeys((BOARD_STATE, ME) if function.opens else ())
     for node in descendants(function.body):
         if isinstance(node, Var):
             order[node] = None
@@ -103,9 +103,9 @@ def _results(body: Node, writer: BodyWriter, block: Block) -> str:
 def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
     writer, block, reads = BodyWriter(signatures), Block(), function.reads
     parameters = ["position", "me", *map(writer.declare, function.parameters)]
-    if TABLEAU in reads or any(map(origins, reads)):
-        _read([TABLEAU], writer, block)
-    _read(_inputs(reads - {TABLEAU}), writer, block)
+    if BOARD_STATE in reads or any(map(origins, reads)):
+        _read([BOARD_STATE], writer, block)
+    _read(_inputs(reads - {BOARD_STATE}), writer, block)
     values = [_safe(writer.atom(result, block, "result").text) for result in writer.results(function.body, block)]
     results = ", ".join([*values, _step_count(function.body, block)])
     return _definition(function.hint, parameters, function.note, block, results)

@@ -7,14 +7,14 @@ from tests.catanbot.hosting.workshop.browser.using import button, downloaded, ed
 
 def test_a_mistake_is_marked_at_its_character_and_fixed_from_the_keyboard(page):
     write(page, "# 🎲🎲 dice\n100 * victory_pionts")
-    remark = page.locator(".remark")
-    expect(remark).to_contain_text("Line 2, column 7")
-    expect(remark).to_contain_text("Did you mean victory_points?")
+    print_status = page.locator(".remark")
+    expect(print_status).to_contain_text("Line 2, column 7")
+    expect(print_status).to_contain_text("Did you mean victory_points?")
     mark = page.locator(".backdrop .mistake")
     expect(mark).to_have_text("v")
     expect(page.locator(".backdrop .mistake + span")).to_have_text("ictory_pionts")
 
-    remark.press("Enter")
+    print_status.press("Enter")
     assert editor(page).evaluate("box => box.value.slice(box.selectionStart)") == "victory_pionts"
     page.keyboard.press("Shift+End")
     page.keyboard.type("victory_p")
