@@ -10,7 +10,7 @@ from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.lower.program import lower_pieces
 from catanbot_compiler.pipeline import Analysis
 from catanbot_compiler.syntax.source import without_blanks
-from catanbot_runtime.model.position import Position
+from catanbot_runtime.abi import Position
 
 
 class Piece(NamedTuple):

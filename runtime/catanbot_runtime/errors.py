@@ -19,3 +19,8 @@ class FormatError(ValueError):
 def _shortened(message: str) -> str:
     kept = _LONGEST_MESSAGE // 2 - len("...")
     return message if len(message) <= _LONGEST_MESSAGE else f"{message[:kept]}...{message[-kept:]}"
+
+
+def require(holds: object, field: str, complaint: str) -> None:
+    if not holds:
+        raise FormatError(f"{field}: {complaint}")

@@ -4,9 +4,7 @@ import secrets
 from collections.abc import Iterable
 from hashlib import sha256
 from random import Random
-from typing import Protocol, TypeVar
-
-from catanbot_runtime.model.packing import TOTAL, kind_at
+from typing import TypeVar
 
 T = TypeVar("T")
 
@@ -46,33 +44,3 @@ class Shuffler:
             other = self.below(last + 1)
             order[last], order[other] = order[other], order[last]
         return order
-
-
-class ChanceSource(Protocol):
-    """Where a game's chance outcomes come from: a seed, or a record that is being replayed."""
-
-    def roll(self, turn: int) -> tuple[int, int]: ...
-
-    def draw(self, deck: int) -> int:
-        """The kind of the top card of a packed deck."""
-
-    def steal(self, hand: int, earlier_steals: int) -> int:
-        """The resource taken from a packed hand."""
-
-
-class SeededChance:
-    """Each stream is a function of how far along it is, so a copied game needs no generator state."""
-
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
-
-    def roll(self, turn: int) -> tuple[int, int]:
-        first, second = divmod(derive_seed(self._seed, "dice", turn) % 36, 6)
-        return first + 1, second + 1
-
-    def draw(self, deck: int) -> int:
-        size = deck & TOTAL
-        return kind_at(deck, derive_seed(self._seed, "deck", size) % size)
-
-    def steal(self, hand: int, earlier_steals: int) -> int:
-        return kind_at(hand, derive_seed(self._seed, "steal", earlier_steals) % (hand & TOTAL))

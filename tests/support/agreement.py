@@ -5,8 +5,8 @@ from functools import cache
 
 from catanbot import Game, compile_bot, player
 from catanbot_compiler.pipeline import analyse
+from catanbot_runtime.abi import NOBODY, PURCHASES
 from catanbot_runtime.model.cards import RESOURCE_INDEX, Cards
-from catanbot_runtime.model.position import NOBODY, PURCHASES
 from tests.support import reference
 from tests.support.games import decisions
 from tests.support.random_bots import random_values

@@ -10,7 +10,7 @@ from catanbot_runtime.model import moves
 from catanbot_runtime.model.board import make_board, shuffled_board
 from catanbot_runtime.model.cards import DEV_CARDS, NO_RESOURCE, RESOURCE_INDEX, Cards, DevCards
 from catanbot_runtime.model.geometry import LARGE, STANDARD
-from catanbot_runtime.rng import SeededChance
+from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.state import State
 
 

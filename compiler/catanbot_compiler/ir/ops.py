@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeGuard
 
 from catanbot_compiler.ir.nodes import Node, Op, Shape
-from catanbot_runtime.model.position import NOBODY, TOTAL
+from catanbot_runtime.abi import NOBODY, TOTAL
 
 FLOAT, FLAG = Shape.FLOAT, Shape.FLAG
 

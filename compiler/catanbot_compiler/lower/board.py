@@ -8,7 +8,7 @@ from catanbot_compiler.ir.inputs import BOARD, LAYOUT, ME, Input, mine
 from catanbot_compiler.ir.nodes import Const, Node, Shape
 from catanbot_compiler.ir.ops import Listing, Operator
 from catanbot_compiler.language.kinds import Kind
-from catanbot_runtime.model.position import (
+from catanbot_runtime.abi import (
     CITIES,
     DEV_CARDS,
     DICE_TOTALS,

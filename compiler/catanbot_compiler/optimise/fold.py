@@ -13,7 +13,7 @@ from catanbot_compiler.ir import inputs
 from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir.inputs import ME, mine
 from catanbot_compiler.ir.nodes import Chain, Const, If, Logic, Node, Op, Shape, Var, charged, is_atom, uncharged
-from catanbot_runtime.model.position import NOBODY
+from catanbot_runtime.abi import NOBODY
 
 _CHAIN_OPERATORS: dict[str, Callable[[float, float], float]] = {
     "+": operator.add,

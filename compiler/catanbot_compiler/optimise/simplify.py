@@ -28,7 +28,7 @@ from catanbot_compiler.ir.nodes import (
     uncharged,
 )
 from catanbot_compiler.optimise.fold import fold
-from catanbot_runtime.model.position import RESOURCES
+from catanbot_runtime.abi import RESOURCES
 
 # A short bot can describe an enormous inlined one, so copying has caps, in nodes.
 _LARGEST_COPY = 120

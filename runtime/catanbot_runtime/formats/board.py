@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from catanbot_runtime.formats.codec import Natural, Schema, require
+from catanbot_runtime.errors import require
+from catanbot_runtime.formats.codec import Natural, Schema
 from catanbot_runtime.model.board import DICE_TOTALS, Board, make_board
 from catanbot_runtime.model.cards import NO_RESOURCE, RESOURCE_INDEX, Resource, resource_name
 from catanbot_runtime.model.geometry import LARGE, layout_for

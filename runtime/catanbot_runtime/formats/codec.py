@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
-from catanbot_runtime.errors import FormatError
+from catanbot_runtime.errors import FormatError, require
 from catanbot_runtime.formats.json_text import decoded, repeated_field, syntax_fault, with_plain_blanks
 from catanbot_runtime.model.cards import Counts
 from catanbot_runtime.model.ruleset import LARGEST_NUMBER, LOWEST_TARGET
@@ -30,11 +30,6 @@ class _Header(Struct):
     format: Positive | UnsetType = UNSET
     seat: Raw = Raw()
     moves: list[Raw] | UnsetType = UNSET
-
-
-def require(holds: object, field: str, complaint: str) -> None:
-    if not holds:
-        raise FormatError(f"{field}: {complaint}")
 
 
 def encode(value: object) -> str:

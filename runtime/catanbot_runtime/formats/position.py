@@ -8,9 +8,9 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import astuple
 
-from catanbot_runtime.errors import FormatError
+from catanbot_runtime.errors import FormatError, require
 from catanbot_runtime.formats.board import BoardForm, read_board, write_board
-from catanbot_runtime.formats.codec import Natural, Schema, Target, require
+from catanbot_runtime.formats.codec import Natural, Schema, Target
 from catanbot_runtime.model.board import DICE_TOTALS, Board
 from catanbot_runtime.model.board_state import (
     SHORTEST_LONGEST_ROAD,
@@ -22,9 +22,8 @@ from catanbot_runtime.model.board_state import (
 from catanbot_runtime.model.cards import DEV_CARDS, KNIGHT, MOST_OF_A_KIND, RESOURCES
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS, Layout, indices
 from catanbot_runtime.model.packing import TOTAL, count_of, pack, unpack
-from catanbot_runtime.model.position import Position, TurnCounters
+from catanbot_runtime.model.position import Position, TurnCounters, dev_size, hand_size
 from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS, SUPPLIES
-from catanbot_runtime.model.view_data import dev_size, hand_size
 
 VIEW_FORMAT = 1
 

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from catanbot_runtime.errors import require
 from catanbot_runtime.formats.board import BoardForm, read_board, write_board
-from catanbot_runtime.formats.codec import Natural, Positive, Schema, Target, decode, encode, require
+from catanbot_runtime.formats.codec import Natural, Positive, Schema, Target, decode, encode
 from catanbot_runtime.model.board import Board
 from catanbot_runtime.model.cards import NO_RESOURCE, DevCard, Resource
 from catanbot_runtime.model.events import Event

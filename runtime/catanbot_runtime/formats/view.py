@@ -7,7 +7,8 @@ from typing import Annotated, TypeVar
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import asdict, replace
 
-from catanbot_runtime.formats.codec import Natural, Positive, Schema, decode, encode, require
+from catanbot_runtime.errors import require
+from catanbot_runtime.formats.codec import Natural, Positive, Schema, decode, encode
 from catanbot_runtime.formats.position import (
     VIEW_FORMAT,
     DevCardsForm,
@@ -30,7 +31,8 @@ from catanbot_runtime.model.turn_state import (
     Phase,
     TurnState,
 )
-from catanbot_runtime.model.view_data import ViewData, victory_cards_by_result
+from catanbot_runtime.model.view_data import ViewData
+from catanbot_runtime.rules.hidden_cards import victory_cards_by_result
 from catanbot_runtime.rules.movegen import legal_options
 from catanbot_runtime.rules.validate import check_turn_state, first_to_discard, in_opening, roadless_settlements
 

@@ -13,10 +13,16 @@ from catanbot_runtime.model.events import Event, Played, feed, full_event
 from catanbot_runtime.model.geometry import layout_for
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.model.ruleset import check_settings
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET, Decision
-from catanbot_runtime.model.view_data import status_text
-from catanbot_runtime.rng import SeededChance, checked_seed, secret_seed
+from catanbot_runtime.model.turn_state import (
+    DEFAULT_MAX_OFFERS,
+    DEFAULT_MAX_TURNS,
+    DEFAULT_TARGET,
+    Decision,
+    status_text,
+)
+from catanbot_runtime.rng import checked_seed, secret_seed
 from catanbot_runtime.rules.apply import RULES
+from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.movegen import legal_options, offer_fault
 from catanbot_runtime.rules.state import State
 

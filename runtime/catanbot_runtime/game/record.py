@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import asdict, astuple
 
-from catanbot_runtime.errors import FormatError, IllegalMove
-from catanbot_runtime.formats.codec import encode, require
+from catanbot_runtime.errors import FormatError, IllegalMove, require
+from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.formats.record import RecordData, Result, Settings, read_record, write_record
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model.cards import VICTORY_POINT
@@ -15,8 +15,8 @@ from catanbot_runtime.model.events import Event, full_event
 from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.model.packing import count_of
 from catanbot_runtime.model.supply import SUPPLIES
-from catanbot_runtime.rng import SeededChance, checked_seed, secret_seed
-from catanbot_runtime.rules.chance import ReplayedChance
+from catanbot_runtime.rng import checked_seed, secret_seed
+from catanbot_runtime.rules.chance import ReplayedChance, SeededChance
 from catanbot_runtime.rules.state import State
 
 

@@ -7,11 +7,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import astuple
 
 from catanbot_runtime.formats.view import read_view, write_view
-from catanbot_runtime.model import view_items
-from catanbot_runtime.model.board import DICE_TOTALS
-from catanbot_runtime.model.cards import Cards, DevCards
-from catanbot_runtime.model.moves import Offer
-from catanbot_runtime.model.view_data import ViewData, status_text
+from catanbot_runtime.model.turn_state import status_text
+from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.rng import checked_seed
 from catanbot_runtime.rules.determinise import sample_state
 
@@ -35,7 +32,7 @@ class View(ViewData, frozen=True, gc=False):
 
     def to_svg(self, numbers: bool = False) -> str:
         """A picture of the board and the seats. `numbers` labels every hex, corner and edge."""
-        # The picture is drawn from a view, and play itself never needs it.
+        # Imported here, because playing a game never needs the XML library.
         from catanbot_runtime.render import draw
 
         return draw(self, numbers=numbers)
@@ -51,145 +48,6 @@ class View(ViewData, frozen=True, gc=False):
 
         state = sample_state(self, checked_seed(seed))
         return catanbot_runtime.game.game.Game._from_state(state, cached_view=None if self.decision is None else self)
-
-    @property
-    def seat(self) -> int:
-        """Whose view this is."""
-        return self.position.seat
-
-    @property
-    def hand(self) -> Cards:
-        """This seat's resource cards."""
-        return Cards(self.position.hand)
-
-    @property
-    def dev(self) -> DevCards:
-        """This seat's unplayed development cards."""
-        return DevCards(self.position.dev)
-
-    @property
-    def new_dev(self) -> DevCards:
-        """Those of `dev` that were bought this turn."""
-        return DevCards(self.packed_new_dev)
-
-    @property
-    def bank(self) -> Cards:
-        return Cards(self.position.bank)
-
-    @property
-    def deck(self) -> int:
-        """How many development cards are left to buy."""
-        return self.position.deck
-
-    @property
-    def robber(self) -> int:
-        """The robber's hex."""
-        return self.position.robber
-
-    @property
-    def turn(self) -> int:
-        """0 in the opening; after it, each seat's turn counts one."""
-        return self.position.counters.turn
-
-    @property
-    def current(self) -> int:
-        """The seat whose turn it is."""
-        return self.position.counters.current
-
-    @property
-    def to_act(self) -> int:
-        """The seat that decides next."""
-        return self.turn_state.to_act
-
-    @property
-    def rolled(self) -> bool:
-        """Whether this turn's dice have been rolled."""
-        return self.position.counters.rolled
-
-    @property
-    def dice(self) -> int:
-        """The latest total, or 0 before the first roll of the game."""
-        return self.position.counters.dice
-
-    @property
-    def rolls(self) -> dict[int, int]:
-        """How often each total from 2 to 12 has come up."""
-        return dict(zip(DICE_TOTALS, self.position.counters.rolls, strict=True))
-
-    @property
-    def card_played(self) -> bool:
-        """Whether a development card has been played this turn."""
-        return self.turn_state.card_played
-
-    @property
-    def free_roads(self) -> int:
-        """How many roads are still to be placed for road building."""
-        return self.turn_state.free_roads
-
-    @property
-    def discards_left(self) -> tuple[int, ...]:
-        """How many cards each seat has still to throw away."""
-        return self.turn_state.discards_left
-
-    @property
-    def offer(self) -> Offer | None:
-        """The offer on the table, as `current` made it."""
-        return self.turn_state.offer
-
-    @property
-    def accepted(self) -> tuple[int, ...]:
-        """The seats that accepted it. Empty until every rival has answered."""
-        return self.turn_state.accepted
-
-    @property
-    def offers_made(self) -> tuple[Offer, ...]:
-        """This turn's offers so far."""
-        return self.turn_state.offers_made
-
-    @property
-    def target(self) -> int:
-        """The points that win."""
-        return self.position.counters.target
-
-    @property
-    def max_offers(self) -> int:
-        return self.turn_state.max_offers
-
-    @property
-    def max_turns(self) -> int:
-        return self.turn_state.max_turns
-
-    @property
-    def over(self) -> bool:
-        return self.turn_state.phase == "over"
-
-    @property
-    def winner(self) -> int | None:
-        return self.turn_state.winner
-
-    @property
-    def seats(self) -> tuple[view_items.Seat, ...]:
-        return view_items.seats_of(self.position)
-
-    @property
-    def me(self) -> view_items.Seat:
-        return self.seats[self.seat]
-
-    @property
-    def hexes(self) -> tuple[view_items.Hex, ...]:
-        return view_items.hexes_of(self.position.board_state.board, self.robber)
-
-    @property
-    def corners(self) -> tuple[view_items.Corner, ...]:
-        return view_items.corners_of(self.position.board_state, self.seat)
-
-    @property
-    def edges(self) -> tuple[view_items.Edge, ...]:
-        return view_items.edges_of(self.position.board_state, self.seat)
-
-    @property
-    def harbours(self) -> tuple[view_items.Harbour, ...]:
-        return view_items.harbours_of(self.position.board_state.board)
 
     def __repr__(self) -> str:
         status = status_text(self.turn_state)

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+import msgspec
 from msgspec import Struct
 
-from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES, DevCard, Resource
 from catanbot_runtime.model.moves import Option
-from catanbot_runtime.rules.apply import Outcome
 
+Outcome = tuple[int, int] | int | None  # the two dice, or the index of the card that was bought or stolen
 Played = tuple[int, Option, Outcome]  # as a game keeps it: the seat, its move and what the rule returned
 
 
@@ -22,7 +22,7 @@ class Event(Struct, frozen=True, gc=False):
     outcome: tuple[int, int] | Resource | DevCard | None
 
     def to_json(self) -> str:
-        return encode(self)
+        return msgspec.json.encode(self, enc_hook=dict).decode()
 
     def __str__(self) -> str:
         told = f"seat {self.seat}: {self.move}"

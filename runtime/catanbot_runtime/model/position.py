@@ -5,32 +5,11 @@ Generated code reads these fields directly. This module also names the encodings
 
 from msgspec import Struct
 
-from catanbot_runtime.model.board import DICE_TOTALS, PIPS
-from catanbot_runtime.model.board_state import NOBODY, BoardState
-from catanbot_runtime.model.cards import DEV_CARDS, NO_RESOURCE, RESOURCES, VICTORY_POINT
-from catanbot_runtime.model.packing import SHIFTS, TOTAL, count_of
-from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS, SUPPLIES
-
-__all__ = [
-    "CITIES",
-    "DEV_CARDS",
-    "DICE_TOTALS",
-    "LARGEST_VALUE",
-    "NOBODY",
-    "NO_RESOURCE",
-    "PIPS",
-    "PURCHASES",
-    "RESOURCES",
-    "ROADS",
-    "SETTLEMENTS",
-    "SHIFTS",
-    "TOTAL",
-    "TurnCounters",
-    "Position",
-]
-
-LARGEST_VALUE = 1e100  # of a score or a part, either side of zero
-PURCHASES = ("road", "settlement", "city", "dev")  # the bits of a trade's `pays`
+from catanbot_runtime.model.board import DICE_TOTALS
+from catanbot_runtime.model.board_state import BoardState
+from catanbot_runtime.model.cards import VICTORY_POINT
+from catanbot_runtime.model.packing import TOTAL, count_of
+from catanbot_runtime.model.supply import SUPPLIES
 
 
 class TurnCounters(Struct, frozen=True, cache_hash=True, gc=False):
@@ -75,3 +54,11 @@ class Position(Struct, frozen=True, cache_hash=True, gc=False):
     def unseen_dev_cards(self) -> int:
         """The development cards in the deck and in rivals' hands."""
         return SUPPLIES[self.board_state.board.layout].deck - sum(self.board_state.played) - self.dev
+
+
+def hand_size(position: Position, seat: int) -> int:
+    return position.hand & TOTAL if seat == position.seat else position.rival_cards[seat]
+
+
+def dev_size(position: Position, seat: int) -> int:
+    return position.dev & TOTAL if seat == position.seat else position.rival_dev_cards[seat]

@@ -44,3 +44,9 @@ def next_opening_seat(placed: int, seats: int) -> int | None:
     if placed == 2 * seats:
         return None
     return placed if placed < seats else 2 * seats - 1 - placed
+
+
+def status_text(turn_state: TurnState) -> str:
+    if turn_state.phase != "over":
+        return f"seat {turn_state.to_act} to act"
+    return "ended unfinished" if turn_state.winner is None else f"won by seat {turn_state.winner}"

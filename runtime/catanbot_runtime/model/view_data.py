@@ -2,11 +2,12 @@
 
 from msgspec import Struct
 
-from catanbot_runtime.model.board_state import AWARD_POINTS
-from catanbot_runtime.model.cards import VICTORY_POINT
-from catanbot_runtime.model.packing import TOTAL, count_of
+from catanbot_runtime.model import view_items
+from catanbot_runtime.model.board import DICE_TOTALS
+from catanbot_runtime.model.cards import Cards, DevCards
+from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.model.position import Position
-from catanbot_runtime.model.turn_state import SPECIAL_BUILDING_SEATS, Decision, TurnState
+from catanbot_runtime.model.turn_state import Decision, TurnState
 
 
 class ViewData(Struct, frozen=True, gc=False):
@@ -16,50 +17,141 @@ class ViewData(Struct, frozen=True, gc=False):
     ply: int
     decision: Decision | None
 
+    @property
+    def seat(self) -> int:
+        """Whose view this is."""
+        return self.position.seat
 
-def status_text(turn_state: TurnState) -> str:
-    if turn_state.phase != "over":
-        return f"seat {turn_state.to_act} to act"
-    return "ended unfinished" if turn_state.winner is None else f"won by seat {turn_state.winner}"
+    @property
+    def hand(self) -> Cards:
+        """This seat's resource cards."""
+        return Cards(self.position.hand)
 
+    @property
+    def dev(self) -> DevCards:
+        """This seat's unplayed development cards."""
+        return DevCards(self.position.dev)
 
-def hand_size(position: Position, seat: int) -> int:
-    return position.hand & TOTAL if seat == position.seat else position.rival_cards[seat]
+    @property
+    def new_dev(self) -> DevCards:
+        """Those of `dev` that were bought this turn."""
+        return DevCards(self.packed_new_dev)
 
+    @property
+    def bank(self) -> Cards:
+        return Cards(self.position.bank)
 
-def dev_size(position: Position, seat: int) -> int:
-    return position.dev & TOTAL if seat == position.seat else position.rival_dev_cards[seat]
+    @property
+    def deck(self) -> int:
+        """How many development cards are left to buy."""
+        return self.position.deck
 
+    @property
+    def robber(self) -> int:
+        """The robber's hex."""
+        return self.position.robber
 
-def known_cards(position: Position, turn_state: TurnState) -> dict[int, int]:
-    """The packed cards that the offer on the table shows each seat to hold."""
-    if turn_state.offer is None:
-        return {}
-    return {position.counters.current: turn_state.offer.give.packed} | dict.fromkeys(
-        turn_state.accepted, turn_state.offer.get.packed
-    )
+    @property
+    def turn(self) -> int:
+        """0 in the opening; after it, each seat's turn counts one."""
+        return self.position.counters.turn
 
+    @property
+    def current(self) -> int:
+        """The seat whose turn it is."""
+        return self.position.counters.current
 
-def victory_cards_by_count(position: Position) -> range:
-    """How many victory point cards the seat whose turn it is may hold, going by the counts of cards alone."""
-    current = position.counters.current
-    if current == position.seat:
-        held = count_of(position.dev, VICTORY_POINT)
-        return range(held, held + 1)
-    unseen, size = position.unseen_dev_cards(), position.rival_dev_cards[current]
-    victory_cards = count_of(unseen, VICTORY_POINT)
-    other_cards = (unseen & TOTAL) - victory_cards
-    return range(max(0, size - other_cards), min(size, victory_cards) + 1)
+    @property
+    def to_act(self) -> int:
+        """The seat that decides next."""
+        return self.turn_state.to_act
 
+    @property
+    def rolled(self) -> bool:
+        """Whether this turn's dice have been rolled."""
+        return self.position.counters.rolled
 
-def victory_cards_by_result(position: Position, turn_state: TurnState) -> range:
-    """The same, given also that it has won or has not. Empty if that cannot be."""
-    board_state, current = position.board_state, position.counters.current
-    possible = victory_cards_by_count(position)
-    needed = position.counters.target - board_state.points[current]
-    if turn_state.winner is not None:
-        return range(max(possible.start, needed), possible.stop)
-    turn_has_ended = turn_state.phase in ("build", "over") and len(board_state.points) >= SPECIAL_BUILDING_SEATS
-    if turn_has_ended and board_state.longest_road == current:
-        needed += AWARD_POINTS  # a builder's settlement may have passed it the award, too late to win
-    return range(possible.start, min(possible.stop, needed))
+    @property
+    def dice(self) -> int:
+        """The latest total, or 0 before the first roll of the game."""
+        return self.position.counters.dice
+
+    @property
+    def rolls(self) -> dict[int, int]:
+        """How often each total from 2 to 12 has come up."""
+        return dict(zip(DICE_TOTALS, self.position.counters.rolls, strict=True))
+
+    @property
+    def card_played(self) -> bool:
+        """Whether a development card has been played this turn."""
+        return self.turn_state.card_played
+
+    @property
+    def free_roads(self) -> int:
+        """How many roads are still to be placed for road building."""
+        return self.turn_state.free_roads
+
+    @property
+    def discards_left(self) -> tuple[int, ...]:
+        """How many cards each seat has still to throw away."""
+        return self.turn_state.discards_left
+
+    @property
+    def offer(self) -> Offer | None:
+        """The offer on the table, as `current` made it."""
+        return self.turn_state.offer
+
+    @property
+    def accepted(self) -> tuple[int, ...]:
+        """The seats that accepted it. Empty until every rival has answered."""
+        return self.turn_state.accepted
+
+    @property
+    def offers_made(self) -> tuple[Offer, ...]:
+        """This turn's offers so far."""
+        return self.turn_state.offers_made
+
+    @property
+    def target(self) -> int:
+        """The points that win."""
+        return self.position.counters.target
+
+    @property
+    def max_offers(self) -> int:
+        return self.turn_state.max_offers
+
+    @property
+    def max_turns(self) -> int:
+        return self.turn_state.max_turns
+
+    @property
+    def over(self) -> bool:
+        return self.turn_state.phase == "over"
+
+    @property
+    def winner(self) -> int | None:
+        return self.turn_state.winner
+
+    @property
+    def seats(self) -> tuple[view_items.Seat, ...]:
+        return view_items.seats_of(self.position)
+
+    @property
+    def me(self) -> view_items.Seat:
+        return self.seats[self.seat]
+
+    @property
+    def hexes(self) -> tuple[view_items.Hex, ...]:
+        return view_items.hexes_of(self.position.board_state.board, self.robber)
+
+    @property
+    def corners(self) -> tuple[view_items.Corner, ...]:
+        return view_items.corners_of(self.position.board_state, self.seat)
+
+    @property
+    def edges(self) -> tuple[view_items.Edge, ...]:
+        return view_items.edges_of(self.position.board_state, self.seat)
+
+    @property
+    def harbours(self) -> tuple[view_items.Harbour, ...]:
+        return view_items.harbours_of(self.position.board_state.board)

@@ -7,15 +7,15 @@ What stands for something says so in `data-` attributes, as `data-piece="road" d
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, indent, tostring
 
-from catanbot_runtime.game.view import View
 from catanbot_runtime.model.cards import Resource
 from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.render import art, island, labels, panel, ranks, sites
 from catanbot_runtime.render.coordinates import Coordinates
 from catanbot_runtime.render.svg import Attribute, box, element, group
 
 
-def draw(view: View, *, numbers: bool = False, ranked: Sequence[Option] = ()) -> str:
+def draw(view: ViewData, *, numbers: bool = False, ranked: Sequence[Option] = ()) -> str:
     """The board and the seats as SVG. `numbers` labels every hex, corner and edge.
 
     `ranked` is options, best first. The first ten are listed, and marked on the board if they have a place there.
@@ -38,7 +38,7 @@ def draw(view: View, *, numbers: bool = False, ranked: Sequence[Option] = ()) ->
     return _svg(width, height, paper, sea, board, group(side, at=coordinates.width), role="img", aria_label=description)
 
 
-def draw_board(view: View, *, ranked: Sequence[Option] = (), choices: Sequence[Option] = ()) -> str:
+def draw_board(view: ViewData, *, ranked: Sequence[Option] = (), choices: Sequence[Option] = ()) -> str:
     """The board alone, which is the same from every seat, for a page that shows the rest itself.
 
     Each place where one of `choices` is played gets a marker, whose `data-choices` lists their indexes.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from catanbot_runtime.game.view import View
+from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.model.view_items import Harbour, Hex, Seat
 from catanbot_runtime.render import art
 from catanbot_runtime.render.coordinates import HEX_OUTLINE, Coordinates
@@ -14,7 +14,7 @@ _ABOVE_THE_TOKEN, _RIGHT_OF_THE_TOKEN = -35j, 40
 _HARBOUR_OFFSHORE, _ELBOW_ROOM = 48, 0.4
 
 
-def island(view: View, coordinates: Coordinates) -> Iterator[Element]:
+def island(view: ViewData, coordinates: Coordinates) -> Iterator[Element]:
     yield _shore(coordinates, art.SHALLOWS, 52)
     yield _shore(coordinates, art.SAND, 20)
     yield from (_harbour(harbour, _berth(harbour, view, coordinates), coordinates) for harbour in view.harbours)
@@ -51,7 +51,7 @@ def _token(hex_: Hex) -> Iterator[Element]:
     yield element("g", *pips, fill=colour)
 
 
-def _berth(harbour: Harbour, view: View, coordinates: Coordinates) -> Point:
+def _berth(harbour: Harbour, view: ViewData, coordinates: Coordinates) -> Point:
     """Straight out to sea, except that two harbours which face each other across a bay move apart."""
     at = coordinates.offshore(harbour.corners, _HARBOUR_OFFSHORE)
     middle = coordinates.offshore(harbour.corners, 0)

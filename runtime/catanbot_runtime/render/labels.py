@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
-from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Option, Road, Settlement
+from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.render import art
 from catanbot_runtime.render.coordinates import HEX_OUTLINE, Coordinates
 from catanbot_runtime.render.svg import Point, box, circle, group, polygon, text
@@ -13,7 +13,7 @@ _LEFT_OF_THE_TOKEN = -38
 _CLEAR_OF_A_BUILDING = 22
 
 
-def labels(view: View, coordinates: Coordinates, marked: Sequence[Option]) -> Iterator[Element]:
+def labels(view: ViewData, coordinates: Coordinates, marked: Sequence[Option]) -> Iterator[Element]:
     """A corner's number makes way for a building or a rank. An edge's gives way to a rank, and the panel has it."""
     for hex_, centre in enumerate(coordinates.hexes):
         yield hex_label(hex_, centre + _LEFT_OF_THE_TOKEN)

@@ -5,10 +5,10 @@ from textwrap import wrap
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from catanbot_runtime.game.view import View
 from catanbot_runtime.model.cards import RESOURCES, Resource
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.turn_state import Phase
+from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.model.view_items import Seat
 from catanbot_runtime.render import art, labels, ranks
 from catanbot_runtime.render.svg import Point, box, element, group, path, text
@@ -38,7 +38,7 @@ class _Row(NamedTuple):
     contents: Sequence[Element] = ()
 
 
-def panel(view: View, *, numbers: bool, ranked: Sequence[Option]) -> tuple[Element, int]:
+def panel(view: ViewData, *, numbers: bool, ranked: Sequence[Option]) -> tuple[Element, int]:
     """The panel, and how tall it has come out."""
     rows = [*_standing(view), _Row(10), *(_seat(view, seat) for seat in view.seats), *_hand(view)]
     if ranked:
@@ -52,13 +52,13 @@ def panel(view: View, *, numbers: bool, ranked: Sequence[Option]) -> tuple[Eleme
     return element("g", *drawn, fill=art.INK, data_panel=""), top + _MARGIN
 
 
-def headline(view: View) -> str:
+def headline(view: ViewData) -> str:
     if view.over:
         return "Ended unfinished" if view.winner is None else f"Seat {view.winner} has won"
     return f"Turn {view.turn}: seat {view.current}" if view.turn else "Opening"
 
 
-def _standing(view: View) -> Iterator[_Row]:
+def _standing(view: ViewData) -> Iterator[_Row]:
     yield _Row(30, [text(headline(view), 21, anchor="start", font_weight="bold")])
     if not view.over:
         rolled = f"Rolled {view.dice}. " if view.rolled and view.dice else ""
@@ -70,7 +70,7 @@ def _standing(view: View) -> Iterator[_Row]:
     yield from _prose(f"First to {_counted(view.target, 'point')}. {_counted(view.deck, 'card')} in the deck.")
 
 
-def _seat(view: View, seat: Seat) -> _Row:
+def _seat(view: ViewData, seat: Seat) -> _Row:
     awards = [
         award for award, held in (("longest road", seat.longest_road), ("largest army", seat.largest_army)) if held
     ]
@@ -102,7 +102,7 @@ def _award(award: str, at: Point) -> Element:
     return group(box(92, 17, rx=8.5, fill=art.GOLD), text(award, 11.5, font_weight="bold"), at=at)
 
 
-def _hand(view: View) -> Iterator[_Row]:
+def _hand(view: ViewData) -> Iterator[_Row]:
     yield _heading(f"Seat {view.seat}'s hand")
     pitch = (_INNER + 6) / len(RESOURCES)
     yield _Row(68, [_card(name, view.hand[name], pitch * (place + 0.5) - 3) for place, name in enumerate(RESOURCES)])

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from catanbot_runtime.model import cards, moves
 from catanbot_runtime.model.board_state import with_entry
 from catanbot_runtime.model.cards import RESOURCE_INDEX
+from catanbot_runtime.model.events import Outcome
 from catanbot_runtime.model.packing import TOTAL, UNIT, count_of
 from catanbot_runtime.model.turn_state import (
     MOST_CARDS_SAFE_FROM_A_SEVEN,
@@ -20,8 +21,6 @@ from catanbot_runtime.model.turn_state import (
 )
 from catanbot_runtime.rules.production import opening_cards, payouts
 from catanbot_runtime.rules.state import State
-
-Outcome = tuple[int, int] | int | None
 
 
 def _pay_bank(state: State, seat: int, paid: int) -> None:

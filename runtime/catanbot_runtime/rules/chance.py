@@ -1,11 +1,42 @@
 """The luck of a replayed game."""
 
 from collections.abc import Iterable
+from typing import Protocol
 
 from catanbot_runtime.model.cards import DEV_CARDS, RESOURCE_INDEX
 from catanbot_runtime.model.events import Event
-from catanbot_runtime.model.packing import TOTAL, count_of
-from catanbot_runtime.rng import ChanceSource
+from catanbot_runtime.model.packing import TOTAL, count_of, kind_at
+from catanbot_runtime.rng import derive_seed
+
+
+class ChanceSource(Protocol):
+    """Where a game's chance outcomes come from: a seed, or a record that is being replayed."""
+
+    def roll(self, turn: int) -> tuple[int, int]: ...
+
+    def draw(self, deck: int) -> int:
+        """The kind of the top card of a packed deck."""
+
+    def steal(self, hand: int, earlier_steals: int) -> int:
+        """The resource taken from a packed hand."""
+
+
+class SeededChance:
+    """Each stream is a function of how far along it is, so a copied game needs no generator state."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
+
+    def roll(self, turn: int) -> tuple[int, int]:
+        first, second = divmod(derive_seed(self._seed, "dice", turn) % 36, 6)
+        return first + 1, second + 1
+
+    def draw(self, deck: int) -> int:
+        size = deck & TOTAL
+        return kind_at(deck, derive_seed(self._seed, "deck", size) % size)
+
+    def steal(self, hand: int, earlier_steals: int) -> int:
+        return kind_at(hand, derive_seed(self._seed, "steal", earlier_steals) % (hand & TOTAL))
 
 
 class ReplayedChance:

@@ -7,8 +7,10 @@ from catanbot_runtime.model.cards import VICTORY_POINT
 from catanbot_runtime.model.packing import TOTAL, UNIT, count_of, covers, unpack
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.turn_state import TurnState
-from catanbot_runtime.model.view_data import ViewData, known_cards, victory_cards_by_count, victory_cards_by_result
-from catanbot_runtime.rng import SeededChance, derive_seed
+from catanbot_runtime.model.view_data import ViewData
+from catanbot_runtime.rng import derive_seed
+from catanbot_runtime.rules.chance import SeededChance
+from catanbot_runtime.rules.hidden_cards import known_cards, victory_cards_by_count, victory_cards_by_result
 from catanbot_runtime.rules.state import State
 
 _FEWEST_BITS_LEFT = 1 << 56  # keeps the bias of a draw far below anything measurable

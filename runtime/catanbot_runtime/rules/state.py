@@ -12,7 +12,7 @@ from catanbot_runtime.model.packing import TOTAL
 from catanbot_runtime.model.position import Position, TurnCounters
 from catanbot_runtime.model.supply import SUPPLIES
 from catanbot_runtime.model.turn_state import TurnState
-from catanbot_runtime.rng import ChanceSource
+from catanbot_runtime.rules.chance import ChanceSource
 
 
 class State(Struct):

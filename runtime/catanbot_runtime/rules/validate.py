@@ -1,18 +1,18 @@
 """Whether a flow read from outside fits its position. A game dealt from one that passes can always be played on."""
 
-from catanbot_runtime.formats.codec import require
+from catanbot_runtime.errors import require
 from catanbot_runtime.model.cards import ONE_OF_EACH, Cards
 from catanbot_runtime.model.geometry import indices
 from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.model.packing import TOTAL, at_least, covers
-from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.position import Position, dev_size, hand_size
 from catanbot_runtime.model.turn_state import (
     MOST_CARDS_SAFE_FROM_A_SEVEN,
     SPECIAL_BUILDING_SEATS,
     TurnState,
     next_opening_seat,
 )
-from catanbot_runtime.model.view_data import dev_size, hand_size, known_cards, victory_cards_by_result
+from catanbot_runtime.rules.hidden_cards import known_cards, victory_cards_by_result
 
 _MOST_OPENING_CARDS = 3
 _FEWEST_CARDS_KEPT = (MOST_CARDS_SAFE_FROM_A_SEVEN + 2) // 2

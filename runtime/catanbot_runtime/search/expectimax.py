@@ -1,9 +1,25 @@
 """Expectimax over a seat's own moves: the best at each choice, the mean at each chance."""
 
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.search.evaluator import Evaluator
-from catanbot_runtime.search.odds import expected_value
 from catanbot_runtime.search.tree import FORCED, SUCCESSORS, Node, moves_at
+
+T = TypeVar("T")
+
+
+def expected_value(value_of: Callable[[T], float], outcomes: Iterable[tuple[int, T]]) -> float:
+    """Measured from the first value, so that outcomes which are all worth the same average to exactly that."""
+    base, offset, total_weight = 0.0, 0.0, 0
+    for weight, outcome in outcomes:
+        if total_weight:
+            offset += weight * (value_of(outcome) - base)
+        else:
+            base = value_of(outcome)
+        total_weight += weight
+    return base + offset / total_weight
 
 
 class Expectimax:

@@ -7,12 +7,12 @@ from typing import Literal, Protocol
 from msgspec import Struct
 from msgspec.structs import replace
 
+from catanbot_runtime.abi import LARGEST_VALUE, NOBODY
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import RESOURCE_INDEX
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.model.packing import TOTAL, covers
-from catanbot_runtime.model.position import LARGEST_VALUE, NOBODY
 from catanbot_runtime.model.turn_state import Decision
 from catanbot_runtime.rng import word_for
 from catanbot_runtime.search.evaluator import EMPTY_CACHE, EvalCache, Evaluator, Formula, OutOfSteps

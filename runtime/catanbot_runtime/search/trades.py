@@ -5,15 +5,16 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
+from catanbot_runtime.abi import PURCHASES
 from catanbot_runtime.model import cards, moves
 from catanbot_runtime.model.board_state import BoardState
 from catanbot_runtime.model.geometry import indices
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.packing import covers
-from catanbot_runtime.model.position import PURCHASES, Position
+from catanbot_runtime.model.position import Position
 from catanbot_runtime.search import successors
 from catanbot_runtime.search.evaluator import Evaluator
-from catanbot_runtime.search.odds import expected_value
+from catanbot_runtime.search.expectimax import expected_value
 from catanbot_runtime.search.successors import Outcomes
 
 

@@ -9,7 +9,7 @@ from msgspec.structs import astuple
 
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model import moves
-from catanbot_runtime.rng import SeededChance
+from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.state import State
 from tests.support.games import Table, edge
 from tests.support.views import SITUATIONS, game_in

@@ -26,7 +26,8 @@ from catanbot_runtime.model.moves import (
     Roll,
     Settlement,
 )
-from catanbot_runtime.rng import SeededChance, word_for
+from catanbot_runtime.rng import word_for
+from catanbot_runtime.rules.chance import SeededChance
 from tests.support.games import (
     CITY,
     DEV_CARD,

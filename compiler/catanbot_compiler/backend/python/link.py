@@ -12,7 +12,7 @@ from catanbot_compiler.check import typed_ast
 from catanbot_compiler.ir import inputs
 from catanbot_compiler.lower.program import lower
 from catanbot_compiler.optimise import optimise
-from catanbot_runtime.model.position import Position
+from catanbot_runtime.abi import Position
 
 Entry = Callable[..., tuple[float, int]]
 

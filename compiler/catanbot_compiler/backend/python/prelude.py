@@ -3,8 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 
-from catanbot_runtime.model.geometry import MAX_SEATS, indices
-from catanbot_runtime.model.position import DICE_TOTALS, LARGEST_VALUE, NOBODY, PIPS, SHIFTS
+from catanbot_runtime.abi import DICE_TOTALS, LARGEST_VALUE, MAX_SEATS, NOBODY, PIPS, SHIFTS, indices
 
 _SEATS = tuple(tuple(range(count)) for count in range(MAX_SEATS + 1))
 

@@ -10,7 +10,7 @@ from catanbot_compiler.backend.python.emit.body import BodyWriter, Signature
 from catanbot_compiler.backend.python.emit.code import Block, Namer, indented
 from catanbot_compiler.ir.inputs import BOARD_STATE, ME, Changes, Input, changes, origins
 from catanbot_compiler.ir.nodes import Call, Function, Node, Table, Var, descendants, in_call_order, uncharged
-from catanbot_runtime.model.position import LARGEST_VALUE
+from catanbot_runtime.abi import LARGEST_VALUE
 
 RIVAL_SIGHT = "rival_sight"
 

@@ -1,0 +1,34 @@
+"""The interface between the runtime and compiled bots. The compiler imports nothing else of the runtime.
+
+Compiled code reads the fields of a `Position` directly, and has the constants below built into it.
+"""
+
+from catanbot_runtime.model.board import DICE_TOTALS, PIPS
+from catanbot_runtime.model.board_state import NOBODY
+from catanbot_runtime.model.cards import DEV_CARDS, NO_RESOURCE, RESOURCES
+from catanbot_runtime.model.geometry import MAX_SEATS, indices
+from catanbot_runtime.model.packing import SHIFTS, TOTAL
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS
+
+__all__ = [
+    "CITIES",
+    "DEV_CARDS",
+    "DICE_TOTALS",
+    "LARGEST_VALUE",
+    "MAX_SEATS",
+    "NOBODY",
+    "NO_RESOURCE",
+    "PIPS",
+    "PURCHASES",
+    "RESOURCES",
+    "ROADS",
+    "SETTLEMENTS",
+    "SHIFTS",
+    "TOTAL",
+    "Position",
+    "indices",
+]
+
+LARGEST_VALUE = 1e100  # a score or a part is clamped to this, on either side of zero
+PURCHASES = ("road", "settlement", "city", "dev")  # the bits of a trade's `pays`, lowest first

@@ -1,0 +1,41 @@
+"""What the public state of a game reveals about the cards in a seat's hand."""
+
+from catanbot_runtime.model.board_state import AWARD_POINTS
+from catanbot_runtime.model.cards import VICTORY_POINT
+from catanbot_runtime.model.packing import TOTAL, count_of
+from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.turn_state import SPECIAL_BUILDING_SEATS, TurnState
+
+
+def known_cards(position: Position, turn_state: TurnState) -> dict[int, int]:
+    """The packed cards that the offer on the table shows each seat to hold."""
+    if turn_state.offer is None:
+        return {}
+    return {position.counters.current: turn_state.offer.give.packed} | dict.fromkeys(
+        turn_state.accepted, turn_state.offer.get.packed
+    )
+
+
+def victory_cards_by_count(position: Position) -> range:
+    """How many victory point cards the seat whose turn it is may hold, going by the counts of cards alone."""
+    current = position.counters.current
+    if current == position.seat:
+        held = count_of(position.dev, VICTORY_POINT)
+        return range(held, held + 1)
+    unseen, size = position.unseen_dev_cards(), position.rival_dev_cards[current]
+    victory_cards = count_of(unseen, VICTORY_POINT)
+    other_cards = (unseen & TOTAL) - victory_cards
+    return range(max(0, size - other_cards), min(size, victory_cards) + 1)
+
+
+def victory_cards_by_result(position: Position, turn_state: TurnState) -> range:
+    """The same, given also that it has won or has not. Empty if that cannot be."""
+    board_state, current = position.board_state, position.counters.current
+    possible = victory_cards_by_count(position)
+    needed = position.counters.target - board_state.points[current]
+    if turn_state.winner is not None:
+        return range(max(possible.start, needed), possible.stop)
+    turn_has_ended = turn_state.phase in ("build", "over") and len(board_state.points) >= SPECIAL_BUILDING_SEATS
+    if turn_has_ended and board_state.longest_road == current:
+        needed += AWARD_POINTS  # a builder's settlement may have passed it the award, too late to win
+    return range(possible.start, min(possible.stop, needed))
