@@ -9,7 +9,8 @@ from catanbot_runtime.model.board_state import BoardState, with_entry
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.packing import TOTAL, UNIT, pack
 from catanbot_runtime.model.position import Position, TurnCounters
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_TURNS, Decision, DecisionKind, TurnState
+from catanbot_runtime.model.ruleset import Ruleset
+from catanbot_runtime.model.turn_state import Decision, DecisionKind, TurnState
 from catanbot_runtime.rules.movegen import legal_options
 
 _KINDS: dict[str, DecisionKind] = {
@@ -30,7 +31,8 @@ class Witness:
         self._seats = range(len(game.state.colors))
         self.chart = Chart(game.state.board.map)
         self._board_state = BoardState.empty(self.chart.board, len(self._seats))
-        self._counters = TurnCounters(game.vps_to_win)
+        self._rules = Ruleset(len(self._seats), game.vps_to_win, max_offers=0)
+        self._counters = TurnCounters()
         self._ply = self._new_dev = self._bought = 0
         self._last_settlement: int | None = None
 
@@ -79,11 +81,12 @@ class Witness:
     def _position(self) -> Position:
         state, seat = self._state, self._seat
         return Position(
+            self._rules,
             seat,
             # Catanatron miscounts some roads. Its points decide the game, so the awards are shown where it has them.
             self._board_state.with_awards(self._holder("HAS_ROAD"), self._holder("HAS_ARMY")),
             self.chart.hexes[state.board.robber_coordinate],
-            self._counters if self._counters.turn else TurnCounters(self._counters.target, current=seat),
+            self._counters if self._counters.turn else TurnCounters(current=seat),
             hand=self._held(seat, catanatron_compat.RESOURCES),
             dev=self._held(seat, catanatron_compat.DEV_CARDS),
             rival_cards=self._rival_totals(catanatron_compat.RESOURCES),
@@ -97,8 +100,6 @@ class Witness:
         return TurnState(
             kind,
             seat,
-            max_offers=0,
-            max_turns=DEFAULT_MAX_TURNS,
             bought=with_entry(none, self._counters.current, self._bought),
             # Catanatron takes discards from seat 0 on and we from the roller on, so only this seat's debt is shown.
             discards_left=with_entry(none, seat, state.discard_counts[seat]) if kind == "discard" else none,

@@ -3,16 +3,19 @@
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict, replace
 
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.output import bad_players_reported, print_out
 from catanbot.cli.progress import progress_shown
+from catanbot.cli.rule_options import with_rule_options
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
 from catanbot_runtime.model.geometry import MIN_SEATS
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 
 
+@with_rule_options
 def compare(
     new: Annotated[
         str, typer.Argument(metavar="NEW", help="A name or a .bot file, with any settings (a.bot:depth=2).")
@@ -28,9 +31,7 @@ def compare(
     out: run_options.Out = None,
     workers: run_options.Workers = None,
     scheduler: run_options.Scheduler = None,
-    target: run_options.Target = DEFAULT_TARGET,
-    max_offers: run_options.MaxOffers = DEFAULT_MAX_OFFERS,
-    max_turns: run_options.MaxTurns = DEFAULT_MAX_TURNS,
+    rules: Ruleset = DEFAULT_RULES,
     as_json: AsJson = False,
 ) -> None:
     """Play until it is clear whether NEW is better than OLD."""
@@ -46,17 +47,14 @@ def compare(
             new,
             old,
             games=games,
-            seats=seats or MIN_SEATS,
             error_rate=error_rate,
             control=control,
             seed=seed,
             out=out,
             workers=workers,
             scheduler=scheduler,
-            target=target,
-            max_offers=max_offers,
-            max_turns=max_turns,
             progress=progress,
+            **asdict(replace(rules, seats=seats or MIN_SEATS)),
         )
     if as_json:
         print_out(found.to_json())

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import msgspec
 import typer
+from msgspec.structs import replace
 
 from catanbot.cli import run_options
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
@@ -25,18 +26,21 @@ from catanbot.cli.output import (
     print_table,
     progress_bar,
 )
-from catanbot.game_loop import SearchStats, Series, Tally
+from catanbot.cli.rule_options import with_rule_options
+from catanbot.game_loop import SearchStats
 from catanbot.players.agents.forfeit import Forfeit, marked
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 from catanbot.support.files import BadFile, as_bad_file, check_writable, write_new
+from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.rng import secret_seed
 
 _MOST_FORFEITS_SHOWN = 5  # for each player
 _PLAYER_HELP = "One a seat: a name from `catanbot bots`, a .bot file or module:Class, with settings (a.bot:depth=2)."
 
 
+@with_rule_options
 def play(
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER_HELP)],
     games: Annotated[int, typer.Option(min=1, metavar="N", help="How many games to play.")] = 1,
@@ -44,9 +48,7 @@ def play(
     seats: Annotated[
         int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="N", help="Repeat the players to fill N seats.")
     ] = None,
-    target: run_options.Target = DEFAULT_TARGET,
-    max_offers: run_options.MaxOffers = DEFAULT_MAX_OFFERS,
-    max_turns: run_options.MaxTurns = DEFAULT_MAX_TURNS,
+    rules: Ruleset = DEFAULT_RULES,
     record: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the game to a new file, or several games to a folder.")
     ] = None,
@@ -58,7 +60,7 @@ def play(
     with bad_files_reported(as_json), bad_players_reported(as_json), agents_from(agents, agent_timeout):
         specs = players_from(_seated(players, seats))
         with wrong_usage():
-            series = Series(tuple(specs), secret_seed() if seed is None else seed, target, max_offers, max_turns)
+            series = Series(tuple(specs), secret_seed() if seed is None else seed, replace(rules, seats=len(specs)))
         shelf = None if record is None else _Shelf(record, games)
         announce = print_status if as_json else print_out
         announce(f"seed {series.seed}")
@@ -133,12 +135,7 @@ def _results(series: Series, tally: Tally) -> dict[str, object]:
     ]
     return {
         "seed": str(series.seed),  # many JSON readers would round a number of 128 bits
-        "settings": {
-            "seats": len(players),
-            "target": series.target,
-            "max_offers": series.max_offers,
-            "max_turns": series.max_turns,
-        },
+        "settings": msgspec.to_builtins(series.rules),
         "games": tally.games,
         "unfinished": tally.unfinished,
         "turns": tally.turns,

@@ -9,13 +9,9 @@ import typer
 
 from catanbot.cli.output import bad_files_reported, bad_players_reported, refuse
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.model.ruleset import LOWEST_TARGET
 
 Seats = Annotated[int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="K", help="Seats at a table.")]
 Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed plays the same games.")]
-Target = Annotated[int, typer.Option(min=LOWEST_TARGET, metavar="N", help="The points that win.")]
-MaxOffers = Annotated[int, typer.Option(min=0, metavar="N", help="Offers a turn; 0 turns trading between players off.")]
-MaxTurns = Annotated[int, typer.Option(min=1, metavar="N", help="Turns after which a game ends unfinished.")]
 Workers = Annotated[int | None, typer.Option(min=1, metavar="W", help="Processes to play on. By default, one a core.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster: tcp://HOST:8786.")]
 

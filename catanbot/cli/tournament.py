@@ -12,11 +12,11 @@ from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.output import INTERRUPTED, counted, print_out, print_rich, print_status, progress_bar
 from catanbot.cli.report_files import check_report_files, write_report
+from catanbot.cli.rule_options import with_rule_options
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 from catanbot.stats.outcomes import Rotation
-from catanbot.tournaments.fixtures import Rules
 from catanbot.tournaments.schedule import DEFAULT_GAMES
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 
 if TYPE_CHECKING:
     from catanbot.tournaments.tournament import Tournament
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _PLAYER_HELP = "Names, .bot files or folders of them, with any settings (mine.bot:depth=2). Or a stored run, to report."
 
 
+@with_rule_options
 def tournament(
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER_HELP)],
     games: Annotated[
@@ -37,9 +38,7 @@ def tournament(
     out: run_options.Out = None,
     workers: run_options.Workers = None,
     scheduler: run_options.Scheduler = None,
-    target: run_options.Target = DEFAULT_TARGET,
-    max_offers: run_options.MaxOffers = DEFAULT_MAX_OFFERS,
-    max_turns: run_options.MaxTurns = DEFAULT_MAX_TURNS,
+    rules: Ruleset = DEFAULT_RULES,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each player.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with plots.")] = None,
     agents: Agents = None,
@@ -53,7 +52,6 @@ def tournament(
     with run_options.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
         check_report_files([csv, html], out)
         with wrong_usage():
-            rules = Rules(target, max_offers, max_turns)
             results = stored_results(players, has_settings=has_settings(games, seats, field, rules, seed, out))
         if results is None:
             opening = open_tournament(

@@ -5,20 +5,23 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from msgspec.structs import asdict, replace
 
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.output import bad_players_reported, print_json, print_out, print_table
 from catanbot.cli.progress import progress_shown
 from catanbot.cli.report_files import write_report
+from catanbot.cli.rule_options import with_rule_options
 from catanbot.players.spec import split_settings
 from catanbot.support.files import BOT_SUFFIX, BadFile, as_bad_file, check_writable, real_path, write_new
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import Tuning
 from catanbot_runtime.model.geometry import MIN_SEATS
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 
 
+@with_rule_options
 def tune(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="A .bot file or an example bot, with any :depth=.")],
     against: Annotated[
@@ -46,9 +49,7 @@ def tune(
     out: run_options.Out = None,
     workers: run_options.Workers = None,
     scheduler: run_options.Scheduler = None,
-    target: run_options.Target = DEFAULT_TARGET,
-    max_offers: run_options.MaxOffers = DEFAULT_MAX_OFFERS,
-    max_turns: run_options.MaxTurns = DEFAULT_MAX_TURNS,
+    rules: Ruleset = DEFAULT_RULES,
     as_json: AsJson = False,
 ) -> None:
     """Find better numbers for a bot: its multipliers, or all on the lines whose note says @tune."""
@@ -65,7 +66,6 @@ def tune(
         tuning = tuner.tune(
             bot,
             against=against or (),
-            seats=seats or MIN_SEATS,
             generations=generations,
             population=population,
             games=games,
@@ -75,10 +75,8 @@ def tune(
             out=out,
             workers=workers,
             scheduler=scheduler,
-            target=target,
-            max_offers=max_offers,
-            max_turns=max_turns,
             progress=progress,
+            **asdict(replace(rules, seats=seats or MIN_SEATS)),
         )
     # The numbers are shown first, so that they are not lost if the file cannot be written after all.
     if as_json:

@@ -10,10 +10,10 @@ from catanbot.ladder.fingerprints import fingerprint
 from catanbot.ladder.schedule import SEED, Match
 from catanbot.players.claims import Claim, Measurements
 from catanbot.players.shipped import shipped_entries
-from catanbot.tournaments.fixtures import Rules
 from catanbot.tournaments.progress import ProgressCallback, ignore_progress
 from catanbot.tournaments.tournament import tournament
 from catanbot.tournaments.worker import catanbot_version
+from catanbot_runtime.model.ruleset import DEFAULT_RULES
 from catanbot_runtime.search import JUDGEMENT_VERSION
 
 _DECIMALS = 4
@@ -44,7 +44,7 @@ def play_match(
         win_rate=win_rate,
         low=low,
         high=high,
-        settings=asdict(Rules()),
+        settings={name: rule for name, rule in asdict(DEFAULT_RULES).items() if name != "seats"},
         command=match.command,
         judgement=JUDGEMENT_VERSION,
     )

@@ -85,4 +85,4 @@ def is_self_harm(position: Position, move: moves.Option) -> bool:
 
 
 def _is_about_to_win(position: Position, rival: int) -> bool:
-    return position.board_state.points[rival] + 1 >= position.counters.target
+    return position.board_state.points[rival] + 1 >= position.rules.target

@@ -13,21 +13,14 @@ from catanbot.stats import Rate
 from catanbot.stats.outcomes import Rotation
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE, SequentialTest, Verdict, check_error_rate
 from catanbot.tournaments.entrants import entrants_from
-from catanbot.tournaments.fixtures import Fixture, Rules
-from catanbot.tournaments.progress import (
-    Progress,
-    ProgressCallback,
-    check_count,
-    check_seats,
-    ignore_progress,
-    wins_and_finished,
-)
+from catanbot.tournaments.fixtures import Fixture
+from catanbot.tournaments.progress import Progress, ProgressCallback, ignore_progress, wins_and_finished
 from catanbot.tournaments.reports.data import finding_as_json
 from catanbot.tournaments.reports.wording import counted, percent, rate_interval
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import open_run
 from catanbot.tournaments.schedule import rotations_for
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset, check_count
 from catanbot_runtime.rng import derive_seed
 
 _NEW, _OLD, _CONTROL = range(3)
@@ -109,9 +102,9 @@ def compare(
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
-    target: int = DEFAULT_TARGET,
-    max_offers: int = DEFAULT_MAX_OFFERS,
-    max_turns: int = DEFAULT_MAX_TURNS,
+    target: int = DEFAULT_RULES.target,
+    max_offers: int = DEFAULT_RULES.max_offers,
+    max_turns: int = DEFAULT_RULES.max_turns,
     progress: ProgressCallback | None = None,
 ) -> Comparison:
     """Play until `new` is clearly better or worse than `old`, or up to `games` games.
@@ -119,7 +112,7 @@ def compare(
     Players are written as on the command line. With `out`, the same call resumes, and one with more `games` carries on.
     """
     check_count("games", games)
-    check_seats(seats)
+    rules = Ruleset(seats, target, max_offers, max_turns)
     check_error_rate(error_rate)
     progress = progress or ignore_progress
     entrants = entrants_from([new, old])
@@ -128,7 +121,7 @@ def compare(
     if control:
         entrants.append(replace(entrants[_OLD], label=f"{entrants[_OLD].label} (control)"))
     sides = [_Side(player, seats, error_rate) for player in ((_NEW, _CONTROL) if control else (_NEW,))]
-    rules, rotations = Rules(target, max_offers, max_turns), rotations_for(games, seats)
+    rotations = rotations_for(games, seats)
     settings = {"seats": seats, "error_rate": error_rate, "control": bool(control)}
     with (
         open_pool(workers, executor, scheduler) as pool,

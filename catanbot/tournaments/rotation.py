@@ -12,10 +12,11 @@ from catanbot.players.agents.player import forfeits_of
 from catanbot.players.protocol import Answer
 from catanbot.players.spec import PlayerSpec
 from catanbot.stats.outcomes import GameOutcome, Rotation, SeatOutcome
-from catanbot.tournaments.fixtures import Fixture, Recorded, Rules
+from catanbot.tournaments.fixtures import Fixture, Recorded
 from catanbot.tournaments.game_codec import pack_answers
-from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.game import Game, new_game
 from catanbot_runtime.model import moves
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import derive_seed
 
 _OPENING_PIECES = 2  # settlements for each seat, and as many roads
@@ -27,7 +28,7 @@ class Job(Struct, frozen=True):
     index: int
     fixture: Fixture
     specs: tuple[PlayerSpec, ...]
-    rules: Rules
+    rules: Ruleset
 
 
 def play_rotation(job: Job, compiler: Callable[[str], CompiledBot] = compile_bot) -> Recorded:
@@ -38,7 +39,7 @@ def play_rotation(job: Job, compiler: Callable[[str], CompiledBot] = compile_bot
         places = [(first + seat) % seats for seat in range(seats)]
         # A player that held the game's own seed could work out the dice.
         players = [job.specs[place].build(derive_seed(seed, "player", place), compiler) for place in places]
-        game = job.rules.game(seats, seed)
+        game = new_game(job.rules, seed)
         answers: list[Answer] = []
         efforts = play_game(game, players, answers)
         outcomes.append(_outcome(game, [job.fixture.players[place] for place in places], efforts, forfeits_of(players)))

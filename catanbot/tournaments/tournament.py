@@ -5,18 +5,17 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 
+from msgspec.structs import replace
+
 from catanbot.stats.outcomes import Rotation
 from catanbot.tournaments.entrants import entrants_from
-from catanbot.tournaments.fixtures import Rules
 from catanbot.tournaments.load import stored_results
-from catanbot.tournaments.progress import Progress, ProgressCallback, check_count, check_seats, ignore_progress
+from catanbot.tournaments.progress import Progress, ProgressCallback, ignore_progress
 from catanbot.tournaments.results import Results, results_of
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import DEFAULT_GAMES, Schedule, rotations_for
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
-
-_USUAL_SEATS = 4
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset, check_count
 
 Location = str | os.PathLike[str]
 
@@ -47,7 +46,7 @@ def open_tournament(
     games: int,
     seats: int | None,
     field: bool,
-    rules: Rules,
+    rules: Ruleset,
     seed: int | None,
     out: Location | None,
     workers: int | None = None,
@@ -59,20 +58,18 @@ def open_tournament(
     entrants, field = entrants_from(players), bool(field)
     if len(entrants) < 2:
         raise ValueError("a tournament needs at least 2 players: add an opponent, such as house")
-    if seats is None:
-        seats = min(len(entrants), _USUAL_SEATS)
-    check_seats(seats)
-    settings = {"seats": seats, "field": field}
+    rules = replace(rules, seats=min(len(entrants), rules.seats) if seats is None else seats)
+    settings = {"seats": rules.seats, "field": field}
     with (
         open_pool(workers, executor, scheduler) as pool,
         open_run("tournament", entrants, pool, rules=rules, settings=settings, seed=seed, out=out) as run,
     ):
-        yield Tournament(run, Schedule(len(entrants), seats, run.seed, field), games)
+        yield Tournament(run, Schedule(len(entrants), rules.seats, run.seed, field), games)
 
 
-def has_settings(games: int, seats: int | None, field: bool, rules: Rules, seed: int | None, out: object) -> bool:
+def has_settings(games: int, seats: int | None, field: bool, rules: Ruleset, seed: int | None, out: object) -> bool:
     """Whether any of them is not its default."""
-    return (games, seats, field, rules, seed, out) != (DEFAULT_GAMES, None, False, Rules(), None, None)
+    return (games, seats, field, rules, seed, out) != (DEFAULT_GAMES, None, False, DEFAULT_RULES, None, None)
 
 
 def tournament(
@@ -86,9 +83,9 @@ def tournament(
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
-    target: int = DEFAULT_TARGET,
-    max_offers: int = DEFAULT_MAX_OFFERS,
-    max_turns: int = DEFAULT_MAX_TURNS,
+    target: int = DEFAULT_RULES.target,
+    max_offers: int = DEFAULT_RULES.max_offers,
+    max_turns: int = DEFAULT_RULES.max_turns,
     progress: ProgressCallback | None = None,
 ) -> Results:
     """Play whole rotations between `players`: names, `.bot` files or folders, as on the command line.
@@ -101,7 +98,7 @@ def tournament(
     `WorkerError`.
     """
     players = [players] if isinstance(players, str | os.PathLike) else list(players)
-    rules = Rules(target, max_offers, max_turns)
+    rules = Ruleset(target=target, max_offers=max_offers, max_turns=max_turns)
     if stored := stored_results(players, has_settings=has_settings(games, seats, field, rules, seed, out)):
         return stored
     opening = open_tournament(

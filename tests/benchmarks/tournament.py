@@ -17,12 +17,12 @@ from typing import NamedTuple
 
 from catanbot.game_loop import play_game
 from catanbot.tournaments.entrants import entrants_from
-from catanbot.tournaments.fixtures import Rules
 from catanbot.tournaments.game_codec import pack_answers
 from catanbot.tournaments.rotation import Job, play_rotation
 from catanbot.tournaments.schedule import Schedule
 from catanbot.tournaments.store.rows import Header
 from catanbot.tournaments.store.writer import open_writer
+from catanbot_runtime.model.ruleset import Ruleset
 
 SEATS = 4
 BOTS = ["starter", "pioneer", "general", "merchant"]
@@ -67,7 +67,7 @@ def report_workers(games):
 
 def report_storing(players, games):
     """Timed piece by piece, since the difference between two whole runs is mostly noise."""
-    entrants, schedule, rules = entrants_from(players), Schedule(len(players), SEATS, seed=1), Rules()
+    entrants, schedule, rules = entrants_from(players), Schedule(len(players), SEATS, seed=1), Ruleset(SEATS)
     playing = storing = 0
     with (
         TemporaryDirectory() as folder,

@@ -10,6 +10,7 @@ from catanbot_runtime.model import moves
 from catanbot_runtime.model.board import make_board, shuffled_board
 from catanbot_runtime.model.cards import DEV_CARDS, NO_RESOURCE, RESOURCE_INDEX, Cards, DevCards
 from catanbot_runtime.model.geometry import LARGE, STANDARD
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.state import State
 
@@ -127,9 +128,7 @@ class Table:
         current=0,
         rolled=True,
         dice=(),
-        target=10,
-        max_offers=2,
-        max_turns=1000,
+        **rules,
     ):
         """The first turn, on KNOWN_BOARD if the seats fit it. Pieces and cards are given by seat.
 
@@ -137,9 +136,7 @@ class Table:
         settles tied awards. What no seat holds is in the bank and, unless `deck` is given, in the deck.
         """
         board = KNOWN_BOARD if seats <= 4 else shuffled_board(LARGE, 0)
-        state = State.opening(
-            board, _LoadedDice(dice), seats=seats, target=target, max_offers=max_offers, max_turns=max_turns
-        )
+        state = State.opening(Ruleset(seats, **rules), board, _LoadedDice(dice))
         state.board_state = _laid_out(state.board_state, dict(settlements), dict(cities), dict(roads), dict(knights))
         for seat, counts in dict(hands).items():
             state.hands[seat] = Cards.of(counts).packed

@@ -16,14 +16,14 @@ from catanbot_runtime.formats.view import ViewForm
 from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.moves import Offer, Option
-from catanbot_runtime.model.ruleset import LOWEST_TARGET
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET, Decision, Phase
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET
+from catanbot_runtime.model.turn_state import Decision, Phase
 from catanbot_runtime.search.root import MAX_DEPTH
 
 API_VERSION = 1
 
 # With these a game's length, and so its memory, is bounded.
-HIGHEST_TARGET, MOST_OFFERS, MOST_TURNS = 20, 10, DEFAULT_MAX_TURNS
+HIGHEST_TARGET, MOST_OFFERS, MOST_TURNS = 20, 10, DEFAULT_RULES.max_turns
 
 LONGEST_NAME = 40
 
@@ -92,9 +92,9 @@ Seat = OpenSeat | PolicySeat | BotSeat
 class NewGame(Schema, frozen=True):
     seats: Annotated[list[Seat], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
     seed: Natural | Annotated[str, Meta(pattern="^[0-9]{1,40}$")] | None = None
-    target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_TARGET
-    max_offers: Annotated[int, Meta(ge=0, le=MOST_OFFERS)] = DEFAULT_MAX_OFFERS
-    max_turns: Annotated[int, Meta(ge=1, le=MOST_TURNS)] = DEFAULT_MAX_TURNS
+    target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_RULES.target
+    max_offers: Annotated[int, Meta(ge=0, le=MOST_OFFERS)] = DEFAULT_RULES.max_offers
+    max_turns: Annotated[int, Meta(ge=1, le=MOST_TURNS)] = DEFAULT_RULES.max_turns
     seat_timeout: Annotated[float, Meta(ge=0.01, le=86_400)] | None = None
     beat: Annotated[float, Meta(ge=0, le=5)] = 0
 

@@ -20,13 +20,14 @@ from catanbot.players.spec import PlayerSpec
 from catanbot.stats.outcomes import Rotation
 from catanbot.stats.sequential import DEFAULT_ERROR_RATE, SequentialTest, Verdict
 from catanbot.stats.summary import Rate
-from catanbot.tournaments.fixtures import Fixture, Recorded, Rules
+from catanbot.tournaments.fixtures import Fixture, Recorded
 from catanbot.tournaments.progress import wins_and_finished
 from catanbot.tournaments.rotation import Job
 from catanbot.tournaments.run.pools import JOBS_FOR_A_WORKER
 from catanbot.tournaments.schedule import rotations_for
 from catanbot.tournaments.worker import sealed, work
 from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import derive_seed, secret_seed
 
 _log = logging.getLogger("catanbot.server")
@@ -130,7 +131,7 @@ class Match:
 
     def _jobs(self) -> Iterator[tuple[_Pairing, Job]]:
         """The opponents take turns, so that all their figures grow together."""
-        seed, rules, rivals = secret_seed(), Rules(self._trial.target), self._trial.seats - 1
+        seed, rules, rivals = secret_seed(), Ruleset(self._trial.seats, self._trial.target), self._trial.seats - 1
         for index in range(self._rotations):
             fixture = Fixture((_MEASURED, *[_OPPONENT] * rivals), derive_seed(seed, "workshop", index))
             for pairing in self._pairings:

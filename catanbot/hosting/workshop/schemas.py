@@ -7,8 +7,7 @@ from msgspec import Meta
 from catanbot.hosting.server.schemas import HIGHEST_TARGET, Name
 from catanbot_runtime.formats.codec import Natural, Schema
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.model.ruleset import LOWEST_TARGET
-from catanbot_runtime.model.turn_state import DEFAULT_TARGET
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET
 from catanbot_runtime.search.root import MAX_DEPTH
 
 MOST_MEASURED_GAMES = 10_000  # against each opponent
@@ -50,7 +49,7 @@ class Trial(Schema, frozen=True):
     games: Annotated[int, Meta(ge=1, le=MOST_MEASURED_GAMES)]
     against: Draft | None = None
     seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)] = MIN_SEATS
-    target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_TARGET
+    target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_RULES.target
 
 
 class Link(Schema, frozen=True):

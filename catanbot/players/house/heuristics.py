@@ -44,7 +44,7 @@ class Choice:
         return [index for index, each in worths.items() if each == highest]
 
     def is_threat(self, rival: int) -> bool:
-        return self.position.board_state.points[rival] + _THREAT >= self.position.counters.target
+        return self.position.board_state.points[rival] + _THREAT >= self.position.rules.target
 
 
 Habit = Callable[[Choice], list[int]]

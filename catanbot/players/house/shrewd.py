@@ -125,7 +125,7 @@ def _block_the_leader(choice: Choice) -> list[int]:
     """Squaring puts the leader before several who trail. Having a victim is worth as much as a few of its pips."""
     position = choice.position
     threats = [
-        -_OWN_PIP_COST * position.counters.target**2 if seat == position.seat else standing(position, seat) ** 2
+        -_OWN_PIP_COST * position.rules.target**2 if seat == position.seat else standing(position, seat) ** 2
         for seat in range(len(position.rival_cards))
     ]
 

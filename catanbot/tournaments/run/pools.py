@@ -9,9 +9,9 @@ from loky import cpu_count
 
 from catanbot.support.process_pool import ProcessPool
 from catanbot.tournaments.fixtures import Recorded
-from catanbot.tournaments.progress import check_count
 from catanbot.tournaments.rotation import Job
 from catanbot.tournaments.worker import WorkerError, sealed, work
+from catanbot_runtime.model.ruleset import check_count
 
 # Results are taken in order, so the workers need enough in hand to stay busy behind one slow rotation.
 JOBS_FOR_A_WORKER = 4

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from catanbot.stats.outcomes import Rotation
 from catanbot.tournaments.entrants import Entrant
-from catanbot.tournaments.fixtures import Fixture, Rules
+from catanbot.tournaments.fixtures import Fixture
 from catanbot.tournaments.rotation import Job
 from catanbot.tournaments.run.pools import Pool
 from catanbot.tournaments.run.resume import another_run, check_same_player, check_same_run
@@ -22,6 +22,7 @@ from catanbot.tournaments.run.runner import in_order
 from catanbot.tournaments.store.rows import Header
 from catanbot.tournaments.store.writer import Writer, open_writer
 from catanbot.tournaments.worker import catanbot_version
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import checked_seed, secret_seed
 from catanbot_runtime.search import JUDGEMENT_VERSION
 
@@ -82,7 +83,7 @@ def open_run(
     entrants: Sequence[Entrant],
     pool: Pool,
     *,
-    rules: Rules,
+    rules: Ruleset,
     settings: Mapping[str, object],
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,

@@ -14,6 +14,7 @@ from catanbot.tournaments.store.database import connect, damage, errors_blamed_o
 from catanbot.tournaments.store.rows import Header, Row
 from catanbot.tournaments.worker import edition
 from catanbot_runtime.errors import FormatError
+from catanbot_runtime.game.game import new_game
 from catanbot_runtime.game.record import Record
 
 
@@ -69,7 +70,7 @@ class Reader:
 
     def _replayed(self, recorded: Recorded, place: int) -> Record:
         outcome = recorded.rotation.games[place]
-        game = self.header.rules.game(len(outcome.seats), recorded.seed)
+        game = new_game(self.header.rules, recorded.seed)
         try:
             play_answers(game, recorded.answers[place])
             record = game.record(marked((self.label(seat.player) for seat in outcome.seats), outcome.forfeits))

@@ -15,9 +15,10 @@ from catanbot.players.agents.forfeit import Forfeit
 from catanbot.players.spec import PlayerSpec
 from catanbot.stats.outcomes import GameOutcome, Rotation, SeatOutcome
 from catanbot.tournaments.entrants import Entrant
-from catanbot.tournaments.fixtures import Recorded, Rules
+from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.store.database import damage
 from catanbot_compiler.syntax.source import normalise, text_hash
+from catanbot_runtime.model.ruleset import Ruleset
 
 Row = tuple[Any, ...]
 
@@ -28,7 +29,7 @@ class Header(Struct, frozen=True):
     kind: str
     seed: int
     players: int  # at the start
-    rules: Rules
+    rules: Ruleset
     settings: Mapping[str, object]
     version: str
     judgement: int
@@ -47,12 +48,13 @@ class RotationRows(NamedTuple):
 
 def header_row(header: Header) -> Row:
     kind, seed, players, rules, settings, version, judgement = astuple(header)
-    return _signed((kind, str(seed), players, *astuple(rules), json.dumps(settings), version, judgement))
+    return _signed((kind, str(seed), players, *astuple(rules)[1:], json.dumps(settings), version, judgement))
 
 
 def header_from(row: Row | None) -> Header:
     kind, seed, players, *rules, settings, version, judgement = _verified(row, "the settings")
-    return Header(kind, int(seed), players, Rules(*rules), json.loads(settings), version, judgement)
+    settings = json.loads(settings)
+    return Header(kind, int(seed), players, Ruleset(settings["seats"], *rules), settings, version, judgement)
 
 
 def player_row(index: int, entrant: Entrant) -> Row:

@@ -1,6 +1,6 @@
 """How long and how widely a tuning searches."""
 
-from catanbot.tournaments.progress import check_count
+from catanbot_runtime.model.ruleset import check_count
 
 DEFAULT_GENERATIONS, DEFAULT_POPULATION, DEFAULT_GAMES = 12, 16, 8
 DEFAULT_CHECK_GAMES, DEFAULT_SPREAD = 400, 0.8

@@ -16,8 +16,8 @@ from catanbot.stats.gain import gain_over_par, paired_gain, rate_of
 from catanbot.stats.outcomes import Rotation
 from catanbot.support.files import BadFile, as_bad_file
 from catanbot.tournaments.entrants import Entrant, entrants_from
-from catanbot.tournaments.fixtures import Fixture, Rules
-from catanbot.tournaments.progress import Progress, ProgressCallback, check_seats, ignore_progress, wins_and_finished
+from catanbot.tournaments.fixtures import Fixture
+from catanbot.tournaments.progress import Progress, ProgressCallback, ignore_progress, wins_and_finished
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import Schedule, rotations_for
@@ -28,7 +28,7 @@ from catanbot.tournaments.tuning.search import Search
 from catanbot.tournaments.tuning.weights import Weight, find_weights
 from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.syntax.source import decode, normalise
-from catanbot_runtime.model.turn_state import DEFAULT_MAX_OFFERS, DEFAULT_MAX_TURNS, DEFAULT_TARGET
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.rng import derive_seed
 
 _ORIGINAL = 0
@@ -49,9 +49,9 @@ def tune(
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
-    target: int = DEFAULT_TARGET,
-    max_offers: int = DEFAULT_MAX_OFFERS,
-    max_turns: int = DEFAULT_MAX_TURNS,
+    target: int = DEFAULT_RULES.target,
+    max_offers: int = DEFAULT_RULES.max_offers,
+    max_turns: int = DEFAULT_RULES.max_turns,
     progress: ProgressCallback | None = None,
 ) -> Tuning:
     """Search for better numbers in `bot`, by playing it against its original or the players in `against`.
@@ -60,13 +60,12 @@ def tune(
     0.7 is about double or half. No bot file is written. With `out`, the games are stored and the same call resumes.
     """
     budget.check_budget(generations, population, games, check_games, spread)
-    check_seats(seats)
+    rules = Ruleset(seats, target, max_offers, max_turns)
     entrants = _entrants(bot, [against] if isinstance(against, str | os.PathLike) else against)
     text, weights, file_bytes = _subject(bot, entrants[_ORIGINAL])
     rotations, checks = rotations_for(games, seats), rotations_for(check_games, seats)
     search_games = generations * population * rotations * seats
     settings = {"seats": seats, "generations": generations, "population": population, "games": rotations * seats}
-    rules = Rules(target, max_offers, max_turns)
     with (
         open_pool(workers, executor, scheduler) as pool,
         open_run(

@@ -53,7 +53,7 @@ BOARD_STATE = _on_board("board_state", "position.board_state")
 BOARD = _fixed("board", "board_state.board")
 LAYOUT = _fixed("layout", "board_state.board.layout")
 SEAT_COUNT = _fixed("seat_count", "len(board_state.points)")
-TARGET = _fixed("target", "position.counters.target")
+TARGET = _fixed("target", "position.rules.target")
 
 ME = Input("me", "", Changes.WITH_THE_BOARD)
 ROBBER = Input("robber", "position.robber", Changes.WITH_THE_BOARD, "position.robber")

@@ -23,6 +23,7 @@ from catanbot_runtime.model.cards import DEV_CARDS, KNIGHT, MOST_OF_A_KIND, RESO
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS, Layout, indices
 from catanbot_runtime.model.packing import TOTAL, count_of, pack, unpack
 from catanbot_runtime.model.position import Position, TurnCounters, dev_size, hand_size
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS, SUPPLIES
 
 VIEW_FORMAT = 1
@@ -97,7 +98,7 @@ def write_position(position: Position) -> PositionForm:
         dice=counters.dice,
         rolls=counters.rolls,
         offers=counters.offers,
-        target=counters.target,
+        target=position.rules.target,
         bank=CardsForm(*unpack(position.bank)),
         deck=position.deck,
         longest_road=board_state.longest_road,
@@ -120,7 +121,7 @@ def _write_seat(position: Position, seat: int) -> SeatForm:
     )
 
 
-def read_position(form: PositionForm) -> Position:
+def read_position(form: PositionForm, rules: Ruleset) -> Position:
     seats = len(form.seats)
     board = read_board(form.board, seats)
     for field in ("seat", "current", "longest_road", "largest_army"):
@@ -132,10 +133,11 @@ def read_position(form: PositionForm) -> Position:
     board_state = _with_roads(_with_buildings(board, form.seats), form.seats)
     _check_connections(board_state, opening=form.turn == 0)
     return Position(
+        rules,
         form.seat,
         _with_awards(_with_played(board_state, form.seats), form),
         form.robber,
-        TurnCounters(form.target, form.turn, form.current, form.rolled, form.dice, form.rolls, form.offers),
+        TurnCounters(form.turn, form.current, form.rolled, form.dice, form.rolls, form.offers),
         packed(form.hand),
         packed(form.dev),
         with_entry(tuple(seat.cards for seat in form.seats), form.seat, 0),

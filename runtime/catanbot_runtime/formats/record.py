@@ -12,14 +12,15 @@ from catanbot_runtime.model.cards import NO_RESOURCE, DevCard, Resource
 from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.ruleset import Ruleset
 
 RECORD_FORMAT = 1
 
 _Die = Annotated[int, Meta(ge=1, le=6)]
 
 
-class Settings(Schema, frozen=True):
-    """What `Game` was given, but for the seed."""
+class Settings(Ruleset, frozen=True, forbid_unknown_fields=True):
+    """The rules as a record holds them. Every record gives these four, and a later rule may be left out."""
 
     seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)]
     target: Target

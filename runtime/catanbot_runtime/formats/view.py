@@ -23,9 +23,8 @@ from catanbot_runtime.model.cards import FREE_ROADS
 from catanbot_runtime.model.moves import Offer, Options
 from catanbot_runtime.model.packing import TOTAL, unpack
 from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.model.turn_state import (
-    DEFAULT_MAX_OFFERS,
-    DEFAULT_MAX_TURNS,
     Decision,
     DecisionKind,
     Phase,
@@ -78,8 +77,8 @@ def write_view(view: ViewData) -> str:
         offer=turn_state.offer,
         accepted=turn_state.accepted,
         offers_made=turn_state.offers_made,
-        max_offers=turn_state.max_offers,
-        max_turns=turn_state.max_turns,
+        max_offers=view.max_offers,
+        max_turns=view.max_turns,
         decision=None if decision is None else DecisionForm(decision.kind, decision.options),
     )
     return encode(form)
@@ -87,7 +86,7 @@ def write_view(view: ViewData) -> str:
 
 def read_view(data: str | bytes) -> ViewData:
     form = decode(data, ViewForm, "view", VIEW_FORMAT)
-    position, new_dev = read_position(form), packed(form.new_dev)
+    position, new_dev = read_position(form, _read_rules(form)), packed(form.new_dev)
     turn_state = _read_turn_state(form, position)
     check_turn_state(position, turn_state, new_dev)
     decision = None if form.decision is None else _read_decision(form.decision, position, turn_state, new_dev)
@@ -96,6 +95,15 @@ def read_view(data: str | bytes) -> ViewData:
 
 def _given(value: T | UnsetType, otherwise: T) -> T:
     return otherwise if value is UNSET else value
+
+
+def _read_rules(form: ViewForm) -> Ruleset:
+    return Ruleset(
+        len(form.seats),
+        form.target,
+        max_offers=_given(form.max_offers, max(DEFAULT_RULES.max_offers, form.offers)),
+        max_turns=_given(form.max_turns, max(DEFAULT_RULES.max_turns, form.turn)),
+    )
 
 
 def _read_turn_state(form: ViewForm, position: Position) -> TurnState:
@@ -110,8 +118,6 @@ def _read_turn_state(form: ViewForm, position: Position) -> TurnState:
     turn_state = TurnState(
         phase,
         to_act,
-        max_offers=_given(form.max_offers, max(DEFAULT_MAX_OFFERS, form.offers)),
-        max_turns=_given(form.max_turns, max(DEFAULT_MAX_TURNS, form.turn)),
         bought=bought,
         discards_left=discards_left,
         winner=form.winner,

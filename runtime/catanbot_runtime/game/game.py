@@ -6,17 +6,16 @@ from collections.abc import Sequence
 from itertools import starmap
 from typing import TYPE_CHECKING, SupportsIndex
 
+from msgspec.structs import asdict
+
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.board import shuffled_board
 from catanbot_runtime.model.events import Event, Played, feed, full_event
 from catanbot_runtime.model.geometry import layout_for
 from catanbot_runtime.model.moves import Offer, Option
-from catanbot_runtime.model.ruleset import check_settings
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.model.turn_state import (
-    DEFAULT_MAX_OFFERS,
-    DEFAULT_MAX_TURNS,
-    DEFAULT_TARGET,
     Decision,
     status_text,
 )
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
 class Game:
     """A game of Catan for 2 to 6 seats. Without a `seed` it takes a secret one."""
 
-    __slots__ = ("_from_opening", "_history", "_cached_view", "_state")
+    __slots__ = ("_cached_view", "_from_opening", "_history", "_state")
     _state: State
     _history: list[Played]
     _from_opening: bool  # or else it was dealt, and its history starts part of the way in
@@ -41,19 +40,17 @@ class Game:
 
     def __init__(
         self,
-        seats: int = 4,
+        seats: int = DEFAULT_RULES.seats,
         seed: int | None = None,
         *,
-        target: int = DEFAULT_TARGET,
-        max_offers: int = DEFAULT_MAX_OFFERS,
-        max_turns: int = DEFAULT_MAX_TURNS,
+        target: int = DEFAULT_RULES.target,
+        max_offers: int = DEFAULT_RULES.max_offers,
+        max_turns: int = DEFAULT_RULES.max_turns,
     ) -> None:
-        check_settings(seats, target, max_offers, max_turns)
+        rules = Ruleset(seats, target, max_offers, max_turns)
         seed = secret_seed() if seed is None else checked_seed(seed)
         board = shuffled_board(layout_for(seats), seed)
-        self._state = State.opening(
-            board, SeededChance(seed), seats=seats, target=target, max_offers=max_offers, max_turns=max_turns
-        )
+        self._state = State.opening(rules, board, SeededChance(seed))
         self._history = []
         self._from_opening = True
         self._cached_view = None
@@ -66,7 +63,7 @@ class Game:
 
     @property
     def seats(self) -> int:
-        return len(self._state.hands)
+        return self._state.rules.seats
 
     @property
     def over(self) -> bool:
@@ -154,6 +151,10 @@ class Game:
 
     def __repr__(self) -> str:
         return f"<Game for {self.seats} seats at ply {self.ply}: {status_text(self._state.turn_state)}>"
+
+
+def new_game(rules: Ruleset, seed: int) -> Game:
+    return Game(seed=seed, **asdict(rules))
 
 
 def _unusual_answer(answer: object, view: View, decision: Decision) -> Option:

@@ -14,6 +14,7 @@ from catanbot_runtime.model.cards import VICTORY_POINT
 from catanbot_runtime.model.events import Event, full_event
 from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.model.packing import count_of
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.model.supply import SUPPLIES
 from catanbot_runtime.rng import checked_seed, secret_seed
 from catanbot_runtime.rules.chance import ReplayedChance, SeededChance
@@ -25,9 +26,7 @@ class Record(RecordData, frozen=True):
 
     @classmethod
     def _of(cls, state: State, events: tuple[Event, ...], players: Sequence[str] | None) -> Record:
-        settings = Settings(
-            len(state.hands), state.counters.target, state.turn_state.max_offers, state.turn_state.max_turns
-        )
+        settings = Settings(**asdict(state.rules))
         names = None if players is None else _checked_names(players, settings.seats)
         return cls(settings, state.board_state.board, names, events, _result_of(state))
 
@@ -61,7 +60,7 @@ class Record(RecordData, frozen=True):
         """One game, before each move and after the last."""
         fresh = SeededChance(secret_seed() if seed is None else checked_seed(seed))
         chance = ReplayedChance(self.events, SUPPLIES[self.board.layout].deck, fresh)
-        state = State.opening(self.board, chance, **asdict(self.settings))
+        state = State.opening(Ruleset(**asdict(self.settings)), self.board, chance)
         game = Game._from_state(state, from_opening=True)
         for event in self.events:
             yield game

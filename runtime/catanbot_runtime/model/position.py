@@ -9,11 +9,11 @@ from catanbot_runtime.model.board import DICE_TOTALS
 from catanbot_runtime.model.board_state import BoardState
 from catanbot_runtime.model.cards import VICTORY_POINT
 from catanbot_runtime.model.packing import TOTAL, count_of
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.model.supply import SUPPLIES
 
 
 class TurnCounters(Struct, frozen=True, cache_hash=True, gc=False):
-    target: int
     turn: int = 0
     current: int = 0
     rolled: bool = False
@@ -24,15 +24,16 @@ class TurnCounters(Struct, frozen=True, cache_hash=True, gc=False):
     def after_roll(self, total: int) -> "TurnCounters":
         rolls = list(self.rolls)
         rolls[total - 2] += 1
-        return TurnCounters(self.target, self.turn, self.current, True, total, tuple(rolls), self.offers)
+        return TurnCounters(self.turn, self.current, True, total, tuple(rolls), self.offers)
 
     def next_turn(self, seat: int) -> "TurnCounters":
-        return TurnCounters(self.target, self.turn + 1, seat, False, self.dice, self.rolls, 0)
+        return TurnCounters(self.turn + 1, seat, False, self.dice, self.rolls, 0)
 
 
 class Position(Struct, frozen=True, cache_hash=True, gc=False):
     """Cards are packed. The rival tuples count each seat's cards, with 0 for `seat`, whose own are kept apart."""
 
+    rules: Ruleset
     seat: int
     board_state: BoardState
     robber: int
@@ -45,7 +46,7 @@ class Position(Struct, frozen=True, cache_hash=True, gc=False):
     deck: int  # how many cards
 
     def has_winning_points(self) -> bool:
-        return self.board_state.points[self.seat] + count_of(self.dev, VICTORY_POINT) >= self.counters.target
+        return self.board_state.points[self.seat] + count_of(self.dev, VICTORY_POINT) >= self.rules.target
 
     def unseen_cards(self) -> int:
         """The resource cards that rivals hold between them."""

@@ -9,9 +9,6 @@ from catanbot_runtime.model.moves import Offer, Options
 DecisionKind = Literal["settle", "road", "turn", "build", "discard", "robber", "answer", "confirm"]
 Phase = DecisionKind | Literal["over"]
 
-DEFAULT_TARGET = 10
-DEFAULT_MAX_OFFERS = 2
-DEFAULT_MAX_TURNS = 1000
 SPECIAL_BUILDING_SEATS = 5  # and more
 MOST_CARDS_SAFE_FROM_A_SEVEN = 7
 
@@ -26,8 +23,6 @@ class Decision(Struct, frozen=True, gc=False):
 class TurnState(Struct, frozen=True, gc=False):
     phase: Phase
     to_act: int  # once the game is over, the last seat to have had a turn
-    max_offers: int
-    max_turns: int
     bought: tuple[int, ...]  # how many development cards each seat has bought this turn
     discards_left: tuple[int, ...]
     winner: int | None = None

@@ -114,15 +114,15 @@ class ViewData(Struct, frozen=True, gc=False):
     @property
     def target(self) -> int:
         """The points that win."""
-        return self.position.counters.target
+        return self.position.rules.target
 
     @property
     def max_offers(self) -> int:
-        return self.turn_state.max_offers
+        return self.position.rules.max_offers
 
     @property
     def max_turns(self) -> int:
-        return self.turn_state.max_turns
+        return self.position.rules.max_turns
 
     @property
     def over(self) -> bool:

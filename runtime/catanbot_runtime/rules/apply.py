@@ -36,18 +36,18 @@ def _hand_over(state: State, giver: int, taker: int, given: int) -> None:
 def _end_if_won(state: State) -> None:
     seat = state.counters.current
     points = state.board_state.points[seat] + count_of(state.devs[seat], cards.VICTORY_POINT)
-    if points >= state.counters.target and state.turn_state.phase != "build":
+    if points >= state.rules.target and state.turn_state.phase != "build":
         state.turn_state = replace(state.turn_state, phase="over", winner=seat, free_roads=0)
 
 
 def _begin_turn(state: State, seat: int) -> None:
     turn_state = state.turn_state
-    if state.counters.turn >= turn_state.max_turns:
+    if state.counters.turn >= state.rules.max_turns:
         state.turn_state = replace(turn_state, phase="over", to_act=state.counters.current, last_settlement=None)
         return
     none = turn_state.discards_left
     state.counters = state.counters.next_turn(seat)
-    state.turn_state = TurnState("turn", seat, turn_state.max_offers, turn_state.max_turns, none, none)
+    state.turn_state = TurnState("turn", seat, none, none)
     state.new_devs[:] = none
     _end_if_won(state)
 

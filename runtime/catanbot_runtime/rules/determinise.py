@@ -83,6 +83,7 @@ def sample_state(view: ViewData, seed: int) -> State:
     hands[position.seat], devs[position.seat] = position.hand, position.dev
     new_devs[position.seat] = view.packed_new_dev
     return State(
+        position.rules,
         # Derived, so that a world dealt with the real game's seed does not foresee its dice.
         SeededChance(derive_seed(seed, "dealt luck")),
         position.board_state,

@@ -32,7 +32,7 @@ def victory_cards_by_result(position: Position, turn_state: TurnState) -> range:
     """The same, given also that it has won or has not. Empty if that cannot be."""
     board_state, current = position.board_state, position.counters.current
     possible = victory_cards_by_count(position)
-    needed = position.counters.target - board_state.points[current]
+    needed = position.rules.target - board_state.points[current]
     if turn_state.winner is not None:
         return range(max(possible.start, needed), possible.stop)
     turn_has_ended = turn_state.phase in ("build", "over") and len(board_state.points) >= SPECIAL_BUILDING_SEATS

@@ -42,7 +42,7 @@ def legal_options(position: Position, turn_state: TurnState, new_dev: int) -> Op
     match turn_state.phase:
         case "turn":
             options = turn_options(position, 0 if turn_state.card_played else position.dev - new_dev)
-            if position.counters.offers < turn_state.max_offers and position.counters.rolled:
+            if position.counters.offers < position.rules.max_offers and position.counters.rolled:
                 return options + _offer_options(position.hand, turn_state.offers_made)
             return options
         case "answer":
@@ -115,10 +115,10 @@ def offer_fault(offer: Offer, position: Position, turn_state: TurnState) -> str 
     """Why the seat to act may not make this offer, if it may not."""
     if turn_state.phase != "turn" or not position.counters.rolled:
         return "offers are made on your own turn, after the roll"
-    if not turn_state.max_offers:
+    if not position.rules.max_offers:
         return "trading between players is off at this table"
-    if position.counters.offers >= turn_state.max_offers:
-        return f"this table allows {turn_state.max_offers} offers a turn, and they have been made"
+    if position.counters.offers >= position.rules.max_offers:
+        return f"this table allows {position.rules.max_offers} offers a turn, and they have been made"
     if not (offer.give.total and offer.get.total):
         return "an offer gives and gets at least one card"
     if at_least(offer.give.packed, ONE_OF_EACH) & at_least(offer.get.packed, ONE_OF_EACH):

@@ -10,6 +10,7 @@ from catanbot_runtime.model.board_state import BoardState
 from catanbot_runtime.model.cards import NO_RESOURCE
 from catanbot_runtime.model.packing import TOTAL
 from catanbot_runtime.model.position import Position, TurnCounters
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.model.supply import SUPPLIES
 from catanbot_runtime.model.turn_state import TurnState
 from catanbot_runtime.rules.chance import ChanceSource
@@ -18,6 +19,7 @@ from catanbot_runtime.rules.chance import ChanceSource
 class State(Struct):
     """Cards are packed, and the lists have an entry for each seat."""
 
+    rules: Ruleset
     chance: ChanceSource
     board_state: BoardState
     robber: int
@@ -33,16 +35,15 @@ class State(Struct):
     sealed_acceptances: tuple[int, ...] = ()  # secret until every rival has answered
 
     @classmethod
-    def opening(
-        cls, board: Board, chance: ChanceSource, *, seats: int, target: int, max_offers: int, max_turns: int
-    ) -> State:
-        supply, none = SUPPLIES[board.layout], (0,) * seats
+    def opening(cls, rules: Ruleset, board: Board, chance: ChanceSource) -> State:
+        supply, none = SUPPLIES[board.layout], (0,) * rules.seats
         return cls(
+            rules,
             chance,
-            BoardState.empty(board, seats),
+            BoardState.empty(board, rules.seats),
             robber=board.hex_resources.index(NO_RESOURCE),
-            counters=TurnCounters(target),
-            turn_state=TurnState("settle", 0, max_offers, max_turns, bought=none, discards_left=none),
+            counters=TurnCounters(),
+            turn_state=TurnState("settle", 0, bought=none, discards_left=none),
             hands=list(none),
             devs=list(none),
             new_devs=list(none),
@@ -58,6 +59,7 @@ class State(Struct):
         dev_cards = [dev & TOTAL for dev in self.devs]
         cards[seat] = dev_cards[seat] = 0
         return Position(
+            self.rules,
             seat,
             self.board_state,
             self.robber,

@@ -133,8 +133,8 @@ def _check_purchases(position: Position, turn_state: TurnState, new_dev: int) ->
 
 
 def _check_offers(position: Position, turn_state: TurnState) -> None:
-    made, count = turn_state.offers_made, position.counters.offers
-    require(count <= turn_state.max_offers, "offers", f"that is more than max_offers, {turn_state.max_offers}")
+    rules, made, count = position.rules, turn_state.offers_made, position.counters.offers
+    require(count <= rules.max_offers, "offers", f"that is more than max_offers, {rules.max_offers}")
     require(len(made) <= count, "offers_made", f"it lists {len(made)}, but offers is {count}")
     require(len(set(made)) == len(made), "offers_made", "the same offer is never made twice in a turn")
     require(
@@ -176,14 +176,14 @@ def _check_known_cards(position: Position, turn_state: TurnState) -> None:
 
 
 def _check_result(position: Position, turn_state: TurnState) -> None:
-    counters = position.counters
-    require(counters.turn <= turn_state.max_turns, "turn", f"that is past max_turns, {turn_state.max_turns}")
+    rules, counters = position.rules, position.counters
+    require(counters.turn <= rules.max_turns, "turn", f"that is past max_turns, {rules.max_turns}")
     fits = victory_cards_by_result(position, turn_state)
     if turn_state.winner is None:
         require(fits, "winner", f"it is null, but seat {counters.current} has reached the target on its own turn")
-        ended = turn_state.phase != "over" or counters.turn == turn_state.max_turns
+        ended = turn_state.phase != "over" or counters.turn == rules.max_turns
         require(ended, "phase", "a game is 'over' only with a winner or at max_turns")
     else:
         require(turn_state.phase == "over", "winner", f"there is none in phase {turn_state.phase!r}")
         require(turn_state.winner == counters.current, "winner", f"only current, seat {counters.current}, can have won")
-        require(fits, "winner", f"seat {counters.current} cannot have reached the target of {counters.target}")
+        require(fits, "winner", f"seat {counters.current} cannot have reached the target of {rules.target}")

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import catanbot
-from catanbot.game_loop import Series
 from catanbot.support.files import BadFile, write_new
+from catanbot.tournaments.series import Series
 from tests.support.cli import run, run_json
 from tests.support.games import random_game
 

@@ -5,19 +5,21 @@ from collections import Counter
 
 import pytest
 
-from catanbot.game_loop import SearchStats, Series, Tally, play_game
+from catanbot.game_loop import SearchStats, play_game
 from catanbot.players.registry import bots
 from catanbot.players.shipped import example_bots
 from catanbot.players.spec import PlayerSpec, player, split_settings
 from catanbot.players.uniform import RandomPlayer
 from catanbot.support.files import BadFile
+from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.game.game import Game
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import derive_seed, word_for
 from tests.support.games import decisions, played_out
 
 
 def series_of(*names, **settings):
-    return Series(tuple(map(PlayerSpec.parse, names)), seed=1, **settings)
+    return Series(tuple(map(PlayerSpec.parse, names)), seed=1, rules=Ruleset(len(names), **settings))
 
 
 def test_random_takes_the_option_that_its_word_points_at():

@@ -7,11 +7,11 @@ from contextlib import closing, suppress
 import psutil
 
 import catanbot
-from catanbot.tournaments.fixtures import Rules
 from catanbot.tournaments.tournament import open_tournament
+from catanbot_runtime.model.ruleset import Ruleset
 
 PLAYERS = ["house", "starter", "random"]
-RULES = Rules(target=4, max_offers=1, max_turns=60)
+RULES = Ruleset(seats=2, target=4, max_offers=1, max_turns=60)
 SETTINGS = {"games": 24, "seats": 2, "seed": 5, "target": 4, "max_offers": 1, "max_turns": 60}
 
 

@@ -4,11 +4,14 @@ import pytest
 from catanbot import FormatError, Game, Offer, compile_bot
 from catanbot.players.spec import PlayerSpec
 from catanbot.tournaments import worker
-from catanbot.tournaments.fixtures import Fixture, Rules
+from catanbot.tournaments.fixtures import Fixture
 from catanbot.tournaments.game_codec import pack_answers, play_answers
 from catanbot.tournaments.rotation import Job, play_rotation
+from catanbot_runtime.model.ruleset import Ruleset
 
-JOB = Job(7, Fixture((4, 0, 2), seed=11), tuple(map(PlayerSpec.parse, ["starter", "house", "random"])), Rules(target=7))
+JOB = Job(
+    7, Fixture((4, 0, 2), seed=11), tuple(map(PlayerSpec.parse, ["starter", "house", "random"])), Ruleset(3, target=7)
+)
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +54,7 @@ def test_outcomes_agree_with_what_the_games_show(recorded, games):
 def test_players_are_made_afresh_for_each_game_and_never_given_its_seed(monkeypatch):
     seeds, build = [], PlayerSpec.build
     monkeypatch.setattr(PlayerSpec, "build", lambda spec, seed, _: seeds.append(seed) or build(spec, seed))
-    play_rotation(Job(0, JOB.fixture, JOB.specs, Rules(max_turns=1)))
+    play_rotation(Job(0, JOB.fixture, JOB.specs, Ruleset(3, max_turns=1)))
     assert (len(seeds), len(set(seeds))) == (9, 3)
     assert JOB.fixture.seed not in seeds
 
@@ -86,7 +89,7 @@ def test_a_worker_compiles_each_of_hundreds_of_bots_once(monkeypatch):
 
 
 def test_a_worker_keeps_no_memos_between_rotations():
-    worker.work(*worker.sealed(Job(0, JOB.fixture, JOB.specs, Rules(max_turns=2))))
+    worker.work(*worker.sealed(Job(0, JOB.fixture, JOB.specs, Ruleset(3, max_turns=2))))
     memos = worker._compiled(JOB.specs[0].text)._formula.memos
     assert {memo.cache_info().currsize for memo in memos} == {0}
 

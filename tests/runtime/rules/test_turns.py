@@ -164,7 +164,7 @@ class TestRule13Offers:
         assert bool(table.pass_to(1).play(Roll()).options_of(Offer)) == bool(allowed)
 
     def test_the_default_is_two(self):
-        assert Game(seed=0).view(0).turn_state.max_offers == 2
+        assert Game(seed=0).view(0).max_offers == 2
 
 
 class TestRule14SpecialBuilding:
@@ -219,7 +219,7 @@ class TestRule15Limits:
 
     def test_the_defaults(self):
         view = Game(seed=0).view(0)
-        assert (view.turn_state.max_turns, view.position.counters.target) == (1000, 10)
+        assert (view.max_turns, view.position.rules.target) == (1000, 10)
 
 
 class TestRule16Seeds:

@@ -17,8 +17,7 @@ from catanbot.players.registry import bots
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.model.cards import RESOURCES
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.model.ruleset import LOWEST_TARGET
-from catanbot_runtime.model.turn_state import DEFAULT_TARGET
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET
 from catanbot_runtime.render import draw_resource, draw_seat
 from catanbot_runtime.search.root import MAX_DEPTH
 
@@ -77,7 +76,7 @@ async def get_catalogue(request: Call) -> Catalogue:
         examples,
         depth=Range(1, MAX_DEPTH, 1),
         seats=Range(MIN_SEATS, MAX_SEATS, 4),
-        target=Range(LOWEST_TARGET, HIGHEST_TARGET, DEFAULT_TARGET),
+        target=Range(LOWEST_TARGET, HIGHEST_TARGET, DEFAULT_RULES.target),
         shared_hosts=list(bench_of(request).shared_hosts),
     )
 
