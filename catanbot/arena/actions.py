@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from catanbot.arena import catanatron_compat
-from catanbot.arena.board_mapping import Chart
+from catanbot.arena.board_mapping import BoardMapping
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import RESOURCES, Cards
 from catanbot_runtime.model.packing import UNIT
@@ -13,7 +13,7 @@ _ONE = dict(zip(catanatron_compat.RESOURCES, UNIT, strict=True))
 
 
 def option_for(
-    action: catanatron_compat.PeerAction, chart: Chart, colours: Sequence[catanatron_compat.Colour]
+    action: catanatron_compat.PeerAction, mapping: BoardMapping, colours: Sequence[catanatron_compat.Colour]
 ) -> moves.Option | None:
     """None for an action that no option of ours stands for."""
     value = action.value
@@ -23,11 +23,11 @@ def option_for(
         case "END_TURN":
             return moves.EndTurn()
         case "BUILD_ROAD":
-            return moves.Road(chart.edge(value))
+            return moves.Road(mapping.edge(value))
         case "BUILD_SETTLEMENT":
-            return moves.Settlement(chart.corners[value])
+            return moves.Settlement(mapping.corners[value])
         case "BUILD_CITY":
-            return moves.City(chart.corners[value])
+            return moves.City(mapping.corners[value])
         case "BUY_DEVELOPMENT_CARD":
             return moves.BuyCard()
         case "PLAY_KNIGHT_CARD":
@@ -44,7 +44,7 @@ def option_for(
             return moves.Discard(_OUR_NAMES[value])
         case "MOVE_ROBBER":
             cube, victim = value[:2]
-            return moves.Robber(chart.hexes[cube], None if victim is None else colours.index(victim))
+            return moves.Robber(mapping.hexes[cube], None if victim is None else colours.index(victim))
     return None
 
 

@@ -11,7 +11,7 @@ Cube = tuple[int, int, int]
 _COMPASS = ("NORTH", "NORTHWEST", "NORTHEAST", "SOUTHWEST", "SOUTHEAST", "SOUTH")
 
 
-class Chart:
+class BoardMapping:
     def __init__(self, peer_map: PeerMap) -> None:
         # The third cube coordinate is the row, and along a row the first grows eastward.
         cubes = sorted(peer_map.land_tiles, key=lambda cube: (cube[2], cube[0]))

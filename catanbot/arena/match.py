@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from catanbot.arena import catanatron_compat
-from catanbot.arena.player_adapter import Guest
+from catanbot.arena.player_adapter import PlayerAdapter
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.rng import derive_seed
 
 
 @dataclass(slots=True)
-class Thought:
+class Timing:
     """Processor time. All of it is counted, and is shared among the decisions that had more than one action."""
 
     decisions: int = 0
@@ -41,8 +41,8 @@ class Score:
     wins: int = 0
     unfinished: int = 0
     unmapped: int = 0
-    ours: Thought = field(default_factory=Thought)
-    theirs: Thought = field(default_factory=Thought)
+    ours: Timing = field(default_factory=Timing)
+    theirs: Timing = field(default_factory=Timing)
 
     def __iadd__(self, other: Self) -> Self:
         self.games += other.games
@@ -88,7 +88,10 @@ class Match:
 
     def _play(self, seed: int, seat: int) -> Score:
         game = new_game(self.opponent, self.seats, seed)
-        guest, colour = Guest(self.player.build(derive_seed(seed, "player")), game, seat), game.state.colors[seat]
+        adapter, colour = (
+            PlayerAdapter(self.player.build(derive_seed(seed, "player")), game, seat),
+            game.state.colors[seat],
+        )
         score = Score(games=1)
 
         def decide(
@@ -96,14 +99,14 @@ class Match:
             game: catanatron_compat.PeerGame,
             playable: Sequence[catanatron_compat.PeerAction],
         ) -> object:
-            decider, thought = (guest, score.ours) if seated.color == colour else (seated, score.theirs)
+            decider, timing = (adapter, score.ours) if seated.color == colour else (seated, score.theirs)
             used, asked = time.process_time(), time.monotonic()
             action = decider.decide(game, playable)
-            thought += Thought(len(playable) > 1, time.process_time() - used, time.monotonic() - asked)
+            timing += Timing(len(playable) > 1, time.process_time() - used, time.monotonic() - asked)
             return action
 
         winner = game.play(decide_fn=decide)
-        score.wins, score.unfinished, score.unmapped = int(winner == colour), int(winner is None), guest.unmapped
+        score.wins, score.unfinished, score.unmapped = int(winner == colour), int(winner is None), adapter.unmapped
         return score
 
 

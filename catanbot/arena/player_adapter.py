@@ -6,21 +6,21 @@ from typing import SupportsIndex
 
 from catanbot.arena import catanatron_compat
 from catanbot.arena.actions import option_for
-from catanbot.arena.view_adapter import Witness
+from catanbot.arena.view_adapter import ViewAdapter
 from catanbot.players.loader import describe
 from catanbot.players.protocol import Player, PlayerError
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Option
 
 
-class Guest:
+class PlayerAdapter:
     """Decides as Catanatron's players do, for one seat of one game.
 
     `unmapped` counts the decisions that could not be put to the player. Catanatron's first action is played for those.
     """
 
     def __init__(self, player: Player, game: catanatron_compat.PeerGame, seat: int) -> None:
-        self._player, self._witness = player, Witness(game, seat)
+        self._player, self._view_adapter = player, ViewAdapter(game, seat)
         self.unmapped = 0
 
     def decide(
@@ -28,8 +28,8 @@ class Guest:
     ) -> catanatron_compat.PeerAction:
         if game.state.is_discarding and not catanatron_compat.lets_players_discard(game.state):
             return playable[0]
-        actions = {option_for(action, self._witness.chart, game.state.colors): action for action in playable}
-        view = self._witness.view(actions)
+        actions = {option_for(action, self._view_adapter.mapping, game.state.colors): action for action in playable}
+        view = self._view_adapter.view(actions)
         if view is None:
             self.unmapped += 1
             return playable[0]

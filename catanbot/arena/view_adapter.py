@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from catanbot.arena import catanatron_compat
-from catanbot.arena.board_mapping import Chart
+from catanbot.arena.board_mapping import BoardMapping
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.board_state import BoardState, with_entry
 from catanbot_runtime.model.moves import Option
@@ -23,14 +23,14 @@ _KINDS: dict[str, DecisionKind] = {
 _PLAYS = ("PLAY_KNIGHT_CARD", None, "PLAY_ROAD_BUILDING", "PLAY_YEAR_OF_PLENTY", "PLAY_MONOPOLY")  # by card
 
 
-class Witness:
+class ViewAdapter:
     """Follows the game's log, for the pieces and for what Catanatron's state forgets: the dice, and new cards."""
 
     def __init__(self, game: catanatron_compat.PeerGame, seat: int) -> None:
         self._state, self._seat = game.state, seat
         self._seats = range(len(game.state.colors))
-        self.chart = Chart(game.state.board.map)
-        self._board_state = BoardState.empty(self.chart.board, len(self._seats))
+        self.mapping = BoardMapping(game.state.board.map)
+        self._board_state = BoardState.empty(self.mapping.board, len(self._seats))
         self._rules = Ruleset(len(self._seats), game.vps_to_win, max_offers=0)
         self._counters = TurnCounters()
         self._ply = self._new_dev = self._bought = 0
@@ -58,12 +58,12 @@ class Witness:
         self._ply += 1
         match action.action_type.name:
             case "BUILD_SETTLEMENT":
-                self._last_settlement = self.chart.corners[action.value]
+                self._last_settlement = self.mapping.corners[action.value]
                 self._board_state = board_state.with_settlement(seat, self._last_settlement)
             case "BUILD_CITY":
-                self._board_state = board_state.with_city(seat, self.chart.corners[action.value])
+                self._board_state = board_state.with_city(seat, self.mapping.corners[action.value])
             case "BUILD_ROAD":
-                self._board_state = board_state.with_road(seat, self.chart.edge(action.value))
+                self._board_state = board_state.with_road(seat, self.mapping.edge(action.value))
                 if self._counters.turn == 0 and board_state.occupied.bit_count() == 2 * len(self._seats):
                     self._counters = self._counters.next_turn(0)
             case "ROLL":
@@ -85,7 +85,7 @@ class Witness:
             seat,
             # Catanatron miscounts some roads. Its points decide the game, so the awards are shown where it has them.
             self._board_state.with_awards(self._holder("HAS_ROAD"), self._holder("HAS_ARMY")),
-            self.chart.hexes[state.board.robber_coordinate],
+            self.mapping.hexes[state.board.robber_coordinate],
             self._counters if self._counters.turn else TurnCounters(current=seat),
             hand=self._held(seat, catanatron_compat.RESOURCES),
             dev=self._held(seat, catanatron_compat.DEV_CARDS),

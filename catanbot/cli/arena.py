@@ -89,8 +89,8 @@ def _show_json(match: Match, total: Score, rate: "Rate") -> None:
             "win_rate": msgspec.to_builtins(rate),
             "unfinished": total.unfinished,
             "unmapped": total.unmapped,
-            "decisions": {side: thought.decisions for side, thought in sides.items()},
-            "ms_a_decision": {side: thought.milliseconds_a_decision for side, thought in sides.items()},
-            "longest_wait_seconds": {side: thought.longest_wait for side, thought in sides.items()},
+            "decisions": {side: timing.decisions for side, timing in sides.items()},
+            "ms_a_decision": {side: timing.milliseconds_a_decision for side, timing in sides.items()},
+            "longest_wait_seconds": {side: timing.longest_wait for side, timing in sides.items()},
         }
     )

@@ -12,7 +12,7 @@ from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import INTERRUPTED, REFUSED, print_json, print_out, print_status, print_table, progress_bar
 from catanbot.ladder import publishing
-from catanbot.ladder.schedule import SEED, Match, programme
+from catanbot.ladder.schedule import SEED, Match, schedule
 from catanbot.players.claims import Claim
 from catanbot.tournaments.progress import Progress
 
@@ -30,7 +30,7 @@ def ladder(
     """Measure every rung against the next, and regenerate the registry's claims."""
     from catanbot.ladder.measuring import with_costs
 
-    matches = [replace(match, games=min(match.games, games or match.games)) for match in programme()]
+    matches = [replace(match, games=min(match.games, games or match.games)) for match in schedule()]
     publishes = games is None and publishing.is_checkout(publishing.CHECKOUT)
     (print_status if as_json else print_out)(f"seed {SEED}")
     with run_options.failures_reported(as_json):

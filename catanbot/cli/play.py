@@ -61,10 +61,10 @@ def play(
         specs = players_from(_seated(players, seats))
         with wrong_usage():
             series = Series(tuple(specs), secret_seed() if seed is None else seed, replace(rules, seats=len(specs)))
-        shelf = None if record is None else _Shelf(record, games)
+        records = None if record is None else _RecordWriter(record, games)
         announce = print_status if as_json else print_out
         announce(f"seed {series.seed}")
-        tally = _play_series(series, games, shelf)
+        tally = _play_series(series, games, records)
     if as_json:
         print_json(_results(series, tally) | {"interrupted": tally.games < games, "record": record})
     elif tally.games:
@@ -86,7 +86,7 @@ def _seated(players: Sequence[str], seats: int | None) -> list[str]:
     return list(islice(cycle(players), seats or len(players)))
 
 
-class _Shelf:
+class _RecordWriter:
     """Where the records go: a file for one game, or numbered files in a folder. It is checked as it is made."""
 
     def __init__(self, destination: str, games: int) -> None:
@@ -105,15 +105,15 @@ class _Shelf:
         return self._path / f"game-{number + 1:0{self._digits}}.json" if self._is_folder else self._path
 
 
-def _play_series(series: Series, games: int, shelf: _Shelf | None) -> Tally:
+def _play_series(series: Series, games: int, records: _RecordWriter | None) -> Tally:
     """After Ctrl-C, the games that were finished still count."""
     tally, names = Tally(series), _names(series)
     with suppress(KeyboardInterrupt), progress_bar() as progress:
         for number in progress.track(range(games), total=games, description="playing"):
             played = series.play(number)
-            if shelf is not None:
+            if records is not None:
                 record = played.game.record(marked((names[entrant] for entrant in played.entrants), played.forfeits))
-                write_new(shelf.place_of(number), record.to_json() + "\n")
+                write_new(records.place_of(number), record.to_json() + "\n")
             tally.add(played)
     return tally
 

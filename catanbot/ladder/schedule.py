@@ -45,7 +45,7 @@ class Match:
         return f"{self.player} against {'' if self.seats == 2 else f'{self.seats - 1} x '}{self.opponent}"
 
 
-def programme() -> list[Match]:
+def schedule() -> list[Match]:
     formula = find("mcts").defaults["formula"]
     return [
         *(Match(upper, lower, 2, _RUNG_GAMES, "a rung above") for lower, upper in pairwise(RUNGS)),

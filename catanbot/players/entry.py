@@ -30,7 +30,7 @@ class Entry:
     factory: str | None = None
     defaults: Mapping[str, Setting] = field(default_factory=dict)
     # Arguments that whoever names the player can neither see nor set, such as an outside program's command.
-    sealed: Mapping[str, Setting] = field(default_factory=dict, repr=False)
+    private_arguments: Mapping[str, Setting] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if (self.text is None) == (self.factory is None):

@@ -46,7 +46,7 @@ class TreeSearch:
         if formula not in texts:
             raise ValueError(f"formula must be one of {', '.join(texts)}, not {formula!r}")
         self._seed, self._simulations, self._deadline = seed, simulations, deadline
-        self._judge = _Judge(catanbot.compile_bot(texts[formula]), seed)
+        self._evaluator = _Evaluator(catanbot.compile_bot(texts[formula]), seed)
         self._house = catanbot.player("house", seed)
 
     def choose(self, view: catanbot.View) -> int | catanbot.Offer | None:
@@ -55,14 +55,14 @@ class TreeSearch:
         if len(view.decision.options) == 1:
             return 0
         ends_at = inf if self._deadline is None else monotonic() + self._deadline
-        search = _Search(self._judge, view, catanbot.word_for(self._seed, view.seat, view.ply), ends_at)
+        search = _Search(self._evaluator, view, catanbot.word_for(self._seed, view.seat, view.ply), ends_at)
         try:
             return search.best_move(self._simulations)
         except TimeoutError:
             return self._house.choose(view)
 
 
-class _Judge:
+class _Evaluator:
     """All that the search asks of the formula."""
 
     def __init__(self, formula: catanbot.CompiledBot, seed: int) -> None:
@@ -83,7 +83,7 @@ class _Judge:
         ]
         return scores.pop(seat) - max(scores)
 
-    def first_impression(self, world: catanbot.Game, index: int) -> float:
+    def prior_value(self, world: catanbot.Game, index: int) -> float:
         """The margin once a move is complete: an offer answered, a knight's robber moved, free roads laid."""
         seat, after = world.to_act, world.copy()
         after.apply(seat, index)
@@ -117,7 +117,7 @@ class _Lead(NamedTuple):
         return self.mean != 0 and self.mean + self.noise / 2 > 0
 
     @property
-    def surely(self) -> float:
+    def lower_bound(self) -> float:
         return self.mean - self.noise
 
 
@@ -142,13 +142,13 @@ class _Node:
 class _Search:
     """One decision. The tree is keyed by view, so worlds that the searcher cannot tell apart share a node."""
 
-    def __init__(self, judge: _Judge, root: catanbot.View, word: int, ends_at: float) -> None:
-        self._judge, self._root, self._word, self._ends_at = judge, root, word, ends_at
+    def __init__(self, evaluator: _Evaluator, root: catanbot.View, word: int, ends_at: float) -> None:
+        self._evaluator, self._root, self._word, self._ends_at = evaluator, root, word, ends_at
         self._tree: dict[catanbot.View, _Node] = {}
 
     def best_move(self, simulations: int) -> int:
         self._check_clock()
-        incumbent = _Edge(self._judge.careful_move(self._root))
+        incumbent = _Edge(self._evaluator.careful_move(self._root))
         racing = [incumbent, *self._alternatives(self._root, incumbent)][:simulations]
         while 1 < len(racing) <= simulations:
             seed = self._world_seed(1 + len(incumbent.values))
@@ -156,7 +156,7 @@ class _Search:
                 edge.values.append(self._simulate(self._root.deal(seed), edge.index))
             simulations -= len(racing)
             racing[1:] = [edge for edge in racing[1:] if _Lead.of(edge, incumbent).is_promising]
-        proven = {edge.index: _Lead.of(edge, incumbent).surely for edge in racing[1:]}
+        proven = {edge.index: _Lead.of(edge, incumbent).lower_bound for edge in racing[1:]}
         return max([incumbent.index, *proven], key=lambda index: proven.get(index, 0.0))
 
     def _simulate(self, world: catanbot.Game, index: int) -> float:
@@ -169,8 +169,8 @@ class _Search:
                 path.append(self._descend(view))
                 world.apply(seat, path[-1].index)
             else:
-                world.apply(view.seat, self._judge.quick_move(view))
-        value = self._judge.margin(world, seat)
+                world.apply(view.seat, self._evaluator.quick_move(view))
+        value = self._evaluator.margin(world, seat)
         for edge in path:
             edge.values.append(value)
         return value
@@ -187,18 +187,18 @@ class _Search:
     def _usual_move(self, view: catanbot.View) -> int:
         """Later offers are declined, or refusing a bad trade would seem useless: the next one would be taken."""
         assert view.decision is not None
-        return len(view.decision.options) - 1 if view.decision.kind == "answer" else self._judge.quick_move(view)
+        return len(view.decision.options) - 1 if view.decision.kind == "answer" else self._evaluator.quick_move(view)
 
     def _alternatives(self, view: catanbot.View, first: _Edge) -> list[_Edge]:
         """The other moves that look best. Of those that look alike, as all refused offers do, one stands for all."""
         assert view.decision is not None
         world = view.deal(self._world_seed(0))  # one that no simulation plays, whose luck would be counted twice
-        by_margin = {self._judge.first_impression(world, first.index): first.index}
+        by_margin = {self._evaluator.prior_value(world, first.index): first.index}
         for index, option in enumerate(view.decision.options):
             self._check_clock()
             # Offers of two cards for one are half of all options, and are left to the formula.
             if not isinstance(option, catanbot.Offer) or option.give.total == 1:
-                by_margin.setdefault(self._judge.first_impression(world, index), index)
+                by_margin.setdefault(self._evaluator.prior_value(world, index), index)
         margins = sorted((margin for margin in by_margin if margin > max(by_margin) - _HOPELESS), reverse=True)
         return [_Edge(by_margin[margin]) for margin in margins if by_margin[margin] != first.index][: _WIDTH - 1]
 

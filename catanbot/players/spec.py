@@ -54,9 +54,9 @@ class PlayerSpec:
 
     @classmethod
     def of(cls, name: str, entry: Entry, settings: Mapping[str, Setting]) -> Self:
-        if sealed := [setting for setting in settings if setting in entry.sealed]:
-            raise ValueError(f"{sealed[0]} is not a setting of {entry.name}")
-        chosen = {**entry.defaults, **settings, **entry.sealed}
+        if private_arguments := [setting for setting in settings if setting in entry.private_arguments]:
+            raise ValueError(f"{private_arguments[0]} is not a setting of {entry.name}")
+        chosen = {**entry.defaults, **settings, **entry.private_arguments}
         guard = checked_switch("guard", chosen.pop("guard", False))
         if entry.text is None:
             return cls(name, guard=guard, factory=entry.factory, arguments=chosen)

@@ -36,17 +36,20 @@ def paired_gain(new_results: Results, old_results: Results) -> Gain | None:
     new, old = rate_of(new_results), rate_of(old_results)
     if new is None or old is None:
         return None
-    new_surprises = [wins - new.value * finished for wins, finished in new_results]
-    old_surprises = [wins - old.value * finished for wins, finished in old_results]
+    new_residuals = [wins - new.value * finished for wins, finished in new_results]
+    old_residuals = [wins - old.value * finished for wins, finished in old_results]
     # The added 1 draws the correlation toward 0, so that a few rotations which agree cannot close the interval.
-    scatter = sqrt((_dot(new_surprises, new_surprises) + 1) * (_dot(old_surprises, old_surprises) + 1))
-    correlation = _dot(new_surprises, old_surprises) / scatter
+    sum_of_squares = sqrt((_dot(new_residuals, new_residuals) + 1) * (_dot(old_residuals, old_residuals) + 1))
+    correlation = _dot(new_residuals, old_residuals) / sum_of_squares
 
-    def reach(one: float, other: float) -> float:
+    def half_width(one: float, other: float) -> float:
         return sqrt(one * one + other * other - 2 * correlation * one * other)
 
     value = new.value - old.value
-    down, up = reach(new.value - new.low, old.high - old.value), reach(new.high - new.value, old.value - old.low)
+    down, up = (
+        half_width(new.value - new.low, old.high - old.value),
+        half_width(new.high - new.value, old.value - old.low),
+    )
     return Gain(value, value - down, value + up)
 
 

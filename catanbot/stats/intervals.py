@@ -26,8 +26,10 @@ def design_effect(seen: float, independent: float, rotation_size: float) -> floa
 
 def wilson(share: float, trials: float) -> tuple[float, float]:
     pull = Z * Z / trials
-    centre, reach = share + pull / 2, sqrt(pull * share * (1 - share) + pull * pull / 4)
-    return 0.0 if share == 0 else (centre - reach) / (1 + pull), 1.0 if share == 1 else (centre + reach) / (1 + pull)
+    centre, half_width = share + pull / 2, sqrt(pull * share * (1 - share) + pull * pull / 4)
+    return 0.0 if share == 0 else (centre - half_width) / (1 + pull), 1.0 if share == 1 else (centre + half_width) / (
+        1 + pull
+    )
 
 
 @dataclass(slots=True)
@@ -60,6 +62,6 @@ class RateTally:
         size = self.games_squared / self.games
         if self.rotations == 1:
             return size
-        scatter = self.wins_squared - 2 * share * self.wins_by_games + share * share * self.games_squared
-        seen = scatter * self.rotations / (self.rotations - 1)
+        sum_of_squares = self.wins_squared - 2 * share * self.wins_by_games + share * share * self.games_squared
+        seen = sum_of_squares * self.rotations / (self.rotations - 1)
         return design_effect(seen, self.games * share * (1 - share), size)

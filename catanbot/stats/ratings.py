@@ -81,7 +81,7 @@ class _Fit:
 
     def ratings(self, group: int) -> Iterator[Rating]:
         logits = self._most_likely_logits()
-        information, scatter = self._information_and_scatter(np.exp(logits))
+        information, sum_of_squares = self._covariances(np.exp(logits))
         beats = np.isfinite(csgraph.dijkstra(_who_beat_whom(self._seated, self._won), unweighted=True))  # by any chain
         sets_zero = self._reference(beats, information.diagonal())
 
@@ -90,10 +90,14 @@ class _Fit:
         contrasts = np.eye(self._players) - others / others.sum(axis=1, keepdims=True)
         shares = others.sum(axis=1) / sets_zero.sum()
         leads = contrasts @ logits[:-1]
-        reaches = self._reaches(contrasts, information + self._prior_information(np.exp(logits)), scatter)
+        half_widths = self._half_widths(
+            contrasts, information + self._prior_information(np.exp(logits)), sum_of_squares
+        )
         has_floor, has_ceiling = np.all(beats | ~others, axis=1), np.all(beats.T | ~others, axis=1)
-        for player, (lead, reach) in enumerate(zip(leads, reaches, strict=True)):
-            low, value, high = (float(ELO_PER_LOGIT * shares[player] * (lead + side * reach)) for side in (-1, 0, 1))
+        for player, (lead, half_width) in enumerate(zip(leads, half_widths, strict=True)):
+            low, value, high = (
+                float(ELO_PER_LOGIT * shares[player] * (lead + side * half_width)) for side in (-1, 0, 1)
+            )
             yield Rating(
                 value,
                 low if has_floor[player] else None,
@@ -120,13 +124,13 @@ class _Fit:
             logits += step / 2  # whole steps can swing back and forth when results are one-sided
         return logits
 
-    def _information_and_scatter(self, strengths: Floats) -> tuple[Floats, Floats]:
+    def _covariances(self, strengths: Floats) -> tuple[Floats, Floats]:
         """The covariance of the players' wins if games were independent, and as it is seen between rotations."""
         own = strengths[:-1]
         chances = diags_array(1 / (self._seated @ own)) @ self._seated @ diags_array(own)
         expected = diags_array(self._games) @ chances
-        surprises = self._won - expected
-        return np.diag(expected.sum(axis=0)) - (chances.T @ expected).toarray(), (surprises.T @ surprises).toarray()
+        residuals = self._won - expected
+        return np.diag(expected.sum(axis=0)) - (chances.T @ expected).toarray(), (residuals.T @ residuals).toarray()
 
     def _prior_information(self, strengths: Floats) -> Floats:
         chances = strengths[:-1] / (strengths[:-1] + strengths[-1])
@@ -134,12 +138,12 @@ class _Fit:
         # The second term is for the imaginary player's strength, which is fitted too.
         return np.asarray(np.diag(each) - np.outer(each, each) / each.sum())
 
-    def _reaches(self, contrasts: Floats, information: Floats, scatter: Floats) -> Iterator[float]:
+    def _half_widths(self, contrasts: Floats, information: Floats, sum_of_squares: Floats) -> Iterator[float]:
         """Half the width of each contrast's interval, from its sandwich variance."""
         # Only differences are known, so the matrix is singular. Adding a constant cures that and changes no contrast.
         influence = np.linalg.solve(information + 1 / self._players, contrasts.T).T
         independent = (influence * contrasts).sum(axis=1)
-        seen = (influence @ scatter * influence).sum(axis=1)
+        seen = (influence @ sum_of_squares * influence).sum(axis=1)
         size = float(self._games @ self._games / self._games.sum())
         # Fitting hides some of the scatter: as much as the ratings take of the rotations' degrees of freedom.
         freedom = self._seated.nnz - len(self._games)

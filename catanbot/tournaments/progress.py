@@ -19,7 +19,7 @@ class Progress:
 ProgressCallback = Callable[[Progress], object]
 
 
-def ignore_progress(headway: Progress) -> None:
+def ignore_progress(progress: Progress) -> None:
     """The progress of a run that nobody watches."""
 
 

@@ -23,23 +23,25 @@ def catanbot_version() -> str:
     return metadata.version("catanbot")
 
 
-def edition(version: str, judgement: int) -> str:
+def engine_version(version: str, judgement: int) -> str:
     """Games count together only if this is the same for all of them."""
     return f"catanbot {version} with judgement {judgement}"
 
 
-def own_edition() -> str:
-    return edition(catanbot_version(), JUDGEMENT_VERSION)
+def own_engine_version() -> str:
+    return engine_version(catanbot_version(), JUDGEMENT_VERSION)
 
 
-def sealed(job: Job) -> tuple[str, bytes]:
+def serialise_job(job: Job) -> tuple[str, bytes]:
     """The arguments for `work`. The job stays packed until the worker is known to understand it."""
-    return own_edition(), pickle.dumps(job)
+    return own_engine_version(), pickle.dumps(job)
 
 
 def work(wanted: str, packed_job: bytes) -> Recorded:
-    if wanted != own_edition():
-        raise WorkerError(f"a worker has {own_edition()}, and this run needs {wanted}; install the same on them all")
+    if wanted != own_engine_version():
+        raise WorkerError(
+            f"a worker has {own_engine_version()}, and this run needs {wanted}; install the same on them all"
+        )
     job: Job = pickle.loads(packed_job)
     try:
         return play_rotation(job, _compiled)

@@ -32,7 +32,7 @@ INTERNAL = {
     "BotError": {"from_faults"},
     "Cards": {"names", "of", "packed"},
     "DevCards": {"names", "of", "packed"},
-    "Entry": {"defaults", "factory", "sealed"},
+    "Entry": {"defaults", "factory", "private_arguments"},
     "Explanation": {"lines"},
     "Ratios": {"names", "of", "packed"},
     "Record": {"board"},

@@ -10,10 +10,10 @@ from litestar.types import ControllerRouterHandler, Middleware
 from catanbot.hosting.server.api.error_handlers import refuse
 from catanbot.hosting.server.api.openapi import openapi_config
 from catanbot.hosting.server.api.rate_limits import RecentCallers
-from catanbot.hosting.server.api.request import Call
+from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.api.routes import api
 from catanbot.hosting.server.config import Config
-from catanbot.hosting.server.policies import Offered
+from catanbot.hosting.server.policies import PolicyCatalogue
 from catanbot.hosting.server.service import Service
 from catanbot_runtime.model.cards import Cards
 
@@ -29,11 +29,11 @@ def create_app(
 
     Raises `ValueError` if `config` names a policy that is not registered.
     """
-    offered = Offered(config.policies, config.default_policy)
+    catalogue = PolicyCatalogue(config.policies, config.default_policy)
 
     @asynccontextmanager
     async def serving(app: Litestar) -> AsyncIterator[None]:
-        async with Service.running(config, offered) as app.state.service:
+        async with Service.running(config, catalogue) as app.state.service:
             try:
                 yield
             finally:
@@ -44,7 +44,7 @@ def create_app(
         middleware=middleware,
         plugins=plugins,
         lifespan=[serving],
-        request_class=Call,
+        request_class=ApiRequest,
         request_max_body_size=config.limits.body_bytes,
         stores={"uploads": RecentCallers(), "games": RecentCallers()},
         type_encoders={Cards: dict},

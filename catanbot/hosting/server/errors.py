@@ -55,7 +55,7 @@ _STATUSES = {code: status for status, codes in CODES.items() for code in codes}
 _LONGEST_MESSAGE = 500  # it may quote the request
 
 
-class Problem(Exception):
+class ApiError(Exception):
     """The request is refused, and has changed nothing."""
 
     def __init__(self, code: Code, message: str, refusals: Sequence[Refusal] = ()) -> None:

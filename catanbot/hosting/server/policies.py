@@ -11,7 +11,7 @@ from catanbot.players.levels import LEVEL_NAMES
 _AGENT_FACTORY = f"{AgentPlayer.__module__}:{AgentPlayer.__name__}"
 
 
-class Offered:
+class PolicyCatalogue:
     def __init__(self, names: Sequence[str] | None, default: str | None) -> None:
         """Raises `ValueError` for a name that is not registered, or a default that is not on offer."""
         entries = registry.bots().values() if names is None else map(registry.find, names)

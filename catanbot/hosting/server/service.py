@@ -15,11 +15,11 @@ from catanbot.formulas.store import BotStore
 from catanbot.hosting.server.config import Config
 from catanbot.hosting.server.games.admission import admit
 from catanbot.hosting.server.games.lobby import Lobby
-from catanbot.hosting.server.games.seat_drivers import Sitters
+from catanbot.hosting.server.games.seat_drivers import SeatDriverFactory
 from catanbot.hosting.server.games.table import Table
-from catanbot.hosting.server.policies import Offered
+from catanbot.hosting.server.policies import PolicyCatalogue
 from catanbot.hosting.server.schemas import Hint, NewGame
-from catanbot.hosting.server.storage.repository import Journal
+from catanbot.hosting.server.storage.repository import GameRepository
 from catanbot.hosting.server.uploads import Uploads
 from catanbot.hosting.server.workers import Workers
 from catanbot.players.hint import hint
@@ -34,14 +34,14 @@ _SECONDS_BETWEEN_FLUSHES = 1.0
 @dataclass(frozen=True, slots=True)
 class Service:
     config: Config
-    offered: Offered
+    catalogue: PolicyCatalogue
     uploads: Uploads
     lobby: Lobby
     advisers: Workers
 
     @classmethod
     @asynccontextmanager
-    async def running(cls, config: Config, offered: Offered) -> AsyncIterator[Self]:
+    async def running(cls, config: Config, catalogue: PolicyCatalogue) -> AsyncIterator[Self]:
         """Raises `BadFile` if the data folder cannot be used."""
         folder, limits = Path(config.data), config.limits
         with as_bad_file(folder):
@@ -49,26 +49,26 @@ class Service:
                 raise BadFile(folder, "it is a file, where a folder is needed")
             folder.mkdir(parents=True, exist_ok=True)
         async with AsyncExitStack() as stack:
-            journal = stack.enter_context(Journal.opened(folder, fsync=config.fsync))
-            await stack.enter_async_context(_kept_flushed(journal))
+            repository = stack.enter_context(GameRepository.opened(folder, fsync=config.fsync))
+            await stack.enter_async_context(_kept_flushed(repository))
             store = BotStore(folder / "bots")
             # Apart, so that no amount of one kind of work holds up another.
             thinkers = await stack.enter_async_context(aclosing(Workers(config.workers or cpu_count())))
             compilers = await stack.enter_async_context(aclosing(Workers(1, most_jobs=MOST_WAITING_JOBS)))
             advisers = await stack.enter_async_context(aclosing(Workers(1, most_jobs=MOST_WAITING_JOBS)))
-            sitters = Sitters(offered, store.path, thinkers)
-            lobby = await stack.enter_async_context(aclosing(Lobby(journal, sitters, limits)))
+            drivers = SeatDriverFactory(catalogue, store.path, thinkers)
+            lobby = await stack.enter_async_context(aclosing(Lobby(repository, drivers, limits)))
             await lobby.resume()
-            yield cls(config, offered, Uploads(store, compilers, most=limits.stored_bots), lobby, advisers)
+            yield cls(config, catalogue, Uploads(store, compilers, most=limits.stored_bots), lobby, advisers)
 
     def open_table(self, asked: NewGame) -> tuple[Table, list[str | None]]:
         """The table, and each open seat's token."""
-        setup, tokens = admit(asked, self.config, self.offered, self.uploads.store)
+        setup, tokens = admit(asked, self.config, self.catalogue, self.uploads.store)
         return self.lobby.open(setup), tokens
 
     async def hint(self, table: Table, seat: int) -> Hint:
         """It comes from the seat's view alone, so it can tell nothing that the view does not."""
-        view = table.posed_to(seat)
+        view = table.pending_view(seat)
         index = await self.advisers.run(hint, view)
         assert view.decision is not None
         assert index is not None
@@ -77,7 +77,7 @@ class Service:
 
 
 @asynccontextmanager
-async def _kept_flushed(journal: Journal) -> AsyncIterator[None]:
+async def _kept_flushed(repository: GameRepository) -> AsyncIterator[None]:
     stopping = asyncio.Event()
 
     async def flush_until_stopped() -> None:
@@ -85,7 +85,7 @@ async def _kept_flushed(journal: Journal) -> AsyncIterator[None]:
             with suppress(TimeoutError):
                 await asyncio.wait_for(stopping.wait(), _SECONDS_BETWEEN_FLUSHES)
             try:
-                await asyncio.to_thread(journal.flush)
+                await asyncio.to_thread(repository.flush)
             except sqlite3.Error as error:
                 _log.error("the games cannot be flushed to disk: %s", error)
 

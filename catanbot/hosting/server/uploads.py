@@ -4,7 +4,7 @@ import asyncio
 
 from catanbot.formulas.store import BotStore
 from catanbot.hosting.server import jobs
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.schemas import StoredBot, Uploaded
 from catanbot.hosting.server.workers import Workers
 from catanbot.support.files import BadFile
@@ -23,12 +23,12 @@ class Uploads:
         takes_room = bot_hash not in self._arriving and bot_hash not in self.store
         if takes_room:
             if self._count + len(self._arriving) >= self._most:
-                raise Problem("too_many_bots", f"this server keeps {self._most:,} bots, and is full")
+                raise ApiError("too_many_bots", f"this server keeps {self._most:,} bots, and is full")
             self._arriving.add(bot_hash)
         try:
             return Uploaded(bot_hash, await self._workers.run(jobs.put_bot, self.store.path, text))
         except BotError as error:
-            raise Problem("bot_refused", str(error), error.errors) from None
+            raise ApiError("bot_refused", str(error), error.errors) from None
         finally:
             if takes_room:
                 self._arriving.remove(bot_hash)
@@ -40,7 +40,7 @@ class Uploads:
                 return StoredBot(bot_hash, *await self._workers.run(jobs.rebuild_bot, self.store.path, bot_hash))
             bot = await asyncio.to_thread(self.store.get, bot_hash)
         except KeyError:
-            raise Problem("not_found", "there is no bot with that hash") from None
+            raise ApiError("not_found", "there is no bot with that hash") from None
         except (BadFile, BotError):
-            raise Problem("damaged", "the stored bot can no longer be loaded; upload it again") from None
+            raise ApiError("damaged", "the stored bot can no longer be loaded; upload it again") from None
         return StoredBot(bot.hash, bot.max_steps, bot.text)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
 from typing import TypeVar, TypeVarTuple
 
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.errors import ApiError
 from catanbot.support.process_pool import ProcessPool
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ class Workers:
     async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """A job is run again if its worker dies, so it must be safe to repeat."""
         if self._jobs == self._most_jobs:
-            raise Problem("busy", "too many requests like this one are waiting their turn; try again shortly")
+            raise ApiError("busy", "too many requests like this one are waiting their turn; try again shortly")
         self._jobs += 1
         try:
             async with self._vacancies:

@@ -12,7 +12,7 @@ from catanbot.hosting.server.app import create_app
 from catanbot.hosting.server.config import Config, Limits
 from catanbot.hosting.workshop.auth import Gate
 from catanbot.hosting.workshop.routes import routes
-from catanbot.hosting.workshop.state import Bench
+from catanbot.hosting.workshop.state import WorkshopState
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 
@@ -30,7 +30,7 @@ def create_workshop(data: Path, shared_hosts: Sequence[str] = (), *, workers: in
 
 def owner_key(workshop: Litestar) -> str:
     """Known once the app is running."""
-    bench: Bench = workshop.state.bench
+    bench: WorkshopState = workshop.state.bench
     return bench.library.owner_key
 
 
@@ -46,5 +46,5 @@ class _WithBench(InitPlugin):
 
     @asynccontextmanager
     async def _running(self, app: Litestar) -> AsyncIterator[None]:
-        async with Bench.running(self._config, self._shared_hosts) as app.state.bench:
+        async with WorkshopState.running(self._config, self._shared_hosts) as app.state.bench:
             yield

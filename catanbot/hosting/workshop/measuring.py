@@ -11,9 +11,9 @@ from typing import Literal
 from msgspec import Struct
 
 from catanbot.formulas.compiling import compile_bot
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.workers import Workers
-from catanbot.hosting.workshop.schemas import Draft, Trial
+from catanbot.hosting.workshop.schemas import Draft, MatchRequest
 from catanbot.players.levels import LEVELS, level_for
 from catanbot.players.registry import find
 from catanbot.players.spec import PlayerSpec
@@ -25,7 +25,7 @@ from catanbot.tournaments.progress import wins_and_finished
 from catanbot.tournaments.rotation import Job
 from catanbot.tournaments.run.pools import JOBS_FOR_A_WORKER
 from catanbot.tournaments.schedule import rotations_for
-from catanbot.tournaments.worker import sealed, work
+from catanbot.tournaments.worker import serialise_job, work
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import derive_seed, secret_seed
@@ -76,26 +76,26 @@ class _Pairing:
 
 
 class Match:
-    def __init__(self, trial: Trial, workers: int) -> None:
+    def __init__(self, request: MatchRequest, workers: int) -> None:
         """It starts at once."""
-        self._trial, self._bot = trial, _spec_of(trial.bot)
-        opponents = _ladder() if trial.against is None else [(_spec_of(trial.against), trial.against.name)]
-        self._pairings = [_Pairing(spec, label, trial.seats) for spec, label in opponents]
-        self._rotations = rotations_for(trial.games, trial.seats)
+        self._request, self._bot = request, _spec_of(request.bot)
+        opponents = _ladder() if request.against is None else [(_spec_of(request.against), request.against.name)]
+        self._pairings = [_Pairing(spec, label, request.seats) for spec, label in opponents]
+        self._rotations = rotations_for(request.games, request.seats)
         self.status: Status = "running"
-        self._playing = asyncio.create_task(self._see_out(Workers(workers)))
+        self._playing = asyncio.create_task(self._run_to_end(Workers(workers)))
 
     def progress(self) -> Progress:
-        trial, findings = self._trial, [pairing.finding() for pairing in self._pairings]
+        request, findings = self._request, [pairing.finding() for pairing in self._pairings]
         return Progress(
             status=self.status,
-            bot=trial.bot.name,
-            seats=trial.seats,
-            target=trial.target,
-            par=1 / trial.seats,
+            bot=request.bot.name,
+            seats=request.seats,
+            target=request.target,
+            par=1 / request.seats,
             confidence=1 - DEFAULT_ERROR_RATE,
             games=sum(finding.games for finding in findings),
-            most_games=self._rotations * trial.seats * len(findings),
+            most_games=self._rotations * request.seats * len(findings),
             findings=findings,
         )
 
@@ -106,7 +106,7 @@ class Match:
             self._playing.cancel()
         await asyncio.wait([self._playing])
 
-    async def _see_out(self, workers: Workers) -> None:
+    async def _run_to_end(self, workers: Workers) -> None:
         async with aclosing(workers):
             try:
                 await self._play(workers)
@@ -123,7 +123,7 @@ class Match:
         async with asyncio.TaskGroup() as tasks:
             while True:
                 for pairing, job in islice(jobs, workers.count * JOBS_FOR_A_WORKER - len(flying)):
-                    flying.append((pairing, tasks.create_task(workers.run(work, *sealed(job)))))
+                    flying.append((pairing, tasks.create_task(workers.run(work, *serialise_job(job)))))
                 if not flying:
                     return
                 pairing, first = flying.popleft()
@@ -131,7 +131,7 @@ class Match:
 
     def _jobs(self) -> Iterator[tuple[_Pairing, Job]]:
         """The opponents take turns, so that all their figures grow together."""
-        seed, rules, rivals = secret_seed(), Ruleset(self._trial.seats, self._trial.target), self._trial.seats - 1
+        seed, rules, rivals = secret_seed(), Ruleset(self._request.seats, self._request.target), self._request.seats - 1
         for index in range(self._rotations):
             fixture = Fixture((_MEASURED, *[_OPPONENT] * rivals), derive_seed(seed, "workshop", index))
             for pairing in self._pairings:
@@ -143,7 +143,7 @@ def _spec_of(draft: Draft) -> PlayerSpec:
     try:
         return PlayerSpec(draft.name, compile_bot(draft.text).text, draft.depth)
     except BotError as error:
-        raise Problem("bot_refused", f"{draft.name} has a mistake at {error}", error.errors) from None
+        raise ApiError("bot_refused", f"{draft.name} has a mistake at {error}", error.errors) from None
 
 
 def _ladder() -> list[tuple[PlayerSpec, str]]:

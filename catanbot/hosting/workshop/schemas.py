@@ -42,7 +42,7 @@ class Question(Schema, frozen=True):
     bot: Draft | None = None
 
 
-class Trial(Schema, frozen=True):
+class MatchRequest(Schema, frozen=True):
     """`bot` has one seat, and an opponent all the others. Without one `against` it, each level takes a turn."""
 
     bot: Draft

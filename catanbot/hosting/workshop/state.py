@@ -8,19 +8,19 @@ from typing import Self
 
 from loky import cpu_count
 
-from catanbot.hosting.server.api.request import Call
+from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.config import Config
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.service import MOST_WAITING_JOBS
 from catanbot.hosting.server.workers import Workers
 from catanbot.hosting.workshop.library import Library
 from catanbot.hosting.workshop.measuring import Match
-from catanbot.hosting.workshop.schemas import Trial
+from catanbot.hosting.workshop.schemas import MatchRequest
 from catanbot.hosting.workshop.watching.archive import Archive
 
 
 @dataclass(slots=True)
-class Bench:
+class WorkshopState:
     config: Config
     shared_hosts: Sequence[str]  # by which other devices reach the workshop
     library: Library
@@ -42,13 +42,13 @@ class Bench:
                     if bench.match:
                         await bench.match.cancel()
 
-    def start_match(self, trial: Trial) -> Match:
+    def start_match(self, request: MatchRequest) -> Match:
         if self.match and self.match.status == "running":
-            raise Problem("busy", "a match is being played already; stop it first")
-        self.match = Match(trial, self.config.workers or cpu_count())
+            raise ApiError("busy", "a match is being played already; stop it first")
+        self.match = Match(request, self.config.workers or cpu_count())
         return self.match
 
 
-def bench_of(request: Call) -> Bench:
-    bench: Bench = request.app.state.bench
+def bench_of(request: ApiRequest) -> WorkshopState:
+    bench: WorkshopState = request.app.state.bench
     return bench

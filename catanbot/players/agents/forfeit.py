@@ -8,7 +8,7 @@ from msgspec import Struct
 Cause = Literal["timeout", "crash", "flood", "illegal"]
 
 
-class Fault(Exception):
+class AgentError(Exception):
     """What an agent did wrong. `detail` completes a sentence that starts with its name."""
 
     def __init__(self, cause: Cause, detail: str) -> None:

@@ -9,9 +9,9 @@ from msgspec import Raw
 from msgspec.json import Decoder
 
 from catanbot.players.agents import messages
-from catanbot.players.agents.forfeit import Fault, Forfeit
+from catanbot.players.agents.forfeit import AgentError, Forfeit
 from catanbot.players.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, line_of
-from catanbot.players.agents.process import Program
+from catanbot.players.agents.process import AgentProcess
 from catanbot.players.guard import Guarded
 from catanbot.players.house import HousePlayer
 from catanbot.players.protocol import Answer, Player
@@ -39,7 +39,7 @@ class AgentPlayer:
     def __init__(self, command: str, seed: int = 0, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.forfeit: Forfeit | None = None
         self._command, self._timeout, self._stand_in = words_of(command), timeout, HousePlayer(seed)
-        self._program: Program | None = None
+        self._process: AgentProcess | None = None
         self._closed = False
         self._talking = Lock()
 
@@ -50,7 +50,7 @@ class AgentPlayer:
             if not self._closed and self.forfeit is None:
                 try:
                     return _answer_in(self._reply_to(view), view)
-                except Fault as fault:
+                except AgentError as fault:
                     if not self._closed:  # or else the host killed it
                         self.forfeit = Forfeit(view.seat, view.ply, fault.cause, self._account_of(fault))
                     self._end_program()
@@ -59,47 +59,53 @@ class AgentPlayer:
     def finish(self, view: View) -> None:
         """Show the agent its last view, let it exit, and `close`."""
         with self._talking:
-            if self._program is not None:
-                self._program.dismiss(line_of(GameEnd(view.winner, Raw(view.to_json()))))
+            if self._process is not None:
+                self._process.dismiss(line_of(GameEnd(view.winner, Raw(view.to_json()))))
         self.close()
 
     def close(self) -> None:
         """End the process at once. Any thread may, and a `choose` that is waiting then returns."""
         self._closed = True
-        if program := self._program:
+        if program := self._process:
             program.kill()
         with self._talking:
             self._end_program()
 
     def _reply_to(self, view: View) -> Reply:
         request = line_of(Choose(view.ply, self._timeout, Raw(view.to_json())))
-        if self._program is None:
+        if self._process is None:
             self._start()
             request = line_of(GameStart(view.seat, len(view.seats), str(self._stand_in.seed))) + request
         return self._ask(request, messages.REPLIES, self._timeout)
 
     def _start(self) -> None:
-        self._program = Program(self._command)
+        self._process = AgentProcess(self._command)
         if self._closed:  # just now, by a thread that found nothing to kill
-            self._program.kill()
+            self._process.kill()
         hello = self._ask(line_of(Hello(PROTOCOL)), messages.HELLOS, self._timeout + SECONDS_TO_START)
         if hello.protocol != PROTOCOL:
-            raise Fault("illegal", f"speaks protocol {_clipped(hello.protocol)}, and this catanbot speaks {PROTOCOL}")
+            raise AgentError(
+                "illegal", f"speaks protocol {_clipped(hello.protocol)}, and this catanbot speaks {PROTOCOL}"
+            )
 
     def _ask(self, request: bytes, decoder: Decoder[T], seconds: float) -> T:
-        assert self._program is not None
-        line = self._program.ask(request, seconds)
+        assert self._process is not None
+        line = self._process.ask(request, seconds)
         try:
             return messages.parsed(line, decoder)
         except FormatError as error:
-            raise Fault("illegal", f"wrote {_quoted(line)}: {_clipped(error)}") from None
+            raise AgentError("illegal", f"wrote {_quoted(line)}: {_clipped(error)}") from None
 
-    def _account_of(self, fault: Fault) -> str:
-        last_words = self._program.last_words if self._program and fault.cause in ("crash", "timeout") else b""
-        return printable(f"{fault.detail}, having logged {_quoted(last_words)}" if last_words else fault.detail)
+    def _account_of(self, fault: AgentError) -> str:
+        last_stderr_line = (
+            self._process.last_stderr_line if self._process and fault.cause in ("crash", "timeout") else b""
+        )
+        return printable(
+            f"{fault.detail}, having logged {_quoted(last_stderr_line)}" if last_stderr_line else fault.detail
+        )
 
     def _end_program(self) -> None:
-        program, self._program = self._program, None
+        program, self._process = self._process, None
         if program is not None:
             program.close()
 
@@ -127,18 +133,18 @@ def words_of(command: str) -> list[str]:
 def _answer_in(reply: Reply, view: View) -> int | Offer:
     assert view.decision is not None
     if reply.ply != view.ply:
-        raise Fault("illegal", f"answered for ply {_clipped(reply.ply)}")
+        raise AgentError("illegal", f"answered for ply {_clipped(reply.ply)}")
     if reply.offer is not None:
         try:
             offer = Offer(reply.offer.give, reply.offer.get)
         except IllegalMove as error:
-            raise Fault("illegal", f"made an illegal offer: {_clipped(error)}") from None
+            raise AgentError("illegal", f"made an illegal offer: {_clipped(error)}") from None
         if fault := offer_fault(offer, view.position, view.turn_state):
-            raise Fault("illegal", f"made an illegal offer: {fault}")
+            raise AgentError("illegal", f"made an illegal offer: {fault}")
         return offer
     last = len(view.decision.options) - 1
     if reply.index is None or not 0 <= reply.index <= last:
-        raise Fault("illegal", f"chose option {_clipped(reply.index)}, where they run from 0 to {last}")
+        raise AgentError("illegal", f"chose option {_clipped(reply.index)}, where they run from 0 to {last}")
     return reply.index
 
 

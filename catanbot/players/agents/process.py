@@ -11,19 +11,19 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from subprocess import PIPE, Popen, TimeoutExpired
 
-from catanbot.players.agents.forfeit import Fault
+from catanbot.players.agents.forfeit import AgentError
 
 LONGEST_REPLY = 65_536  # in bytes
 MOST_LOGGED = 1_000_000  # on standard error, for one reply
 
-_WARDEN = Path(__file__).with_name("supervisor.py")
+_SUPERVISOR = Path(__file__).with_name("supervisor.py")
 _CHUNK = 65_536
 _LOG_KEPT = 1_000
 _SECONDS_TO_EXIT = 2.0
 _LINE = re.compile(rb"\s*+([^\n]++)\n")
 
 
-class Program:
+class AgentProcess:
     """For one thread at a time, but any may call `kill`."""
 
     def __init__(self, command: Sequence[str]) -> None:
@@ -32,7 +32,7 @@ class Program:
             on_failure.enter_context(self._lifeline)
             # In a session of its own, the warden outlives a signal to the host's whole group, such as Ctrl-C.
             self._warden = Popen(
-                [sys.executable, "-I", "-S", _WARDEN, str(theirs.fileno()), *command],
+                [sys.executable, "-I", "-S", _SUPERVISOR, str(theirs.fileno()), *command],
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=PIPE,
@@ -49,7 +49,7 @@ class Program:
         self._logged = 0
 
     @property
-    def last_words(self) -> bytes:
+    def last_stderr_line(self) -> bytes:
         """The latest line on its standard error."""
         return self._log.strip().rpartition(b"\n")[2].strip()
 
@@ -60,11 +60,11 @@ class Program:
         late = False
         while not (line := _LINE.match(self._unread, 0, LONGEST_REPLY)) or self._unsent:
             if not line and len(self._unread) >= LONGEST_REPLY:
-                raise Fault("flood", f"wrote over {LONGEST_REPLY:,} bytes for one reply")
+                raise AgentError("flood", f"wrote over {LONGEST_REPLY:,} bytes for one reply")
             if not line and self._stdout.closed:
-                raise Fault("crash", self._ending())
+                raise AgentError("crash", self._ending())
             if late:
-                raise Fault("timeout", f"{'read no input' if self._unsent else 'gave no reply'} in {seconds:g} s")
+                raise AgentError("timeout", f"{'read no input' if self._unsent else 'gave no reply'} in {seconds:g} s")
             late = time.monotonic() >= deadline
             self._transfer(deadline, reading=not line)
         self._unread = self._unread[line.end() :]
@@ -73,7 +73,7 @@ class Program:
     def dismiss(self, farewell: bytes) -> None:
         """Send a last message, end its input, and give it a moment to exit by itself."""
         deadline = self._begin(farewell, _SECONDS_TO_EXIT)
-        with suppress(Fault):
+        with suppress(AgentError):
             while self._unsent and time.monotonic() < deadline:
                 self._transfer(deadline, reading=False)
             self._stdin.close()
@@ -129,7 +129,7 @@ class Program:
         if not chunk:
             self._stderr.close()
         if self._logged > MOST_LOGGED:
-            raise Fault("flood", f"wrote over {MOST_LOGGED:,} bytes to standard error for one reply")
+            raise AgentError("flood", f"wrote over {MOST_LOGGED:,} bytes to standard error for one reply")
 
     def _ending(self) -> str:
         return self._await_exit(time.monotonic() + _SECONDS_TO_EXIT) or "closed its standard output"

@@ -30,7 +30,7 @@ def agent_entry(definition: str, timeout: float = DEFAULT_TIMEOUT) -> Entry:
         label=name,
         description="An outside program.",
         factory=f"{AgentPlayer.__module__}:{AgentPlayer.__name__}",
-        sealed={"command": command, "timeout": float(timeout)},
+        private_arguments={"command": command, "timeout": float(timeout)},
     )
 
 

@@ -4,9 +4,9 @@
 further rules of its one variant.
 """
 
-from catanbot.players.house.heuristics import HABITS, favourites
+from catanbot.players.house.heuristics import HEURISTICS, favourites
 from catanbot.players.house.plan import Plan
-from catanbot.players.house.shrewd import SHREWD_HABITS, ShrewdPlan
+from catanbot.players.house.shrewd import SHREWD_HEURISTICS, ShrewdPlan
 from catanbot.players.settings import checked_switch
 from catanbot_runtime.game.view import View
 from catanbot_runtime.rng import checked_seed, word_for
@@ -25,8 +25,8 @@ class HousePlayer:
             return None
         if len(view.decision.options) == 1:
             return 0
-        plan, habits = (ShrewdPlan, SHREWD_HABITS) if self.shrewd else (Plan, HABITS)
-        equals = favourites(view, view.decision, plan(view.position), habits)
+        plan, heuristics = (ShrewdPlan, SHREWD_HEURISTICS) if self.shrewd else (Plan, HEURISTICS)
+        equals = favourites(view, view.decision, plan(view.position), heuristics)
         return equals[word_for(self.seed, view.seat, view.ply) % len(equals)]
 
     def __repr__(self) -> str:

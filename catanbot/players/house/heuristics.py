@@ -23,7 +23,7 @@ _SMALLEST_MONOPOLY = 3
 _THREAT = 2  # it does not trade with a rival this few points from winning
 
 
-class Choice:
+class DecisionContext:
     """One decision: its options by kind of move, and the plan that they are judged by."""
 
     def __init__(self, view: View, decision: Decision, plan: Plan) -> None:
@@ -47,86 +47,86 @@ class Choice:
         return self.position.board_state.points[rival] + _THREAT >= self.position.rules.target
 
 
-Habit = Callable[[Choice], list[int]]
+Heuristic = Callable[[DecisionContext], list[int]]
 
 
-def _plainly(kind: type[moves.Move]) -> Habit:
-    return lambda choice: choice.listed(kind)
+def _plainly(kind: type[moves.Move]) -> Heuristic:
+    return lambda context: context.listed(kind)
 
 
-def settle_best_site(choice: Choice) -> list[int]:
-    return choice.best(moves.Settlement, lambda move: choice.plan.survey.site_worth(move.corner))
+def settle_best_site(context: DecisionContext) -> list[int]:
+    return context.best(moves.Settlement, lambda move: context.plan.site_values.site_worth(move.corner))
 
 
-def _upgrade_best_settlement(choice: Choice) -> list[int]:
-    return choice.best(moves.City, lambda move: choice.plan.survey.city_worth(move.corner))
+def _upgrade_best_settlement(context: DecisionContext) -> list[int]:
+    return context.best(moves.City, lambda move: context.plan.site_values.city_worth(move.corner))
 
 
-def _road_toward_a_site(choice: Choice) -> list[int]:
-    worth = choice.plan.survey.road_worth
-    return choice.best(moves.Road, lambda move: worth(move.edge), among=lambda move: worth(move.edge))
+def _road_toward_a_site(context: DecisionContext) -> list[int]:
+    worth = context.plan.site_values.road_worth
+    return context.best(moves.Road, lambda move: worth(move.edge), among=lambda move: worth(move.edge))
 
 
-def _lengthen_road(choice: Choice) -> list[int]:
-    board_state, seat = choice.position.board_state, choice.position.seat
-    return choice.best(
+def _lengthen_road(context: DecisionContext) -> list[int]:
+    board_state, seat = context.position.board_state, context.position.seat
+    return context.best(
         moves.Road,
         lambda move: (
             board_state.with_road(seat, move.edge).road_lengths[seat],
-            choice.plan.survey.road_worth(move.edge),
+            context.plan.site_values.road_worth(move.edge),
         ),
     )
 
 
-def _place_road(choice: Choice) -> list[int]:
+def _place_road(context: DecisionContext) -> list[int]:
     """Where a road goes, once it has been decided on."""
-    if choice.plan.races_for_road and not choice.plan.needs_room:
-        return _lengthen_road(choice)
-    return _road_toward_a_site(choice) or _lengthen_road(choice)
+    if context.plan.races_for_road and not context.plan.needs_room:
+        return _lengthen_road(context)
+    return _road_toward_a_site(context) or _lengthen_road(context)
 
 
-def buy_road(choice: Choice) -> list[int]:
-    plan = choice.plan
-    if not choice.listed(moves.Road):
+def buy_road(context: DecisionContext) -> list[int]:
+    plan = context.plan
+    if not context.listed(moves.Road):
         return []
-    idle_cards = covers(plan.spare, ROAD_COST) and (plan.races_for_road or choice.exposed)
-    return _place_road(choice) if plan.needs_room or plan.goal == ROAD_COST or idle_cards else []
+    idle_cards = covers(plan.spare, ROAD_COST) and (plan.races_for_road or context.exposed)
+    return _place_road(context) if plan.needs_room or plan.goal == ROAD_COST or idle_cards else []
 
 
-def _buy_card(choice: Choice) -> list[int]:
-    plan, purchase = choice.plan, choice.listed(moves.BuyCard)
+def _buy_card(context: DecisionContext) -> list[int]:
+    plan, purchase = context.plan, context.listed(moves.BuyCard)
     return purchase if purchase and (plan.goal == DEV_CARD_COST or covers(plan.spare, DEV_CARD_COST)) else []
 
 
-def _spend_before_a_seven(choice: Choice) -> list[int]:
+def _spend_before_a_seven(context: DecisionContext) -> list[int]:
     """When no trade helps the goal, a card is better than losing half the hand."""
-    return choice.listed(moves.BuyCard) if choice.exposed else []
+    return context.listed(moves.BuyCard) if context.exposed else []
 
 
-def _play_knight(choice: Choice) -> list[int]:
+def _play_knight(context: DecisionContext) -> list[int]:
     """Before the roll only to free a hex of its own: the stolen card might tip its hand over seven."""
-    position = choice.position
+    position = context.position
     blocked = pips_on(position.board_state, position.seat, position.robber)
-    return choice.listed(moves.Knight) if blocked or position.counters.rolled else []
+    return context.listed(moves.Knight) if blocked or position.counters.rolled else []
 
 
-def _play_year_of_plenty(choice: Choice) -> list[int]:
-    return choice.best(moves.YearOfPlenty, lambda move: choice.plan.progress(0, move.get.packed))
+def _play_year_of_plenty(context: DecisionContext) -> list[int]:
+    return context.best(moves.YearOfPlenty, lambda move: context.plan.progress(0, move.get.packed))
 
 
-def _play_monopoly(choice: Choice) -> list[int]:
+def _play_monopoly(context: DecisionContext) -> list[int]:
     def haul(move: moves.Monopoly) -> int:
-        return count_of(choice.position.unseen_cards(), RESOURCE_INDEX[move.resource])
+        return count_of(context.position.unseen_cards(), RESOURCE_INDEX[move.resource])
 
     def worth(move: moves.Monopoly) -> int:
-        return haul(move) + choice.plan.progress(0, haul(move) * UNIT[RESOURCE_INDEX[move.resource]])
+        return haul(move) + context.plan.progress(0, haul(move) * UNIT[RESOURCE_INDEX[move.resource]])
 
-    return choice.best(moves.Monopoly, worth, among=lambda move: haul(move) >= _SMALLEST_MONOPOLY)
+    return context.best(moves.Monopoly, worth, among=lambda move: haul(move) >= _SMALLEST_MONOPOLY)
 
 
-def _spare_for_missing(choice: Choice, kind: type[moves.Offer | moves.BankTrade], supply: int) -> list[int]:
+def _spare_for_missing(context: DecisionContext, kind: type[moves.Offer | moves.BankTrade], supply: int) -> list[int]:
     """The cheapest trade of cards that the goal does not need for one that it does, and that `supply` holds."""
-    plan = choice.plan
+    plan = context.plan
 
     def helps(trade: moves.Offer | moves.BankTrade) -> bool:
         get = trade.get.packed
@@ -135,31 +135,31 @@ def _spare_for_missing(choice: Choice, kind: type[moves.Offer | moves.BankTrade]
     def cheapness(trade: moves.Offer | moves.BankTrade) -> tuple[int, int]:
         return -trade.give.total, plan.ease_of_replacing(trade.give.packed)
 
-    return choice.best(kind, cheapness, among=helps)
+    return context.best(kind, cheapness, among=helps)
 
 
-def offer_for_goal(choice: Choice) -> list[int]:
-    if not choice.listed(moves.Offer) or choice.position.counters.offers >= _MOST_OFFERS:
+def offer_for_goal(context: DecisionContext) -> list[int]:
+    if not context.listed(moves.Offer) or context.position.counters.offers >= _MOST_OFFERS:
         return []
-    if choice.plan.missing & TOTAL > _MOST_MISSING_TO_OFFER:
+    if context.plan.missing & TOTAL > _MOST_MISSING_TO_OFFER:
         return []
-    return _spare_for_missing(choice, moves.Offer, choice.position.unseen_cards())
+    return _spare_for_missing(context, moves.Offer, context.position.unseen_cards())
 
 
-def _bank_trade_for_goal(choice: Choice) -> list[int]:
+def _bank_trade_for_goal(context: DecisionContext) -> list[int]:
     """The bank is dear, so only when it completes the goal or the hand is at risk from a seven."""
-    plan = choice.plan
-    if choice.listed(moves.BankTrade) and (choice.exposed or plan.bank_trades_in_hand() >= plan.missing & TOTAL):
-        return _spare_for_missing(choice, moves.BankTrade, choice.position.bank)
+    plan = context.plan
+    if context.listed(moves.BankTrade) and (context.exposed or plan.bank_trades_in_hand() >= plan.missing & TOTAL):
+        return _spare_for_missing(context, moves.BankTrade, context.position.bank)
     return []
 
 
-def _discard_least_needed(choice: Choice) -> list[int]:
-    return choice.best(moves.Discard, lambda move: choice.plan.ease_of_replacing(UNIT[RESOURCE_INDEX[move.resource]]))
+def _discard_least_needed(context: DecisionContext) -> list[int]:
+    return context.best(moves.Discard, lambda move: context.plan.ease_of_replacing(UNIT[RESOURCE_INDEX[move.resource]]))
 
 
-def rob_the_leader(choice: Choice) -> list[int]:
-    position = choice.position
+def rob_the_leader(context: DecisionContext) -> list[int]:
+    position = context.position
 
     def worth(move: moves.Robber) -> tuple[int, int]:
         if move.victim is None:
@@ -167,28 +167,28 @@ def rob_the_leader(choice: Choice) -> list[int]:
         points = position.board_state.points[move.victim]
         return blocking_worth(position, move.hex) + points * points, position.rival_cards[move.victim]
 
-    return choice.best(moves.Robber, worth)
+    return context.best(moves.Robber, worth)
 
 
-def accept_what_helps(choice: Choice) -> list[int]:
-    offer, accept = choice.turn_state.offer, choice.listed(moves.Accept)
-    if offer is None or not accept or choice.is_threat(choice.position.counters.current):
+def accept_what_helps(context: DecisionContext) -> list[int]:
+    offer, accept = context.turn_state.offer, context.listed(moves.Accept)
+    if offer is None or not accept or context.is_threat(context.position.counters.current):
         return []
-    progress = choice.plan.progress(give=offer.get.packed, get=offer.give.packed)
+    progress = context.plan.progress(give=offer.get.packed, get=offer.give.packed)
     extra_cards = offer.give.total - offer.get.total
     return accept if extra_cards >= 0 and (progress, extra_cards) > (0, 0) else []
 
 
-def _close_with_the_weakest(choice: Choice) -> list[int]:
-    points = choice.position.board_state.points
-    return choice.best(
-        moves.Confirm, lambda move: -points[move.partner], among=lambda move: not choice.is_threat(move.partner)
+def _close_with_the_weakest(context: DecisionContext) -> list[int]:
+    points = context.position.board_state.points
+    return context.best(
+        moves.Confirm, lambda move: -points[move.partner], among=lambda move: not context.is_threat(move.partner)
     )
 
 
 _PURCHASES = (_upgrade_best_settlement, settle_best_site, buy_road, _buy_card)
 
-HABITS: dict[DecisionKind, tuple[Habit, ...]] = {
+HEURISTICS: dict[DecisionKind, tuple[Heuristic, ...]] = {
     "settle": (settle_best_site,),
     "road": (_place_road,),
     "turn": (
@@ -212,11 +212,11 @@ HABITS: dict[DecisionKind, tuple[Habit, ...]] = {
 
 
 def favourites(
-    view: View, decision: Decision, plan: Plan, habits: Mapping[DecisionKind, tuple[Habit, ...]]
+    view: View, decision: Decision, plan: Plan, heuristics: Mapping[DecisionKind, tuple[Heuristic, ...]]
 ) -> list[int]:
     """The indices of the options that the house player likes equally and best. Never empty."""
-    choice = Choice(view, decision, plan)
-    for habit in habits[decision.kind]:
-        if liked := habit(choice):
+    context = DecisionContext(view, decision, plan)
+    for heuristic in heuristics[decision.kind]:
+        if liked := heuristic(context):
             return liked
     return list(range(len(decision.options)))

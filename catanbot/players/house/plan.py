@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from catanbot.players.house.sites import survey
+from catanbot.players.house.sites import site_values
 from catanbot_runtime.model.board_state import SHORTEST_LONGEST_ROAD
 from catanbot_runtime.model.cards import CITY_COST, DEV_CARD_COST, ROAD_COST, SETTLEMENT_COST
 from catanbot_runtime.model.geometry import indices
@@ -28,7 +28,7 @@ class Plan:
 
     def __init__(self, position: Position) -> None:
         self.position = position
-        self.survey = survey(position.board_state, position.seat)
+        self.site_values = site_values(position.board_state, position.seat)
 
     @cached_property
     def goal(self) -> int:
@@ -50,7 +50,7 @@ class Plan:
         settlements = (board_state.buildings[seat] ^ board_state.cities[seat]).bit_count()
         if settlements == SETTLEMENTS or board_state.settlement_sites(seat):
             return False
-        return any(map(self.survey.road_worth, indices(board_state.road_sites(seat))))
+        return any(map(self.site_values.road_worth, indices(board_state.road_sites(seat))))
 
     @cached_property
     def races_for_road(self) -> bool:
@@ -72,11 +72,11 @@ class Plan:
 
     def ease_of_replacing(self, cards: int) -> int:
         """Higher for cards that it has to spare, and then for those that it collects often."""
-        counts = zip(unpack(cards), unpack(self.spare), self.survey.income, strict=True)
+        counts = zip(unpack(cards), unpack(self.spare), self.site_values.income, strict=True)
         return sum(count * (TURNS_FOR_ONE_PIP * spare + income) for count, spare, income in counts)
 
     def wait_for(self, cost: int) -> int:
-        lacking = zip(unpack(shortfall(self.position.hand, cost)), self.survey.income, strict=True)
+        lacking = zip(unpack(shortfall(self.position.hand, cost)), self.site_values.income, strict=True)
         return sum(count * TURNS_FOR_ONE_PIP // (income + _TRADE_INCOME) for count, income in lacking)
 
     def purchases(self) -> Iterator[tuple[int, int]]:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache
 
 from catanbot.players.house import heuristics
-from catanbot.players.house.heuristics import Choice, Habit
+from catanbot.players.house.heuristics import DecisionContext, Heuristic
 from catanbot.players.house.plan import TURNS_FOR_ONE_PIP, Plan, shortfall
-from catanbot.players.house.sites import Survey, pips_on, yields
+from catanbot.players.house.sites import SiteValues, pips_on, yields
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.board import best_ratios
 from catanbot_runtime.model.board_state import SHORTEST_LONGEST_ROAD, SMALLEST_LARGEST_ARMY
@@ -38,7 +38,7 @@ def leader(position: Position) -> int:
     return max(rivals, key=lambda rival: standing(position, rival))
 
 
-class HarbourSurvey(Survey):
+class HarbourSiteValues(SiteValues):
     def harbour_worth(self, corner: int) -> int:
         """Counts the site's own pips too, and only the rates that it improves."""
         board, before = self.board_state.board, self.board_state.ratios[self.seat]
@@ -49,12 +49,12 @@ class HarbourSurvey(Survey):
         return sum((_HARBOUR_WORTH[new] - _HARBOUR_WORTH[old]) * pips for old, new, pips in rates)
 
 
-_harbour_survey = lru_cache(maxsize=64)(HarbourSurvey)
+_harbour_site_values = lru_cache(maxsize=64)(HarbourSiteValues)
 
 
 class ShrewdPlan(Plan):
     def __init__(self, position: Position) -> None:
-        self.position, self.survey = position, _harbour_survey(position.board_state, position.seat)
+        self.position, self.site_values = position, _harbour_site_values(position.board_state, position.seat)
 
     @cached_property
     def roads_to_award(self) -> int | None:
@@ -77,9 +77,9 @@ class ShrewdPlan(Plan):
         """What it lacks it may also get at the bank, for spare cards and at the rates of its harbours."""
         hand, ratios = self.position.hand, unpack(self.position.board_state.ratios[self.position.seat])
         bought = sum(spare // ratio for spare, ratio in zip(unpack(shortfall(cost, hand)), ratios, strict=True))
-        trade_income = 1 + sum(pips // ratio for pips, ratio in zip(self.survey.income, ratios, strict=True))
+        trade_income = 1 + sum(pips // ratio for pips, ratio in zip(self.site_values.income, ratios, strict=True))
         waits = sorted(
-            TURNS_FOR_ONE_PIP // (self.survey.income[resource] + trade_income)
+            TURNS_FOR_ONE_PIP // (self.site_values.income[resource] + trade_income)
             for resource in KINDS
             for _ in range(count_of(shortfall(hand, cost), resource))
         )
@@ -101,29 +101,32 @@ class ShrewdPlan(Plan):
         )
 
 
-def _take_longest_road(choice: Choice) -> list[int]:
-    board_state, seat = choice.position.board_state, choice.position.seat
+def _take_longest_road(context: DecisionContext) -> list[int]:
+    board_state, seat = context.position.board_state, context.position.seat
     if board_state.longest_road == seat or board_state.road_lengths[seat] + 1 < SHORTEST_LONGEST_ROAD:
         return []
-    return choice.best(
+    return context.best(
         moves.Road,
-        lambda move: choice.plan.survey.road_worth(move.edge),
+        lambda move: context.plan.site_values.road_worth(move.edge),
         among=lambda move: board_state.with_road(seat, move.edge).longest_road == seat,
     )
 
 
-def _settle_in_the_leaders_way(choice: Choice) -> list[int]:
-    if not choice.listed(moves.Settlement):
+def _settle_in_the_leaders_way(context: DecisionContext) -> list[int]:
+    if not context.listed(moves.Settlement):
         return []
-    reached, worth = choice.position.board_state.road_ends[leader(choice.position)], choice.plan.survey.site_worth
-    return choice.best(
+    reached, worth = (
+        context.position.board_state.road_ends[leader(context.position)],
+        context.plan.site_values.site_worth,
+    )
+    return context.best(
         moves.Settlement, lambda move: worth(move.corner) + _CONTESTED_SITE_WORTH * (reached >> move.corner & 1)
     )
 
 
-def _block_the_leader(choice: Choice) -> list[int]:
+def _block_the_leader(context: DecisionContext) -> list[int]:
     """Squaring puts the leader before several who trail. Having a victim is worth as much as a few of its pips."""
-    position = choice.position
+    position = context.position
     threats = [
         -_OWN_PIP_COST * position.rules.target**2 if seat == position.seat else standing(position, seat) ** 2
         for seat in range(len(position.rival_cards))
@@ -133,24 +136,24 @@ def _block_the_leader(choice: Choice) -> list[int]:
         blocked = sum(threat * pips_on(position.board_state, seat, move.hex) for seat, threat in enumerate(threats))
         return blocked + (0 if move.victim is None else 3 * threats[move.victim])
 
-    return choice.best(moves.Robber, worth)
+    return context.best(moves.Robber, worth)
 
 
-def _accept_with_caution(choice: Choice) -> list[int]:
+def _accept_with_caution(context: DecisionContext) -> list[int]:
     """From the leader, only more cards than it gives, or the last that its goal lacks."""
-    accept, position, offer = heuristics.accept_what_helps(choice), choice.position, choice.turn_state.offer
+    accept, position, offer = heuristics.accept_what_helps(context), context.position, context.turn_state.offer
     if not accept or offer is None or position.counters.current != leader(position):
         return accept
-    completes = choice.plan.progress(give=offer.get.packed, get=offer.give.packed) == choice.plan.missing & TOTAL > 0
+    completes = context.plan.progress(give=offer.get.packed, get=offer.give.packed) == context.plan.missing & TOTAL > 0
     return accept if completes and offer.give.total > offer.get.total else []
 
 
-def _offer_with_caution(choice: Choice) -> list[int]:
+def _offer_with_caution(context: DecisionContext) -> list[int]:
     """A trade helps the other side too, so it offers only for the last card that its goal lacks."""
-    return heuristics.offer_for_goal(choice) if choice.plan.missing & TOTAL == 1 else []
+    return heuristics.offer_for_goal(context) if context.plan.missing & TOTAL == 1 else []
 
 
-_STAND_INS: dict[Habit, tuple[Habit, ...]] = {
+_STAND_INS: dict[Heuristic, tuple[Heuristic, ...]] = {
     heuristics.settle_best_site: (_settle_in_the_leaders_way,),
     heuristics.buy_road: (_take_longest_road, heuristics.buy_road),
     heuristics.rob_the_leader: (_block_the_leader,),
@@ -158,7 +161,7 @@ _STAND_INS: dict[Habit, tuple[Habit, ...]] = {
     heuristics.accept_what_helps: (_accept_with_caution,),
 }
 
-SHREWD_HABITS: Mapping[DecisionKind, tuple[Habit, ...]] = {
-    kind: tuple(each for habit in plain for each in _STAND_INS.get(habit, (habit,)))
-    for kind, plain in heuristics.HABITS.items()
+SHREWD_HEURISTICS: Mapping[DecisionKind, tuple[Heuristic, ...]] = {
+    kind: tuple(each for heuristic in plain for each in _STAND_INS.get(heuristic, (heuristic,)))
+    for kind, plain in heuristics.HEURISTICS.items()
 }

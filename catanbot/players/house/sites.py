@@ -25,7 +25,7 @@ def yields(board: Board, corner: int) -> list[tuple[int, int]]:
     ]
 
 
-class Survey:
+class SiteValues:
     """The board as one seat values it. It holds until something is built."""
 
     def __init__(self, board_state: BoardState, seat: int) -> None:
@@ -77,7 +77,7 @@ class Survey:
         return best
 
 
-survey = lru_cache(maxsize=64)(Survey)
+site_values = lru_cache(maxsize=64)(SiteValues)
 
 
 def pips_on(board_state: BoardState, seat: int, hex_: int) -> int:

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.rotation import Job
 from catanbot.tournaments.run.pools import JOBS_FOR_A_WORKER, Pending
-from catanbot.tournaments.worker import WorkerError, own_edition, sealed, work
+from catanbot.tournaments.worker import WorkerError, own_engine_version, serialise_job, work
 
 try:
     from distributed import Client, Future, KilledWorker, Security
@@ -53,7 +53,7 @@ class Cluster:
 
     def submit(self, job: Job) -> Pending:
         with _failures_explained(self._address):
-            return _Task(self._client.submit(work, *sealed(job), pure=False), self._address)
+            return _Task(self._client.submit(work, *serialise_job(job), pure=False), self._address)
 
     def restart(self) -> None:
         raise WorkerError(f"the cluster at {self._address} is broken")
@@ -67,19 +67,25 @@ class Cluster:
 
         def edition_there() -> str:  # a local function travels whole, so it runs where catanbot is missing
             try:
-                from catanbot.tournaments.worker import own_edition
+                from catanbot.tournaments.worker import own_engine_version
             except ImportError:
                 return "no catanbot that plays tournaments"
-            return own_edition()
+            return own_engine_version()
 
         with _failures_explained(self._address):
             answers = self._client.run(edition_there, on_error="ignore")
-            editions = {f"the worker at {address}": edition for address, edition in sorted(answers.items())}
+            editions = {
+                f"the worker at {address}": engine_version for address, engine_version in sorted(answers.items())
+            }
             editions["the scheduler"] = self._client.run_on_scheduler(edition_there)  # it unpickles each task
         if not answers:
             _log.warning("the scheduler at %s has no workers yet; games start when one joins", self._address)
-        if strangers := [f"{who} has {edition}" for who, edition in editions.items() if edition != own_edition()]:
-            raise WorkerError(f"this run needs {own_edition()}, but {'; '.join(strangers)}")
+        if strangers := [
+            f"{who} has {engine_version}"
+            for who, engine_version in editions.items()
+            if engine_version != own_engine_version()
+        ]:
+            raise WorkerError(f"this run needs {own_engine_version()}, but {'; '.join(strangers)}")
 
 
 class _Task:
@@ -111,6 +117,6 @@ def _failures_explained(address: str) -> Iterator[None]:
     except KilledWorker:
         raise WorkerError("the same rotation has killed several workers; they may be short of memory") from None
     except ImportError as error:
-        raise WorkerError(f"a worker lacks what this run needs, {own_edition()}: {error}") from None
+        raise WorkerError(f"a worker lacks what this run needs, {own_engine_version()}: {error}") from None
     except (CancelledError, OSError):
         raise WorkerError(f"the scheduler at {address} has gone, or has dropped this run") from None

@@ -10,7 +10,7 @@ from loky import cpu_count
 from catanbot.support.process_pool import ProcessPool
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.rotation import Job
-from catanbot.tournaments.worker import WorkerError, sealed, work
+from catanbot.tournaments.worker import WorkerError, serialise_job, work
 from catanbot_runtime.model.ruleset import check_count
 
 # Results are taken in order, so the workers need enough in hand to stay busy behind one slow rotation.
@@ -51,7 +51,7 @@ def open_pool(
 
         pool = Cluster(scheduler)
     elif executor is not None:
-        pool = Borrowed(executor, workers or getattr(executor, "_max_workers", None) or cpu_count())
+        pool = ExternalExecutor(executor, workers or getattr(executor, "_max_workers", None) or cpu_count())
     else:
         workers = workers or cpu_count()
         pool = InProcess() if workers == 1 else Processes(workers)
@@ -66,7 +66,7 @@ class InProcess:
 
     def submit(self, job: Job) -> Pending:
         done: Future[Recorded] = Future()
-        done.set_result(work(*sealed(job)))
+        done.set_result(work(*serialise_job(job)))
         return done
 
     def restart(self) -> None:
@@ -76,14 +76,14 @@ class InProcess:
         pass
 
 
-class Borrowed:
+class ExternalExecutor:
     """The caller's executor, which is the caller's to mend and to shut down."""
 
     def __init__(self, executor: Executor, workers: int) -> None:
         self._executor, self.window = executor, workers * JOBS_FOR_A_WORKER
 
     def submit(self, job: Job) -> Pending:
-        return self._executor.submit(work, *sealed(job))
+        return self._executor.submit(work, *serialise_job(job))
 
     def restart(self) -> None:
         raise WorkerError("the executor is broken, as it is when one of its workers dies")
@@ -98,7 +98,7 @@ class Processes:
         self._processes = ProcessPool(workers)
 
     def submit(self, job: Job) -> Pending:
-        return self._processes.submit(work, *sealed(job))
+        return self._processes.submit(work, *serialise_job(job))
 
     def restart(self) -> None:
         self.close()

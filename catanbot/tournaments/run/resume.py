@@ -10,7 +10,7 @@ from catanbot.support.files import BadFile
 from catanbot.tournaments.entrants import Entrant
 from catanbot.tournaments.store.reader import Reader
 from catanbot.tournaments.store.rows import Header
-from catanbot.tournaments.worker import edition
+from catanbot.tournaments.worker import engine_version
 
 _MOST_DIFFERENCES_SHOWN = 5
 
@@ -18,7 +18,7 @@ _MOST_DIFFERENCES_SHOWN = 5
 def check_same_run(stored: Reader, header: Header, entrants: Sequence[Entrant]) -> None:
     if stored.header.kind != header.kind:
         raise another_run(stored, [f"it was made by {stored.header.kind}, not by {header.kind}"])
-    theirs, ours = (edition(each.version, each.judgement) for each in (stored.header, header))
+    theirs, ours = (engine_version(each.version, each.judgement) for each in (stored.header, header))
     if theirs != ours:  # before its players are read, since they may have settings that this version lacks
         advice = "Its games can still be read, but more need that version, or another file"
         raise BadFile(stored.path, f"it was played by {theirs}, and this is {ours}. {advice}")

@@ -12,7 +12,7 @@ from catanbot.tournaments.game_codec import play_answers
 from catanbot.tournaments.store import rows
 from catanbot.tournaments.store.database import connect, damage, errors_blamed_on
 from catanbot.tournaments.store.rows import Header, Row
-from catanbot.tournaments.worker import edition
+from catanbot.tournaments.worker import engine_version
 from catanbot_runtime.errors import FormatError
 from catanbot_runtime.game.game import new_game
 from catanbot_runtime.game.record import Record
@@ -78,7 +78,7 @@ class Reader:
             if (game.over, game.winner, record.result.points) != stored:
                 raise FormatError("its answers lead to another result")
         except FormatError as error:
-            maker = edition(self.header.version, self.header.judgement)
+            maker = engine_version(self.header.version, self.header.judgement)
             raise FormatError(f"the game was played by {maker}, and here {error}") from None
         return record
 

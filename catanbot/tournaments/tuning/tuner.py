@@ -113,8 +113,8 @@ class _Arena:
 
     def __init__(self, run: Run, seats: int, most_games: int, progress: ProgressCallback) -> None:
         self._run, self._seats, self._field, self._progress = run, seats, len(run.entrants), progress
-        self._headway = Progress(run.seed, run.stored_games, 0, most_games)
-        progress(self._headway)
+        self._latest = Progress(run.seed, run.stored_games, 0, most_games)
+        progress(self._latest)
 
     def enrol(self, label: str, text: str) -> int:
         return self._run.enrol(Entrant(label, replace(self._run.entrants[_ORIGINAL].spec, name=label, text=text)))
@@ -130,8 +130,8 @@ class _Arena:
         played: dict[int, list[Rotation]] = {version: [] for version in versions}
         for place, rotation in enumerate(self._run.play(fixtures)):
             played[versions[place % len(versions)]].append(rotation)
-            self._headway = replace(self._headway, games=self._headway.games + self._seats)
-            self._progress(self._headway)
+            self._latest = replace(self._latest, games=self._latest.games + self._seats)
+            self._progress(self._latest)
         return played
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from catanbot.arena import match
 from catanbot.arena.catanatron_compat import Opponent
-from catanbot.arena.player_adapter import Guest
+from catanbot.arena.player_adapter import PlayerAdapter
 from catanbot.players.spec import PlayerSpec
 from tests.support.cli import run, run_json
 
@@ -16,11 +16,11 @@ from tests.support.cli import run, run_json
 def test_a_rotation_gives_the_player_each_seat_of_one_board(monkeypatch):
     seated = []
 
-    def guest(player, game, seat):
+    def adapter(player, game, seat):
         seated.append((seat, [(tile.resource, tile.number) for tile in game.state.board.map.land_tiles.values()]))
-        return Guest(player, game, seat)
+        return PlayerAdapter(player, game, seat)
 
-    monkeypatch.setattr(match, "Guest", guest)
+    monkeypatch.setattr(match, "Guest", adapter)
     before = random.getstate()
     score = match.Match(PlayerSpec.parse("house"), Opponent.RANDOM, seats=3, seed=0).play_rotation(0)
     assert seated == [(seat, seated[0][1]) for seat in range(3)]

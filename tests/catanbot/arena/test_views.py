@@ -10,9 +10,9 @@ import catanbot
 from catanbot import View
 from catanbot.arena import catanatron_compat
 from catanbot.arena.actions import option_for
-from catanbot.arena.board_mapping import Chart
+from catanbot.arena.board_mapping import BoardMapping
 from catanbot.arena.match import new_game
-from catanbot.arena.player_adapter import Guest
+from catanbot.arena.player_adapter import PlayerAdapter
 from catanbot.players.protocol import PlayerError
 from catanbot_runtime.model.board_state import SHORTEST_LONGEST_ROAD, award_holder
 from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES
@@ -35,7 +35,7 @@ def decisions(seats, seed):
     """The game and the view before each move. Every seat is a guest, and one is random so as to make rare moves."""
     game = new_game(catanatron_compat.Opponent.RANDOM, seats, seed)
     players = [Watched(catanbot.player("house" if seat else "random", seed).choose) for seat in range(seats)]
-    guests = [Guest(player, game, seat) for seat, player in enumerate(players)]
+    guests = [PlayerAdapter(player, game, seat) for seat, player in enumerate(players)]
     while game.winning_color() is None:
         seat, playable = game.state.current_player_index, generate_playable_actions(game.state)
         players[seat].view = None
@@ -46,7 +46,7 @@ def decisions(seats, seed):
         else:
             yield game, players[seat].view
         game.execute(action)
-    assert [guest.unmapped for guest in guests] == [0] * seats
+    assert [adapter.unmapped for adapter in guests] == [0] * seats
 
 
 def fact(game, seat, name):
@@ -57,25 +57,25 @@ def held(game, seat, names):
     return [fact(game, seat, f"{name}_IN_HAND") for name in names]
 
 
-def check_seats(game, view, chart):
+def check_seats(game, view, mapping):
     for seat, colour in zip(view.seats, game.state.colors, strict=True):
         pieces = game.state.buildings_by_color[colour]
-        assert set(seat.settlements) == {chart.corners[node] for node in pieces["SETTLEMENT"]}
-        assert set(seat.cities) == {chart.corners[node] for node in pieces["CITY"]}
-        assert set(seat.roads) == {chart.edge(nodes) for nodes in pieces["ROAD"]}
+        assert set(seat.settlements) == {mapping.corners[node] for node in pieces["SETTLEMENT"]}
+        assert set(seat.cities) == {mapping.corners[node] for node in pieces["CITY"]}
+        assert set(seat.roads) == {mapping.edge(nodes) for nodes in pieces["ROAD"]}
         assert seat.points == fact(game, seat.index, "VICTORY_POINTS")
         assert seat.knights == fact(game, seat.index, "PLAYED_KNIGHT")
         assert seat.hand.total == sum(held(game, seat.index, catanatron_compat.RESOURCES))
         assert seat.dev.total == sum(held(game, seat.index, catanatron_compat.DEV_CARDS))
 
 
-def check_table(game, view, chart):
+def check_table(game, view, mapping):
     state = game.state
     assert (view.seat, view.current) == (state.current_player_index, state.current_turn_index)
     assert [view.hand[name] for name in RESOURCES] == held(game, view.seat, catanatron_compat.RESOURCES)
     assert [view.dev[name] for name in DEV_CARDS] == held(game, view.seat, catanatron_compat.DEV_CARDS)
     assert [view.bank[name] for name in RESOURCES] == state.resource_freqdeck
-    assert (view.deck, view.robber) == (len(state.development_listdeck), chart.hexes[state.board.robber_coordinate])
+    assert (view.deck, view.robber) == (len(state.development_listdeck), mapping.hexes[state.board.robber_coordinate])
     assert (view.rolled, view.turn == 0) == (fact(game, view.current, "HAS_ROLLED"), state.is_initial_build_phase)
     assert sum(view.rolls.values()) == max(view.turn - (not view.rolled), 0)
     assert view.max_offers == 0
@@ -91,12 +91,12 @@ def road_award_is_miscounted(view):
 
 @pytest.mark.parametrize(("seats", "seed"), [(2, 1), (2, 2), (3, 3), (4, 4), (4, 5)])
 def test_every_view_is_well_formed_and_true(seats, seed):
-    kinds, chart = Counter(), None
+    kinds, mapping = Counter(), None
     for game, view in decisions(seats, seed):
-        chart = chart or Chart(game.state.board.map)
+        mapping = mapping or BoardMapping(game.state.board.map)
         kinds[view.decision.kind] += 1
-        check_seats(game, view, chart)
-        check_table(game, view, chart)
+        check_seats(game, view, mapping)
+        check_table(game, view, mapping)
         if road_award_is_miscounted(view):
             with pytest.raises(catanbot.FormatError, match="longest_road"):
                 View.from_json(view.to_json())
@@ -108,8 +108,8 @@ def test_every_view_is_well_formed_and_true(seats, seed):
 
 def test_options_are_dropped_only_where_the_rules_differ():
     for game, view in decisions(4, 6):
-        chart = Chart(game.state.board.map)
-        theirs = {option_for(action, chart, game.state.colors) for action in generate_playable_actions(game.state)}
+        mapping = BoardMapping(game.state.board.map)
+        theirs = {option_for(action, mapping, game.state.colors) for action in generate_playable_actions(game.state)}
         ours = legal_options(view.position, view.turn_state, view.packed_new_dev)
         assert view.decision.options == tuple(option for option in ours if option in theirs)
         dropped = {option.move for option in ours if option not in theirs}
@@ -120,7 +120,7 @@ def test_options_are_dropped_only_where_the_rules_differ():
 def test_every_corner_has_its_own_tiles_and_harbour(seed):
     game, view = next(decisions(2, seed))
     peer_map = game.state.board.map
-    corners = Chart(peer_map).corners
+    corners = BoardMapping(peer_map).corners
     assert sorted(corners.values()) == list(range(54))
     for node, corner in corners.items():
         hexes = [view.hexes[index] for index in view.corners[corner].hexes]
@@ -160,7 +160,7 @@ def test_a_view_does_not_depend_on_hidden_cards():
     for game, view in decisions(4, 7):
         if view.ply % 5 == 0:
             other, player = with_secrets_redealt(game, view.seat, generator), Watched(lambda view: 0)
-            Guest(player, other, view.seat).decide(other, generate_playable_actions(game.state))
+            PlayerAdapter(player, other, view.seat).decide(other, generate_playable_actions(game.state))
             assert player.view == view
             changed += other.state.player_state != game.state.player_state
     assert changed > 10
@@ -168,14 +168,14 @@ def test_a_view_does_not_depend_on_hidden_cards():
 
 def test_a_decision_with_no_option_in_common_is_counted():
     game = new_game(catanatron_compat.Opponent.RANDOM, 2, 1)
-    guest, first = Guest(catanbot.player("house"), game, 0), generate_playable_actions(game.state)[0]
+    adapter, first = PlayerAdapter(catanbot.player("house"), game, 0), generate_playable_actions(game.state)[0]
     foreign = first._replace(action_type=type(first.action_type).END_TURN, value=None)
-    assert guest.decide(game, [foreign]) == foreign
-    assert guest.unmapped == 1
+    assert adapter.decide(game, [foreign]) == foreign
+    assert adapter.unmapped == 1
 
 
 @pytest.mark.parametrize("answer", [-1, 54, True, None, catanbot.Offer({"ore": 1}, {"wool": 1})])
 def test_an_illegal_answer_is_the_players_fault(answer):
     game = new_game(catanatron_compat.Opponent.RANDOM, 2, 1)
     with pytest.raises(PlayerError, match="answered illegally"):
-        Guest(Watched(lambda view: answer), game, 0).decide(game, generate_playable_actions(game.state))
+        PlayerAdapter(Watched(lambda view: answer), game, 0).decide(game, generate_playable_actions(game.state))

@@ -11,7 +11,7 @@ from catanbot.cli import ladder as command
 from catanbot.ladder import measuring, publishing
 from catanbot.ladder.costs import cost_of
 from catanbot.ladder.fingerprints import fingerprint
-from catanbot.ladder.schedule import Match, programme
+from catanbot.ladder.schedule import Match, schedule
 from catanbot.players.claims import Measurements, measurements
 from catanbot.players.shipped import shipped_entries
 from catanbot.tournaments import worker
@@ -29,7 +29,7 @@ def test_the_claims_are_of_the_players_as_they_are():
 def test_the_claims_are_of_this_judgement_and_this_programme():
     claims = measurements().claims
     assert {measurements().judgement, *(claim.judgement for claim in claims)} == {JUDGEMENT_VERSION}, STALE
-    assert [claim.command for claim in claims] == [match.command for match in programme()], STALE
+    assert [claim.command for claim in claims] == [match.command for match in schedule()], STALE
 
 
 def test_the_docs_show_the_claims():
@@ -38,7 +38,7 @@ def test_the_docs_show_the_claims():
 
 
 def test_every_match_meets_its_bar():
-    assert not list(filter(None, map(Match.shortfall, programme(), measurements().claims)))
+    assert not list(filter(None, map(Match.shortfall, schedule(), measurements().claims)))
 
 
 @pytest.mark.parametrize(

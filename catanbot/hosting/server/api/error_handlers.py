@@ -10,7 +10,7 @@ from litestar import Request, Response
 from litestar.exceptions import HTTPException
 from litestar.openapi.datastructures import ResponseSpec
 
-from catanbot.hosting.server.errors import CODES, Problem
+from catanbot.hosting.server.errors import CODES, ApiError
 from catanbot.hosting.server.schemas import Mistake, Refused
 from catanbot.hosting.server.workers import WorkerLost
 
@@ -39,16 +39,16 @@ def refuse(request: Request[Any, Any, Any], error: Exception) -> Response[Refuse
     return Response(Refused(problem.code, problem.message, mistakes or None), status_code=status, headers=headers)
 
 
-def _problem_of(request: Request[Any, Any, Any], error: Exception) -> Problem:
-    if isinstance(error, Problem):
+def _problem_of(request: Request[Any, Any, Any], error: Exception) -> ApiError:
+    if isinstance(error, ApiError):
         return error
     if isinstance(error, HTTPException) and error.status_code < HTTPStatus.INTERNAL_SERVER_ERROR:
-        return Problem(CODES.get(error.status_code, CODES[400])[0], _words_for(request, error))
+        return ApiError(CODES.get(error.status_code, CODES[400])[0], _words_for(request, error))
     # The rest is for the operator's eyes alone: it might quote a hand.
     _log.error("%s %r failed", request.method, request.scope["path"], exc_info=error)
     if isinstance(error, sqlite3.Error | OSError | WorkerLost):
-        return Problem("unavailable", "the server cannot do that at the moment, and has changed nothing")
-    return Problem("internal", "the server failed; its log says how")
+        return ApiError("unavailable", "the server cannot do that at the moment, and has changed nothing")
+    return ApiError("internal", "the server failed; its log says how")
 
 
 def _words_for(request: Request[Any, Any, Any], error: HTTPException) -> str:

@@ -6,7 +6,7 @@ from typing import cast
 import msgspec
 from msgspec.structs import asdict
 
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.schemas import GameSummary, Log, OpenedGame, Outcome, Pending, PublicState
 from catanbot.players.agents.forfeit import credited, marked
@@ -78,7 +78,7 @@ def log(table: Table, seat: int | None, since: int) -> Log:
 
 def record(table: Table) -> Record:
     if table.live:
-        raise Problem("game_live", "a record holds every secret, so it is given only once the game has ended")
+        raise ApiError("game_live", "a record holds every secret, so it is given only once the game has ended")
     return table.game.record(marked(table.setup.player_names(), table.forfeits.values()))
 
 

@@ -11,7 +11,7 @@ from litestar.middleware.rate_limit import RateLimitConfig
 from litestar.stores.base import Store
 from litestar.types import ASGIApp, Message, Middleware, Receive, Scope, Send
 
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.errors import ApiError
 
 _MOST_ADDRESSES = 10_000
 _SECONDS_TO_READ_AN_EVENT = 30
@@ -54,7 +54,7 @@ class StreamLimit(ASGIMiddleware):
 
     async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
         if self._open >= self._most:
-            raise Problem("too_many_streams", f"all {self._most:,} of this server's streams are open; poll instead")
+            raise ApiError("too_many_streams", f"all {self._most:,} of this server's streams are open; poll instead")
         loop = asyncio.get_running_loop()
 
         async def send_in_time(message: Message) -> None:

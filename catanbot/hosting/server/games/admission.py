@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from catanbot.formulas.store import BotStore
 from catanbot.hosting.server.config import Config
-from catanbot.hosting.server.errors import Problem
-from catanbot.hosting.server.policies import Offered
+from catanbot.hosting.server.errors import ApiError
+from catanbot.hosting.server.policies import PolicyCatalogue
 from catanbot.hosting.server.schemas import BotSeat, NewGame, OpenSeat, PolicySeat, Seat
 from catanbot.hosting.server.setup import Setup
 from catanbot.hosting.server.tokens import digest_of, new_token
@@ -16,18 +16,20 @@ from catanbot_runtime.rng import secret_seed
 MOST_PEOPLE_BESIDE_A_LONG_THINKER = 1  # one may choose to wait, but not for others
 
 
-def admit(asked: NewGame, config: Config, offered: Offered, store: BotStore) -> tuple[Setup, list[str | None]]:
+def admit(
+    asked: NewGame, config: Config, catalogue: PolicyCatalogue, store: BotStore
+) -> tuple[Setup, list[str | None]]:
     """The setup, and each open seat's token."""
     tokens = [new_token() if isinstance(seat, OpenSeat) else None for seat in asked.seats]
     open_seats = len(tokens) - tokens.count(None)
     if asked.seed is not None and open_seats and not config.allow_seeds:
-        raise Problem("seed_refused", "a seed foretells the dice, so a table with an open seat takes a secret one")
+        raise ApiError("seed_refused", "a seed foretells the dice, so a table with an open seat takes a secret one")
     seats = []
     for place, seat in enumerate(asked.seats):
         try:
-            seats.append(_checked(seat, len(tokens), open_seats, offered, store))
+            seats.append(_checked(seat, len(tokens), open_seats, catalogue, store))
         except ValueError as error:
-            raise Problem("bad_table", f"seats[{place}]: {error}") from None
+            raise ApiError("bad_table", f"seats[{place}]: {error}") from None
     setup = Setup(
         seats=seats,
         token_digests=[token and digest_of(token) for token in tokens],
@@ -43,14 +45,14 @@ def admit(asked: NewGame, config: Config, offered: Offered, store: BotStore) -> 
     return setup, tokens
 
 
-def _checked(seat: Seat, table_size: int, open_seats: int, offered: Offered, store: BotStore) -> Seat:
+def _checked(seat: Seat, table_size: int, open_seats: int, catalogue: PolicyCatalogue, store: BotStore) -> Seat:
     thinks_longer = False
     if isinstance(seat, BotSeat):
         if seat.hash not in store:
             raise ValueError("there is no bot with that hash; upload it first")
         thinks_longer = seat.think_longer
     elif isinstance(seat, PolicySeat):
-        entry = offered.find(seat.name)
+        entry = catalogue.find(seat.name)
         if table_size not in entry.seats:
             raise ValueError(f"{entry.name} plays at tables of {', '.join(map(str, entry.seats))} seats")
         seat, thinks_longer = replace(seat, name=entry.name), bool(entry.defaults.get("think_longer"))

@@ -7,9 +7,9 @@ import time
 
 from catanbot.hosting.server.config import Limits
 from catanbot.hosting.server.games.pacing import Pacer
-from catanbot.hosting.server.games.seat_drivers import Sitter, Sitters
+from catanbot.hosting.server.games.seat_drivers import SeatDriver, SeatDriverFactory
 from catanbot.hosting.server.games.table import Table
-from catanbot.players.agents.forfeit import Fault
+from catanbot.players.agents.forfeit import AgentError
 from catanbot_runtime.errors import IllegalMove
 
 _log = logging.getLogger("catanbot.server")
@@ -17,10 +17,10 @@ _log = logging.getLogger("catanbot.server")
 _SECONDS_BETWEEN_WRITE_ATTEMPTS = 1.0
 
 
-class Dealer:
-    def __init__(self, table: Table, sitters: Sitters, limits: Limits) -> None:
-        self._table, self._sitters, self._limits = table, sitters, limits
-        self._seated: dict[int, Sitter] = {}
+class GameLoop:
+    def __init__(self, table: Table, drivers: SeatDriverFactory, limits: Limits) -> None:
+        self._table, self._drivers, self._limits = table, drivers, limits
+        self._seated: dict[int, SeatDriver] = {}
         self._pacers = [Pacer(table.setup.beat) for _ in table.setup.seats]
 
     async def run(self) -> None:
@@ -29,7 +29,7 @@ class Dealer:
             while not await self._try_to_finish():
                 await asyncio.sleep(_SECONDS_BETWEEN_WRITE_ATTEMPTS)
         finally:
-            await asyncio.gather(*(sitter.leave(self._table.game.view(seat)) for seat, sitter in self._seated.items()))
+            await asyncio.gather(*(driver.leave(self._table.game.view(seat)) for seat, driver in self._seated.items()))
 
     async def _try_to_finish(self) -> bool:
         table = self._table
@@ -53,10 +53,10 @@ class Dealer:
         """False once the table has waited too long for a move."""
         table = self._table
         now, deadline = time.monotonic(), table.deadline()
-        patience = table.posed_at + self._limits.idle_seconds - now
+        patience = table.decision_started_at + self._limits.idle_seconds - now
         if deadline is not None and deadline <= now:
             table.away.add(seat)
-            await self._answer(seat, self._sitters.house(table.setup, seat))
+            await self._answer(seat, self._drivers.house(table.setup, seat))
         elif patience > 0:
             seconds = min(patience, self._seconds_of_life(), patience if deadline is None else deadline - now)
             await table.past(table.game.ply, seconds)
@@ -68,18 +68,18 @@ class Dealer:
         table = self._table
         try:
             if seat not in self._seated:
-                self._seated[seat] = self._sitters.seat(table.setup, seat, forfeited=seat in table.forfeits)
+                self._seated[seat] = self._drivers.seat(table.setup, seat, forfeited=seat in table.forfeits)
             await self._answer(seat, self._seated[seat])
-        except Fault as fault:
+        except AgentError as fault:
             table.forfeit(seat, fault)
             _log.warning("game %s: seat %d forfeits: it %s", table.id, seat, fault.detail)
-            if sitter := self._seated.pop(seat, None):
-                await sitter.leave(table.game.view(seat))
+            if driver := self._seated.pop(seat, None):
+                await driver.leave(table.game.view(seat))
 
-    async def _answer(self, seat: int, sitter: Sitter) -> None:
+    async def _answer(self, seat: int, driver: SeatDriver) -> None:
         table, asked_at = self._table, time.monotonic()
         view = table.game.view(seat)
-        answer = await sitter.answer(view)
+        answer = await driver.answer(view)
         if not table.setup.is_open(seat):  # a time-out is a beat in itself
             took = time.monotonic() - asked_at
             await asyncio.sleep(self._pacers[seat].seconds_to_show(view, took) - took)
@@ -87,4 +87,4 @@ class Dealer:
             try:
                 table.play(answer)
             except IllegalMove as error:
-                raise Fault("illegal", f"answered illegally: {error}") from None
+                raise AgentError("illegal", f"answered illegally: {error}") from None

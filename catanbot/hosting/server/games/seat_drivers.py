@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Protocol
 
 from catanbot.hosting.server import jobs
-from catanbot.hosting.server.policies import Offered
+from catanbot.hosting.server.policies import PolicyCatalogue
 from catanbot.hosting.server.schemas import BotSeat, OpenSeat, PolicySeat
 from catanbot.hosting.server.setup import Setup
 from catanbot.hosting.server.workers import Workers
-from catanbot.players.agents.forfeit import Fault
+from catanbot.players.agents.forfeit import AgentError
 from catanbot.players.agents.player import agent_in
 from catanbot.players.house import HousePlayer
 from catanbot.players.protocol import Answer, Player
@@ -26,7 +26,7 @@ _log = logging.getLogger("catanbot.server")
 _QUICK_POLICIES = ("house", "random")  # they answer in less time than it takes to ask a worker
 
 
-class Sitter(Protocol):
+class SeatDriver(Protocol):
     async def answer(self, view: View) -> Answer:
         """Raises `Fault` to forfeit the seat."""
 
@@ -35,17 +35,17 @@ class Sitter(Protocol):
         return
 
 
-class Sitters:
-    def __init__(self, offered: Offered, store: Path, workers: Workers) -> None:
-        self._offered, self._store, self._workers = offered, store, workers
+class SeatDriverFactory:
+    def __init__(self, catalogue: PolicyCatalogue, store: Path, workers: Workers) -> None:
+        self._catalogue, self._store, self._workers = catalogue, store, workers
         self._turnstile = asyncio.Lock()
         # Tables of bots alone queue here first, so however many there are, one with an open seat waits for one think.
         self._back_of_the_queue = asyncio.Semaphore(workers.count)
 
-    def house(self, setup: Setup, seat: int) -> Sitter:
+    def house(self, setup: Setup, seat: int) -> SeatDriver:
         return _Inline(HousePlayer(setup.player_seed(seat)), self._turnstile)
 
-    def seat(self, setup: Setup, seat: int, *, forfeited: bool) -> Sitter:
+    def seat(self, setup: Setup, seat: int, *, forfeited: bool) -> SeatDriver:
         seating, seed = setup.seats[seat], setup.player_seed(seat)
         if forfeited or isinstance(seating, OpenSeat):
             return self.house(setup, seat)
@@ -55,23 +55,23 @@ class Sitters:
             spec = self._spec_of(seating)
             if spec.name in _QUICK_POLICIES:
                 return _Inline(spec.build(seed), self._turnstile)
-            if self._offered.is_agent(seating):
+            if self._catalogue.is_agent(seating):
                 return _Agent(spec.build(seed))
             job = partial(jobs.answer_as_policy, spec, seed)
         return _InWorker(job, self._workers, nullcontext() if any(setup.token_digests) else self._back_of_the_queue)
 
     def agents_at(self, setup: Setup) -> int:
-        return sum(map(self._offered.is_agent, setup.seats))
+        return sum(map(self._catalogue.is_agent, setup.seats))
 
     def _spec_of(self, seating: PolicySeat) -> PlayerSpec:
         try:
-            entry = self._offered.find(seating.name)
+            entry = self._catalogue.find(seating.name)
         except ValueError:
-            raise Fault("crash", "was no longer on offer when the server restarted") from None
+            raise AgentError("crash", "was no longer on offer when the server restarted") from None
         return PlayerSpec.of(entry.name, entry, {})
 
 
-class _Inline(Sitter):
+class _Inline(SeatDriver):
     def __init__(self, player: Player, turnstile: asyncio.Lock) -> None:
         self._player, self._turnstile = player, turnstile
 
@@ -82,7 +82,7 @@ class _Inline(Sitter):
         return self._player.choose(view)
 
 
-class _InWorker(Sitter):
+class _InWorker(SeatDriver):
     """Even a forced answer goes to a worker, since skipping the queue would show that it was forced."""
 
     def __init__(
@@ -96,10 +96,10 @@ class _InWorker(Sitter):
                 return await self._workers.run(self._job, view)
         except Exception as error:
             _log.exception("a hosted player failed")
-            raise Fault("crash", "failed, and the server's log says how") from error
+            raise AgentError("crash", "failed, and the server's log says how") from error
 
 
-class _Agent(Sitter):
+class _Agent(SeatDriver):
     """An outside program, with threads of its own to wait for it and to end it, so that it holds up nothing else."""
 
     def __init__(self, player: Player) -> None:
@@ -111,9 +111,9 @@ class _Agent(Sitter):
         try:
             answer = await asyncio.get_running_loop().run_in_executor(self._threads, self._agent.choose, view)
         except OSError as error:
-            raise Fault("crash", f"could not be started: {error.strerror}") from error
+            raise AgentError("crash", f"could not be started: {error.strerror}") from error
         if forfeit := self._agent.forfeit:
-            raise Fault(forfeit.cause, forfeit.detail)
+            raise AgentError(forfeit.cause, forfeit.detail)
         return answer
 
     async def leave(self, view: View) -> None:

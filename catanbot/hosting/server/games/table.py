@@ -9,10 +9,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.schemas import Status
-from catanbot.hosting.server.storage.repository import Journal, StoredGame
-from catanbot.players.agents.forfeit import Fault, Forfeit
+from catanbot.hosting.server.storage.repository import GameRepository, StoredGame
+from catanbot.players.agents.forfeit import AgentError, Forfeit
 from catanbot.players.protocol import Answer
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.game.game import Game
@@ -26,13 +26,13 @@ MOST_POLLS_FOR_A_SEAT = 8
 
 
 class Table:
-    def __init__(self, stored: StoredGame, game: Game, journal: Journal) -> None:
+    def __init__(self, stored: StoredGame, game: Game, repository: GameRepository) -> None:
         """`game` stands after the stored moves."""
         self.id, self.setup, self.moves, self.game = stored.id, stored.setup, stored.moves, game
         self.forfeits = {forfeit.seat: forfeit for forfeit in stored.forfeits}
         self.away: set[int] = set()
-        self.posed_at = time.monotonic()
-        self._number, self._journal = stored.number, journal
+        self.decision_started_at = time.monotonic()
+        self._number, self._repository = stored.number, repository
         self._abandoned = stored.status == "abandoned"
         self._released = False
         self._waiters: dict[asyncio.Future[None], Callable[[], bool]] = {}
@@ -60,25 +60,27 @@ class Table:
         timeout = self.setup.seat_timeout
         if timeout is None:
             return None
-        return self.posed_at + (min(timeout, SECONDS_FOR_AN_ABSENTEE) if self.to_act in self.away else timeout)
+        return self.decision_started_at + (
+            min(timeout, SECONDS_FOR_AN_ABSENTEE) if self.to_act in self.away else timeout
+        )
 
-    def posed_to(self, seat: int, ply: int | None = None) -> View:
+    def pending_view(self, seat: int, ply: int | None = None) -> View:
         """The seat's view, if it has a decision to make, and `ply` is that decision's."""
         if not self.live:
-            raise Problem("game_over", "the game has ended")
+            raise ApiError("game_over", "the game has ended")
         if ply is not None and ply != self.game.ply:
-            raise Problem("stale", f"the intent is for ply {ply}, and the game is at ply {self.game.ply}")
+            raise ApiError("stale", f"the intent is for ply {ply}, and the game is at ply {self.game.ply}")
         if seat != self.game.to_act:
-            raise Problem("out_of_turn", f"the decision is seat {self.game.to_act}'s, and yours is seat {seat}")
+            raise ApiError("out_of_turn", f"the decision is seat {self.game.to_act}'s, and yours is seat {seat}")
         return self.game.view(seat)
 
-    def intend(self, seat: int, answer: Answer, ply: int) -> None:
+    def submit_move(self, seat: int, answer: Answer, ply: int) -> None:
         """A move by the holder of an open seat's token."""
-        self.posed_to(seat, ply)
+        self.pending_view(seat, ply)
         try:
             self.play(answer)
         except IllegalMove as error:
-            raise Problem("illegal", str(error)) from None
+            raise ApiError("illegal", str(error)) from None
 
     def play(self, answer: Answer) -> None:
         """For the seat to act. After `IllegalMove`, or a failure of the journal, the game is as it was."""
@@ -91,22 +93,22 @@ class Table:
         assert answer is not None
         move = answer if isinstance(answer, Offer) else decision.options[answer]
         try:
-            self._journal.add_move(self._number, ply, move)
+            self._repository.add_move(self._number, ply, move)
         except sqlite3.Error:
             self.game = before
             raise
         self.moves.append(move)
-        self.posed_at = time.monotonic()
+        self.decision_started_at = time.monotonic()
         self._wake()
 
-    def forfeit(self, seat: int, fault: Fault) -> None:
+    def forfeit(self, seat: int, fault: AgentError) -> None:
         forfeit = Forfeit(seat, self.game.ply, fault.cause, fault.detail)
-        self._journal.add_forfeit(self._number, forfeit)
+        self._repository.add_forfeit(self._number, forfeit)
         self.forfeits[seat] = forfeit
 
     def end(self) -> None:
         """A game that is not over is abandoned."""
-        self._journal.end_game(self.id, "finished" if self.game.over else "abandoned")
+        self._repository.end_game(self.id, "finished" if self.game.over else "abandoned")
         self._abandoned = not self.game.over
         self._wake()
 
@@ -139,7 +141,7 @@ class Table:
     def polled_by(self, seat: int) -> Iterator[None]:
         """Each seat has its own allowance, so that nobody can crowd out another's long poll."""
         if self._polls[seat] >= MOST_POLLS_FOR_A_SEAT:
-            raise Problem("too_many_streams", f"this seat already has {MOST_POLLS_FOR_A_SEAT} requests waiting")
+            raise ApiError("too_many_streams", f"this seat already has {MOST_POLLS_FOR_A_SEAT} requests waiting")
         self._polls[seat] += 1
         try:
             yield

@@ -37,7 +37,7 @@ class StoredGame(NamedTuple):
     forfeits: list[Forfeit]
 
 
-class Journal:
+class GameRepository:
     def __init__(self, writer: sqlite3.Connection, flusher: sqlite3.Connection) -> None:
         self._writer, self._flusher = writer, flusher
 

@@ -7,8 +7,8 @@ from litestar import Response, get
 from litestar.params import FromPath
 from msgspec import Struct
 
-from catanbot.hosting.server.api.request import Call
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.api.request import ApiRequest
+from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.admission import MOST_PEOPLE_BESIDE_A_LONG_THINKER
 from catanbot.hosting.server.schemas import HIGHEST_TARGET, LONGEST_NAME
 from catanbot.hosting.workshop.schemas import Draft
@@ -61,12 +61,12 @@ async def get_page(name: FromPath[str]) -> Response[bytes]:
 @get("/art/{name:str}", response_headers={"Cache-Control": "max-age=3600"})
 async def get_art(name: FromPath[str]) -> Response[str]:
     if name not in _icons():
-        raise Problem("not_found", "there is no such picture")
+        raise ApiError("not_found", "there is no such picture")
     return Response(_icons()[name], media_type="image/svg+xml")
 
 
 @get("/catalogue")
-async def get_catalogue(request: Call) -> Catalogue:
+async def get_catalogue(request: ApiRequest) -> Catalogue:
     examples = [
         Example(Draft(entry.label, entry.text, PlayerSpec.registered(entry.name).depth), entry.description)
         for entry in sorted(bots().values(), key=lambda entry: entry.name != _FIRST_EXAMPLE)
@@ -83,7 +83,7 @@ async def get_catalogue(request: Call) -> Catalogue:
 
 def _page(name: str) -> Response[bytes]:
     if (path := _files().get(name)) is None:
-        raise Problem("not_found", "there is no such page")
+        raise ApiError("not_found", "there is no such page")
     return Response(path.read_bytes(), media_type=_MEDIA_TYPES[path.suffix])
 
 

@@ -7,8 +7,8 @@ from litestar.params import JSONBody
 from litestar.status_codes import HTTP_200_OK
 from msgspec import Struct
 
-from catanbot.hosting.server.api.request import Call
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.api.request import ApiRequest
+from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.workshop.library import SavedBot, Version
 from catanbot.hosting.workshop.schemas import Caret, Draft, Listing, Text
 from catanbot.hosting.workshop.state import bench_of
@@ -39,26 +39,26 @@ async def complete(data: JSONBody[Caret]) -> completing.Completions:
 
 
 @post("/import", status_code=HTTP_200_OK)
-async def read_bot(request: Call) -> Text:
+async def read_bot(request: ApiRequest) -> Text:
     """The text of a `.bot` file, read as the command line reads one."""
     try:
         return Text(normalise(decode(await request.body())))
     except BotError as error:
-        raise Problem("bot_refused", f"this file is not a bot's text: {error}", error.errors) from None
+        raise ApiError("bot_refused", f"this file is not a bot's text: {error}", error.errors) from None
 
 
 @get("/bots")
-async def list_bots(request: Call) -> list[SavedBot]:
+async def list_bots(request: ApiRequest) -> list[SavedBot]:
     return bench_of(request).library.bots()
 
 
 @post("/save", status_code=HTTP_200_OK)
-async def save_bot(request: Call, data: JSONBody[Draft]) -> Version:
+async def save_bot(request: ApiRequest, data: JSONBody[Draft]) -> Version:
     return bench_of(request).library.save(data)
 
 
 @post("/listing", status_code=HTTP_200_OK)
-async def set_listed(request: Call, data: JSONBody[Listing]) -> Listing:
+async def set_listed(request: ApiRequest, data: JSONBody[Listing]) -> Listing:
     if not bench_of(request).library.set_listed(data.name, data.listed):
-        raise Problem("not_found", "there is no saved bot of that name")
+        raise ApiError("not_found", "there is no saved bot of that name")
     return data

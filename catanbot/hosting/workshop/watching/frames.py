@@ -2,12 +2,12 @@
 
 from msgspec import Struct
 
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.workshop.watching import game_log
 from catanbot.hosting.workshop.watching.game_log import Line
-from catanbot.hosting.workshop.watching.prompts import Posed, pose
+from catanbot.hosting.workshop.watching.prompts import Prompt, pose
 from catanbot.hosting.workshop.watching.timeline import award_holders
-from catanbot.hosting.workshop.watching.viewer import Sitting
+from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model.cards import CITY_COST, DEV_CARD_COST, RESOURCES, ROAD_COST, SETTLEMENT_COST, Cards
 from catanbot_runtime.render import draw_board
@@ -46,49 +46,49 @@ class Scene(Struct):
     board: str  # SVG
     players: list[Player]
     costs: dict[str, Cards]
-    decision: Posed | None  # the viewer's
+    decision: Prompt | None  # the viewer's
     log: list[Line]  # up to `last`, whatever the ply
 
 
-def game_at(sitting: Sitting, ply: int) -> Game:
-    if ply > sitting.reel.head.ply:
-        raise Problem("not_found", f"there is no ply {ply}: the game is at ply {sitting.reel.head.ply}")
-    return sitting.reel.at(ply)
+def game_at(session: ViewerSession, ply: int) -> Game:
+    if ply > session.timeline.head.ply:
+        raise ApiError("not_found", f"there is no ply {ply}: the game is at ply {session.timeline.head.ply}")
+    return session.timeline.at(ply)
 
 
-def scene(sitting: Sitting, ply: int | None, since: int) -> Scene:
+def scene(session: ViewerSession, ply: int | None, since: int) -> Scene:
     """At that ply, or the latest. The log starts at `since`."""
-    last = sitting.reel.head.ply
-    game = game_at(sitting, last if ply is None else ply)
-    view = game.view(sitting.viewer or 0)
-    decision = view.decision if sitting.viewer is not None and sitting.live and game.ply == last else None
+    last = session.timeline.head.ply
+    game = game_at(session, last if ply is None else ply)
+    view = game.view(session.viewer or 0)
+    decision = view.decision if session.viewer is not None and session.live and game.ply == last else None
     return Scene(
         ply=game.ply,
         last=last,
-        live=sitting.live,
-        viewer=sitting.viewer,
+        live=session.live,
+        viewer=session.viewer,
         to_act=None if game.over else game.to_act,
         winner=game.winner,
         turn=game_log.turn_name(view.turn),
-        standing=game_log.standing(view, sitting),
-        dice=_latest_dice(sitting, game.ply) if view.rolled else None,
+        standing=game_log.standing(view, session),
+        dice=_latest_dice(session, game.ply) if view.rolled else None,
         target=view.target,
         board=draw_board(view, choices=decision.options if decision else ()),
-        players=players(sitting, game),
+        players=players(session, game),
         costs=_COSTS,
-        decision=pose(view, decision, sitting) if decision else None,
-        log=game_log.log(sitting, since),
+        decision=pose(view, decision, session) if decision else None,
+        log=game_log.log(session, since),
     )
 
 
-def players(sitting: Sitting, game: Game) -> list[Player]:
-    return [_player(sitting, game, seat) for seat in range(game.seats)]
+def players(session: ViewerSession, game: Game) -> list[Player]:
+    return [_player(session, game, seat) for seat in range(game.seats)]
 
 
-def _player(sitting: Sitting, game: Game, seat: int) -> Player:
-    view, is_seen = game.view(seat), sitting.sees_cards_of(seat)
+def _player(session: ViewerSession, game: Game, seat: int) -> Player:
+    view, is_seen = game.view(seat), session.sees_cards_of(seat)
     return Player(
-        name=sitting.names[seat],
+        name=session.names[seat],
         points=view.me.points + (view.dev.victory_point if is_seen else 0),
         cards=view.hand.total,
         dev_cards=view.dev.total,
@@ -100,6 +100,6 @@ def _player(sitting: Sitting, game: Game, seat: int) -> Player:
     )
 
 
-def _latest_dice(sitting: Sitting, ply: int) -> tuple[int, int] | None:
-    outcomes = (moment.event.outcome for moment in reversed(sitting.reel.moments[:ply]))
+def _latest_dice(session: ViewerSession, ply: int) -> tuple[int, int] | None:
+    outcomes = (moment.event.outcome for moment in reversed(session.timeline.moments[:ply]))
     return next((outcome for outcome in outcomes if isinstance(outcome, tuple)), None)

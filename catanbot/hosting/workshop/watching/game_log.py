@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from catanbot.hosting.workshop.watching.timeline import Moment
-from catanbot.hosting.workshop.watching.viewer import Sitting
+from catanbot.hosting.workshop.watching.timeline import TimelineEntry
+from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.events import Event
@@ -37,54 +37,54 @@ class Line(Struct):
     explicable: bool  # it was a real choice, by a seat whose cards the viewer may see
 
 
-def log(sitting: Sitting, since: int) -> list[Line]:
-    return [_line(event, sitting.reel.moments[event.ply], sitting) for event in sitting.events(since)]
+def log(session: ViewerSession, since: int) -> list[Line]:
+    return [_line(event, session.timeline.moments[event.ply], session) for event in session.events(since)]
 
 
 def turn_name(turn: int) -> str:
     return f"Turn {turn}" if turn else "Opening"
 
 
-def standing(view: View, sitting: Sitting) -> str:
+def standing(view: View, session: ViewerSession) -> str:
     if view.over:
-        return "The game ran out of turns." if view.winner is None else f"{sitting.subject(view.winner)} won!"
-    if not sitting.live and view.ply == sitting.reel.head.ply:
+        return "The game ran out of turns." if view.winner is None else f"{session.subject(view.winner)} won!"
+    if not session.live and view.ply == session.timeline.head.ply:
         return "The game was left unfinished here."
-    if view.to_act == sitting.viewer:
+    if view.to_act == session.viewer:
         return "Your move."
     task = "roll" if view.turn_state.phase == "turn" and not view.rolled else _AWAITED[view.turn_state.phase]
-    return f"{sitting.subject(view.to_act)} to {task}."
+    return f"{session.subject(view.to_act)} to {task}."
 
 
-def circumstances(view: View, sitting: Sitting) -> str | None:
+def circumstances(view: View, session: ViewerSession) -> str | None:
     """What a decision is about, where the board does not show it."""
     if view.offer is not None:
-        return f"{sitting.subject(view.current)} offered {view.offer.give} for {view.offer.get}."
+        return f"{session.subject(view.current)} offered {view.offer.give} for {view.offer.get}."
     if owed := view.discards_left[view.seat]:
-        return f"{sitting.subject(view.seat)} had {owed} more to discard."
+        return f"{session.subject(view.seat)} had {owed} more to discard."
     return None
 
 
-def with_names(words: str, sitting: Sitting) -> str:
+def with_names(words: str, session: ViewerSession) -> str:
     """The engine's words for a move, with a name in place of each seat's number."""
-    return re.sub(r"\bseat (\d)\b", lambda seat: sitting.name_of(int(seat[1])), words)
+    return re.sub(r"\bseat (\d)\b", lambda seat: session.name_of(int(seat[1])), words)
 
 
-def _line(event: Event, moment: Moment, sitting: Sitting) -> Line:
+def _line(event: Event, moment: TimelineEntry, session: ViewerSession) -> Line:
     """An outcome is taken from `event`, which is the move as the viewer saw it, and never from `moment`."""
     return Line(
         ply=event.ply,
         seat=event.seat,
         turn=turn_name(moment.turn),
-        text=f"{sitting.subject(event.seat)} {with_names(_deed(event, moment), sitting)}.",
-        effects=list(_effects(moment, sitting)),
+        text=f"{session.subject(event.seat)} {with_names(_deed(event, moment), session)}.",
+        effects=list(_effects(moment, session)),
         move=event.move,
         minor=isinstance(event.move, _SMALL_TALK),
-        explicable=sitting.sees_cards_of(event.seat) and moment.had_choice,
+        explicable=session.sees_cards_of(event.seat) and moment.had_choice,
     )
 
 
-def _deed(event: Event, moment: Moment) -> str:
+def _deed(event: Event, moment: TimelineEntry) -> str:
     card = event.outcome.replace("_", " ") if isinstance(event.outcome, str) else None
     match event.move:
         case moves.Roll():
@@ -117,9 +117,9 @@ def _deed(event: Event, moment: Moment) -> str:
             return "ended the turn" if moment.kind == "turn" else "finished building"
 
 
-def _effects(moment: Moment, sitting: Sitting) -> Iterator[str]:
+def _effects(moment: TimelineEntry, session: ViewerSession) -> Iterator[str]:
     for seat, cards in enumerate(moment.gains):
         if cards:
-            yield f"{sitting.subject(seat)} got {cards}."
+            yield f"{session.subject(seat)} got {cards}."
     for award, holder in moment.awards.items():
-        yield f"Nobody has the {award} now." if holder is None else f"{sitting.subject(holder)} took the {award}."
+        yield f"Nobody has the {award} now." if holder is None else f"{session.subject(holder)} took the {award}."

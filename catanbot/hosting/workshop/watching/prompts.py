@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from catanbot.explain.move_text import words_for
 from catanbot.hosting.workshop.watching.game_log import with_names
-from catanbot.hosting.workshop.watching.viewer import Sitting
+from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import Cards
@@ -27,7 +27,7 @@ _PLACED = moves.Settlement | moves.City | moves.Road | moves.Robber
 _MAIN = moves.Roll | moves.EndTurn | moves.Accept | moves.Confirm
 
 
-class Choice(Struct):
+class Button(Struct):
     words: str
     give: Cards | None = None  # the cards to picture on its button
     get: Cards | None = None
@@ -40,16 +40,16 @@ class Control(Struct):
     choices: list[int]
 
 
-class Posed(Struct):
+class Prompt(Struct):
     kind: str
     prompt: str
-    choices: list[Choice]  # by the index that an intent gives
+    choices: list[Button]  # by the index that an intent gives
     controls: list[Control]  # for the choices that have no place on the board
     automatic: bool  # the page may answer by itself
 
 
-def pose(view: View, decision: Decision, sitting: Sitting) -> Posed:
-    choices = [_choice(option, view, sitting) for option in decision.options]
+def pose(view: View, decision: Decision, session: ViewerSession) -> Prompt:
+    choices = [_choice(option, view, session) for option in decision.options]
     controls: dict[str, Control] = {}
     for index, option in enumerate(decision.options):
         if not isinstance(option, _PLACED):
@@ -57,34 +57,34 @@ def pose(view: View, decision: Decision, sitting: Sitting) -> Posed:
             shape, label = _GATHERED.get(type(option), alone)
             controls.setdefault(label, Control(shape, label, [])).choices.append(index)
     # Beside other people, an instant answer would tell them that the seat lacks the cards.
-    automatic = sitting.people == 1 and decision.kind in ("answer", "confirm", "build") and len(choices) == 1
+    automatic = session.people == 1 and decision.kind in ("answer", "confirm", "build") and len(choices) == 1
     in_order = sorted(controls.values(), key=lambda control: control.shape != "main")
-    return Posed(decision.kind, _prompt(view, decision, sitting), choices, in_order, automatic)
+    return Prompt(decision.kind, _prompt(view, decision, session), choices, in_order, automatic)
 
 
-def sentence(words: str, sitting: Sitting) -> str:
-    return with_names(words[0].upper() + words[1:], sitting)
+def sentence(words: str, session: ViewerSession) -> str:
+    return with_names(words[0].upper() + words[1:], session)
 
 
-def _choice(option: Option, view: View, sitting: Sitting) -> Choice:
-    words = sentence(words_for(option, view.position), sitting)
+def _choice(option: Option, view: View, session: ViewerSession) -> Button:
+    words = sentence(words_for(option, view.position), session)
     match option:
         case moves.BankTrade(give, get) | moves.Offer(give, get):
-            return Choice(words, give, get)
+            return Button(words, give, get)
         case moves.YearOfPlenty(get):
-            return Choice(words, get=get)
+            return Button(words, get=get)
         case moves.Monopoly(resource):
-            return Choice(words, get=Cards.of({resource: 1}))
+            return Button(words, get=Cards.of({resource: 1}))
         case moves.Discard(resource):
-            return Choice(words, give=Cards.of({resource: 1}))
+            return Button(words, give=Cards.of({resource: 1}))
         case moves.Robber(_, seat) | moves.Confirm(seat):
-            return Choice(words, seat=seat)
+            return Button(words, seat=seat)
         case moves.Roll():
-            return Choice("Roll the dice")
-    return Choice(words)
+            return Button("Roll the dice")
+    return Button(words)
 
 
-def _prompt(view: View, decision: Decision, sitting: Sitting) -> str:
+def _prompt(view: View, decision: Decision, session: ViewerSession) -> str:
     on_board = " Pick a marked place on the board to build." * any(isinstance(o, _PLACED) for o in decision.options)
     match decision.kind:
         case "settle":
@@ -102,6 +102,6 @@ def _prompt(view: View, decision: Decision, sitting: Sitting) -> str:
         case "answer":
             assert view.offer is not None
             lacking = " You do not have that." * (len(decision.options) == 1)
-            return f"{sitting.subject(view.current)} offers you {view.offer.give} for your {view.offer.get}.{lacking}"
+            return f"{session.subject(view.current)} offers you {view.offer.give} for your {view.offer.get}.{lacking}"
         case "confirm":
             return "Your offer was accepted." if view.accepted else "Nobody accepted your offer."

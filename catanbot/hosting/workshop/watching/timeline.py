@@ -17,7 +17,7 @@ _PLIES_BETWEEN_COPIES = 64
 _PAYING_OPENLY = moves.Roll | moves.Settlement | moves.Monopoly
 
 
-class Moment(NamedTuple):
+class TimelineEntry(NamedTuple):
     event: Event  # with its outcome, which may be a secret
     had_choice: bool  # a secret too: a seat that had to decline lacks the cards
     kind: DecisionKind
@@ -28,10 +28,10 @@ class Moment(NamedTuple):
     awards: dict[str, int | None]  # those that changed hands, with their new holders
 
 
-class Reel:
+class Timeline:
     def __init__(self, opening: Game) -> None:
         self.head = opening  # after the last move
-        self.moments: list[Moment] = []
+        self.moments: list[TimelineEntry] = []
         self._copies = [opening.copy()]
 
     def catch_up(self, played: Sequence[Option]) -> None:
@@ -59,14 +59,14 @@ def _play(game: Game, move: Option) -> None:
     game.apply(game.to_act, move if isinstance(move, Offer) else decision.options.index(move))
 
 
-def _moment_of(game: Game, move: Option) -> Moment:
+def _moment_of(game: Game, move: Option) -> TimelineEntry:
     """Plays the move."""
     seat, ply, before = game.to_act, game.ply, game.view(game.to_act)
     assert before.decision is not None
     hands = [game.view(each).hand for each in range(game.seats)] if isinstance(move, _PAYING_OPENLY) else []
     _play(game, move)
     held = award_holders(before)
-    return Moment(
+    return TimelineEntry(
         event=next((event for event in game.events(seat, ply) if event.ply == ply), Event(ply, seat, move, None)),
         had_choice=len(before.decision.options) > 1,
         kind=before.decision.kind,

@@ -6,13 +6,13 @@ from functools import cached_property
 
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.schemas import LONGEST_NAME
-from catanbot.hosting.workshop.watching.timeline import Reel
+from catanbot.hosting.workshop.watching.timeline import Timeline
 from catanbot_runtime.model.events import Event
 
 
 @dataclass(frozen=True)
-class Sitting:
-    reel: Reel
+class ViewerSession:
+    timeline: Timeline
     players: Sequence[str]  # as the table or the record has them
     table: Table | None = None  # None for a record
     viewer: int | None = None  # the seat whose token was shown
@@ -45,8 +45,8 @@ class Sitting:
 
     def events(self, since: int) -> list[Event]:
         if self.cards_up:
-            return [moment.event for moment in self.reel.moments[since:]]
-        return [event for event in self.reel.head.events(self.viewer, since) if event.ply >= since]
+            return [moment.event for moment in self.timeline.moments[since:]]
+        return [event for event in self.timeline.head.events(self.viewer, since) if event.ply >= since]
 
     def name_of(self, seat: int) -> str:
         """For the middle of a sentence."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from catanbot.explain.explanation import Explanation, RankedOption
-from catanbot.hosting.server.errors import Problem
+from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.schemas import BotSeat, PolicySeat
 from catanbot.hosting.server.uploads import Uploads
 from catanbot.hosting.server.workers import Workers
@@ -15,7 +15,7 @@ from catanbot.hosting.workshop.jobs import explain
 from catanbot.hosting.workshop.schemas import Draft, Question
 from catanbot.hosting.workshop.watching import frames, game_log
 from catanbot.hosting.workshop.watching.prompts import sentence
-from catanbot.hosting.workshop.watching.viewer import Sitting
+from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot.players.registry import find
 from catanbot.players.settings import parse_settings
 from catanbot.players.spec import PlayerSpec, split_settings
@@ -42,17 +42,17 @@ class Answer(Struct):
     refusal: str | None
 
 
-async def ask(question: Question, sitting: Sitting, uploads: Uploads, workers: Workers) -> Answer:
-    game = frames.game_at(sitting, question.ply)
+async def ask(question: Question, session: ViewerSession, uploads: Uploads, workers: Workers) -> Answer:
+    game = frames.game_at(session, question.ply)
     seat = game.to_act
-    if not sitting.sees_cards_of(seat):
-        raise Problem("game_live", "that would show another player's cards; ask again when the game is over")
+    if not session.sees_cards_of(seat):
+        raise ApiError("game_live", "that would show another player's cards; ask again when the game is over")
     view = game.view(seat)
     if view.decision is None:
-        raise Problem("game_over", "the game was over by then, so there was nothing to decide")
-    seated = await _seated_bot(sitting, seat, uploads)
+        raise ApiError("game_over", "the game was over by then, so there was nothing to decide")
+    seated = await _seated_bot(session, seat, uploads)
     # With the seed that it played by, a bot settles ties as it did.
-    seed = sitting.table.setup.player_seed(seat) if sitting.table and sitting.cards_up else 0
+    seed = session.table.setup.player_seed(seat) if session.table and session.cards_up else 0
     explanation, refusal = None, None
     if bot := question.bot or seated:
         try:
@@ -61,39 +61,39 @@ async def ask(question: Question, sitting: Sitting, uploads: Uploads, workers: W
             refusal = str(error)
     options = list(explanation.options) if explanation else []
     judged = [each.option for each in options if each.value is not None] or [each.option for each in options[:1]]
-    moments = sitting.reel.moments
+    moments = session.timeline.moments
     made = moments[view.ply] if view.ply < len(moments) else None
-    plies = _real_choices(sitting, seat)
+    plies = _real_choices(session, seat)
     return Answer(
         ply=view.ply,
         seat=seat,
         turn=game_log.turn_name(view.turn),
-        circumstances=game_log.circumstances(view, sitting),
+        circumstances=game_log.circumstances(view, session),
         board=draw_board(view, ranked=judged),
-        players=frames.players(sitting, game),
+        players=frames.players(session, game),
         earlier=max((ply for ply in plies if ply < view.ply), default=None),
         later=min((ply for ply in plies if ply > view.ply), default=None),
-        played=sentence(made.words, sitting) if made else None,
+        played=sentence(made.words, session) if made else None,
         played_index=next(
             (i for i, each in enumerate(view.decision.options) if made and each == made.event.move), None
         ),
         seated=seated,
-        options=[_named(option, sitting) for option in options],
+        options=[_named(option, session) for option in options],
         marked=min(len(judged), MOST_MARKED),
         effort=list(_effort(explanation)) if explanation else [],
         refusal=refusal,
     )
 
 
-def _real_choices(sitting: Sitting, seat: int) -> list[int]:
-    plies = [moment.event.ply for moment in sitting.reel.moments if moment.event.seat == seat and moment.had_choice]
-    head = sitting.reel.head
-    return [*plies, head.ply] if sitting.live and head.to_act == seat else plies
+def _real_choices(session: ViewerSession, seat: int) -> list[int]:
+    plies = [moment.event.ply for moment in session.timeline.moments if moment.event.seat == seat and moment.had_choice]
+    head = session.timeline.head
+    return [*plies, head.ply] if session.live and head.to_act == seat else plies
 
 
-async def _seated_bot(sitting: Sitting, seat: int, uploads: Uploads) -> Draft | None:
-    name = sitting.names[seat]
-    seating = sitting.table.setup.seats[seat] if sitting.table else PolicySeat(name=sitting.players[seat])
+async def _seated_bot(session: ViewerSession, seat: int, uploads: Uploads) -> Draft | None:
+    name = session.names[seat]
+    seating = session.table.setup.seats[seat] if session.table else PolicySeat(name=session.players[seat])
     if isinstance(seating, BotSeat):
         return Draft(name, (await uploads.get(seating.hash)).text, seating.depth, seating.think_longer)
     if isinstance(seating, PolicySeat) and seating.name:
@@ -106,9 +106,9 @@ async def _seated_bot(sitting: Sitting, seat: int, uploads: Uploads) -> Draft | 
     return None
 
 
-def _named(option: RankedOption, sitting: Sitting) -> RankedOption:
-    line = tuple(game_log.with_names(step, sitting) for step in option.line)
-    return replace(option, words=sentence(option.words, sitting), line=line)
+def _named(option: RankedOption, session: ViewerSession) -> RankedOption:
+    line = tuple(game_log.with_names(step, session) for step in option.line)
+    return replace(option, words=sentence(option.words, session), line=line)
 
 
 def _effort(explanation: Explanation) -> Iterator[str]:

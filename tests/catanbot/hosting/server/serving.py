@@ -75,7 +75,7 @@ class Table:
     def read(self, route="", seat=None, **query):
         return self.get(route, seat, **query).raise_for_status().json()
 
-    def intend(self, seat, /, **intent):
+    def submit_move(self, seat, /, **intent):
         return self.api.post(f"/games/{self.id}/intent", headers=self.headers(seat), json=intent)
 
     def view(self, seat):
@@ -86,7 +86,7 @@ class Table:
         pending = self.read("pending", seat, wait=60, view=True)
         if pending["decision"] is not None:
             view = View.from_json(json.dumps(pending["view"]))
-            self.intend(seat, ply=view.ply, index=player("house").choose(view)).raise_for_status()
+            self.submit_move(seat, ply=view.ply, index=player("house").choose(view)).raise_for_status()
         return pending["status"] == "live"
 
     def play_out(self, seat):

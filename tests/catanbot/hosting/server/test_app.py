@@ -9,15 +9,15 @@ from litestar import Litestar, asgi, get
 from litestar.types import Receive, Scope, Send
 
 from catanbot.hosting.server import create_app
-from catanbot.hosting.server.api.request import Call
-from catanbot.hosting.server.storage.repository import Journal
+from catanbot.hosting.server.api.request import ApiRequest
+from catanbot.hosting.server.storage.repository import GameRepository
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, Api, configured, in_thread, refusal
 from tests.support.cli import run
 
 
 def test_further_routes_reach_the_service_and_share_its_refusals(tmp_path):
     @get("/api/private/{game_id:str}")
-    async def peek(request: Call) -> int:
+    async def peek(request: ApiRequest) -> int:
         return (await request.table(request.path_params["game_id"])).game.seats
 
     @get("/api/broken")
@@ -80,7 +80,7 @@ def test_a_taken_port_or_folder_is_reported_plainly(tmp_path):
         command = [sys.executable, "-m", "catanbot", "serve", "--port", str(port), "--data", tmp_path]
         return subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
 
-    with socket.create_server(("127.0.0.1", 0)) as taken, Journal.opened(tmp_path, fsync=False):
+    with socket.create_server(("127.0.0.1", 0)) as taken, GameRepository.opened(tmp_path, fsync=False):
         port = taken.getsockname()[1]
         with start(port) as first, start(0) as second:
             assert first.stderr.read() == f"catanbot: cannot listen on 127.0.0.1 port {port}: address already in use\n"

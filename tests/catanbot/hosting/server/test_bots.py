@@ -54,10 +54,10 @@ def test_a_level_names_a_policy(api):
 
 def test_the_operator_limits_the_policies_and_sets_the_default(tmp_path):
     with served(tmp_path, policies=("starter", "random"), default_policy="random") as api:
-        offered = api.get("/bot-policies").json()
-        assert [policy["name"] for policy in offered["policies"]] == ["starter", "random"]
+        catalogue = api.get("/bot-policies").json()
+        assert [policy["name"] for policy in catalogue["policies"]] == ["starter", "random"]
         table = api.table({"kind": "policy"}, {"kind": "open"})
-        assert table.opened["seats"][0]["name"] == offered["default"] == "random"
+        assert table.opened["seats"][0]["name"] == catalogue["default"] == "random"
         assert refusal(api.ask_for_table(HOUSE, HOUSE)) == (422, "bad_table")
 
 

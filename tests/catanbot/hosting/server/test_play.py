@@ -30,7 +30,7 @@ def test_an_open_seat_plays_to_the_end_and_the_game_replays(api):
     assert record.replay().view(1) == table.view(1)
     assert catanbot.View.from_json(table.get("view", 1, ply=30).content) == record.replay(30).view(1)
     assert table.read("pending", 1)["status"] == "finished"
-    assert refusal(table.intend(1, ply=record.result.plies, index=0)) == (409, "game_over")
+    assert refusal(table.submit_move(1, ply=record.result.plies, index=0)) == (409, "game_over")
     assert refusal(table.get("hint", 1)) == (409, "game_over")
     assert refusal(table.get("state", ply=record.result.plies + 1)) == (404, "not_found")
 
@@ -55,16 +55,16 @@ def test_an_open_seat_plays_to_the_end_and_the_game_replays(api):
 )
 def test_a_refused_intent_changes_nothing(api, seat, intent, expected):
     table = api.table(OPEN, OPEN)
-    assert table.intend(0, ply=0, index=0).json() == {"status": "live", "ply": 1}
+    assert table.submit_move(0, ply=0, index=0).json() == {"status": "live", "ply": 1}
     before = table.view(0), table.read("log")
-    assert refusal(table.intend(seat, **intent)) == expected
+    assert refusal(table.submit_move(seat, **intent)) == expected
     assert (table.view(0), table.read("log")) == before
 
 
 def test_of_racing_intents_one_is_played(api):
     table = api.table(OPEN, OPEN)
     with ThreadPoolExecutor(8) as threads:
-        statuses = sorted(threads.map(lambda index: table.intend(0, ply=0, index=index).status_code, range(8)))
+        statuses = sorted(threads.map(lambda index: table.submit_move(0, ply=0, index=index).status_code, range(8)))
     assert (statuses, table.read()["ply"]) == ([200] + [409] * 7, 1)
 
 
@@ -74,7 +74,7 @@ def test_a_free_offer(api):
         table.move(view.to_act)
     held, lacking = next(iter(view.hand)), next(name for name in view.bank if name not in view.hand)
     offer = {"give": {held: 1}, "get": {lacking: 3}}
-    assert table.intend(0, ply=view.ply, offer=offer).status_code == 200
+    assert table.submit_move(0, ply=view.ply, offer=offer).status_code == 200
     assert table.read("state")["offer"] == {"move": "offer", **offer}
     assert table.read("pending", 1)["decision"]["kind"] == "answer"
 
@@ -107,9 +107,9 @@ def test_the_house_answers_for_an_absent_player_who_can_come_back(api, monkeypat
     monkeypatch.setattr("catanbot.hosting.server.games.table.SECONDS_FOR_AN_ABSENTEE", 0.05)
     table.inside().setup = replace(table.inside().setup, seat_timeout=3600)
     assert 60 < table.read("pending", 0, wait=60)["seconds_left"] <= 3600
-    eventually(lambda: table.intend(0, ply=table.read("pending", 0, wait=60)["ply"], index=0).status_code == 200)
+    eventually(lambda: table.submit_move(0, ply=table.read("pending", 0, wait=60)["ply"], index=0).status_code == 200)
     assert table.read()["away"] == [1]
-    assert refusal(table.intend(0, ply=0, index=0)) == (409, "stale")
+    assert refusal(table.submit_move(0, ply=0, index=0)) == (409, "stale")
 
 
 def test_a_known_absentee_is_not_waited_for_again(tmp_path, monkeypatch):

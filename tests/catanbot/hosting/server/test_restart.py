@@ -10,7 +10,7 @@ import pytest
 
 import catanbot
 from catanbot.hosting.server.games.lobby import Lobby
-from catanbot.hosting.server.storage.repository import DATA_FORMAT, Journal
+from catanbot.hosting.server.storage.repository import DATA_FORMAT, GameRepository
 from tests.catanbot.hosting.server.serving import (
     HOUSE,
     OPEN,
@@ -44,7 +44,7 @@ def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
                 pending = table.read("pending", 0, wait=60)
                 if pending["status"] != "live":
                     return
-                table.intend(0, ply=pending["ply"], index=0).raise_for_status()
+                table.submit_move(0, ply=pending["ply"], index=0).raise_for_status()
                 moves.append((pending["ply"], pending["decision"]["options"][0]))
 
     with (tmp_path / "log").open("wb") as log:
@@ -98,12 +98,12 @@ def test_a_move_that_cannot_be_stored_is_not_made(tmp_path):
         before = table.view(0)
         table.inside().moves = []  # undoing must need no replay, which at every table would stall the server
         run_sql(tmp_path, "CREATE TRIGGER full BEFORE INSERT ON moves BEGIN SELECT RAISE(FAIL, 'disk full'); END")
-        assert refusal(table.intend(0, ply=1, index=0)) == (503, "unavailable")
+        assert refusal(table.submit_move(0, ply=1, index=0)) == (503, "unavailable")
         assert table.view(0) == before
         waiting = api.table(HOUSE, HOUSE, max_turns=1)
         assert waiting.read()["ply"] == 0
         run_sql(tmp_path, "DROP TRIGGER full")
-        assert table.intend(0, ply=1, index=0).status_code == 200
+        assert table.submit_move(0, ply=1, index=0).status_code == 200
         assert waiting.ending()["status"] == "finished"
 
 
@@ -119,7 +119,7 @@ def test_no_clock_runs_until_every_game_is_read_back(tmp_path, monkeypatch):
     monkeypatch.setattr(Lobby, "_read", read)
     with served(tmp_path) as first.api:
         assert [in_play for in_play, _ in reads] == [0, 0]
-        assert first.inside().posed_at >= reads[-1][1]
+        assert first.inside().decision_started_at >= reads[-1][1]
 
 
 def test_one_damaged_game_does_not_stop_the_rest(tmp_path):
@@ -138,10 +138,10 @@ def test_one_damaged_game_does_not_stop_the_rest(tmp_path):
     [(f"PRAGMA user_version = {DATA_FORMAT + 1}", "upgrade catanbot"), ("PRAGMA application_id = 7", "left as it is")],
 )
 def test_a_newer_or_foreign_file_is_left_alone(tmp_path, statement, complaint):
-    with Journal.opened(tmp_path, fsync=True):
+    with GameRepository.opened(tmp_path, fsync=True):
         pass
     run_sql(tmp_path, statement)
     before = (tmp_path / "games.sqlite").read_bytes()
-    with pytest.raises(catanbot.BadFile, match=complaint), Journal.opened(tmp_path, fsync=False):
+    with pytest.raises(catanbot.BadFile, match=complaint), GameRepository.opened(tmp_path, fsync=False):
         pass
     assert (tmp_path / "games.sqlite").read_bytes() == before

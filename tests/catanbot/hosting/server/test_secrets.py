@@ -21,9 +21,9 @@ def all_that_is_told(table, seat):
     """By every route about a game, refusals included."""
     ply = table.read()["ply"]
     replies = [table.get(route, seat, view=True) for route in TO_READ]
-    replies += [table.intend(seat, ply=ply - 1, index=0), table.intend(seat, ply=ply, index=999)]
+    replies += [table.submit_move(seat, ply=ply - 1, index=0), table.submit_move(seat, ply=ply, index=999)]
     for resource in ("lumber", "brick", "wool", "grain"):
-        replies.append(table.intend(seat, ply=ply, offer={"give": {resource: 19}, "get": {"ore": 1}}))
+        replies.append(table.submit_move(seat, ply=ply, offer={"give": {resource: 19}, "get": {"ore": 1}}))
     with table.stream(seat, since=max(0, ply - 40)) as messages:
         streamed = list(takewhile(lambda message: "event" in message, messages))  # up to the first heartbeat
     return [(reply.status_code, reply.headers["content-length"], reply.text) for reply in replies], streamed
@@ -71,7 +71,7 @@ def test_no_route_tells_a_game_from_one_with_other_secrets(api, monkeypatch):
                 assert inside.game._state.hands != game._state.hands
                 assert all_that_is_told(table, viewer) == told, moment
                 inside.game, inside.setup = game, setup
-        table.intend(view.seat, ply=view.ply, index=house.choose(view)).raise_for_status()
+        table.submit_move(view.seat, ply=view.ply, index=house.choose(view)).raise_for_status()
 
     for ply in (0, game.ply // 2, game.ply):
         seats = table.read("state", ply=ply)["seats"]
@@ -97,7 +97,7 @@ def test_a_token_opens_its_own_seat_and_no_other(api):
         table.tokens[1] = wrong
         for route in (*FOR_A_SEAT, "log", "events"):
             assert refusal(table.get(route, 1)) == (401, "wrong_token")
-        assert refusal(table.intend(1, ply=0, index=0)) == (401, "wrong_token")
+        assert refusal(table.submit_move(1, ply=0, index=0)) == (401, "wrong_token")
 
 
 def test_a_table_with_an_open_seat_takes_a_secret_seed(tmp_path):

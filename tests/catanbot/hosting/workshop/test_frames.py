@@ -10,8 +10,8 @@ import pytest
 from catanbot import Game, player
 from catanbot.hosting.workshop.watching.frames import players, scene
 from catanbot.hosting.workshop.watching.game_log import log
-from catanbot.hosting.workshop.watching.timeline import Reel
-from catanbot.hosting.workshop.watching.viewer import Sitting
+from catanbot.hosting.workshop.watching.timeline import Timeline
+from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot_runtime.model import moves
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed"]
@@ -31,21 +31,21 @@ def record():
 
 
 def reel_to(ply=None):
-    reel = Reel(record().replay(0))
-    reel.catch_up([event.move for event in record().events[:ply]])
-    return reel
+    timeline = Timeline(record().replay(0))
+    timeline.catch_up([event.move for event in record().events[:ply]])
+    return timeline
 
 
 def test_a_reel_winds_to_any_ply():
-    reel = reel_to()
-    assert [moment.event for moment in reel.moments] == list(record().events)
+    timeline = reel_to()
+    assert [moment.event for moment in timeline.moments] == list(record().events)
     for game in record().steps():
         if game.ply % 64 in (0, 1, 63):
-            assert reel.at(game.ply).view(game.to_act) == game.view(game.to_act)
+            assert timeline.at(game.ply).view(game.to_act) == game.view(game.to_act)
 
 
 def test_the_log_names_players_and_places_and_says_who_got_what():
-    lines = log(Sitting(reel_to(), NAMES), 0)
+    lines = log(ViewerSession(reel_to(), NAMES), 0)
     assert [line.text for line in lines if re.search(r"\b(seat|corner|edge|hex) \d|_", line.text)] == []
     assert all(line.text.startswith(NAMES[line.seat]) for line in lines)
     games = list(record().steps())
@@ -61,9 +61,9 @@ def test_the_log_names_players_and_places_and_says_who_got_what():
 
 @pytest.mark.parametrize("viewer", [None, 0, 1])
 def test_a_live_table_shows_only_the_viewers_secrets(viewer):
-    sitting = Sitting(reel_to(), NAMES, LIVE_TABLE, viewer)
+    session = ViewerSession(reel_to(), NAMES, LIVE_TABLE, viewer)
     kept = 0
-    for line, event in zip(log(sitting, 0), record().events, strict=False):
+    for line, event in zip(log(session, 0), record().events, strict=False):
         if isinstance(event.outcome, str):
             witnessed = viewer is not None and viewer in (event.seat, getattr(event.move, "victim", None))
             assert line.text.endswith(f" {event.outcome.replace('_', ' ')}.") == witnessed
@@ -72,30 +72,30 @@ def test_a_live_table_shows_only_the_viewers_secrets(viewer):
         assert not line.explicable or event.seat == viewer
     assert kept
     game = next(game for game in record().steps() if any(game.view(seat).dev.victory_point for seat in (2, 3, 4)))
-    for seat, shown in enumerate(players(sitting, game)):
+    for seat, shown in enumerate(players(session, game)):
         if seat != viewer:
             assert (shown.hand, shown.dev, shown.points) == (None, None, game.view(seat).me.points)
 
 
 def test_every_legal_option_has_one_button_or_marker_and_nothing_else_has():
-    reel, played, seen = Reel(record().replay(0)), [], set()
+    timeline, played, seen = Timeline(record().replay(0)), [], set()
     for event in record().events:
-        decision = reel.head.view(event.seat).decision
+        decision = timeline.head.view(event.seat).decision
         if (sorts := (decision.kind, frozenset(option.move for option in decision.options))) not in seen:
             seen.add(sorts)
-            shown = scene(Sitting(reel, NAMES, LIVE_TABLE, event.seat), None, event.ply)
+            shown = scene(ViewerSession(timeline, NAMES, LIVE_TABLE, event.seat), None, event.ply)
             markers = fromstring(shown.board).findall(".//*[@data-choices]")
             on_board = [int(index) for marker in markers for index in marker.get("data-choices").split()]
             on_buttons = [index for control in shown.decision.controls for index in control.choices]
             assert sorted(on_board + on_buttons) == list(range(len(decision.options)))
             assert not shown.decision.automatic  # another person would notice
-            waiting = scene(Sitting(reel, NAMES, LIVE_TABLE, (event.seat + 1) % 5), None, event.ply)
+            waiting = scene(ViewerSession(timeline, NAMES, LIVE_TABLE, (event.seat + 1) % 5), None, event.ply)
             assert (waiting.decision, "data-choices" in waiting.board) == (None, False)
         played.append(event.move)
-        reel.catch_up(played)
+        timeline.catch_up(played)
     assert len({kind for kind, _ in seen}) == 8
 
 
 def test_twins_and_nameless_players_are_told_apart():
-    names = Sitting(reel_to(0), ["x" * 50, "x" * 50, "", " ", "Ed"]).names
+    names = ViewerSession(reel_to(0), ["x" * 50, "x" * 50, "", " ", "Ed"]).names
     assert names == ["x" * 38 + " A", "x" * 38 + " B", "Player A", "Player B", "Ed"]

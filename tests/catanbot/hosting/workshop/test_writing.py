@@ -18,7 +18,7 @@ from catanbot_compiler.language.kinds import Kind
 PIECES = ["let", "fn", "in", "where", "score", "robber", "sum", "me", "game", "corners", "spot", *"c1.,:;=()[]+#é\n"]
 
 
-def offered(text):
+def catalogue(text):
     """The caret is at the bar."""
     return {each.name: each for each in complete(text.replace("|", ""), text.index("|")).choices}
 
@@ -78,11 +78,11 @@ def test_a_bot_that_is_too_slow_is_still_told_where_its_steps_go():
     ],
 )
 def test_fields_follow_the_kind(text, kind):
-    assert list(offered(text)) == list(FIELDS[kind])
+    assert list(catalogue(text)) == list(FIELDS[kind])
 
 
 def test_every_field_is_offered_where_the_kind_cannot_be_told():
-    assert offered("if(1, me, nobody).|").keys() == {name for fields in FIELDS.values() for name in fields}
+    assert catalogue("if(1, me, nobody).|").keys() == {name for fields in FIELDS.values() for name in fields}
 
 
 @pytest.mark.parametrize(
@@ -102,24 +102,24 @@ def test_every_field_is_offered_where_the_kind_cannot_be_told():
     ],
 )
 def test_names_are_offered_where_they_are_visible(text, name, is_offered):
-    assert (name in offered(text)) == is_offered
+    assert (name in catalogue(text)) == is_offered
 
 
 @pytest.mark.parametrize("text", ["# vic|", "1 # me.|", "10|", "1 + 0.|", "let vic|", "fn f(vic|", "game.turn.|"])
 def test_nothing_is_offered_where_no_known_name_can_stand(text):
-    assert offered(text) == {}
+    assert catalogue(text) == {}
 
 
 def test_a_completion_replaces_the_whole_word():
     completions = complete("1 + victory_pionts + 2", 8)
     assert (completions.start, completions.end, completions.choices[0].name) == (4, 18, "victory_points")
-    assert list(offered("fn f(c: |")) == list(PARAMETER_KINDS)
+    assert list(catalogue("fn f(c: |")) == list(PARAMETER_KINDS)
 
 
 def test_completions_are_described_by_the_manual():
-    names = offered("|")
+    names = catalogue("|")
     assert [name for name in (*BUILT_IN_VALUES, "spot", "if", "sum", *list(PARTS)[1:]) if not names[name].about] == []
-    assert offered("me.|")["points"].about.startswith("buildings and awards")
+    assert catalogue("me.|")["points"].about.startswith("buildings and awards")
     assert (names["spot"].suffix, names["city_ready"].suffix, names["score"].suffix) == ("(", "", ": ")
 
 

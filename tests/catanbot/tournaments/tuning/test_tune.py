@@ -35,8 +35,8 @@ def test_a_poor_bot_comes_to_beat_its_original_on_fresh_seeds():
 
 @pytest.mark.parametrize("games", [12, 26], ids=["in the search", "in the check"])
 def test_a_resumed_run_ends_as_an_unbroken_one(games):
-    def interrupt(headway):
-        if headway.games == games:
+    def interrupt(progress):
+        if progress.games == games:
             raise KeyboardInterrupt
 
     with ThreadPoolExecutor(2) as executor:

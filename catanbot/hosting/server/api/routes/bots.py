@@ -8,32 +8,36 @@ from litestar import get, post
 from litestar.params import JSONBody, PathParameter
 
 from catanbot.hosting.server.api.error_handlers import refusals
-from catanbot.hosting.server.api.request import Call
+from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.schemas import API_VERSION, Health, Policies, Policy, StoredBot, Upload, Uploaded
 
 VERSION = metadata.version("catanbot")
 
 
 @get("/health", operation_id="health")
-async def health(request: Call) -> Health:
+async def health(request: ApiRequest) -> Health:
     """Whether the server is up."""
     return Health("ok", VERSION, API_VERSION, len(request.service.lobby))
 
 
 @get("/bot-policies", operation_id="list_policies")
-async def list_policies(request: Call) -> Policies:
+async def list_policies(request: ApiRequest) -> Policies:
     """The registered players that can be seated by name, with their table sizes and measured strength."""
-    offered = request.service.offered
-    return Policies(offered.default, [msgspec.convert(entry.to_dict(), Policy) for entry in offered.entries.values()])
+    catalogue = request.service.catalogue
+    return Policies(
+        catalogue.default, [msgspec.convert(entry.to_dict(), Policy) for entry in catalogue.entries.values()]
+    )
 
 
 @post("/bots", operation_id="upload_bot", responses=refusals(400, 408, 413, 415, 422, 429))
-async def upload_bot(request: Call, data: JSONBody[Upload]) -> Uploaded:
+async def upload_bot(request: ApiRequest, data: JSONBody[Upload]) -> Uploaded:
     """Check, compile and keep a bot. The same text always gives the same hash."""
     return await request.service.uploads.put(data.text)
 
 
 @get("/bots/{bot_hash:str}", operation_id="get_bot", responses=refusals(400, 404, 410, 429))
-async def get_bot(request: Call, bot_hash: Annotated[str, PathParameter(description="From its upload.")]) -> StoredBot:
+async def get_bot(
+    request: ApiRequest, bot_hash: Annotated[str, PathParameter(description="From its upload.")]
+) -> StoredBot:
     """An uploaded bot."""
     return await request.service.uploads.get(bot_hash)

@@ -10,7 +10,7 @@ from litestar.response import ServerSentEvent, ServerSentEventMessage
 
 from catanbot.hosting.server.api import presenters
 from catanbot.hosting.server.api.error_handlers import refusals
-from catanbot.hosting.server.api.request import Call
+from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.api.routes.parameters import FOR_A_SEAT_OR_A_SPECTATOR, OPTIONAL_PLY, GameId, Since
 from catanbot.hosting.server.games.table import Table
 from catanbot_runtime.formats.codec import encode
@@ -31,7 +31,7 @@ LastEventId = Annotated[
     responses=refusals(400, 401, 404, 410, 429),
 )
 async def stream_events(
-    request: Call, game_id: GameId, since: Since = 0, last_event_id: LastEventId = None
+    request: ApiRequest, game_id: GameId, since: Since = 0, last_event_id: LastEventId = None
 ) -> ServerSentEvent:
     """Each `move`, with its ply as id; `pending` when the token's seat is asked; and last, `end` with the summary."""
     table = await request.table(game_id)

@@ -3,11 +3,11 @@
 import { call, isOwner } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { el, fill } from "../shared/dom.js";
-import { remember } from "../shared/memory.js";
+import { remember } from "../shared/storage.js";
 import { persistently } from "../shared/pacing.js";
 import { cardIcons, seatIcon } from "../table/icons.js";
 import { devCardsOf, handOf } from "../table/players.js";
-import { openBargain } from "./bargain.js";
+import { openBargain } from "./trade.js";
 
 export class Hand {
   #cards = el("div", { class: "own-cards" });

@@ -1,7 +1,7 @@
 // The tokens that this browser holds: its own seat's, and the owner's for the links that it hands out.
 
 import { call, Refusal } from "../shared/api.js";
-import { recall, remember } from "../shared/memory.js";
+import { recall, remember } from "../shared/storage.js";
 
 /** By seat. */
 export const tokensAt = (id) => recall(`tokens.${id}`) ?? {};

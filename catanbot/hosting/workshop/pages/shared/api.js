@@ -1,6 +1,6 @@
 // Requests to the workshop. The owner's key and a seat's token travel in headers alone.
 
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "./storage.js";
 
 /** What the server would not do, or that it is not there. The message is fit to show. */
 export class Refusal extends Error {

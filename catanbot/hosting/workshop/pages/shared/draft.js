@@ -1,7 +1,7 @@
 // The bot in the editor, which every screen shares. The browser keeps it after each keystroke.
 
 import { call } from "./api.js";
-import { recall, remember, whenAnotherTabChanges } from "./memory.js";
+import { recall, remember, whenAnotherTabChanges } from "./storage.js";
 import { complain, tell } from "./notices.js";
 
 const FIRST_NAME = "My bot";

@@ -3,7 +3,7 @@
 import { call, Refusal } from "../shared/api.js";
 import { el, field, fill, numbersIn, options, select, setAvailable, tickBox } from "../shared/dom.js";
 import { ensureDraft } from "../shared/draft.js";
-import { recall, remember } from "../shared/memory.js";
+import { recall, remember } from "../shared/storage.js";
 import { seatIcon } from "./icons.js";
 import { PERSON, roster } from "./roster.js";
 

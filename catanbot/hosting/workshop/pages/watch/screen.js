@@ -1,13 +1,13 @@
 import { call } from "../shared/api.js";
 import { el, fill } from "../shared/dom.js";
 import { fileButton } from "../shared/files.js";
-import { recall, remember } from "../shared/memory.js";
+import { recall, remember } from "../shared/storage.js";
 import { oneAtATime, pause, persistently } from "../shared/pacing.js";
 import { saveRecordButton } from "../table/record.js";
 import { DRAFT } from "../table/roster.js";
 import { seatingForm } from "../table/seating.js";
 import { TableView } from "../table/view.js";
-import { Transport } from "./transport.js";
+import { Transport } from "./playback.js";
 
 const MILLISECONDS_BETWEEN_UPDATES = 400; // of a game that is still being played
 

@@ -4,7 +4,7 @@ import { tokensAt } from "../play/tokens.js";
 import { call } from "../shared/api.js";
 import { el, emptyState, fill, setAvailable } from "../shared/dom.js";
 import { draft, ensureDraft, playsAlike, replaceDraft, whenDraftChanges } from "../shared/draft.js";
-import { recall, remember } from "../shared/memory.js";
+import { recall, remember } from "../shared/storage.js";
 import { oneAtATime } from "../shared/pacing.js";
 import { Board } from "../table/board.js";
 import { playerCard } from "../table/players.js";

@@ -15,7 +15,7 @@ import {
 import { download, fileButton } from "../shared/files.js";
 import { tell } from "../shared/notices.js";
 import { manualPanel } from "./manual.js";
-import { openShelf } from "./shelf.js";
+import { openShelf } from "./saved_bots.js";
 import { stepsOf } from "./steps.js";
 
 export async function showWrite(screen, _, signal) {

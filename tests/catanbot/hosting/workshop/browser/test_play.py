@@ -125,7 +125,7 @@ def test_every_development_card_is_played(page, workshop, monkeypatch):
             page.goto(f"{workshop.url}/#/play/new")  # or it would draw every move that follows
             game.apply(view.seat, listed.index(play))
         else:
-            table.intend(view.seat, ply=view.ply, index=buying_cards(view)).raise_for_status()
+            table.submit_move(view.seat, ply=view.ply, index=buying_cards(view)).raise_for_status()
             game.apply(view.seat, buying_cards(view))
 
 
@@ -186,7 +186,7 @@ def test_a_link_that_was_cut_short_does_not_cost_the_seat(page, workshop, compla
 def test_a_refusal_goes_once_the_offer_is_changed(page):
     page.evaluate("""async () => {
         const { Refusal } = await import("/pages/shared/api.js");
-        const { openBargain } = await import("/pages/play/bargain.js");
+        const { openBargain } = await import("/pages/play/trade.js");
         openBargain({ ore: 1 }, () => Promise.reject(new Refusal("illegal", "not that")));
     }""")
     button(page, "Make the offer").click()

@@ -2,7 +2,7 @@
 
 import { el, select } from "../shared/dom.js";
 import { whole } from "../shared/figures.js";
-import { recall, remember } from "../shared/memory.js";
+import { recall, remember } from "../shared/storage.js";
 import { pause } from "../shared/pacing.js";
 
 // Milliseconds for a move.
