@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from catanbot.explain.explanation import Explanation
 from catanbot.formulas.compiling import CompiledBot, Evaluation, compile_bot
+from catanbot.formulas.loading import load_bot
 from catanbot.formulas.store import BotStore
 from catanbot.players.bot import Bot
 from catanbot.players.hint import hint
@@ -12,7 +13,7 @@ from catanbot.players.levels import level_for
 from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.registry import bots
 from catanbot.players.spec import player
-from catanbot.support.files import BadFile, load_bot
+from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.errors import FormatError, IllegalMove
 from catanbot_runtime.game.game import Game

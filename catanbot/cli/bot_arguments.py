@@ -6,9 +6,10 @@ from typing import Annotated, TypeVar
 
 import typer
 
+from catanbot.formulas.loading import bot_files_in, read_bot
 from catanbot.players.registry import find, is_player_name
 from catanbot.players.spec import split_settings
-from catanbot.support.files import BadFile, as_bad_file, bot_files_in, read_bot
+from catanbot.support.files import BadFile, as_bad_file
 
 T = TypeVar("T")
 

@@ -8,7 +8,7 @@ from catanbot.cli.arguments import AsJson, check_seat
 from catanbot.cli.bot_arguments import BotArgument, bot_from
 from catanbot.cli.output import bad_files_reported, print_json, print_table
 from catanbot.formulas.compiling import compile_bot
-from catanbot.support.files import load_view
+from catanbot.support.game_files import load_view
 
 
 def evaluate(

@@ -30,7 +30,8 @@ from catanbot.cli.rule_options import with_rule_options
 from catanbot.game_loop import SearchStats
 from catanbot.players.agents.forfeit import Forfeit, marked
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
-from catanbot.support.files import BadFile, as_bad_file, check_writable, write_new
+from catanbot.support.atomic_write import check_writable, write_file
+from catanbot.support.files import BadFile, as_bad_file
 from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
@@ -113,7 +114,7 @@ def _play_series(series: Series, games: int, records: _RecordWriter | None) -> T
             played = series.play(number)
             if records is not None:
                 record = played.game.record(marked((names[entrant] for entrant in played.entrants), played.forfeits))
-                write_new(records.place_of(number), record.to_json() + "\n")
+                write_file(records.place_of(number), record.to_json() + "\n")
             tally.add(played)
     return tally
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import typer
 
-from catanbot.support.files import BadFile, as_bad_file, check_writable, real_path, temp_path_for, write_new
+from catanbot.support.atomic_write import check_writable
+from catanbot.support.files import BadFile, as_bad_file, real_path
 from catanbot.tournaments.store.database import is_database
 
 _REPORT_SUFFIXES = (".csv", ".html", ".htm")
@@ -26,20 +27,7 @@ def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None
             elif not _is_report(place):
                 raise BadFile(path, "it is not a report, so it is not replaced by one; choose another name")
             else:
-                check_writable(temp_path_for(place))
-
-
-def write_report(path: Path, contents: str | bytes) -> None:
-    """The older file stays until the new one is whole."""
-    with as_bad_file(path):
-        draft = temp_path_for(real_path(path))
-        try:
-            write_new(draft, contents)
-            draft.replace(real_path(path))
-        except BadFile as problem:
-            raise BadFile(path, problem.problem) from None
-        finally:
-            draft.unlink(missing_ok=True)
+                check_writable(path, overwrite=True)
 
 
 def _is_report(path: Path) -> bool:

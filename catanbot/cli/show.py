@@ -8,7 +8,7 @@ import typer
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import bad_files_reported, print_json, print_out
 from catanbot.cli.views import GameOption, PlyOption, SeatOption, ViewArgument, view_from
-from catanbot.support.files import check_writable, write_new
+from catanbot.support.atomic_write import check_writable, write_file
 
 
 def show(
@@ -26,7 +26,7 @@ def show(
         picture = view.to_svg(numbers)
         if svg is not None:
             check_writable(svg)
-            write_new(svg, f"{picture}\n")
+            write_file(svg, f"{picture}\n")
     if as_json:
         print_json({"seat": view.seat, "ply": view.ply, "svg": picture})
     elif svg is None:

@@ -11,10 +11,11 @@ from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.output import bad_players_reported, print_json, print_out, print_table
 from catanbot.cli.progress import progress_shown
-from catanbot.cli.report_files import write_report
 from catanbot.cli.rule_options import with_rule_options
+from catanbot.formulas.loading import BOT_SUFFIX
 from catanbot.players.spec import split_settings
-from catanbot.support.files import BOT_SUFFIX, BadFile, as_bad_file, check_writable, real_path, write_new
+from catanbot.support.atomic_write import check_writable, write_file
+from catanbot.support.files import BadFile, as_bad_file, real_path
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import Tuning
 from catanbot_runtime.model.geometry import MIN_SEATS
@@ -84,7 +85,7 @@ def tune(
     else:
         _show(tuning)
     with run_options.failures_reported(as_json=False):
-        (write_report if overwrite else write_new)(destination, tuning.file_bytes)
+        write_file(destination, tuning.file_bytes, overwrite=overwrite)
     if not as_json:
         print_out(f"written to {destination}")
 

@@ -13,7 +13,8 @@ from catanbot.cli.views import GameOption, ViewArgument, source_from, view_in
 from catanbot.explain.explanation import Explanation, option_lines
 from catanbot.players.bot import Bot
 from catanbot.players.guard import Guarded
-from catanbot.support.files import BadFile, check_writable, write_new
+from catanbot.support.atomic_write import check_writable, write_file
+from catanbot.support.files import BadFile
 from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.model.moves import Option
@@ -50,7 +51,7 @@ def why(
         if svg is not None:
             check_writable(svg)
             judged = [each.option for each in explanation.options if each.value is not None]
-            write_new(svg, draw(view, ranked=judged or [explanation.options[0].option]) + "\n")
+            write_file(svg, draw(view, ranked=judged or [explanation.options[0].option]) + "\n")
     if as_json:
         print_json({**json.loads(explanation.to_json()), "seed": str(seed), "played": json.loads(encode(played))})
     else:

@@ -26,6 +26,7 @@ from typing import NamedTuple, TypeGuard
 from cachetools import LRUCache, cached
 
 from catanbot.formulas.compiling import CompiledBot, checked_text
+from catanbot.support.atomic_write import atomic_write, make_folder
 from catanbot.support.files import BadFile, as_bad_file
 from catanbot_compiler.backend.python.link import ObjectCode, link, translate
 from catanbot_compiler.fingerprint import FINGERPRINT
@@ -94,8 +95,7 @@ class BotStore(Collection[str]):
         return f"BotStore({str(self.path)!r})"
 
     def _open(self) -> None:
-        if self.path.is_file():
-            raise BadFile(self.path, "it is a file, where a folder is needed")
+        make_folder(self.path)
         marker = self.path / "format"
         if not marker.exists():
             self._write(marker, _FORMAT + b"\n", synced=True)
@@ -167,16 +167,7 @@ class BotStore(Collection[str]):
     def _write(self, path: Path, contents: bytes, *, synced: bool) -> None:
         for folder in (self._drafts, path.parent):
             folder.mkdir(parents=True, exist_ok=True)
-        draft = self._drafts / secrets.token_hex(16)
-        try:
-            with draft.open("xb") as file:
-                file.write(contents)
-                if synced:
-                    file.flush()
-                    os.fsync(file.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        atomic_write(path, contents, overwrite=True, sync=synced, temp=self._drafts / secrets.token_hex(16))
 
 
 def _is_hash(value: object) -> TypeGuard[str]:

@@ -10,6 +10,7 @@ from catanbot.ladder.schedule import SEED
 from catanbot.players.claims import CLAIMS_FILE, Claim, Measurements
 from catanbot.players.levels import LEVELS, level_for
 from catanbot.players.shipped import shipped_entries
+from catanbot.support.atomic_write import write_file
 from catanbot.support.files import BadFile, as_bad_file
 
 CHECKOUT = Path(__file__).parents[2]
@@ -27,8 +28,8 @@ def is_checkout(root: Path) -> bool:
 def publish(measured: Measurements, root: Path) -> None:
     with as_bad_file(root / PAGE):
         page = with_tables((root / PAGE).read_text("utf-8"), measured)
-    _replace(root / CLAIMS, msgspec.json.format(msgspec.json.encode(measured), indent=1) + b"\n")
-    _replace(root / PAGE, page.encode())
+    write_file(root / CLAIMS, msgspec.json.format(msgspec.json.encode(measured), indent=1) + b"\n", overwrite=True)
+    write_file(root / PAGE, page, overwrite=True)
 
 
 def with_tables(page: str, measured: Measurements) -> str:
@@ -65,11 +66,3 @@ def _paragraphs(measured: Measurements) -> list[str]:
 def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     lines = [f"| {' | '.join(row)} |" for row in (headings, *rows)]
     return "\n".join([lines[0], "|---" * len(headings) + "|", *lines[1:]])
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """In one step, since every import of the registry reads the claims."""
-    draft = path.with_name(f".{path.name}.part")
-    with as_bad_file(path):
-        draft.write_bytes(data)
-        draft.replace(path)

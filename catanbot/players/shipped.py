@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
 
+from catanbot.formulas.loading import BOT_SUFFIX
 from catanbot.players.entry import Entry
-from catanbot.support.files import BOT_SUFFIX
 
 # Weakest first. `catanbot ladder` measures each against the one before.
 RUNGS = ("random", "novice", "starter", "general", "champion")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from catanbot.formulas.compiling import CompiledBot, compile_bot
-from catanbot.mix_ups import similar_file_name
+from catanbot.formulas.loading import BOT_SUFFIX, load_bot
 from catanbot.players.bot import Bot
 from catanbot.players.entry import Entry
 from catanbot.players.guard import Guarded
@@ -15,7 +15,7 @@ from catanbot.players.loader import CLASS_PATH, instantiate
 from catanbot.players.protocol import Player
 from catanbot.players.registry import find
 from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
-from catanbot.support.files import BOT_SUFFIX, load_bot
+from catanbot.support.files import similar_file_name
 from catanbot_runtime.rng import checked_seed
 
 _BOT_SETTINGS = ("depth", "think_longer", "guard")

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from catanbot.formulas.loading import BOT_SUFFIX, bot_files_in
 from catanbot.players.registry import is_player_name
 from catanbot.players.spec import PlayerSpec, split_settings
-from catanbot.support.files import BOT_SUFFIX, BadFile, as_bad_file, bot_files_in
+from catanbot.support.files import BadFile, as_bad_file
 
 MOST_ENTRANTS = 1000
 

@@ -1,8 +1,8 @@
 """Puts short keys in front of a score's long ones.
 
 A key made of just what is read survives other seats' moves, but takes long to gather and to hash. Most scores are
-asked of a board_state that was seen a moment ago, and a board_state keeps its hash. So the board's terms are first looked for
-under the board_state itself, along with what they make with development cards. So is the whole of a long score that reads
+asked of a board that was seen a moment ago, and a board keeps its hash. So the board's terms are first looked for
+under the board itself, along with what they make with development cards. So is the whole of a long score that reads
 other hands, since a trade asks for each rival's again and again; any other score is seldom asked for twice.
 """
 
@@ -10,7 +10,7 @@ from catanbot_compiler.ir.inputs import DECIDER, DECK, RIVAL_DEV_CARDS, is_on_bo
 from catanbot_compiler.ir.nodes import Call, Function, Node, Unpack, Var, charged, uncharged
 from catanbot_compiler.optimise.group_terms import with_more_terms
 
-_LEAST_READS = 10  # of the board_state; fewer are quicker to gather than a second look-up
+_LEAST_READS = 10  # of the board; fewer are quicker to gather than a second look-up
 _LEAST_WORK = 40  # outside calls; about half of all scores are found, and the others pay for the look-up
 
 

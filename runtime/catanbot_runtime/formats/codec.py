@@ -1,5 +1,6 @@
-"""JSON text to and from typed forms. Whatever is wrong with the text becomes a `FormatError` naming the field."""
+"""Converts between JSON and typed schemas. Bad JSON raises a `FormatError` that names the field or the place."""
 
+import re
 from collections.abc import Mapping
 from typing import Annotated, Literal, TypeVar
 
@@ -7,25 +8,29 @@ import msgspec
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from catanbot_runtime.errors import FormatError, require
-from catanbot_runtime.formats.json_text import decoded, repeated_field, syntax_fault, with_plain_blanks
+from catanbot_runtime.formats.json_text import json_text, repeated_field
 from catanbot_runtime.model.cards import Counts
 from catanbot_runtime.model.ruleset import LARGEST_NUMBER, LOWEST_TARGET
 
 T = TypeVar("T")
-Sort = Literal["view", "record"]
+Kind = Literal["view", "record"]
+
 Natural = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
 Target = Annotated[int, Meta(ge=LOWEST_TARGET, le=LARGEST_NUMBER)]
 
-_LONGEST_COMPLAINT = 200  # a complaint may quote the input
+_LONGEST_MESSAGE = 200  # msgspec's message may quote the input
 
 
 class Schema(Struct, frozen=True, forbid_unknown_fields=True):
-    """A JSON object as it is written, before its fields are checked against each other."""
+    """A JSON object as it is written, before its fields are checked against each other.
+
+    The server's OpenAPI document shows the names of subclasses, so those that it uses may not change.
+    """
 
 
 class _Header(Struct):
-    """Enough of a file to tell its sort and version, whatever the rest looks like."""
+    """The fields that tell a file's kind and version, whatever the rest looks like."""
 
     format: Positive | UnsetType = UNSET
     seat: Raw = Raw()
@@ -36,53 +41,63 @@ def encode(value: object) -> str:
     return _ENCODER.encode(value).decode()
 
 
-def decode(data: str | bytes, form: type[T], sort: Sort, version: int) -> T:
-    text = _text_of(data, sort)
-    try:
-        _check_header(_parse(text, _Header, sort), sort, version)
-        parsed, repeated = _parse(text, form, sort), repeated_field(text)
-    except RecursionError:
-        raise FormatError(f"the {sort} is nested too deeply") from None
-    if repeated is not None:
+def decode(data: str | bytes, schema: type[T], kind: Kind, version: int) -> T:
+    if not isinstance(data, str | bytes | bytearray):
+        raise FormatError(f"a {kind} is read from JSON text, as str or bytes, not from {type(data).__name__}")
+    text = json_text(data)
+    _check_header(_parse(text, _Header, kind), kind, version)
+    parsed = _parse(text, schema, kind)
+    if (repeated := repeated_field(text)) is not None:
         raise FormatError(f"{repeated}: it is given twice; keep the one that is meant")
     return parsed
 
 
-def _check_header(header: _Header, sort: Sort, version: int) -> None:
+def holds_record(data: bytes) -> bool:
+    """For JSON that may be a view or a record."""
+    return _parse(json_text(data), _Header, "view or record").moves is not UNSET
+
+
+def _check_header(header: _Header, kind: Kind, version: int) -> None:
     if header.format is UNSET:
-        raise FormatError(f"format: it is missing, so this JSON is not a {sort}, or not the whole of one")
-    if sort == "view":
+        raise FormatError(f"format: it is missing, so this JSON is not a {kind}, or not the whole of one")
+    if kind == "view":
         require(header.moves is UNSET, "moves", "this is a game record, not a view; take a view from one of its plies")
     elif header.moves is UNSET:
         require(not header.seat, "seat", "this is a view, not a game record")
     require(
         header.format <= version,
         "format",
-        f"this {sort} is in format {header.format} and this catanbot reads format {version}; upgrade catanbot",
+        f"this {kind} is in format {header.format} and this catanbot reads format {version}; upgrade catanbot",
     )
 
 
-def _text_of(data: object, sort: Sort) -> str:
-    if isinstance(data, bytes | bytearray):
-        data = decoded(data)
-    if not isinstance(data, str):
-        raise FormatError(f"a {sort} is read from JSON text, as str or bytes, not from {type(data).__name__}")
-    return with_plain_blanks(data)
-
-
-def _parse(text: str, form: type[T], sort: Sort) -> T:
+def _parse(text: str, schema: type[T], kind: str) -> T:
     try:
-        return msgspec.json.decode(text, type=form, dec_hook=_read_counts)
+        return msgspec.json.decode(text, type=schema, dec_hook=_read_counts)
     except msgspec.ValidationError as error:
-        complaint, at, path = str(error).rpartition(" - at `$")
-        field, complaint = (path.strip(".`"), complaint) if at else (f"the {sort}", path)
-        raise FormatError(f"{field}: {complaint[:1].lower()}{complaint[1:_LONGEST_COMPLAINT]}") from None
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise FormatError(f"the {sort} is not valid JSON: {syntax_fault(text, error)}") from None
+        message, at, path = str(error).rpartition(" - at `$")
+        field, message = (path.strip(".`"), message) if at else (f"the {kind}", path)
+        raise FormatError(f"{field}: {message[:1].lower()}{message[1:_LONGEST_MESSAGE]}") from None
+    except msgspec.DecodeError as error:
+        raise FormatError(f"the {kind} is not valid JSON: {_placed(str(error), text.encode())}") from None
+    except UnicodeError:
+        raise FormatError(f"the {kind} is not valid JSON: it holds a lone surrogate, which is not text") from None
+    except RecursionError:
+        raise FormatError(f"the {kind} is nested too deeply") from None
+
+
+def _placed(message: str, data: bytes) -> str:
+    """msgspec's message, with a line and a column in place of its count of bytes."""
+    if not data.strip():
+        return "it is empty"
+    message, _, offset = message.removeprefix("JSON is malformed: ").partition(" (byte ")
+    before = data[: int(offset.rstrip(")"))] if offset else data.rstrip()
+    lines = re.split(r"\r\n?|\n", before.decode(errors="ignore"))
+    return f"line {len(lines)}, column {len(lines[-1]) + 1}: {message[:1].lower()}{message[1:]}"
 
 
 def _read_counts(kind: type[Counts], counts: Mapping[str, int]) -> Counts:
     return kind.of(counts)
 
 
-_ENCODER = msgspec.json.Encoder(enc_hook=dict)  # counts of cards are the only values it does not know
+_ENCODER = msgspec.json.Encoder(enc_hook=dict)  # counts of cards are the only values that msgspec does not know

@@ -20,7 +20,7 @@ def test_a_rotation_gives_the_player_each_seat_of_one_board(monkeypatch):
         seated.append((seat, [(tile.resource, tile.number) for tile in game.state.board.map.land_tiles.values()]))
         return PlayerAdapter(player, game, seat)
 
-    monkeypatch.setattr(match, "Guest", adapter)
+    monkeypatch.setattr(match, "PlayerAdapter", adapter)
     before = random.getstate()
     score = match.Match(PlayerSpec.parse("house"), Opponent.RANDOM, seats=3, seed=0).play_rotation(0)
     assert seated == [(seat, seated[0][1]) for seat in range(3)]

@@ -1,21 +1,18 @@
 """Files as people save and name them, and files of the wrong sort, through every command that reads one."""
 
-import gzip
 import io
 import os
-import sqlite3
 import subprocess
 import sys
 import tracemalloc
 import zipfile
-from contextlib import closing
 from pathlib import Path
 from threading import Thread
 
 import pytest
 
 import catanbot
-from catanbot.support.files import bot_files_in
+from catanbot.formulas.loading import bot_files_in
 from tests.support.cli import run, run_json
 from tests.support.views import play_on
 
@@ -71,47 +68,14 @@ def zipped(member):
     return data.getvalue()
 
 
-def database():
-    with closing(sqlite3.connect(":memory:")) as connection:
-        connection.execute("CREATE TABLE other (x)")
-        return connection.serialize()
-
-
-NOT_BOTS = {
-    "rich text (RTF) document, not a bot; save it as plain text": rb"{\rtf1\ansi 100 * victory_points\par}",
-    "word processor's document": zipped("word/document.xml"),
-    "Microsoft Office document": bytes.fromhex("d0cf11e0a1b11ae1") + bytes(504),
-    "PDF document": b"%PDF-1.7\n%\xe2\xe3",
-    "zip archive, not a bot; unpack it": zipped("mine.bot"),
-    "compressed file": gzip.compress(BOT.encode()),
-    "picture": b"\x89PNG\r\n\x1a\n",
-    "SVG picture": GAME.view(0).to_svg(),
-    "web page": "\ufeff\n<!DOCTYPE html><html>",
-    "SQLite database": database(),
-    "tournament's file": STORED.read_bytes(),
-    "Git LFS pointer": "version https://git-lfs.github.com/spec/v1\n",
-    "nothing but zero bytes": bytes(4096),
-    "a view, not a bot": VIEW,
-    "a game record, not a bot": RECORD.encode("utf-16"),
-    "JSON, not a bot": '{"text": "1"}',
-    "UTF-16 without a byte-order mark": (BOT + " " * 5000).encode("utf-16-le"),
-    "UTF-16 without a byte-order mark;": "# only a note".encode("utf-16-be"),
-    "UTF-32": BOT.encode("utf-32"),
-}
-
-
-@pytest.mark.parametrize("cause", NOT_BOTS)
-def test_a_file_that_is_no_bot_is_called_what_it_is(cause):
-    assert cause in refusal("check", saved("mine.bot", NOT_BOTS[cause]))
-
-
 @pytest.mark.parametrize("reader", READERS)
-def test_every_command_names_a_file_of_the_wrong_sort(reader):
-    assert "word processor's document" in refusal(reader, saved("mine.docx", zipped("word/document.xml")))
+def test_every_command_refuses_a_file_that_is_not_text(reader):
+    message = refusal(reader, saved("mine.docx", zipped("word/document.xml")))
+    assert ("not UTF-8 text" if reader in BOT_READERS else "not valid JSON: line 1, column 1") in message
 
 
 @pytest.mark.parametrize("text", ["1 # {\\rtf1 PK", "#\0 \0\n1"])
-def test_a_bot_that_only_resembles_another_sort_is_accepted(text):
+def test_a_note_may_hold_any_byte(text):
     assert run_json("compile", saved("mine.bot", text))["hash"] == catanbot.compile_bot(text).hash
 
 
@@ -120,10 +84,10 @@ def test_a_bot_that_only_resembles_another_sort_is_accepted(text):
     [
         ("eval position", "game.json", RECORD, "this is a game record, not a view"),
         ("replay", "other.json", VIEW, "this is a view, not a game record"),
-        ("eval position", "mine.bot", BOT, "it is a .bot file, where a view is needed"),
-        ("eval position", "games.db", STORED.read_bytes(), "it is a tournament's file"),
-        ("show", "game.json", RECORD[:90], "the record is not valid JSON: it is cut short"),
-        ("show", "cut.json", VIEW[:-9], "the view is not valid JSON: it is cut short"),
+        ("eval position", "mine.bot", BOT, "the view is not valid JSON: line 1, column 1"),
+        ("eval position", "games.db", STORED.read_bytes(), "the view is not valid JSON: line 1, column 1"),
+        ("show", "game.json", RECORD[:90], "line 1, column 91: input data was truncated"),
+        ("show", "cut.json", VIEW[:-9], "input data was truncated"),
     ],
     ids=["record", "view", "bot", "tournament", "cut record", "cut view"],
 )

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import catanbot
-from catanbot.support.files import BadFile, write_new
+from catanbot.support.atomic_write import write_file
+from catanbot.support.files import BadFile
 from catanbot.tournaments.series import Series
 from tests.support.cli import run, run_json
 from tests.support.games import random_game
@@ -119,9 +120,9 @@ def test_a_file_that_appears_during_play_is_not_overwritten(has_links, monkeypat
 
     if not has_links:
         monkeypatch.setattr(Path, "hardlink_to", no_links)
-    write_new(Path("game.json"), "first")
+    write_file(Path("game.json"), "first")
     with pytest.raises(BadFile, match="already exists"):
-        write_new(Path("game.json"), "second")
+        write_file(Path("game.json"), "second")
     assert (files_here(), Path("game.json").read_text()) == (["game.json"], "first")
 
 

@@ -56,7 +56,7 @@ def test_what_the_file_does_not_have_is_wrong_usage(arguments, complaint):
     assert complaint in run("show", *arguments, status=2).stderr
 
 
-@pytest.mark.parametrize(("name", "sort"), [("game.json", "record"), ("view.json", "view")])
-def test_a_file_cut_short_is_refused_as_what_it_was(name, sort):
+@pytest.mark.parametrize("name", ["game.json", "view.json"])
+def test_a_file_cut_short_says_so(name):
     [refusal] = run_json("show", "-", stdin=Path(name).read_text()[:-9], status=1)["refused"]
-    assert refusal["message"].startswith(f"the {sort} is not valid JSON")
+    assert refusal["message"].endswith("input data was truncated")

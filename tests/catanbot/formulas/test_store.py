@@ -155,7 +155,12 @@ def test_the_fingerprint_follows_every_file_but_not_the_place(tmp_path):
     shutil.rmtree(compiler / "__pycache__", ignore_errors=True)
     seen = [fingerprint(compiler, runtime)]
     assert seen == [FINGERPRINT]
-    for path in compiler / "library.bot", compiler / "grammar.peg", compiler / "emit/body.py", runtime / "packing.py":
+    for path in (
+        compiler / "language/library.bot",
+        compiler / "syntax/grammar.peg",
+        compiler / "backend/python/emit/body.py",
+        runtime / "packing.py",
+    ):
         path.write_bytes(path.read_bytes() + b"\n")
         seen.append(fingerprint(compiler, runtime))
     assert len(set(seen)) == 5

@@ -91,7 +91,7 @@ def checkout(tmp_path, monkeypatch):
         shutil.copy(publishing.CHECKOUT / path, tmp_path / path)
     monkeypatch.setattr(publishing, "CHECKOUT", tmp_path)
     monkeypatch.setattr(measuring, "with_costs", lambda claims: replace(measurements(), claims=tuple(claims)))
-    monkeypatch.setattr(command, "programme", lambda: [SMALL])
+    monkeypatch.setattr(command, "schedule", lambda: [SMALL])
     monkeypatch.chdir(tmp_path)
     return tmp_path
 
@@ -108,7 +108,7 @@ def test_the_command_writes_the_claims_and_the_page(checkout):
 
 
 def test_a_rung_that_falls_short_is_recorded_and_fails_the_command(checkout, monkeypatch):
-    monkeypatch.setattr(command, "programme", lambda: [Match("random", "house", 2, 2, "a rung above")])
+    monkeypatch.setattr(command, "schedule", lambda: [Match("random", "house", 2, 2, "a rung above")])
     assert "a rung needs 58%" in run_json("ladder", "--workers", 1, status=1)["shortfalls"][0]
     assert claims_in(checkout)[0].wins == 0
 

@@ -19,7 +19,7 @@ ADDED = Entry(
     label="Added",
     description="",
     factory="tests.catanbot.players.strangers:Tunable",
-    sealed={"motto": "Secret"},
+    private_arguments={"motto": "Secret"},
 )
 
 

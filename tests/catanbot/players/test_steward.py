@@ -4,8 +4,8 @@ import pytest
 
 import catanbot
 from catanbot.players.house.plan import Plan
-from catanbot.players.house.shrewd import HarbourSurvey, ShrewdPlan
-from catanbot.players.house.sites import Survey
+from catanbot.players.house.shrewd import HarbourSiteValues, ShrewdPlan
+from catanbot.players.house.sites import SiteValues
 from catanbot_runtime.model.cards import CITY_COST
 from catanbot_runtime.model.moves import Accept, BuyCard, Decline, EndTurn, Knight, Offer
 from tests.support.games import DEV_CARD, ROAD, UPPER, Table, played_out
@@ -25,9 +25,9 @@ def test_it_blocks_the_rival_whose_hidden_cards_put_it_ahead():
 
 def test_it_counts_the_sites_own_pips_toward_its_harbour():
     board_state, wool_harbour_by_wool, ore_harbour_by_no_ore = Table.arranged().board_state, 42, 10
-    worth = HarbourSurvey(board_state, 0).harbour_worth
+    worth = HarbourSiteValues(board_state, 0).harbour_worth
     assert worth(wool_harbour_by_wool) > worth(ore_harbour_by_no_ore) == 0
-    assert Survey(board_state, 0).harbour_worth(wool_harbour_by_wool) == 0
+    assert SiteValues(board_state, 0).harbour_worth(wool_harbour_by_wool) == 0
 
 
 def test_it_plans_on_what_its_harbour_would_give():

@@ -7,6 +7,7 @@ from catanbot.tournaments import worker
 from catanbot.tournaments.fixtures import Fixture
 from catanbot.tournaments.game_codec import pack_answers, play_answers
 from catanbot.tournaments.rotation import Job, play_rotation
+from catanbot_runtime.game.game import new_game
 from catanbot_runtime.model.ruleset import Ruleset
 
 JOB = Job(
@@ -21,7 +22,7 @@ def recorded():
 
 @pytest.fixture(scope="module")
 def games(recorded):
-    games = [JOB.rules.game(3, recorded.seed) for _ in recorded.answers]
+    games = [new_game(JOB.rules, recorded.seed) for _ in recorded.answers]
     for game, answers in zip(games, recorded.answers, strict=True):
         play_answers(game, answers)
     return games

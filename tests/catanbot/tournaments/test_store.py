@@ -189,7 +189,7 @@ def search_run(path):
     with (
         pools.open_pool(1) as pool,
         run.open_run(
-            "search", entrants_from(["house"]), pool, rules=RULES, settings={"step": (1, 2)}, out=path
+            "search", entrants_from(["house"]), pool, rules=RULES, settings={"seats": 2, "step": (1, 2)}, out=path
         ) as opened,
     ):
         yield opened

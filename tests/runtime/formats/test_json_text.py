@@ -16,6 +16,7 @@ SAVINGS = {
     "two marks": lambda text: f"\ufeff{text}".encode("utf-8-sig"),
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
     "UTF-16 and a one-byte line end": lambda text: text.encode("utf-16") + b"\n",
     "odd spaces": lambda text: text.replace("\n ", "\n\xa0\u2003\u200b\u3000\f").replace(": ", ":\u202f"),
     "a chat's fence": lambda text: f"\ufeff```json\r\n{text}\r\n```\r\n",
@@ -43,16 +44,15 @@ def test_a_code_page_in_a_name_costs_only_its_letters():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"seat": 1', "'seat': 1", "line 3, column 2, at `'seat': 1,`: JSON takes only the straight double quote"),
-        ('"seat": 1', "“seat”: 1", "line 3, column 2, at `“seat”: 1,`: JSON takes only the straight double quote"),
-        ('"seat": 1,', '"seat": 1, // me', "line 3, column 13, at `// me`: JSON has no comments"),
-        ('"seat": 1,', '"seat": 1', "line 4, column 2, at `\"board\": {`: expected ',' or '}'"),
-        ('"seat": 1', '"sëat": NaN', "line 3, column 10, at `NaN,`: JSON has no such number"),
-        ('"seat": 1', '"seat": None', "line 3, column 10, at `None,`: JSON spells these true, false and null"),
-        ('"seat": 1', '"seat": [1,\n]', "line 3, column 12, at `,`: trailing comma in array"),
-        ('"seat": 1', '"\ud800": 1', "line 3, column 3: a lone surrogate is not text"),
-        ('"seat": 1,', '"seat": 1}\n{', "line 4, column 1, at `{`: more follows its end"),
-        ('"seat": 1,', "\0\0\0", "line 3, column 2: a zero byte is not text"),
+        ('"seat": 1', "'seat': 1", "line 3, column 2: object keys must be strings"),
+        ('"seat": 1', "“seat”: 1", "line 3, column 2: object keys must be strings"),
+        ('"seat": 1,', '"seat": 1, // me', "line 3, column 13: object keys must be strings"),
+        ('"seat": 1,', '"seat": 1', "line 4, column 2: expected ',' or '}'"),
+        ('"seat": 1', '"sëat": NaN', "line 3, column 10: invalid character"),
+        ('"seat": 1', '"seat": None', "line 3, column 10: invalid character"),
+        ('"seat": 1', '"seat": [1,\n]', "line 4, column 1: trailing comma in array"),
+        ('"seat": 1,', '"seat": 1}\n{', "line 4, column 2: trailing characters"),
+        ('"seat": 1,', "\0\0\0", "line 3, column 2: object keys must be strings"),
     ],
 )
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
@@ -61,15 +61,21 @@ def test_a_slip_is_placed_and_named(old, new, message, line_end):
     assert refusal(spoilt).startswith(f"the view is not valid JSON: {message}")
 
 
-def test_a_code_page_outside_a_name_is_named():
-    assert "not UTF-8 or UTF-16 text" in refusal(TEXT.replace(": ", ":\xa0").encode("cp1252"))
+def test_a_code_page_outside_a_name_is_placed():
+    assert "line 2, column 11: invalid character" in refusal(TEXT.replace(": ", ":\xa0").encode("cp1252"))
+
+
+def test_a_lone_surrogate_is_refused():
+    assert "a lone surrogate" in refusal(TEXT.replace('"seat"', '"\ud800"', 1))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_every_truncation_says_so(encoding):
     data = RECORD.to_json().encode(encoding)
     for length in range(4, len(data)):
-        with pytest.raises(FormatError, match="the record is not valid JSON: it is cut short, at line 1, column"):
+        with pytest.raises(
+            FormatError, match=r"the record is not valid JSON: line 1, column \d+: input data was truncated"
+        ):
             Record.from_json(data[:length])
 
 

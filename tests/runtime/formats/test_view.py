@@ -216,7 +216,7 @@ def test_a_decision_in_another_seats_view_is_refused():
         ("", "not valid JSON"),
         (BARE[:500], "not valid JSON"),
         ('{"format": "\ud800"}', "not valid JSON"),
-        (b"\xff\xff\xff", "not UTF-8"),
+        (b"\xff\xff\xff", "line 1, column 1: invalid character"),
         ("[]", "expected `object`"),
         (json.loads(BARE), "not from dict"),
         (edited(BARE, {"hand": ...}), "missing required field `hand`"),

@@ -13,7 +13,7 @@ from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import Cards
-from catanbot_runtime.rules.determinise import deal_hands
+from catanbot_runtime.rules.determinise import sample_hands
 from tests.support.games import CITY, DEV_CARD, Table
 from tests.support.views import SITUATIONS, game_in, play_on, stages
 
@@ -88,7 +88,7 @@ HANDS = {0: {"wool": 1, "brick": 1}, 1: {"ore": 2}, 2: {"wool": 2, "grain": 1}, 
 
 def test_unseen_cards_go_to_rivals_at_the_true_odds():
     position = Table.arranged(hands=HANDS).view.position
-    dealt = [tuple(names(Cards(hand)) for hand in deal_hands(position, seed)) for seed in DEALS]
+    dealt = [tuple(names(Cards(hand)) for hand in sample_hands(position, seed)) for seed in DEALS]
     deals = every_deal(["ore"] * 3 + ["wool"] * 2 + ["grain"], (2, 3, 1))
     assert_odds(dealt, Counter((("brick", "wool"), *deal) for deal in deals))
 

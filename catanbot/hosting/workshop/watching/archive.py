@@ -11,7 +11,9 @@ from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.workshop.watching.timeline import Timeline
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
-from catanbot.support.files import BadFile, load_record, write_new
+from catanbot.support.atomic_write import write_file
+from catanbot.support.files import BadFile
+from catanbot.support.game_files import load_record
 from catanbot_runtime.errors import FormatError
 from catanbot_runtime.game.record import Record
 
@@ -48,7 +50,7 @@ class Archive:
         record_id = f"record-{hashlib.sha256(text.encode()).hexdigest()[:24]}"
         self._folder.mkdir(exist_ok=True)
         try:
-            write_new(self._path(record_id), text)
+            write_file(self._path(record_id), text)
         except BadFile as problem:
             if not self._path(record_id).is_file():  # or else it has been opened before
                 raise ApiError("unavailable", f"the record cannot be stored: {problem.problem}") from None

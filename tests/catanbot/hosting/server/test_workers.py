@@ -42,7 +42,7 @@ def api(folder):
 
     (folder / "agent.py").write_text(FIRST_OPTION)
     entries = [
-        python_entry("Busy", sealed={"folder": str(folder)}),
+        python_entry("Busy", private_arguments={"folder": str(folder)}),
         python_entry("Raising"),
         python_entry("Cheating", seats=(2,)),
         agent_entry(f"first={sys.executable} {folder / 'agent.py'} {folder / 'heard'}", timeout=90),

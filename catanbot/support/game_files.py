@@ -1,0 +1,24 @@
+"""Reading views and records from JSON files."""
+
+from catanbot.support.files import as_bad_file, read_file
+from catanbot_runtime.formats.codec import holds_record
+from catanbot_runtime.game.record import Record
+from catanbot_runtime.game.view import View
+
+_VIEW_MEGABYTES, _RECORD_MEGABYTES = 1, 50
+
+
+def load_view(path: str) -> View:
+    with as_bad_file(path):
+        return View.from_json(read_file(path, "view", most_megabytes=_VIEW_MEGABYTES))
+
+
+def load_record(path: str) -> Record:
+    with as_bad_file(path):
+        return Record.from_json(read_file(path, "record", most_megabytes=_RECORD_MEGABYTES))
+
+
+def load_view_or_record(path: str) -> View | Record:
+    with as_bad_file(path):
+        data = read_file(path, "view or record", most_megabytes=_RECORD_MEGABYTES)
+        return (Record if holds_record(data) else View).from_json(data)
