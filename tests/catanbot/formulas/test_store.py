@@ -159,7 +159,7 @@ def test_the_fingerprint_follows_every_file_but_not_the_place(tmp_path):
         compiler / "language/library.bot",
         compiler / "syntax/grammar.peg",
         compiler / "backend/python/emit/body.py",
-        runtime / "packing.py",
+        runtime / "model/packing.py",
     ):
         path.write_bytes(path.read_bytes() + b"\n")
         seen.append(fingerprint(compiler, runtime))
