@@ -1,4 +1,4 @@
-"""Games between players: one game, and a series of them with the seats rotating."""
+"""Plays one game to its end, with a player in each seat."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
@@ -17,7 +17,7 @@ from catanbot_runtime.game.view import View
 
 @dataclass(slots=True)
 class SearchStats:
-    """What a player's decisions cost. Those with one option are free, and are not counted."""
+    """What a player's decisions cost. Decisions with one option are free, and are not counted."""
 
     decisions: int = 0
     steps: int = 0
@@ -31,46 +31,46 @@ class SearchStats:
 
 
 def play_game(game: Game, players: Sequence[Player], answers: list[Answer] | None = None) -> list[SearchStats]:
-    """Play to the end with a player in each seat, and give each seat's effort. Each answer is added to `answers`."""
+    """Returns each seat's statistics, and appends each answer to `answers`."""
     with ExitStack() as stack:
         agents = {seat: stack.enter_context(closing(each)) for seat, each in enumerate(map(agent_in, players)) if each}
-        efforts = _play_out(game, players, answers)
+        all_stats = _play_out(game, players, answers)
         for seat, agent in agents.items():
             agent.finish(game.view(seat))
-    return efforts
+    return all_stats
 
 
 def _play_out(game: Game, players: Sequence[Player], answers: list[Answer] | None) -> list[SearchStats]:
-    efforts = [SearchStats() for _ in players]
+    all_stats = [SearchStats() for _ in players]
     while not game.over:
         seat = game.to_act
-        player, view, effort = players[seat], game.view(seat), efforts[seat]
-        effort.decisions += view.decision is not None and len(view.decision.options) > 1
+        player, view, stats = players[seat], game.view(seat), all_stats[seat]
+        stats.decisions += view.decision is not None and len(view.decision.options) > 1
         try:
-            answer = _answer_of(player, view, effort)
+            answer = _answer_of(player, view, stats)
         except Exception as error:
-            raise PlayerError(f"{_blamed(player, view)} failed: {describe(error)}") from error
+            raise PlayerError(f"{_describe_player(player, view)} failed: {describe(error)}") from error
         try:
             game.apply(seat, answer)
         except IllegalMove as error:
-            raise PlayerError(f"{_blamed(player, view)} answered illegally: {error}") from None
+            raise PlayerError(f"{_describe_player(player, view)} answered illegally: {error}") from None
         if answers is not None:
             answers.append(answer)
-    return efforts
+    return all_stats
 
 
-def _answer_of(player: Player, view: View, effort: SearchStats) -> Answer:
+def _answer_of(player: Player, view: View, stats: SearchStats) -> Answer:
     if isinstance(player, Guarded):
-        return player.amend(view, _answer_of(player.player, view, effort))
+        return player.amend(view, _answer_of(player.player, view, stats))
     if not isinstance(player, Bot):
         return player.choose(view)
     choice = player.decide(view)
     assert choice is not None
-    effort.steps += choice.steps
-    effort.out_of_steps += choice.fallback is not None
+    stats.steps += choice.steps
+    stats.out_of_steps += choice.fallback is not None
     return choice.index
 
 
-def _blamed(player: Player, view: View) -> str:
+def _describe_player(player: Player, view: View) -> str:
     kind = type(player.player if isinstance(player, Guarded) else player)
     return f"{kind.__module__}:{kind.__qualname__}, in seat {view.seat} at ply {view.ply},"

@@ -34,7 +34,7 @@ def check_seat(seat: int, seats: int) -> None:
 
 @contextmanager
 def wrong_usage(parameter: str | None = None) -> Iterator[None]:
-    """Blames a `ValueError` on the command line."""
+    """Reports a `ValueError` as wrong usage of the command."""
     try:
         yield
     except ValueError as error:

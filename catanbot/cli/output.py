@@ -1,4 +1,4 @@
-"""How every command prints: results on standard output, all else on standard error, and users' text as text."""
+"""How commands print: results go to standard output, all else to standard error, and users' text is escaped."""
 
 import io
 import json
@@ -59,7 +59,7 @@ def print_error(problem: BadFile) -> None:
 
 
 def refuse(code: str, error: Exception, as_json: bool) -> NoReturn:
-    """Ends the command on an error that no file is to blame for."""
+    """Ends the command on an error that is not about a file."""
     if as_json:
         print_json({"refused": [{"file": None, "code": code, "message": str(error)}]})
     else:
@@ -106,7 +106,7 @@ def bad_players_reported(as_json: bool) -> Iterator[None]:
 
 @contextmanager
 def guarded_streams() -> Iterator[None]:
-    """Spells out what the terminal cannot encode, and turns a failed write into a message."""
+    """Escapes what the terminal cannot encode, and turns a failed write into a message."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -88,7 +88,7 @@ def _seated(players: Sequence[str], seats: int | None) -> list[str]:
 
 
 class _RecordWriter:
-    """Where the records go: a file for one game, or numbered files in a folder. It is checked as it is made."""
+    """Where records go: a file for one game, or numbered files in a folder. It checks the place before play."""
 
     def __init__(self, destination: str, games: int) -> None:
         self._path, self._digits = Path(destination), len(str(games))
@@ -120,7 +120,7 @@ def _play_series(series: Series, games: int, records: _RecordWriter | None) -> T
 
 
 def _names(series: Series) -> list[str]:
-    """Twins are numbered."""
+    """The players' names, with a number added to any that is repeated."""
     names = [spec.name for spec in series.players]
     return [
         f"{name} #{names[: place + 1].count(name)}" if names.count(name) > 1 else name
@@ -130,9 +130,9 @@ def _names(series: Series) -> list[str]:
 
 def _results(series: Series, tally: Tally) -> dict[str, object]:
     players = [
-        {"label": name, "wins": standing.wins, "points": standing.points, **asdict(standing.effort)}
-        | {"forfeits": [{"game": game, **msgspec.to_builtins(each)} for game, each in standing.forfeits.items()]}
-        for name, standing in zip(_names(series), tally.standings, strict=True)
+        {"label": name, "wins": totals.wins, "points": totals.points, **asdict(totals.stats)}
+        | {"forfeits": [{"game": game, **msgspec.to_builtins(each)} for game, each in totals.forfeits.items()]}
+        for name, totals in zip(_names(series), tally.players, strict=True)
     ]
     return {
         "seed": str(series.seed),  # many JSON readers would round a number of 128 bits
@@ -147,21 +147,21 @@ def _results(series: Series, tally: Tally) -> dict[str, object]:
 def _show_results(series: Series, tally: Tally) -> None:
     headings, games = ["player", "wins", "win rate", "mean points"], tally.games
     rows = [
-        [name, f"{standing.wins:,}", f"{standing.wins / games:.1%}", f"{standing.points / games:.1f}"]
-        for name, standing in zip(_names(series), tally.standings, strict=True)
+        [name, f"{totals.wins:,}", f"{totals.wins / games:.1%}", f"{totals.points / games:.1f}"]
+        for name, totals in zip(_names(series), tally.players, strict=True)
     ]
-    efforts = [standing.effort for standing in tally.standings]
-    if any(effort.steps for effort in efforts):
+    all_stats = [totals.stats for totals in tally.players]
+    if any(stats.steps for stats in all_stats):
         headings += ["steps a decision", "out of steps"]
-        for row, effort in zip(rows, efforts, strict=True):
-            row += _effort_cells(effort)
+        for row, stats in zip(rows, all_stats, strict=True):
+            row += _stats_cells(stats)
     print_table(headings, rows)
     print_out(
         f"{counted(games, 'game')}, {tally.unfinished:,} unfinished, {counted(tally.turns // games, 'turn')} a game"
     )
-    for name, standing in zip(_names(series), tally.standings, strict=True):
-        if standing.forfeits:
-            _show_forfeits(name, standing.forfeits)
+    for name, totals in zip(_names(series), tally.players, strict=True):
+        if totals.forfeits:
+            _show_forfeits(name, totals.forfeits)
 
 
 def _show_forfeits(name: str, forfeits: Mapping[int, Forfeit]) -> None:
@@ -172,7 +172,7 @@ def _show_forfeits(name: str, forfeits: Mapping[int, Forfeit]) -> None:
         print_out(f"  ... and {len(forfeits) - _MOST_FORFEITS_SHOWN:,} more, which --json lists")
 
 
-def _effort_cells(effort: SearchStats) -> tuple[str, str]:
-    if not effort.steps:
+def _stats_cells(stats: SearchStats) -> tuple[str, str]:
+    if not stats.steps:
         return "-", "-"
-    return f"{effort.steps // effort.decisions:,}", f"{effort.out_of_steps:,}"
+    return f"{stats.steps // stats.decisions:,}", f"{stats.out_of_steps:,}"

@@ -35,7 +35,7 @@ def replay(
     elif as_json:
         print_json(json.loads(record.to_json()))
     else:
-        print_out(*_story(record), "")
+        print_out(*_move_list(record), "")
         _show_result(record)
 
 
@@ -43,7 +43,7 @@ def _label(record: Record, seat: int) -> str:
     return f"seat {seat}" if record.players is None else f"seat {seat} ({record.players[seat]})"
 
 
-def _story(record: Record) -> Iterator[str]:
+def _move_list(record: Record) -> Iterator[str]:
     """Each move beside its ply, under a heading for each turn."""
     game, turn, width = record.replay(0), None, len(str(len(record.events))) + 2
     for event in record.events:
@@ -54,14 +54,14 @@ def _story(record: Record) -> Iterator[str]:
         assert view.decision is not None
         before = _hands(game)
         game.apply(event.seat, event.move if isinstance(event.move, Offer) else view.decision.options.index(event.move))
-        yield "; ".join([f"{event.ply:{width}}  {event}", *_takings(event, before, _hands(game))])
+        yield "; ".join([f"{event.ply:{width}}  {event}", *_cards_gained(event, before, _hands(game))])
 
 
 def _hands(game: Game) -> list[Cards]:
     return [game.view(seat).hand for seat in range(game.seats)]
 
 
-def _takings(event: Event, before: list[Cards], after: list[Cards]) -> Iterator[str]:
+def _cards_gained(event: Event, before: list[Cards], after: list[Cards]) -> Iterator[str]:
     """The cards that a move hands out without naming them."""
     if isinstance(event.move, Roll | Monopoly | Settlement):
         for seat, (old, new) in enumerate(zip(before, after, strict=True)):

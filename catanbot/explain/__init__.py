@@ -1,1 +1,1 @@
-"""Why a bot chose as it did."""
+"""Explains why a bot chose its move."""

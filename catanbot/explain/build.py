@@ -1,4 +1,4 @@
-"""Builds an explanation from the very search that made the choice, so the two cannot disagree."""
+"""Builds an explanation from the search that made the choice, so that the two cannot disagree."""
 
 from functools import cached_property, lru_cache
 from math import fsum
@@ -18,7 +18,7 @@ _TRADING = moves.Offer | moves.Accept | moves.Decline | moves.Confirm | moves.Ca
 
 
 class _Scores(NamedTuple):
-    """Each tuple is a score followed by the values of its pieces."""
+    """Each tuple is a score, followed by the values of its lets and terms."""
 
     own: tuple[float, ...]
     best_rival: tuple[float, ...]
@@ -31,12 +31,12 @@ def _breakdown(compiled: CompiledBot, part: str) -> Breakdown:
 
 
 def explanation_of(search: RootSearch, choice: Choice, compiled: CompiledBot) -> Explanation:
-    view, working = search.view, _Working(search, compiled)
-    options = tuple(map(working.option, working.ranking(choice)))
+    view, builder = search.view, _Builder(search, compiled)
+    options = tuple(map(builder.option, builder.ranking(choice)))
     return Explanation(view.seat, view.ply, search.decision.kind, choice, options)
 
 
-class _Working:
+class _Builder:
     def __init__(self, search: RootSearch, compiled: CompiledBot) -> None:
         self._search, self._compiled = search, compiled
         self._options, self._position = search.decision.options, search.view.position
@@ -48,12 +48,12 @@ class _Working:
     def ranking(self, choice: Choice) -> list[int]:
         """An offer above zero goes before any move, unless the bot ran out of steps; other offers go after them."""
 
-        def standing(index: int) -> tuple[bool, bool, int, tuple[float, ...]]:
+        def sort_key(index: int) -> tuple[bool, bool, int, tuple[float, ...]]:
             rank, is_offer = self._ranks.get(index, ()), index in self._search.offer_ranks
             group = 0 if not is_offer else 1 if rank[0] > 0 and not choice.fallback else -1
             return index == choice.index, bool(rank), group, rank
 
-        return sorted(range(len(self._options)), key=standing, reverse=True)
+        return sorted(range(len(self._options)), key=sort_key, reverse=True)
 
     def option(self, index: int) -> RankedOption:
         move = self._options[index]
@@ -61,7 +61,7 @@ class _Working:
         if index not in self._ranks:
             return RankedOption(index, move, words, is_trade=is_trade)
         value = self._ranks[index][0]
-        part, part_values = self._search.asked.get(index, (None, ()))
+        part, part_values = self._search.part_calls.get(index, (None, ()))
         if isinstance(move, moves.Offer) and not covers(self._position.unseen_cards(), move.get.packed):
             words += ", which no rival holds"
             if part is None:
@@ -123,7 +123,7 @@ class _Working:
 
 
 def _means(odds: list[float], rows: list[tuple[float, ...]]) -> tuple[float, ...]:
-    """Measured from the first row, so that what chance leaves alone shows no change."""
+    """Weighted means. They sum differences from the first row, so a value that chance does not affect stays exact."""
     return tuple(
         column[0] + fsum(share * (value - column[0]) for share, value in zip(odds, column, strict=True))
         for column in zip(*rows, strict=True)

@@ -18,10 +18,10 @@ _FALLBACKS = {
 
 
 class Share(Struct, frozen=True):
-    """One let or top-level term. `start` and `end` are its place in the bot's text.
+    """One let or top-level term. `start` and `end` are its offsets in the bot's text.
 
-    For a score, `value` is the seat's own where the line ends, `added` is how much the option changed that, and
-    `rival_added` is the same change for the best rival. For a part there is only a value.
+    In a score, `value` is the seat's own at the end of the line, `added` is how much the option changed that, and
+    `rival_added` is the same change for the best rival. In a part there is only a `value`.
     """
 
     text: str
@@ -57,7 +57,7 @@ class RankedOption(Struct, frozen=True):
 
 
 class Explanation(Struct, frozen=True):
-    """`options` are all of the decision's, the chosen one first and the rest best first."""
+    """`options` lists all the decision's options: the chosen one first, and the rest best first."""
 
     seat: int
     ply: int
@@ -69,7 +69,7 @@ class Explanation(Struct, frozen=True):
         return encode(self)
 
     def lines(self, top: int = 10, detailed: int = 3) -> Iterator[str]:
-        """The `top` options, and the working of the first `detailed` of them."""
+        """The `top` options, with the details of the first `detailed` of them."""
         yield f"Seat {self.seat} at ply {self.ply}, {self.kind}: {self.options[0].words}"
         for rank, option in enumerate(self.options[:top], start=1):
             if rank <= detailed + 1:

@@ -28,7 +28,7 @@ def words_for(move: Option, position: Position) -> str:
 
 
 def words_for_line(line: list[Step]) -> tuple[str, ...]:
-    """The moves after the first. One that follows a draw says which draw it supposes."""
+    """The moves after the first. A move that follows a draw says which draw it assumes."""
     return tuple(_supposing(previous) + words_for(step.move, step.before) for previous, step in pairwise(line))
 
 

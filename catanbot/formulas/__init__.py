@@ -1,0 +1,1 @@
+"""Compiled bots: from text, from files, and from a store on disk."""

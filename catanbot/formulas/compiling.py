@@ -1,4 +1,4 @@
-"""Bot text in, a compiled bot out."""
+"""`compile_bot`, and the `CompiledBot` that it returns."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, Self
@@ -32,7 +32,7 @@ class CompiledBot:
 
     @property
     def _analysis(self) -> Analysis:
-        """Only explanations and costs need it, so a bot from a store is not parsed until they ask."""
+        """Only explanations and costs need this, so a bot from a store is not parsed until one is asked for."""
         return self._analyse()
 
     @property
@@ -65,7 +65,7 @@ class CompiledBot:
         return Evaluation._make(self._formula.score(position, seat))
 
     def __reduce__(self) -> tuple[Callable[..., "CompiledBot"], tuple[object, ...]]:
-        """Closures do not pickle, so the other side compiles the text."""
+        """Closures do not pickle, so the receiver compiles the text again."""
         return compile_bot, (self._text, dict(self._analysis.short_names))
 
     def __repr__(self) -> str:

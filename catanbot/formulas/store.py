@@ -142,7 +142,7 @@ class BotStore(Collection[str]):
         return _Build(analysis.max_steps, translate(analysis.program, analysis.text, optimised=True))
 
     def _seal(self, bot_hash: str, payload: bytes) -> bytes:
-        """One check for a file that is damaged, another bot's, or made by another compiler or Python."""
+        """A checksum that fails if the file is damaged, belongs to another bot, or came from another toolchain."""
         return hashlib.sha256(self._toolchain + bot_hash.encode() + payload).digest()
 
     def _needs_compiling(self, bot_hash: str) -> bool:

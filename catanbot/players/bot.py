@@ -1,4 +1,4 @@
-"""A compiled bot in a seat."""
+"""`Bot`: a player that searches with a compiled formula."""
 
 from catanbot.explain.build import explanation_of
 from catanbot.explain.explanation import Explanation
@@ -22,7 +22,7 @@ class Bot:
         self.compiled = bot if isinstance(bot, CompiledBot) else compile_bot(bot)
         self.seed, self.depth, self.think_longer = checked_seed(seed), depth, bool(think_longer)
         self._fallback_policy = HousePlayer(seed)
-        self._latest: dict[tuple[CompiledBot, int], EvalCache] = {}  # a seat's next decision meets many again
+        self._caches: dict[tuple[CompiledBot, int], EvalCache] = {}  # each seat's last decision, which the next reuses
 
     def choose(self, view: View) -> int | None:
         """The index of an option, or None if the decision is not this view's to make."""
@@ -36,10 +36,10 @@ class Bot:
         if len(view.decision.options) == 1:
             return _ONLY_OPTION
         key = self.compiled, view.position.seat
-        search = self._search(view, self._latest.get(key, EMPTY_CACHE))
+        search = self._search(view, self._caches.get(key, EMPTY_CACHE))
         choice = search.choose(self.depth, self._fallback_policy)
-        scores = search.evaluator.scores
-        self._latest[key] = scores if len(scores) <= _MOST_SCORES_KEPT else EMPTY_CACHE
+        cache = search.evaluator.cache
+        self._caches[key] = cache if len(cache) <= _MOST_SCORES_KEPT else EMPTY_CACHE
         return choice
 
     def explain(self, view: View) -> Explanation | None:
@@ -55,7 +55,7 @@ class Bot:
         return RootSearch(self.compiled._formula, view, seed=self.seed, limit=limit, earlier=earlier)
 
     def __getstate__(self) -> dict[str, object]:
-        return vars(self) | {"_latest": {}}
+        return vars(self) | {"_caches": {}}
 
     def __repr__(self) -> str:
         return f"<Bot {self.compiled.hash[:12]}, depth {self.depth}>"

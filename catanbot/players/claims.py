@@ -27,7 +27,7 @@ class Claim(Struct, frozen=True):
 
 
 class Cost(Struct, frozen=True):
-    """Of a decision with more than one option, at a table of four."""
+    """The cost of a decision with more than one option, at a table of four."""
 
     mean_ms: float
     slowest_ms: float

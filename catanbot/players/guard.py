@@ -1,4 +1,4 @@
-"""The `guard` setting: any player, but it takes a win that is certain and is stopped from plain self-harm."""
+"""The `guard` setting: wraps a player, so that it takes a certain win and avoids two plain blunders."""
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.turn_state import Decision
-from catanbot_runtime.search.tree import SUCCESSORS, Node, moves_at, root
+from catanbot_runtime.search.tree import SUCCESSORS, Node, moves_at, root_node
 
 _LONGEST_WIN = 3  # in moves, such as two trades with the bank and a city
 _MOST_POINTS_IN_REACH = 6  # of so many moves: both awards and two buildings, since a settlement can cut a road
@@ -17,18 +17,18 @@ _LEFT_TO_CHANCE = (moves.Roll, moves.BuyCard, moves.Robber)
 
 
 class Guarded:
-    """The player is asked once, with the true view, and its answer is overruled only where it has to be."""
+    """Asks the player once, with the true view, and overrules its answer only where it has to."""
 
     __slots__ = ("_stand_in", "player")
 
     def __init__(self, player: Player, seed: int = 0) -> None:
-        self.player, self._stand_in = player, HousePlayer(seed)
+        self.player, self._house = player, HousePlayer(seed)
 
     def choose(self, view: View) -> Answer:
         return self.amend(view, self.player.choose(view))
 
     def amend(self, view: View, answer: Answer) -> Answer:
-        """A move that wins soonest, if any is sure to; the house's pick of the harmless, for a harmful answer."""
+        """Returns the quickest certain win if there is one. For a blunder, returns the house player's choice."""
         decision = view.decision
         if decision is None or len(decision.options) == 1:
             return answer
@@ -38,7 +38,7 @@ class Guarded:
         if not harmless or answer in harmless or answer not in range(len(decision.options)):
             return answer
         narrowed = Decision(decision.kind, tuple(decision.options[index] for index in harmless))
-        pick = self._stand_in.choose(replace(view, decision=narrowed))
+        pick = self._house.choose(replace(view, decision=narrowed))
         assert pick is not None
         return harmless[pick]
 
@@ -52,7 +52,7 @@ def winning_options(view: View) -> list[int]:
         return []
     if view.position.board_state.points[view.seat] + view.dev.victory_point + _MOST_POINTS_IN_REACH < view.target:
         return []
-    node = root(view)
+    node = root_node(view)
     for further in range(_LONGEST_WIN):
         if wins := [index for index, move in enumerate(view.decision.options) if _wins(node, move, further)]:
             return wins

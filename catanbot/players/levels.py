@@ -1,4 +1,4 @@
-"""Five levels, weakest first, spread over the rungs of the ladder."""
+"""The five levels of difficulty, weakest first, and the player at each."""
 
 from catanbot.players.shipped import RUNGS
 

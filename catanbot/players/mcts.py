@@ -63,7 +63,7 @@ class TreeSearch:
 
 
 class _Evaluator:
-    """All that the search asks of the formula."""
+    """The formula's moves and scores, as the search uses them."""
 
     def __init__(self, formula: catanbot.CompiledBot, seed: int) -> None:
         self._formula = formula
@@ -99,7 +99,7 @@ class _Edge:
 
 
 class _Lead(NamedTuple):
-    """How far a challenger is ahead of the formula's move, world by world so that their shared luck cancels."""
+    """How far a challenger is ahead of the formula's move. It is paired by world, so that the dice cancel."""
 
     mean: float
     noise: float  # the standard error of the mean
@@ -113,7 +113,7 @@ class _Lead(NamedTuple):
 
     @property
     def is_promising(self) -> bool:
-        """A lead of exactly nothing is the same play in another order."""
+        """A lead of exactly 0 means the same moves in another order."""
         return self.mean != 0 and self.mean + self.noise / 2 > 0
 
     @property
@@ -190,7 +190,7 @@ class _Search:
         return len(view.decision.options) - 1 if view.decision.kind == "answer" else self._evaluator.quick_move(view)
 
     def _alternatives(self, view: catanbot.View, first: _Edge) -> list[_Edge]:
-        """The other moves that look best. Of those that look alike, as all refused offers do, one stands for all."""
+        """The other moves that look best. Of moves with equal values, such as declined offers, it keeps one."""
         assert view.decision is not None
         world = view.deal(self._world_seed(0))  # one that no simulation plays, whose luck would be counted twice
         by_margin = {self._evaluator.prior_value(world, first.index): first.index}

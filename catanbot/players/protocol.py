@@ -1,4 +1,4 @@
-"""The one contract that every player keeps."""
+"""The interface that every player implements."""
 
 from typing import Protocol
 

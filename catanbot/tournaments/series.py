@@ -18,7 +18,7 @@ class Played:
 
     game: Game
     entrants: Sequence[int]  # places among the series' players
-    efforts: Sequence[SearchStats]
+    all_stats: Sequence[SearchStats]
     forfeits: Sequence[Forfeit] = ()
 
     @property
@@ -46,34 +46,34 @@ class Series:
         game = new_game(self.rules, seed)
         # A player that held the game's own seed could work out the dice.
         players = [self.players[entrant].build(derive_seed(seed, "player", entrant)) for entrant in entrants]
-        efforts = play_game(game, players)
-        return Played(game, entrants, efforts, forfeits_of(players))
+        all_stats = play_game(game, players)
+        return Played(game, entrants, all_stats, forfeits_of(players))
 
 
 @dataclass(slots=True)
-class Standing:
+class PlayerTotals:
     wins: int = 0
     points: int = 0
-    effort: SearchStats = field(default_factory=SearchStats)
+    stats: SearchStats = field(default_factory=SearchStats)
     forfeits: dict[int, Forfeit] = field(default_factory=dict)  # by game, from 1
 
 
 class Tally:
-    """The running totals of a series, with a standing for each of its players."""
+    """The running totals of a series, and of each of its players."""
 
     def __init__(self, series: Series) -> None:
-        self.standings = [Standing() for _ in series.players]
+        self.players = [PlayerTotals() for _ in series.players]
         self.games = self.unfinished = self.turns = 0
 
     def add(self, played: Played) -> None:
         game = played.game
         for seat, (entrant, points) in enumerate(zip(played.entrants, played.points, strict=True)):
-            standing = self.standings[entrant]
-            standing.wins += seat == credited(game.winner, played.forfeits)
-            standing.points += points
-            standing.effort += played.efforts[seat]
+            totals = self.players[entrant]
+            totals.wins += seat == credited(game.winner, played.forfeits)
+            totals.points += points
+            totals.stats += played.all_stats[seat]
         self.games += 1
         for forfeit in played.forfeits:
-            self.standings[played.entrants[forfeit.seat]].forfeits[self.games] = forfeit
+            self.players[played.entrants[forfeit.seat]].forfeits[self.games] = forfeit
         self.unfinished += game.winner is None
         self.turns += game.view(0).turn

@@ -1,1 +1,1 @@
-"""The board, the rules, seat views and the judgement. Private: use `catanbot`."""
+"""The Catan engine: the board, the rules, each seat's view, and a bot's search. Private: use `catanbot`."""

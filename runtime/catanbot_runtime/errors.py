@@ -1,4 +1,4 @@
-"""What the runtime refuses."""
+"""The exceptions that the runtime raises for bad input."""
 
 _LONGEST_MESSAGE = 500
 
@@ -8,10 +8,10 @@ class IllegalMove(ValueError):
 
 
 class FormatError(ValueError):
-    """A view or record that is malformed or could not be. The message names the field."""
+    """A view or record that is malformed or impossible. The message names the field."""
 
     def __init__(self, message: str) -> None:
-        """It may quote a stranger's input, so it is kept to one printable line that is fit for a log."""
+        """The message may quote a stranger's input, so it is cut to one printable line that is safe to log."""
         shown = "".join(each if each.isprintable() else f"<U+{ord(each):04X}>" for each in _shortened(message))
         super().__init__(_shortened(shown))
 
@@ -21,6 +21,6 @@ def _shortened(message: str) -> str:
     return message if len(message) <= _LONGEST_MESSAGE else f"{message[:kept]}...{message[-kept:]}"
 
 
-def require(holds: object, field: str, complaint: str) -> None:
+def require(holds: object, field: str, message: str) -> None:
     if not holds:
-        raise FormatError(f"{field}: {complaint}")
+        raise FormatError(f"{field}: {message}")

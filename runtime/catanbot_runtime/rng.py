@@ -1,4 +1,4 @@
-"""Every random draw, derived by SHA-256 so that it is the same on any machine and Python version."""
+"""Random numbers from SHA-256, so that they are the same on any machine and Python version."""
 
 import secrets
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ def word_for(seed: int, seat: int, ply: int) -> int:
 
 
 def derive_seed(seed: int, purpose: str, index: int = 0) -> int:
-    """128 bits that tell nothing of `seed`, nor of what it gives for another purpose or index."""
+    """A 128-bit seed that reveals neither `seed` nor the seeds for other purposes and indexes."""
     return int.from_bytes(sha256(f"{seed}:{purpose}:{index}".encode()).digest()[:16], "big")
 
 
@@ -30,7 +30,7 @@ def checked_seed(seed: object) -> int:
 
 
 class Shuffler:
-    """Built on `Random.random` alone, the only method whose results Python promises to keep."""
+    """Uses only `Random.random`, the one method whose results Python promises not to change."""
 
     def __init__(self, seed: int, purpose: str) -> None:
         self._random = Random(derive_seed(seed, purpose)).random

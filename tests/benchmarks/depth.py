@@ -71,9 +71,9 @@ def decision_times(games):
                 if len(view.decision.options) > 1:
                     settings = {"depth": depth, "seed": seed, "earlier": latest[view.seat]}
                     seconds, (choice, search) = timed(searched, YARDSTICK, view, **settings)
-                    latest[view.seat] = search.evaluator.scores
+                    latest[view.seat] = search.evaluator.cache
                     times.append(seconds)
-                    positions += len(search.evaluator.scores)
+                    positions += len(search.evaluator.cache)
                     ran_out += choice.fallback is not None
                     index = choice.index
                 game.apply(view.seat, index)

@@ -1,10 +1,10 @@
-"""The house player: hand-written rules that play a sensible game, and back up a bot that ran out of steps.
+"""The house player: hand-written heuristics that play a sensible game, and stand in for a bot that is out of steps.
 
-`sites` judges the board, `plan` says what to save for, and `habits` turns the two into moves. `shrewd` has the
-further rules of its one variant.
+`sites` values places on the board, `plan` picks what to save for, and `heuristics` turns the two into moves. `shrewd`
+has the extra heuristics of `steward`.
 """
 
-from catanbot.players.house.heuristics import HEURISTICS, favourites
+from catanbot.players.house.heuristics import HEURISTICS, best_options
 from catanbot.players.house.plan import Plan
 from catanbot.players.house.shrewd import SHREWD_HEURISTICS, ShrewdPlan
 from catanbot.players.settings import checked_switch
@@ -26,7 +26,7 @@ class HousePlayer:
         if len(view.decision.options) == 1:
             return 0
         plan, heuristics = (ShrewdPlan, SHREWD_HEURISTICS) if self.shrewd else (Plan, HEURISTICS)
-        equals = favourites(view, view.decision, plan(view.position), heuristics)
+        equals = best_options(view, view.decision, plan(view.position), heuristics)
         return equals[word_for(self.seed, view.seat, view.ply) % len(equals)]
 
     def __repr__(self) -> str:

@@ -1,7 +1,7 @@
-"""The house player's rules, one function each.
+"""The house player's heuristics, one function each.
 
-A habit looks only at options that are listed, and returns those it likes best: none, if it has nothing to say. The
-first habit with an opinion decides.
+A heuristic returns the indexes of the options that it likes best, or an empty list if it does not apply. The first that
+applies decides.
 """
 
 from collections.abc import Callable, Mapping
@@ -24,7 +24,7 @@ _THREAT = 2  # it does not trade with a rival this few points from winning
 
 
 class DecisionContext:
-    """One decision: its options by kind of move, and the plan that they are judged by."""
+    """One decision: its options grouped by kind of move, and the plan to judge them by."""
 
     def __init__(self, view: View, decision: Decision, plan: Plan) -> None:
         self.position, self.turn_state, self.plan = view.position, view.turn_state, plan
@@ -50,7 +50,7 @@ class DecisionContext:
 Heuristic = Callable[[DecisionContext], list[int]]
 
 
-def _plainly(kind: type[moves.Move]) -> Heuristic:
+def _any_of(kind: type[moves.Move]) -> Heuristic:
     return lambda context: context.listed(kind)
 
 
@@ -79,7 +79,7 @@ def _lengthen_road(context: DecisionContext) -> list[int]:
 
 
 def _place_road(context: DecisionContext) -> list[int]:
-    """Where a road goes, once it has been decided on."""
+    """Chooses where a road goes, once the player has decided to build one."""
     if context.plan.races_for_road and not context.plan.needs_room:
         return _lengthen_road(context)
     return _road_toward_a_site(context) or _lengthen_road(context)
@@ -193,30 +193,30 @@ HEURISTICS: dict[DecisionKind, tuple[Heuristic, ...]] = {
     "road": (_place_road,),
     "turn": (
         _play_knight,
-        _plainly(moves.Roll),
+        _any_of(moves.Roll),
         *_PURCHASES,
         _play_monopoly,
         _play_year_of_plenty,
-        _plainly(moves.RoadBuilding),
+        _any_of(moves.RoadBuilding),
         offer_for_goal,
         _bank_trade_for_goal,
         _spend_before_a_seven,
-        _plainly(moves.EndTurn),
+        _any_of(moves.EndTurn),
     ),
-    "build": (*_PURCHASES, _spend_before_a_seven, _plainly(moves.EndTurn)),
+    "build": (*_PURCHASES, _spend_before_a_seven, _any_of(moves.EndTurn)),
     "discard": (_discard_least_needed,),
     "robber": (rob_the_leader,),
-    "answer": (accept_what_helps, _plainly(moves.Decline)),
-    "confirm": (_close_with_the_weakest, _plainly(moves.Cancel)),
+    "answer": (accept_what_helps, _any_of(moves.Decline)),
+    "confirm": (_close_with_the_weakest, _any_of(moves.Cancel)),
 }
 
 
-def favourites(
+def best_options(
     view: View, decision: Decision, plan: Plan, heuristics: Mapping[DecisionKind, tuple[Heuristic, ...]]
 ) -> list[int]:
-    """The indices of the options that the house player likes equally and best. Never empty."""
+    """The indexes of the options that tie for the best. Never empty."""
     context = DecisionContext(view, decision, plan)
     for heuristic in heuristics[decision.kind]:
-        if liked := heuristic(context):
-            return liked
+        if best := heuristic(context):
+            return best
     return list(range(len(decision.options)))

@@ -24,7 +24,7 @@ def shortfall(hand: int, cost: int) -> int:
 
 
 class Plan:
-    """The purchase that is most wanted for the wait it takes. Cards are packed."""
+    """Picks as its goal the purchase with the most appeal for the wait. Cards are packed."""
 
     def __init__(self, position: Position) -> None:
         self.position = position
@@ -32,7 +32,7 @@ class Plan:
 
     @cached_property
     def goal(self) -> int:
-        """Its cost; nothing, if there is nothing left to buy."""
+        """The goal's cost, or 0 if there is nothing left to buy."""
         return max(self.purchases(), key=lambda purchase: purchase[0] - self.wait_for(purchase[1]), default=(0, 0))[1]
 
     @cached_property
@@ -80,7 +80,7 @@ class Plan:
         return sum(count * TURNS_FOR_ONE_PIP // (income + _TRADE_INCOME) for count, income in lacking)
 
     def purchases(self) -> Iterator[tuple[int, int]]:
-        """The appeal and the cost of each thing that it has a use for."""
+        """The appeal and the cost of each purchase that the player has a use for."""
         board_state, seat = self.position.board_state, self.position.seat
         if board_state.city_sites(seat):
             yield _CITY_APPEAL, CITY_COST

@@ -1,6 +1,6 @@
-"""The further rules of `house:shrewd=true`: blocking the leader, harbour plans, award races and trade caution.
+"""The extra heuristics of `house:shrewd=true`: blocking the leader, harbour plans, award races and trade caution.
 
-They refine the survey and the plan, and take the place of a few habits. All else is the plain house player's.
+They refine the site values and the plan, and replace a few of the plain heuristics.
 """
 
 from collections.abc import Iterator, Mapping
@@ -28,7 +28,7 @@ _OWN_PIP_COST = 1000
 
 
 def standing(position: Position, rival: int) -> int:
-    """In tenths of a point, counting the cards that it has not shown."""
+    """A rival's points in tenths, with an allowance for its unplayed development cards."""
     return 10 * position.board_state.points[rival] + _POINTS_FOR_A_HIDDEN_CARD * position.rival_dev_cards[rival]
 
 
@@ -58,7 +58,7 @@ class ShrewdPlan(Plan):
 
     @cached_property
     def roads_to_award(self) -> int | None:
-        """None if it holds the award, or has too few pieces left."""
+        """How many more roads would win the award. None if it holds the award, or cannot get there."""
         board_state, seat = self.position.board_state, self.position.seat
         to_lay = max(max(board_state.road_lengths) + 1, SHORTEST_LONGEST_ROAD) - board_state.road_lengths[seat]
         in_reach = board_state.longest_road != seat and to_lay <= ROADS - board_state.roads[seat].bit_count()
@@ -66,7 +66,7 @@ class ShrewdPlan(Plan):
 
     @cached_property
     def knights_to_award(self) -> int | None:
-        """Beyond those in its hand. None if it has enough, or can buy none."""
+        """How many knights it must still buy for the award. None if it has enough, or can buy none."""
         position = self.position
         armies = [count_of(played, KNIGHT) for played in position.board_state.played]
         own = armies.pop(position.seat) + count_of(position.dev, KNIGHT)
@@ -140,7 +140,7 @@ def _block_the_leader(context: DecisionContext) -> list[int]:
 
 
 def _accept_with_caution(context: DecisionContext) -> list[int]:
-    """From the leader, only more cards than it gives, or the last that its goal lacks."""
+    """Accepts the leader's offer only if that completes its goal and gains it cards."""
     accept, position, offer = heuristics.accept_what_helps(context), context.position, context.turn_state.offer
     if not accept or offer is None or position.counters.current != leader(position):
         return accept
@@ -153,7 +153,7 @@ def _offer_with_caution(context: DecisionContext) -> list[int]:
     return heuristics.offer_for_goal(context) if context.plan.missing & TOTAL == 1 else []
 
 
-_STAND_INS: dict[Heuristic, tuple[Heuristic, ...]] = {
+_REPLACEMENTS: dict[Heuristic, tuple[Heuristic, ...]] = {
     heuristics.settle_best_site: (_settle_in_the_leaders_way,),
     heuristics.buy_road: (_take_longest_road, heuristics.buy_road),
     heuristics.rob_the_leader: (_block_the_leader,),
@@ -162,6 +162,6 @@ _STAND_INS: dict[Heuristic, tuple[Heuristic, ...]] = {
 }
 
 SHREWD_HEURISTICS: Mapping[DecisionKind, tuple[Heuristic, ...]] = {
-    kind: tuple(each for heuristic in plain for each in _STAND_INS.get(heuristic, (heuristic,)))
+    kind: tuple(each for heuristic in plain for each in _REPLACEMENTS.get(heuristic, (heuristic,)))
     for kind, plain in heuristics.HEURISTICS.items()
 }

@@ -1,4 +1,4 @@
-"""What corners, edges and hexes are worth to a seat. Worths are whole numbers, so they tie alike everywhere."""
+"""What corners, edges and hexes are worth to a seat. Worths are integers, so ties are the same on every machine."""
 
 from functools import lru_cache
 
@@ -26,7 +26,7 @@ def yields(board: Board, corner: int) -> list[tuple[int, int]]:
 
 
 class SiteValues:
-    """The board as one seat values it. It holds until something is built."""
+    """The board as one seat values it. The values hold until a seat builds."""
 
     def __init__(self, board_state: BoardState, seat: int) -> None:
         self.board_state, self.seat = board_state, seat
@@ -41,7 +41,7 @@ class SiteValues:
         return sum(_PIP_WORTH[resource] * pips for resource, pips in yields(self.board_state.board, corner))
 
     def site_worth(self, corner: int) -> int:
-        """Of a new settlement: its pips, the resources it would add, and its harbour."""
+        """The worth of a new settlement: its pips, the resources that it adds, and its harbour."""
         if corner not in self._site_worths:
             new = {resource for resource, _ in yields(self.board_state.board, corner) if not self.income[resource]}
             worth = self.city_worth(corner) + _NEW_RESOURCE_WORTH * len(new) + self.harbour_worth(corner)
@@ -49,7 +49,7 @@ class SiteValues:
         return self._site_worths[corner]
 
     def road_worth(self, edge: int) -> int:
-        """Of the best site that the road heads for, halved for each further road on the way."""
+        """The worth of the best site that the road heads for, halved for each further road on the way."""
         if edge not in self._road_worths:
             self._road_worths[edge] = self._best_site_beyond(edge)
         return self._road_worths[edge]
@@ -88,7 +88,7 @@ def pips_on(board_state: BoardState, seat: int, hex_: int) -> int:
 
 
 def blocking_worth(position: Position, hex_: int) -> int:
-    """Of the robber on a hex: it should hurt whoever is ahead, and never the seat itself."""
+    """The worth of the robber on a hex: it should hurt whoever is ahead, and never the seat itself."""
     board_state = position.board_state
     return sum(
         pips_on(board_state, seat, hex_) * (-_OWN_PIP_COST if seat == position.seat else points)

@@ -1,5 +1,6 @@
-"""The position fields of a view's JSON. They must obey the placement rules and the card counts, and nothing more:
-a position need not have come from a real game.
+"""The position's fields in a view's JSON.
+
+They must obey the placement rules and the card counts. They need not come from a real game.
 """
 
 from collections.abc import Sequence
@@ -213,7 +214,7 @@ def _check_connections(board_state: BoardState, *, opening: bool) -> None:
 
 
 def _stranded(layout: Layout, buildings: int, roads: int) -> int:
-    """The roads that lead to none of `buildings`. A rival's building is no obstacle, as it may have come later."""
+    """The roads that connect to none of `buildings`. A rival's building is no obstacle: it may have come later."""
     reached = list(indices(buildings))
     while reached:
         for edge, far in layout.exits[reached.pop()]:

@@ -1,4 +1,4 @@
-"""The plain data of a record, and its JSON. Only a replay can tell whether the moves in it are legal."""
+"""The data of a record, and its JSON. Only a replay can tell whether its moves are legal."""
 
 from typing import Annotated
 

@@ -1,5 +1,6 @@
-"""A view's JSON: the position fields, then where play stands. Those that a file leaves out are worked out from the
-rest, so that a bare position is a view too.
+"""A view's JSON: the position's fields, then the turn state's.
+
+The reader infers any field of the turn state that a file leaves out, so a bare position is a view too.
 """
 
 from typing import Annotated, TypeVar

@@ -1,4 +1,4 @@
-"""A game: it poses one decision at a time, checks the answer, and keeps the moves for the record."""
+"""A game asks for one decision at a time, checks the answer, and keeps the moves for its record."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from catanbot_runtime.model.turn_state import (
 from catanbot_runtime.rng import checked_seed, secret_seed
 from catanbot_runtime.rules.apply import RULES
 from catanbot_runtime.rules.chance import SeededChance
-from catanbot_runtime.rules.movegen import legal_options, offer_fault
+from catanbot_runtime.rules.movegen import legal_options, offer_error
 from catanbot_runtime.rules.state import State
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Game:
     __slots__ = ("_cached_view", "_from_opening", "_history", "_state")
     _state: State
     _history: list[Played]
-    _from_opening: bool  # or else it was dealt, and its history starts part of the way in
+    _from_opening: bool  # False for a dealt game, whose history starts in the middle
     _cached_view: View | None  # the view of the seat to act, once something has asked for it
 
     def __init__(
@@ -111,7 +111,7 @@ class Game:
         if type(answer) is int and 0 <= answer < len(options):
             move = options[answer]
         else:
-            move = _unusual_answer(answer, view, view.decision)
+            move = _move_for(answer, view, view.decision)
         self._history.append((to_act, move, RULES[type(move)](state, to_act, move)))
         state.ply += 1
         self._cached_view = None
@@ -157,10 +157,11 @@ def new_game(rules: Ruleset, seed: int) -> Game:
     return Game(seed=seed, **asdict(rules))
 
 
-def _unusual_answer(answer: object, view: View, decision: Decision) -> Option:
+def _move_for(answer: object, view: View, decision: Decision) -> Option:
+    """The slow path of `apply`: a free offer, an index that is not a plain `int`, or an illegal answer."""
     if isinstance(answer, Offer):
-        if fault := offer_fault(answer, view.position, view.turn_state):
-            raise IllegalMove(fault)
+        if error := offer_error(answer, view.position, view.turn_state):
+            raise IllegalMove(error)
         return answer
     if isinstance(answer, bool) or not isinstance(answer, SupportsIndex):
         raise IllegalMove(f"an answer is an option's index or an Offer, not {answer!r}")

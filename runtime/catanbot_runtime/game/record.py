@@ -1,4 +1,4 @@
-"""A record: a game written down. It replays without the bots or the seed, and every move is checked as it does."""
+"""A record of a game. It replays without the bots or the seed, and the replay checks every move."""
 
 from __future__ import annotations
 
@@ -43,21 +43,21 @@ class Record(RecordData, frozen=True):
     def replay(self, ply: int | None = None, *, seed: int | None = None) -> Game:
         """The game after `ply` decisions, or after all of them.
 
-        It can be played on. Its luck is the record's while that lasts, and then comes from `seed`, or a secret one.
+        It can be played on. Dice and cards follow the record while it lasts, and then `seed`, or a secret seed.
         """
         last = len(self.events)
         if ply is None:
             ply = last
         elif type(ply) is not int or not 0 <= ply <= last:
             raise ValueError(f"there is no ply {ply!r}: this record runs from 0 to {last}")
-        return next(game for game in self._stages(seed) if game.ply == ply)
+        return next(game for game in self._play_through(seed) if game.ply == ply)
 
     def steps(self, *, seed: int | None = None) -> Iterator[Game]:
         """What `replay` gives for each ply in turn, from 0 to the last. Each is a game of its own."""
-        return (game.copy() for game in self._stages(seed))
+        return (game.copy() for game in self._play_through(seed))
 
-    def _stages(self, seed: int | None) -> Iterator[Game]:
-        """One game, before each move and after the last."""
+    def _play_through(self, seed: int | None) -> Iterator[Game]:
+        """Yields the same `Game` object before each move, and after the last."""
         fresh = SeededChance(secret_seed() if seed is None else checked_seed(seed))
         chance = ReplayedChance(self.events, SUPPLIES[self.board.layout].deck, fresh)
         state = State.opening(Ruleset(**asdict(self.settings)), self.board, chance)
@@ -103,7 +103,7 @@ def _play(game: Game, event: Event) -> None:
     except ValueError as error:
         reason = error if isinstance(error, IllegalMove) else f"it is not an option of this {decision.kind!r} decision"
         raise FormatError(f"moves[{ply}].move: '{move}' is refused: {reason}") from None
-    # Where the recorded outcome cannot be, the game has drawn another.
+    # If the recorded outcome was impossible, the game drew another.
     if full_event(ply, game._history[-1]).outcome != event.outcome:
         raise FormatError(f"moves[{ply}].outcome: '{move}' cannot have had the outcome {encode(event.outcome)} here")
 

@@ -1,4 +1,4 @@
-"""A view: what one seat may know, with no reference to anything else."""
+"""A view holds what one seat may know, and no reference to the game."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ class View(ViewData, frozen=True, gc=False):
 
     @classmethod
     def from_json(cls, data: str | bytes) -> View:
-        """Read a view or a bare position. Raises `FormatError`, naming the field, if it is malformed or cannot be."""
+        """Read a view or a bare position. Raises `FormatError`, naming the field, if it is malformed or impossible."""
         return cls(*astuple(read_view(data)))
 
     def to_json(self) -> str:

@@ -1,0 +1,1 @@
+"""The game's immutable values: the board, cards, moves, positions and views."""

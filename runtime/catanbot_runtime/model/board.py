@@ -18,7 +18,7 @@ _RED_NUMBERS = (6, 8)
 
 
 class Board(Struct, frozen=True, cache_hash=True, gc=False):
-    """Made by `make_board`, which derives all but the first five fields."""
+    """`make_board` builds one, and derives all but the first five fields."""
 
     layout: Layout
     hex_resources: tuple[int, ...]

@@ -1,7 +1,7 @@
-"""Everything face up that a seat has earned: its pieces, the cards it has played, and the two awards.
+"""What the seats have put on the table: their pieces, their played cards, and the two awards.
 
-A board_state is immutable, so a game, its views and every imagined position share one until something is built. Placing
-is unchecked: callers take their moves from `options`.
+A `BoardState` is immutable, so a game, its views and a search share one until a seat builds or plays a card. The
+`with_` methods check nothing: callers take their moves from `movegen`.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ _OWNER = tuple(bytes([seat]) for seat in range(MAX_SEATS))
 
 T = TypeVar("T")
 
-# A seat weighs the same road turn after turn, while the rest of the board changes around it.
+# A search tries the same road turn after turn, while the rest of the board changes.
 _longest_through = lru_cache(maxsize=256)(longest_through)
 
 
@@ -40,7 +40,7 @@ def with_entry(entries: tuple[T, ...], seat: int, entry: T) -> tuple[T, ...]:
 
 
 def award_holder(holder: int | None, measures: Sequence[int], least: int) -> int | None:
-    """The holder keeps an award while level with the best; otherwise only a sole best takes it."""
+    """The holder keeps an award while it ties for the best. Otherwise a seat takes it only by leading alone."""
     best = max(measures)
     if best < least:
         return None
@@ -60,7 +60,7 @@ def _owned(owners: bytes, place: int, seat: int) -> bytes:
 
 
 class BoardState(Struct, frozen=True, cache_hash=True, gc=False):
-    """Tuples have an entry for each seat. Corners and edges are held as sets of bits."""
+    """Each tuple has an entry for each seat. Corners and edges are bitsets."""
 
     board: Board
     buildings: tuple[int, ...]  # settlements and cities
@@ -70,7 +70,7 @@ class BoardState(Struct, frozen=True, cache_hash=True, gc=False):
     longest_road: int | None
     largest_army: int | None
 
-    # The rest follows from the above, and is kept up to date because every score reads it.
+    # The other fields are derived. They are updated with each move, because scores read them all the time.
     points: tuple[int, ...]
     road_lengths: tuple[int, ...]
     ratios: tuple[int, ...]  # packed, without a total
@@ -110,7 +110,7 @@ class BoardState(Struct, frozen=True, cache_hash=True, gc=False):
         )
 
     def road_sites(self, seat: int) -> int:
-        """Where the seat may build a road: nowhere, without a piece. So too for the other two."""
+        """The edges where the seat may build. Like the next two, it is empty if the seat has no such piece left."""
         return self.reach[seat] & self.empty_edges if self.roads[seat].bit_count() < ROADS else 0
 
     def settlement_sites(self, seat: int) -> int:
@@ -180,7 +180,7 @@ class BoardState(Struct, frozen=True, cache_hash=True, gc=False):
         return replace(self, played=played, largest_army=holder, points=points)
 
     def with_awards(self, longest_road: int | None, largest_army: int | None) -> BoardState:
-        """For a position read from outside, where a tie does not show who came first."""
+        """Sets the holders of the awards. A position read from JSON needs this: a tie hides who came first."""
         points = _award_passed(self.points, self.longest_road, longest_road)
         points = _award_passed(points, self.largest_army, largest_army)
         return replace(self, longest_road=longest_road, largest_army=largest_army, points=points)

@@ -1,4 +1,4 @@
-"""Resource and development cards: their names, what things cost, and counts of them as players read them."""
+"""Resource and development cards: their names, what purchases cost, and the public classes that count them."""
 
 from collections.abc import Iterator, Mapping
 from typing import ClassVar, Literal, NoReturn, Self, get_args
@@ -29,7 +29,7 @@ def resource_name(index: int) -> Resource | None:
 
 
 class Counts(Mapping[str, int]):
-    """Immutable counts by name. As with a `Counter`, what is not held reads 0 and is not listed."""
+    """Immutable counts by name. As in a `Counter`, a card that is not held reads 0 and is not listed."""
 
     __slots__ = ("packed",)
     names: ClassVar[tuple[str, ...]]

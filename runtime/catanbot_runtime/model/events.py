@@ -1,4 +1,4 @@
-"""Events: the moves of a game with their chance outcomes, and how much of them each seat saw."""
+"""Events: the moves of a game with their chance outcomes, and the part of each that a seat may see."""
 
 from collections.abc import Sequence
 
@@ -10,11 +10,11 @@ from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES, DevCard, Resource
 from catanbot_runtime.model.moves import Option
 
 Outcome = tuple[int, int] | int | None  # the two dice, or the index of the card that was bought or stolen
-Played = tuple[int, Option, Outcome]  # as a game keeps it: the seat, its move and what the rule returned
+Played = tuple[int, Option, Outcome]  # an entry of a game's history: the seat, its move and the outcome
 
 
 class Event(Struct, frozen=True, gc=False):
-    """One decision. `outcome` is the two dice, or the card bought or stolen; None if there is none or it was unseen."""
+    """One decision. `outcome` is the two dice, or the card bought or stolen; None if there is none or it is hidden."""
 
     ply: int
     seat: int
@@ -39,10 +39,10 @@ def full_event(ply: int, played: Played) -> Event:
 
 
 def feed(history: Sequence[Played], viewer: int | None, *, first_ply: int, since: int, answering: bool) -> list[Event]:
-    """What the viewer has been shown since the game was at ply `since`. `history` starts at `first_ply`.
+    """The events that the viewer has seen since ply `since`. `history` starts at `first_ply`.
 
-    The answers to an offer are shown together. They are held back while rivals are `answering`, so those that were
-    being held back at `since` are news too.
+    Answers to an offer stay hidden while rivals are still `answering`, and are then revealed together. So the feed also
+    includes answers that were given before `since` but were still hidden then.
     """
     start, stop = max(0, since - first_ply), len(history)
     if start < stop and _is_answer(history[start]):

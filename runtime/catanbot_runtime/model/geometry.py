@@ -1,4 +1,4 @@
-"""The two islands: which hexes, corners and edges touch. A set of any of them is an int with one bit each."""
+"""The two islands: which hexes, corners and edges touch. A set of them is a bitset, held in an int."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -16,7 +16,7 @@ def mask_of(members: Iterable[int]) -> int:
     return mask
 
 
-@lru_cache(maxsize=256)  # a larger one costs more in misses of the processor's cache than it saves
+@lru_cache(maxsize=256)  # a larger cache is slower, because it misses the processor's cache
 def indices(mask: int) -> tuple[int, ...]:
     """The members of a set, ascending."""
     members = []
@@ -40,7 +40,7 @@ def _inverse(relation: Relation, size: int) -> Relation:
 
 
 class Layout:
-    """Each relation, such as `corner_hexes`, is kept as ascending lists and as sets (`corner_hexes_mask`)."""
+    """Holds each relation twice: as ascending lists (`corner_hexes`), and as bitsets (`corner_hexes_mask`)."""
 
     def __init__(self, name: str, rows: Sequence[int]) -> None:
         self.name = name

@@ -1,29 +1,29 @@
-"""The length of a chain of roads. A chain repeats no edge, and may end at a `blocked` corner but not pass it."""
+"""Finds a seat's longest chain of roads. A chain repeats no edge, and may end at a `blocked` corner but not pass it."""
 
 from catanbot_runtime.model.geometry import Layout, indices
 
 _Exits = tuple[tuple[tuple[int, int], ...], ...]
 
 
-def _onward(exits: _Exits, corner: int, unused: int, blocked: int) -> int:
+def _longest_from(exits: _Exits, corner: int, unused: int, blocked: int) -> int:
     """How much further a chain that has reached `corner` can run."""
     longest = 0
     if not blocked >> corner & 1:
         for edge, far in exits[corner]:
             if edge & unused:
-                length = 1 + _onward(exits, far, unused ^ edge, blocked)
+                length = 1 + _longest_from(exits, far, unused ^ edge, blocked)
                 if length > longest:
                     longest = length
     return longest
 
 
-def _both_ways(exits: _Exits, head: int, tail: int, unused: int, blocked: int) -> int:
+def _longest_at_both_ends(exits: _Exits, head: int, tail: int, unused: int, blocked: int) -> int:
     """How much a chain can grow at its two ends together."""
-    longest = _onward(exits, tail, unused, blocked)
+    longest = _longest_from(exits, tail, unused, blocked)
     if not blocked >> head & 1:
         for edge, far in exits[head]:
             if edge & unused:
-                longest = max(longest, 1 + _both_ways(exits, far, tail, unused ^ edge, blocked))
+                longest = max(longest, 1 + _longest_at_both_ends(exits, far, tail, unused ^ edge, blocked))
     return longest
 
 
@@ -33,7 +33,7 @@ def longest_through(layout: Layout, edge: int, roads: int, blocked: int) -> int:
     # The tail is searched again for every step of the head, so the head should be the loose end.
     if layout.corner_edges_mask[head] & others:
         head, tail = tail, head
-    return 1 + _both_ways(layout.exits, head, tail, others, blocked)
+    return 1 + _longest_at_both_ends(layout.exits, head, tail, others, blocked)
 
 
 def longest_chain(layout: Layout, roads: int, blocked: int) -> int:

@@ -1,4 +1,4 @@
-"""The options of a decision. Each is immutable, prints in plain words, and has its JSON name as `.move`."""
+"""The moves. Each is immutable, prints in plain words, and has its JSON name as `.move`."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING

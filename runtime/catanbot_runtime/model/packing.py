@@ -1,7 +1,7 @@
-"""Five small counts and their total in one int, so that paying for a city is one subtraction.
+"""Packs five small counts and their total into one int, so that paying for a city is one subtraction.
 
-Byte 0 is the total and bytes 1 to 5 are the counts. A bare total is therefore a hand whose counts all read 0, which
-is just how a rival's hand is seen. Index 5, the desert's resource, lies past the end and reads 0 too.
+Byte 0 is the total, and bytes 1 to 5 are the counts. So a bare total is a hand whose counts all read 0, which is how a
+seat sees a rival's hand. Index 5, the desert's resource, lies past the last count and reads 0 too.
 """
 
 from collections.abc import Iterable
@@ -32,7 +32,7 @@ def covers(held: int, wanted: int) -> bool:
 
 
 def at_least(held: int, wanted: int) -> int:
-    """The guard bit of each count that `held` has enough of: a small key for `flagged`."""
+    """A mask with the guard bit set for each kind that `held` has enough of. `kinds_in` lists those kinds."""
     return (held | GUARDS) - (wanted & ~TOTAL) & GUARDS
 
 

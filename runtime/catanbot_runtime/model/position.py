@@ -1,7 +1,4 @@
-"""A position: exactly what the bot language can read from one seat, and so the key for transpositions.
-
-Generated code reads these fields directly. This module also names the encodings it needs to do so.
-"""
+"""A position: all that a bot's formula can read, as one seat sees it. A search uses it as its transposition key."""
 
 from msgspec import Struct
 
@@ -14,6 +11,8 @@ from catanbot_runtime.model.supply import SUPPLIES
 
 
 class TurnCounters(Struct, frozen=True, cache_hash=True, gc=False):
+    """Whose turn it is, and the counts of turns, rolls and offers."""
+
     turn: int = 0
     current: int = 0
     rolled: bool = False
@@ -31,7 +30,7 @@ class TurnCounters(Struct, frozen=True, cache_hash=True, gc=False):
 
 
 class Position(Struct, frozen=True, cache_hash=True, gc=False):
-    """Cards are packed. The rival tuples count each seat's cards, with 0 for `seat`, whose own are kept apart."""
+    """Cards are packed. The `rival_` tuples give each seat's number of cards, with 0 for `seat` itself."""
 
     rules: Ruleset
     seat: int

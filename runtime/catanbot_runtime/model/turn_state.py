@@ -1,4 +1,4 @@
-"""Where play stands: who decides what next. All of it is public, and none of it is visible to a formula."""
+"""Who decides next, and about what. Every seat may know all of it, but a formula cannot read it."""
 
 from typing import Literal
 
@@ -14,7 +14,7 @@ MOST_CARDS_SAFE_FROM_A_SEVEN = 7
 
 
 class Decision(Struct, frozen=True, gc=False):
-    """What a seat is asked. The answer is an index into `options`, which is never empty."""
+    """The question that a seat has to answer, with an index into `options`. There is always at least one."""
 
     kind: DecisionKind
     options: Options
@@ -35,7 +35,7 @@ class TurnState(Struct, frozen=True, gc=False):
 
 
 def next_opening_seat(placed: int, seats: int) -> int | None:
-    """Who places next once `placed` settlements have their roads; the order snakes."""
+    """The seat that places next, once `placed` settlements have their roads; None when the opening is over."""
     if placed == 2 * seats:
         return None
     return placed if placed < seats else 2 * seats - 1 - placed

@@ -1,4 +1,4 @@
-"""The plain data of a view, for the modules that `View` itself is built on, and what it shows of rivals' cards."""
+"""The data of a view, with its read-only attributes. The public `View` adds JSON, pictures and dealing."""
 
 from msgspec import Struct
 

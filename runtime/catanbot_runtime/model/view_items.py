@@ -1,6 +1,7 @@
-"""The board and the seats as a Python player reads them. Names follow the bot language; places are their numbers.
+"""The hexes, corners, edges, harbours and seats that a view shows to a Python player.
 
-They are made only when asked for, and remembered, since a player may read `view.corners` in a loop.
+Their fields have the bot language's names. They are built on first use and cached, because a player may read
+`view.corners` in a loop.
 """
 
 from functools import lru_cache
@@ -24,7 +25,7 @@ from catanbot_runtime.model.packing import count_of
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS
 
-_REMEMBERED = 32
+_CACHE_SIZE = 32
 
 
 class Ratios(Counts):
@@ -111,7 +112,7 @@ def _owner(owners: bytes, place: int) -> int | None:
     return None if owners[place] == NOBODY else owners[place]
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def hexes_of(board: Board, robber: int) -> tuple[Hex, ...]:
     layout = board.layout
     return tuple(
@@ -128,7 +129,7 @@ def hexes_of(board: Board, robber: int) -> tuple[Hex, ...]:
     )
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def corners_of(board_state: BoardState, viewer: int) -> tuple[Corner, ...]:
     board, layout = board_state.board, board_state.board.layout
     return tuple(
@@ -150,7 +151,7 @@ def corners_of(board_state: BoardState, viewer: int) -> tuple[Corner, ...]:
     )
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def edges_of(board_state: BoardState, viewer: int) -> tuple[Edge, ...]:
     layout = board_state.board.layout
     return tuple(
@@ -165,7 +166,7 @@ def edges_of(board_state: BoardState, viewer: int) -> tuple[Edge, ...]:
     )
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def harbours_of(board: Board) -> tuple[Harbour, ...]:
     return tuple(
         Harbour(harbour, resource_name(resource), 3 if resource == NO_RESOURCE else 2, board.harbour_corners[harbour])
@@ -173,7 +174,7 @@ def harbours_of(board: Board) -> tuple[Harbour, ...]:
     )
 
 
-@lru_cache(maxsize=_REMEMBERED)
+@lru_cache(maxsize=_CACHE_SIZE)
 def seats_of(position: Position) -> tuple[Seat, ...]:
     return tuple(_seat_of(position, seat) for seat in range(len(position.rival_cards)))
 

@@ -1,7 +1,7 @@
-"""A view as a picture.
+"""Draws a view as SVG.
 
 The SVG has no ids, style sheets, scripts or links, so any number can share a page, under any content security policy.
-What stands for something says so in `data-` attributes, as `data-piece="road" data-edge="7" data-seat="2"`.
+Elements carry their meaning in `data-` attributes, such as `data-piece="road" data-edge="7" data-seat="2"`.
 """
 
 from collections.abc import Sequence

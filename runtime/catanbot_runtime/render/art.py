@@ -1,4 +1,4 @@
-"""Colours and shapes, each drawn about the origin. Whatever has a colour has a shape too."""
+"""Colours and shapes, each drawn about the origin. Every colour has a shape too, for colour-blind readers."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -83,7 +83,7 @@ def city(seat: int) -> Element:
 
 
 def road(seat: int, along: Point) -> Element:
-    """The emblems keep off the middle, where the edge's number goes."""
+    """The emblems leave the middle free for the edge's number."""
     ends = -25 * along, 25 * along
     return element(
         "g",

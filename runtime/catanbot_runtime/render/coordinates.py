@@ -40,7 +40,7 @@ class Coordinates:
         [land] = self._layout.edge_hexes[edge]
         return self.edges[edge] + distance * _unit(self.edges[edge] - self.hexes[land])
 
-    def clearings(self, corner: int) -> tuple[Point, Point]:
+    def clear_directions(self, corner: int) -> tuple[Point, Point]:
         """Unit steps from a corner that keep clear of its edges: one straight up or down, and one to the right."""
         is_peak = self._layout.corner_points[corner][1] % 3 == 1  # like a hex's top, with an edge rising from it
         down = 1 if is_peak else -1

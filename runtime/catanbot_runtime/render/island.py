@@ -1,4 +1,4 @@
-"""The island and what stands on it, from the sea bed up."""
+"""Draws the island and its pieces, bottom layer first."""
 
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
@@ -11,13 +11,15 @@ from catanbot_runtime.render.svg import Point, circle, element, group, line, pol
 
 _RED_NUMBERS = (6, 8)
 _ABOVE_THE_TOKEN, _RIGHT_OF_THE_TOKEN = -35j, 40
-_HARBOUR_OFFSHORE, _ELBOW_ROOM = 48, 0.4
+_HARBOUR_OFFSHORE, _HARBOUR_GAP = 48, 0.4
 
 
 def island(view: ViewData, coordinates: Coordinates) -> Iterator[Element]:
     yield _shore(coordinates, art.SHALLOWS, 52)
     yield _shore(coordinates, art.SAND, 20)
-    yield from (_harbour(harbour, _berth(harbour, view, coordinates), coordinates) for harbour in view.harbours)
+    yield from (
+        _harbour(harbour, _harbour_centre(harbour, view, coordinates), coordinates) for harbour in view.harbours
+    )
     yield from (_tile(hex_, coordinates) for hex_ in view.hexes)
     yield group(
         art.robber(), at=coordinates.hexes[view.robber] + _RIGHT_OF_THE_TOKEN, data_piece="robber", data_hex=view.robber
@@ -51,13 +53,13 @@ def _token(hex_: Hex) -> Iterator[Element]:
     yield element("g", *pips, fill=colour)
 
 
-def _berth(harbour: Harbour, view: ViewData, coordinates: Coordinates) -> Point:
+def _harbour_centre(harbour: Harbour, view: ViewData, coordinates: Coordinates) -> Point:
     """Straight out to sea, except that two harbours which face each other across a bay move apart."""
     at = coordinates.offshore(harbour.corners, _HARBOUR_OFFSHORE)
     middle = coordinates.offshore(harbour.corners, 0)
     for corner in harbour.corners:
         if len(view.corners[corner].hexes) > 1 and sum(corner in other.corners for other in view.harbours) > 1:
-            at += _ELBOW_ROOM * (middle - coordinates.corners[corner])
+            at += _HARBOUR_GAP * (middle - coordinates.corners[corner])
     return at
 
 

@@ -1,4 +1,4 @@
-"""The numbers of the hexes, corners and edges. Each sort has a shape of its own."""
+"""Labels the hexes, corners and edges with their numbers. Each kind of label has its own shape."""
 
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
@@ -14,7 +14,7 @@ _CLEAR_OF_A_BUILDING = 22
 
 
 def labels(view: ViewData, coordinates: Coordinates, marked: Sequence[Option]) -> Iterator[Element]:
-    """A corner's number makes way for a building or a rank. An edge's gives way to a rank, and the panel has it."""
+    """A corner's label moves aside for a building or a rank. An edge's label is left out under a rank."""
     for hex_, centre in enumerate(coordinates.hexes):
         yield hex_label(hex_, centre + _LEFT_OF_THE_TOKEN)
     for edge, middle in enumerate(coordinates.edges):
@@ -23,7 +23,7 @@ def labels(view: ViewData, coordinates: Coordinates, marked: Sequence[Option]) -
     for corner in view.corners:
         at = coordinates.corners[corner.index]
         if corner.owner is not None or Settlement(corner.index) in marked:
-            at += _CLEAR_OF_A_BUILDING * coordinates.clearings(corner.index)[0]
+            at += _CLEAR_OF_A_BUILDING * coordinates.clear_directions(corner.index)[0]
         yield corner_label(corner.index, at)
 
 

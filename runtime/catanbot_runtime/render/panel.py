@@ -40,7 +40,7 @@ class _Row(NamedTuple):
 
 def panel(view: ViewData, *, numbers: bool, ranked: Sequence[Option]) -> tuple[Element, int]:
     """The panel, and how tall it has come out."""
-    rows = [*_standing(view), _Row(10), *(_seat(view, seat) for seat in view.seats), *_hand(view)]
+    rows = [*_status(view), _Row(10), *(_seat(view, seat) for seat in view.seats), *_hand(view)]
     if ranked:
         rows += _ranking(ranked)
     if numbers:
@@ -58,16 +58,16 @@ def headline(view: ViewData) -> str:
     return f"Turn {view.turn}: seat {view.current}" if view.turn else "Opening"
 
 
-def _standing(view: ViewData) -> Iterator[_Row]:
+def _status(view: ViewData) -> Iterator[_Row]:
     yield _Row(30, [text(headline(view), 21, anchor="start", font_weight="bold")])
     if not view.over:
         rolled = f"Rolled {view.dice}. " if view.rolled and view.dice else ""
-        yield from _prose(f"{rolled}Seat {view.to_act} to {_TASKS[view.turn_state.phase]}.")
+        yield from _wrapped(f"{rolled}Seat {view.to_act} to {_TASKS[view.turn_state.phase]}.")
     if view.offer is not None:
-        yield from _prose(f"Seat {view.current} offers {view.offer.give} for {view.offer.get}.")
+        yield from _wrapped(f"Seat {view.current} offers {view.offer.give} for {view.offer.get}.")
     if view.accepted:
-        yield from _prose(f"Accepted by {', '.join(f'seat {seat}' for seat in view.accepted)}.")
-    yield from _prose(f"First to {_counted(view.target, 'point')}. {_counted(view.deck, 'card')} in the deck.")
+        yield from _wrapped(f"Accepted by {', '.join(f'seat {seat}' for seat in view.accepted)}.")
+    yield from _wrapped(f"First to {_counted(view.target, 'point')}. {_counted(view.deck, 'card')} in the deck.")
 
 
 def _seat(view: ViewData, seat: Seat) -> _Row:
@@ -109,13 +109,13 @@ def _hand(view: ViewData) -> Iterator[_Row]:
     if view.dev:
         yield _Row(4)
         held = (f"{name}_\N{MULTIPLICATION SIGN}{count}" for name, count in view.dev.items())
-        yield from _prose(", ".join(held).replace("_", "\N{NO-BREAK SPACE}"))
+        yield from _wrapped(", ".join(held).replace("_", "\N{NO-BREAK SPACE}"))
     if hidden := view.dev.victory_point:
-        yield from _prose(f"With these it has {_counted(view.me.points + hidden, 'point')}.")
+        yield from _wrapped(f"With these it has {_counted(view.me.points + hidden, 'point')}.")
 
 
 def _card(resource: Resource, count: int, at: Point) -> Element:
-    """These double as the key to the tiles, so each is shown even when none is held."""
+    """These cards are also the key to the tiles, so each is shown even when the seat holds none."""
     return group(
         box(57, 66, rx=6, fill=art.WHITE, stroke=art.RULE),
         box(51, 32, -14j, rx=4, fill=art.TERRAINS[resource].ground),
@@ -131,11 +131,11 @@ def _ranking(ranked: Sequence[Option]) -> Iterator[_Row]:
     yield _heading("Options, best first")
     indent = 30
     for rank, option in enumerate(ranked[: ranks.MOST_MARKED], start=1):
-        first, *rest = _prose(str(option), indent, art.INK)
-        yield _Row(23, [group(ranks.medal(rank), at=11, scale=0.8), *first.contents])
+        first, *rest = _wrapped(str(option), indent, art.INK)
+        yield _Row(23, [group(ranks.rank_badge(rank), at=11, scale=0.8), *first.contents])
         yield from rest
     if len(ranked) > ranks.MOST_MARKED:
-        yield from _prose(f"and {len(ranked) - ranks.MOST_MARKED} more", indent)
+        yield from _wrapped(f"and {len(ranked) - ranks.MOST_MARKED} more", indent)
 
 
 def _key() -> _Row:
@@ -150,7 +150,7 @@ def _heading(words: str) -> _Row:
     return _Row(36, [text(words, 14, 4j, "start", font_weight="bold")])
 
 
-def _prose(words: str, indent: int = 0, colour: str = art.FAINT_INK) -> Iterator[_Row]:
+def _wrapped(words: str, indent: int = 0, colour: str = art.FAINT_INK) -> Iterator[_Row]:
     for line in wrap(words, (_INNER - indent) // _LETTER_WIDTH):
         yield _Row(_LINE_HEIGHT, [text(line, 13, indent, "start", fill=colour)])
 

@@ -24,10 +24,10 @@ def marks(coordinates: Coordinates, ranked: Sequence[Option]) -> Iterator[Elemen
                 if isinstance(option, Robber) and option.victim is not None
                 else []
             )
-            yield group(medal(rank), *robbed, at=at, data_rank=rank)
+            yield group(rank_badge(rank), *robbed, at=at, data_rank=rank)
 
 
-def medal(rank: int) -> Element:
+def rank_badge(rank: int) -> Element:
     fill, ink = (art.GOLD, art.INK) if rank == 1 else (art.RANK, art.WHITE)
     disc = circle(12, fill=fill, stroke=ink, stroke_width=2)
     return element("g", disc, text(rank, 14, fill=ink, font_weight="bold"))
@@ -38,7 +38,7 @@ def _place(option: Option, coordinates: Coordinates, ranked: Sequence[Option]) -
         case Settlement(corner):
             return coordinates.corners[corner]
         case City(corner):
-            return coordinates.corners[corner] + _BESIDE_A_SETTLEMENT * coordinates.clearings(corner)[1]
+            return coordinates.corners[corner] + _BESIDE_A_SETTLEMENT * coordinates.clear_directions(corner)[1]
         case Road(edge):
             return coordinates.edges[edge]
         case Robber(hex_):

@@ -37,7 +37,7 @@ def _place(option: Option, coordinates: Coordinates) -> Point | None:
 
 
 def _marker(option: Option, coordinates: Coordinates) -> Element:
-    """Rimmed in white, unlike any piece, and in a colour that no seat has. A page may change that of `data-core`."""
+    """It has a white rim and a colour that no seat has, unlike any piece. A page may recolour `data-core`."""
     if isinstance(option, Settlement):
         rim, core = circle(9, stroke_width=9), circle(5, stroke_width=11)
     elif isinstance(option, Road):

@@ -1,6 +1,6 @@
-"""What each move does to the true state. Moves are unchecked here: `Game` takes them from `options`.
+"""Applies a move to the game's state. Nothing is checked here: `Game` takes its moves from `movegen`.
 
-Each rule returns its chance outcome, if it has one: the two dice, or the index of the card bought or stolen.
+A function returns the move's chance outcome, if it has one.
 """
 
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The luck of a replayed game."""
+"""Where a game's dice, drawn cards and stolen cards come from: a seed, or a record."""
 
 from collections.abc import Iterable
 from typing import Protocol
@@ -10,8 +10,6 @@ from catanbot_runtime.rng import derive_seed
 
 
 class ChanceSource(Protocol):
-    """Where a game's chance outcomes come from: a seed, or a record that is being replayed."""
-
     def roll(self, turn: int) -> tuple[int, int]: ...
 
     def draw(self, deck: int) -> int:
@@ -22,7 +20,7 @@ class ChanceSource(Protocol):
 
 
 class SeededChance:
-    """Each stream is a function of how far along it is, so a copied game needs no generator state."""
+    """Each outcome is a hash of the seed and a counter, so copying a game copies no generator."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed
@@ -40,9 +38,10 @@ class SeededChance:
 
 
 class ReplayedChance:
-    """The record's dice, deck and steals, each in its order, and `fresh` luck where they run out or cannot be.
+    """Repeats a record's dice, draws and steals, each in order.
 
-    So a game that leaves its record part of the way through keeps the dice that were to come.
+    It asks `fresh` when they run out, or when the recorded card is not there to take. So a game that departs from its
+    record still rolls the record's dice.
     """
 
     def __init__(self, events: Iterable[Event], full_deck: int, fresh: ChanceSource) -> None:

@@ -1,4 +1,4 @@
-"""Dealing the cards that a seat cannot see. Every deal that fits what it does see is equally likely."""
+"""Determinisation: samples the cards that a seat cannot see, uniformly among the deals that fit its view."""
 
 from collections.abc import Sequence
 from math import comb, prod
@@ -13,12 +13,12 @@ from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.hidden_cards import known_cards, victory_cards_by_count, victory_cards_by_result
 from catanbot_runtime.rules.state import State
 
-_FEWEST_BITS_LEFT = 1 << 56  # keeps the bias of a draw far below anything measurable
+_REFILL_BELOW = 1 << 56  # keeps the bias of a draw far below anything measurable
 _MOST_REDEALS = 200
 
 
 class _Sampler:
-    """Draws are the digits of derived numbers: seeding a `Shuffler` would take as long as the rest of the deal."""
+    """Takes its draws from the digits of hashes, because seeding a `Shuffler` would double the time of a deal."""
 
     __slots__ = ("_bits", "_refills", "_seed")
 
@@ -26,7 +26,7 @@ class _Sampler:
         self._seed, self._bits, self._refills = seed, 0, 0
 
     def below(self, bound: int) -> int:
-        if self._bits < _FEWEST_BITS_LEFT:
+        if self._bits < _REFILL_BELOW:
             self._bits = derive_seed(self._seed, "deal", self._refills)
             self._refills += 1
         self._bits, drawn = divmod(self._bits, bound)
@@ -41,7 +41,7 @@ class _Sampler:
         raise AssertionError("the weights add up to more than any place")
 
     def hands(self, pile: int, sizes: Sequence[int]) -> list[int]:
-        """Packed hands of these sizes from a packed pile, which may have cards to spare."""
+        """Deals packed hands of these sizes from a packed pile, which may have cards to spare."""
         hands, below = [0] * len(sizes), self.below
         cards: list[int] = []
         for seat, size in enumerate(sizes):
@@ -64,14 +64,14 @@ def _spread(pile: int) -> list[int]:
 
 
 def sample_hands(position: Position, seed: int) -> list[int]:
-    """Every seat's packed resource cards: the viewer's own, and the unseen ones dealt to rivals by hand size."""
+    """Every seat's packed resource cards. The position's own seat keeps its hand, and rivals share the rest."""
     hands = _Sampler(seed).hands(position.unseen_cards(), position.rival_cards)
     hands[position.seat] = position.hand
     return hands
 
 
 def sample_state(view: ViewData, seed: int) -> State:
-    """A whole game that looks like `sight` from its seat, with luck of its own."""
+    """A whole game that looks like `view` from its seat, with new dice."""
     position, turn_state, sampler = view.position, view.turn_state, _Sampler(seed)
     hands = _resource_hands(sampler, position, turn_state)
     devs = _dev_hands(sampler, position, turn_state)
@@ -84,7 +84,7 @@ def sample_state(view: ViewData, seed: int) -> State:
     new_devs[position.seat] = view.packed_new_dev
     return State(
         position.rules,
-        # Derived, so that a world dealt with the real game's seed does not foresee its dice.
+        # Derived, so that a game dealt with the real game's seed does not foresee its dice.
         SeededChance(derive_seed(seed, "dealt luck")),
         position.board_state,
         position.robber,
@@ -105,17 +105,17 @@ def sample_state(view: ViewData, seed: int) -> State:
 def _resource_hands(sampler: _Sampler, position: Position, turn_state: TurnState) -> list[int]:
     if turn_state.offer is None:
         return sampler.hands(position.unseen_cards(), position.rival_cards)
-    pledged = {seat: cards for seat, cards in known_cards(position, turn_state).items() if seat != position.seat}
-    pile = position.unseen_cards() - sum(pledged.values())
-    sizes = [size - (pledged.get(seat, 0) & TOTAL) for seat, size in enumerate(position.rival_cards)]
-    # Handing out the pledged cards first always fits, but favours a deal by the number of ways in which its hands
-    # cover their pledges. Keeping it only once in that many times evens the odds again.
+    known = {seat: cards for seat, cards in known_cards(position, turn_state).items() if seat != position.seat}
+    pile = position.unseen_cards() - sum(known.values())
+    sizes = [size - (known.get(seat, 0) & TOTAL) for seat, size in enumerate(position.rival_cards)]
+    # Rejection sampling. Handing out the known cards first makes a deal likelier by the number of ways to pick them
+    # from its hands, so it is kept with a probability of one in that number.
     for _ in range(_MOST_REDEALS):
         hands, ways = sampler.hands(pile, sizes), 1
-        for seat, cards in pledged.items():
+        for seat, cards in known.items():
             hands[seat] += cards
             ways *= prod(map(comb, unpack(hands[seat]), unpack(cards)))
-        if pile & TOTAL in sizes or sampler.below(ways) == 0:  # the first: there is only one deal
+        if pile & TOTAL in sizes or sampler.below(ways) == 0:  # with one rival's hand to fill, all deals are the same
             break
     return hands
 
@@ -138,7 +138,7 @@ def _dev_hands(sampler: _Sampler, position: Position, turn_state: TurnState) -> 
 def _sealed_acceptances(
     sampler: _Sampler, position: Position, turn_state: TurnState, hands: Sequence[int]
 ) -> tuple[int, ...]:
-    """Of the seats that have answered, each that could accept has done so on the toss of a coin."""
+    """Samples the answers that are still secret: each seat that could have accepted did so with even odds."""
     assert turn_state.offer is not None
     offerer, seats, asked = position.counters.current, len(hands), turn_state.offer.get.packed
     answered = [(offerer + place) % seats for place in range(1, (turn_state.to_act - offerer) % seats)]

@@ -8,7 +8,7 @@ from catanbot_runtime.model.turn_state import SPECIAL_BUILDING_SEATS, TurnState
 
 
 def known_cards(position: Position, turn_state: TurnState) -> dict[int, int]:
-    """The packed cards that the offer on the table shows each seat to hold."""
+    """For each seat, the packed cards that it must hold because it made or accepted the open offer."""
     if turn_state.offer is None:
         return {}
     return {position.counters.current: turn_state.offer.give.packed} | dict.fromkeys(
@@ -17,7 +17,7 @@ def known_cards(position: Position, turn_state: TurnState) -> dict[int, int]:
 
 
 def victory_cards_by_count(position: Position) -> range:
-    """How many victory point cards the seat whose turn it is may hold, going by the counts of cards alone."""
+    """How many victory point cards the current seat may hold, judging only by the numbers of cards."""
     current = position.counters.current
     if current == position.seat:
         held = count_of(position.dev, VICTORY_POINT)
@@ -29,7 +29,7 @@ def victory_cards_by_count(position: Position) -> range:
 
 
 def victory_cards_by_result(position: Position, turn_state: TurnState) -> range:
-    """The same, given also that it has won or has not. Empty if that cannot be."""
+    """Narrows that range by whether the seat has won. It is empty if the position is impossible."""
     board_state, current = position.board_state, position.counters.current
     possible = victory_cards_by_count(position)
     needed = position.rules.target - board_state.points[current]

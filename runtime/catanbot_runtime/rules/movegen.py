@@ -1,7 +1,7 @@
-"""The legal options of a decision, in the game's fixed order.
+"""Move generation: the legal options of a decision, in the game's fixed order.
 
-They are worked out from the deciding seat's own position, so they can tell it nothing it may not know. Moves are made
-once and shared; the lists of them are cached under the few bits that determine them.
+It reads only the deciding seat's position, so the options cannot reveal a secret. Stored games hold options' indexes,
+so the order may never change. Lists of moves are cached under the few bits that determine them.
 """
 
 from functools import cache, lru_cache
@@ -38,7 +38,7 @@ _CHEAPEST_PURCHASE = ROAD_COST & TOTAL
 
 
 def legal_options(position: Position, turn_state: TurnState, new_dev: int) -> Options:
-    """For the seat to act, whose position this is."""
+    """The options of the seat to act. `position` is that seat's."""
     match turn_state.phase:
         case "turn":
             options = turn_options(position, 0 if turn_state.card_played else position.dev - new_dev)
@@ -76,7 +76,7 @@ def road_options(position: Position, opening_settlement: int | None) -> Options:
 
 
 def turn_options(position: Position, playable: int) -> Options:
-    """All but offers. `playable` holds the development cards that may be played now."""
+    """A turn's options without the offers. `playable` holds the development cards that may be played now."""
     plays = _plays(position, playable) if playable else ()
     if not position.counters.rolled:
         return ROLL + plays
@@ -111,8 +111,8 @@ def robber_options(position: Position) -> Options:
     return everywhere[: starts[robber]] + everywhere[starts[robber + 1] :]
 
 
-def offer_fault(offer: Offer, position: Position, turn_state: TurnState) -> str | None:
-    """Why the seat to act may not make this offer, if it may not."""
+def offer_error(offer: Offer, position: Position, turn_state: TurnState) -> str | None:
+    """Why the seat to act may not make this offer, or None if it may."""
     if turn_state.phase != "turn" or not position.counters.rolled:
         return "offers are made on your own turn, after the roll"
     if not position.rules.max_offers:
@@ -158,7 +158,7 @@ def _placements(kind: type[moves.Road | moves.Settlement | moves.City], sites: i
 
 @lru_cache(maxsize=16)
 def _robberies(layout: Layout, targets: tuple[int, ...]) -> tuple[Options, list[int]]:
-    """The moves to every hex, and where each hex's start."""
+    """The robber's moves to every hex, and the index at which each hex's moves start."""
     robberies: list[Option] = []
     starts, victims = [0], [(victim, held) for victim, held in enumerate(targets) if held]
     for hex_, corners in enumerate(layout.hex_corners_mask):

@@ -1,4 +1,4 @@
-"""What the bank pays out."""
+"""The cards that the bank pays for a roll, and for the second settlement."""
 
 from catanbot_runtime.model.board import Board
 from catanbot_runtime.model.board_state import BoardState

@@ -1,4 +1,4 @@
-"""The whole truth of a game, secrets included. Only `rules` changes it, and players only get `position_of` it."""
+"""The full state of a game, with its secrets. Only `apply` changes it, and a player gets only a `Position` from it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Whether a flow read from outside fits its position. A game dealt from one that passes can always be played on."""
+"""Checks that a turn state read from JSON fits its position, so that a game dealt from the two can be played on."""
 
 from catanbot_runtime.errors import require
 from catanbot_runtime.model.cards import ONE_OF_EACH, Cards
@@ -24,7 +24,7 @@ def roadless_settlements(position: Position) -> tuple[int, ...]:
 
 
 def in_opening(position: Position) -> bool:
-    """Whether this is a step of the opening, exactly as the rules play it."""
+    """Whether the rules could have reached this position during the opening."""
     board_state, counters = position.board_state, position.counters
     seats, roadless = len(board_state.points), roadless_settlements(position)
     paved = board_state.occupied.bit_count() - len(roadless)

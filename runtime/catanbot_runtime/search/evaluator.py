@@ -1,4 +1,8 @@
-"""Scores the positions of one decision, charges for each once, and stops at the budget."""
+"""Scores the positions of one decision, and counts their steps against the budget.
+
+A decision pays for a position once. So the keys of `_judged`, `_own` and `_rival_scores` decide step counts, and are
+part of the judgement. `_rival_blocks` and the earlier decision's cache only save time: a hit there pays in full.
+"""
 
 from collections.abc import Callable, Hashable, Mapping
 from functools import cache
@@ -27,7 +31,7 @@ class Formula(Protocol):
 
     @property
     def rival_cache_key(self) -> Callable[[Position], Hashable]:
-        """Equal for positions in which every rival scores the same. It saves time, never steps."""
+        """Gives equal keys only for positions in which every rival has the same score."""
 
     @property
     def reads_other_hands(self) -> bool:
@@ -39,7 +43,7 @@ class Formula(Protocol):
 
 
 class OutOfSteps(Exception):
-    """The last piece of work would have passed the limit. It is dropped, and not charged."""
+    """The next score would pass the step limit. It is dropped, and not charged."""
 
 
 @cache
@@ -48,10 +52,10 @@ def _rivals_of(seat: int, seats: int) -> tuple[int, ...]:
 
 
 class EvalCache(Struct, frozen=True):
-    """What one decision has worked out. The seat's next may copy from it, and pays as if it had not."""
+    """The scores of one decision, which the same seat's next decision may reuse."""
 
     judged: dict[Position, tuple[float, float, int]]  # the own score, the best rival's, and the steps of all seats
-    own: dict[Position, tuple[float, int]]  # where trades needed no more
+    own: dict[Position, tuple[float, int]]  # the own score and its steps, where a trade needed no more
 
     def __len__(self) -> int:
         return len(self.judged) + len(self.own)
@@ -69,27 +73,28 @@ class Evaluator:
         "_own_earlier",
         "_reads_other_hands",
         "_rival_blocks",
+        "_rival_key",
         "_rival_scores",
         "_rivals",
         "_score",
-        "_sight",
+        "cache",
         "limit",
-        "scores",
         "steps",
     )
 
     def __init__(self, formula: Formula, position: Position, limit: int, earlier: EvalCache) -> None:
         self.steps, self.limit = 0, limit
-        self.scores = EvalCache({}, {})
-        self._judged, self._own = self.scores.judged, self.scores.own
+        self.cache = EvalCache({}, {})
+        self._judged, self._own = self.cache.judged, self.cache.own
         self._judged_earlier, self._own_earlier = earlier.judged, earlier.own
-        self._formula, self._score, self._sight = formula, formula.score, formula.rival_cache_key
+        self._formula, self._score, self._rival_key = formula, formula.score, formula.rival_cache_key
         self._reads_other_hands = formula.reads_other_hands
         self._rivals = _rivals_of(position.seat, len(position.rival_cards))
         self._rival_blocks: dict[Hashable, tuple[float, int]] = {}
         self._rival_scores: dict[Hashable, float] = {}
 
     def margin(self, position: Position) -> float:
+        """The seat's own score less its best rival's."""
         judged = self._judged
         if position in judged:
             own, best_rival, _ = judged[position]
@@ -97,12 +102,12 @@ class Evaluator:
         if position in self._judged_earlier:
             own, best_rival, steps = found = self._judged_earlier[position]
         else:
-            score, sight_of = self._score, self._sight
+            score, rival_key = self._score, self._rival_key
             own, steps = score(position, position.seat)
-            view = sight_of(position)
-            rivals = self._rival_blocks.get(view)
+            key = rival_key(position)
+            rivals = self._rival_blocks.get(key)
             if rivals is None:
-                rivals = self._rival_blocks[view] = self._score_rivals(position)
+                rivals = self._rival_blocks[key] = self._score_rivals(position)
             best_rival, rival_steps = rivals
             steps += READING_STEPS + rival_steps
             found = own, best_rival, steps
@@ -114,7 +119,7 @@ class Evaluator:
         return own - best_rival
 
     def own_score(self, position: Position) -> float:
-        """For trades, which weigh purchases without looking at rivals."""
+        """The seat's own score alone. A trade uses it to choose purchases."""
         if position in self._own:
             return self._own[position][0]
         if position in self._judged:
@@ -129,7 +134,7 @@ class Evaluator:
         return own
 
     def best_rival(self, position: Position) -> float:
-        """For trades, which score a rival again only where what it could be scored on differs."""
+        """The best rival's score, for a trade. A rival is charged again only if what its score reads may differ."""
         if position in self._judged:
             return self._judged[position][1]
         # Robber and clock are the same throughout a trade, and purchases show in the bank.

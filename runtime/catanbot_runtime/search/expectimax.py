@@ -1,4 +1,4 @@
-"""Expectimax over a seat's own moves: the best at each choice, the mean at each chance."""
+"""Expectimax over a seat's own moves: the maximum at each choice, and the mean at each chance node."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 def expected_value(value_of: Callable[[T], float], outcomes: Iterable[tuple[int, T]]) -> float:
-    """Measured from the first value, so that outcomes which are all worth the same average to exactly that."""
+    """The weighted mean. It sums differences from the first value, so equal values average to exactly that."""
     base, offset, total_weight = 0.0, 0.0, 0
     for weight, outcome in outcomes:
         if total_weight:
@@ -23,7 +23,7 @@ def expected_value(value_of: Callable[[T], float], outcomes: Iterable[tuple[int,
 
 
 class Expectimax:
-    """`further` is how many more moves a line may make after the one in hand and the choices that one forces."""
+    """`depth_left` is how many moves may follow the current one. A forced follow-up does not count as a move."""
 
     __slots__ = ("_best", "_evaluator", "_random_bits")
 
@@ -42,7 +42,7 @@ class Expectimax:
         return expected_value(self._evaluator.margin, after.outcomes)
 
     def best(self, node: Node, depth_left: int) -> tuple[float, Option | None]:
-        """A node's value, and the first move that reaches it; None where the line ends."""
+        """A node's value and its best move, the first of equals. The move is None at a leaf."""
         found = self._best.get((node, depth_left))
         if found is None:
             found = self._best[node, depth_left] = self._expand(node, depth_left)

@@ -1,4 +1,4 @@
-"""Reads back from a finished search what it expects of an option. Nothing new is judged."""
+"""Reads from a finished search the line of play that it expects after an option. It scores nothing new."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -8,9 +8,9 @@ from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.search import successors
 from catanbot_runtime.search.root import RootSearch, trade_terms
-from catanbot_runtime.search.tree import FORCED, SUCCESSORS, Node, root
+from catanbot_runtime.search.tree import FORCED, SUCCESSORS, Node, root_node
 
-Place = TypeVar("Place")
+T = TypeVar("T")
 
 
 class Step(NamedTuple):
@@ -22,17 +22,17 @@ class Step(NamedTuple):
 
 class PrincipalVariation(NamedTuple):
     line: list[Step]
-    ends: dict[Position, float]  # where it was scored, with the odds of each
+    ends: dict[Position, float]  # the leaves that were scored, each with its probability
 
 
 def variation_of_move(search: RootSearch, move: Option) -> PrincipalVariation:
-    start = root(search.view), max(search.depth, 1)
+    start = root_node(search.view), max(search.depth, 1)
 
-    def onward(place: tuple[Node, int]) -> tuple[Option, list[tuple[int, tuple[Node, int]]]] | None:
+    def next_step(place: tuple[Node, int]) -> tuple[Option, list[tuple[int, tuple[Node, int]]]] | None:
         node, left = place
         if place is start:
             played, left = move, left - 1
-        elif (left or node.stage in FORCED) and (best := search.search.best(node, left)[1]):
+        elif (left or node.stage in FORCED) and (best := search.expectimax.best(node, left)[1]):
             played, left = best, left - (node.stage not in FORCED)
         else:
             return None
@@ -40,35 +40,35 @@ def variation_of_move(search: RootSearch, move: Option) -> PrincipalVariation:
         outcomes = [(1, after)] if isinstance(after, Node) else after.nodes()
         return played, [(weight, (each, left)) for weight, each in outcomes]
 
-    return _followed(start, onward, lambda place: place[0].position)
+    return _follow(start, next_step, lambda place: place[0].position)
 
 
 def variation_of_trade(search: RootSearch, move: Option | None) -> PrincipalVariation:
-    """The purchases that follow a trade; with no move, or one that refuses, those that follow no trade."""
+    """The purchases that follow a trade. If `move` is None or declines, the purchases that follow no trade."""
     position = search.view.position
     terms = None if move is None else trade_terms(search.view, move)
     traded = position if terms is None else successors.traded(position, *terms)
-    line, ends = _followed(traded, search.trade_evaluator.purchase_at, lambda place: place)
+    line, ends = _follow(traded, search.trade_evaluator.purchase_at, lambda place: place)
     return PrincipalVariation(line if move is None else [Step(position, move, traded, False), *line], ends)
 
 
-def _followed(
-    start: Place,
-    onward: Callable[[Place], tuple[Option, list[tuple[int, Place]]] | None],
-    position_at: Callable[[Place], Position],
+def _follow(
+    start: T,
+    next_step: Callable[[T], tuple[Option, list[tuple[int, T]]] | None],
+    position_at: Callable[[T], Position],
 ) -> PrincipalVariation:
     line, place = [], start
-    while step := onward(place):
+    while step := next_step(place):
         _, likeliest = max(step[1], key=lambda chance: chance[0])
         line.append(Step(position_at(place), step[0], position_at(likeliest), len(step[1]) > 1))
         place = likeliest
-    # Level by level, so that outcomes which meet again are followed once.
+    # Breadth first, so that a position which several outcomes reach is followed once.
     ends: dict[Position, float] = defaultdict(float)
     reached = {start: 1.0}
     while reached:
-        following: dict[Place, float] = defaultdict(float)
+        following: dict[T, float] = defaultdict(float)
         for place, odds in reached.items():
-            if step := onward(place):
+            if step := next_step(place):
                 total = sum(weight for weight, _ in step[1])
                 for weight, outcome in step[1]:
                     following[outcome] += odds * weight / total

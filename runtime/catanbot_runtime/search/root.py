@@ -1,4 +1,4 @@
-"""One decision: values the options within the budget, and picks one."""
+"""The search of one decision: ranks its options by iterative deepening, within the step budget, and picks one."""
 
 import math
 from collections.abc import Sequence
@@ -18,17 +18,17 @@ from catanbot_runtime.rng import word_for
 from catanbot_runtime.search.evaluator import EMPTY_CACHE, EvalCache, Evaluator, Formula, OutOfSteps
 from catanbot_runtime.search.expectimax import Expectimax
 from catanbot_runtime.search.trades import TradeEvaluator
-from catanbot_runtime.search.tree import Node, root
+from catanbot_runtime.search.tree import Node, root_node
 
 MAX_DEPTH = 4
 MOST_OFFERS = 2  # in a turn, whatever the table allows
 
-# What a bot that ran out of steps played: the best of a shallower look, the best it had judged, or the house's move.
+# What a bot plays when out of steps: a shallower search's move, the best that it had scored, or the house player's.
 Fallback = Literal["shallower", "partial", "house"]
 
 
 class Choice(Struct, frozen=True, gc=False):
-    """`depth` is that of the deepest look finished: 0 if none was, or if there was only one option."""
+    """`depth` is that of the deepest finished search: 0 if none finished, or if there was only one option."""
 
     index: int
     steps: int
@@ -41,11 +41,12 @@ class FallbackPolicy(Protocol):
 
 
 class RootSearch:
-    """After `choose`, `ranks` holds for each option judged its value and then its tie-breakers.
+    """After `choose`, `ranks` maps each option that was searched to its value, followed by its tie-breakers.
 
-    Offers are ranked apart, in `offer_ranks`. `asked` holds the part that valued an option, and the values it was
-    given, `default` first. `earlier` is from any decision by the same formula, and only saves time. With it, lines may
-    start from a position without the count of offers, so a search that is to be explained is given none.
+    `offer_ranks` does the same for offers. `part_calls` has the name and arguments of the part that valued an option.
+
+    `earlier` is the cache of a previous decision by the same formula. Reusing it may zero the count of offers in the
+    searched positions, so pass None for a search that will be explained.
     """
 
     def __init__(
@@ -56,13 +57,13 @@ class RootSearch:
         self.random_bits = word_for(seed, view.position.seat, view.ply)
         self._start = view.position
         if earlier is not None and view.position.counters.offers and not formula.reads_offers:
-            # A refused offer changes nothing else, so without the count the same positions come up again.
+            # A declined offer changes only this count. Without it, the earlier decision's positions match again.
             self._start = replace(view.position, counters=replace(view.position.counters, offers=0))
         self.evaluator = Evaluator(formula, self._start, limit, earlier or EMPTY_CACHE)
-        self.search = Expectimax(self.evaluator, self.random_bits)
+        self.expectimax = Expectimax(self.evaluator, self.random_bits)
         self.ranks: dict[int, tuple[float, ...]] = {}
         self.offer_ranks: dict[int, tuple[float, ...]] = {}
-        self.asked: dict[int, tuple[str, tuple[float, ...]]] = {}
+        self.part_calls: dict[int, tuple[str, tuple[float, ...]]] = {}
         self.depth = 0
         self._trade_evaluator: TradeEvaluator | None = None
 
@@ -73,23 +74,25 @@ class RootSearch:
         return self._trade_evaluator
 
     def choose(self, depth: int, fallback_policy: FallbackPolicy) -> Choice:
-        options, listed = self.decision.options, _before_offers(self.decision.options)
+        options, moves_count = self.decision.options, _count_moves(self.decision.options)
         fallback: Fallback | None = None
         try:
             if self.decision.kind in ("answer", "confirm"):
-                self._judge_partners()
+                self._rank_partners()
             else:
-                self._search_one_move(options[:listed])
+                self._search_one_move(options[:moves_count])
                 for depth_left in range(1, depth if self._can_deepen() else 1):
                     fallback = "shallower"
                     self._deepen(depth_left)
                 fallback = "partial"
-                if listed < len(options) and self.view.position.counters.offers < MOST_OFFERS:
-                    self._judge_offers(listed)
+                if moves_count < len(options) and self.view.position.counters.offers < MOST_OFFERS:
+                    self._rank_offers(moves_count)
         except OutOfSteps:
             if self.ranks:
                 return Choice(self._pick(self.ranks), self.evaluator.steps, self.depth, fallback or "partial")
-            index = fallback_policy.choose(replace(self.view, decision=Decision(self.decision.kind, options[:listed])))
+            index = fallback_policy.choose(
+                replace(self.view, decision=Decision(self.decision.kind, options[:moves_count]))
+            )
             assert isinstance(index, int)
             return Choice(index, self.evaluator.steps, 0, "house")
         if self.offer_ranks and max(self.offer_ranks.values())[0] > 0:
@@ -106,29 +109,29 @@ class RootSearch:
         return self.decision.kind not in ("robber", "discard") and (counters.rolled or counters.turn == 0)
 
     def _root(self) -> Node:
-        return replace(root(self.view), position=self._start)
+        return replace(root_node(self.view), position=self._start)
 
     def _search_one_move(self, options: Sequence[Option]) -> None:
-        node, move_value, kind = self._root(), self.search.move_value, self.decision.kind
+        node, move_value, kind = self._root(), self.expectimax.move_value, self.decision.kind
         may_have_a_part = kind in ("robber", "discard")
         for index, move in enumerate(options):
             value = move_value(node, move, 0)
             if may_have_a_part:
-                value = _held_in_range(value)
+                value = _clamped(value)
                 if kind in self._parts:
-                    value = self._ask_part(kind, index, (value, *_part_values(move)))
+                    value = self._call_part(kind, index, (value, *_part_values(move)))
             self.ranks[index] = (value,)
         self.depth = 1
 
     def _deepen(self, depth_left: int) -> None:
-        """Replaces the ranks only once it is finished. Shallower values stay behind the new ones, to settle ties."""
-        node, move_value, options = self._root(), self.search.move_value, self.decision.options
+        """Searches one move deeper, and keeps the result only if it finishes. Shallower values break ties."""
+        node, move_value, options = self._root(), self.expectimax.move_value, self.decision.options
         self.ranks = {
             index: (move_value(node, options[index], depth_left), *rank) for index, rank in self.ranks.items()
         }
         self.depth = depth_left + 1
 
-    def _judge_offers(self, first: int) -> None:
+    def _rank_offers(self, first: int) -> None:
         options, unseen = self.decision.options, self.view.position.unseen_cards()
         for index in range(first, len(options)):
             offer = options[index]
@@ -137,7 +140,7 @@ class RootSearch:
             value = self._trade_value("offer", index, give, get, None, obtainable=covers(unseen, get))
             self.offer_ranks[index] = value, -(give & TOTAL)
 
-    def _judge_partners(self) -> None:
+    def _rank_partners(self) -> None:
         for index, move in enumerate(self.decision.options):
             if terms := trade_terms(self.view, move):
                 self.ranks[index] = (self._trade_value(self.decision.kind, index, *terms, obtainable=True),)
@@ -147,19 +150,19 @@ class RootSearch:
         self, part: str, index: int, give: int, get: int, partner: int | None, *, obtainable: bool
     ) -> float:
         if part not in self._parts:
-            return _held_in_range(self.trade_evaluator.appraise(give, get, partner)[1]) if obtainable else 0.0
+            return _clamped(self.trade_evaluator.appraise(give, get, partner)[1]) if obtainable else 0.0
         gain, default = self.trade_evaluator.appraise(give, get, partner)
-        values = _held_in_range(default) if obtainable else 0.0, give, get, self.trade_evaluator.pays(give, get), gain
-        return self._ask_part(part, index, values if partner is None else (*values, partner))
+        values = _clamped(default) if obtainable else 0.0, give, get, self.trade_evaluator.pays(give, get), gain
+        return self._call_part(part, index, values if partner is None else (*values, partner))
 
-    def _ask_part(self, name: str, index: int, values: tuple[float, ...]) -> float:
+    def _call_part(self, name: str, index: int, values: tuple[float, ...]) -> float:
         value = self.evaluator.part(name, self.view.position, *values)
-        self.asked[index] = name, values
+        self.part_calls[index] = name, values
         return value
 
 
 def trade_terms(view: View, move: Option) -> tuple[int, int, int | None] | None:
-    """If a move makes a trade: the packed cards that the view's seat would give and get, and its partner."""
+    """The packed cards that the view's seat would give and get by a move, and its partner. None for no trade."""
     offer = move if isinstance(move, Offer) else view.turn_state.offer
     if offer is None or isinstance(move, moves.Decline | moves.Cancel):
         return None
@@ -168,8 +171,8 @@ def trade_terms(view: View, move: Option) -> tuple[int, int, int | None] | None:
     return offer.give.packed, offer.get.packed, move.partner if isinstance(move, moves.Confirm) else None
 
 
-def _before_offers(options: Sequence[Option]) -> int:
-    """How many options are not offers, which come last."""
+def _count_moves(options: Sequence[Option]) -> int:
+    """How many options are not offers. Offers come last."""
     if type(options[-1]) is not Offer:
         return len(options)
     return list(map(type, options)).index(Offer)
@@ -182,8 +185,8 @@ def _part_values(move: Option) -> tuple[int, ...]:
     return move.hex, NOBODY if move.victim is None else move.victim
 
 
-def _held_in_range(default: float) -> float:
-    """As a part's value would be, so that `PART: default` ties just where no part does."""
+def _clamped(default: float) -> float:
+    """Clamps a value as a part's result is clamped, so that `PART: default` has the same ties as no part."""
     return default if -LARGEST_VALUE <= default <= LARGEST_VALUE else math.copysign(LARGEST_VALUE, default)
 
 

@@ -1,6 +1,7 @@
-"""The position a move leads to, as the seat that makes it would see it. Chance gives (ways, position) pairs.
+"""The positions that a move can lead to, as the seat that makes it would see them.
 
-Everything here starts from a position, which holds no secret, so looking ahead cannot find one.
+These functions mirror `rules.apply`, but work on a `Position`, so a search cannot find a secret. They leave a rolled
+seven unresolved. Where chance decides, they return (weight, position) pairs.
 """
 
 from functools import lru_cache
@@ -18,17 +19,17 @@ from catanbot_runtime.rules.production import payouts
 
 Outcomes = list[tuple[int, Position]]
 
-# A seat weighs the same pieces at decision after decision, and a board_state that is reused keeps its hash.
+# Successive decisions try the same pieces, and a reused `BoardState` need not be hashed again.
 with_road = lru_cache(maxsize=512)(BoardState.with_road)
 with_settlement = lru_cache(maxsize=128)(BoardState.with_settlement)
 with_city = lru_cache(maxsize=128)(BoardState.with_city)
 _with_played = lru_cache(maxsize=32)(BoardState.with_played)
-_dealt = lru_cache(maxsize=8)(sample_hands)  # the five monopolies share a world
+_sampled_hands = lru_cache(maxsize=8)(sample_hands)  # the five monopolies share one sample
 
 
 @lru_cache(maxsize=32)
 def _draws(pile: int) -> tuple[tuple[int, int], ...]:
-    """Each card that could come from a packed pile, with the number of ways."""
+    """Each card that could be drawn from a packed pile, with its weight."""
     return tuple((count, card) for count, card in zip(unpack(pile), UNIT, strict=True) if count)
 
 
@@ -65,7 +66,7 @@ def robbed(position: Position, hex_: int, victim: int) -> Outcomes:
 def monopolised(position: Position, resource: int, random_bits: int) -> Position:
     losses = [
         0 if seat == position.seat else count_of(hand, resource)
-        for seat, hand in enumerate(_dealt(position, random_bits))
+        for seat, hand in enumerate(_sampled_hands(position, random_bits))
     ]
     cards = tuple(held - lost for held, lost in zip(position.rival_cards, losses, strict=True))
     return replace(position, hand=position.hand + sum(losses) * UNIT[resource], rival_cards=cards)
@@ -97,7 +98,7 @@ def opening_passed_on(position: Position) -> Position:
 
 
 def traded(position: Position, give: int, get: int, partner: int | None) -> Position:
-    """With no partner yet, rivals' counts stay as they are."""
+    """An offer has no partner yet, and then the rivals' card counts stay as they are."""
     hand, surplus = position.hand - give + get, (give & TOTAL) - (get & TOTAL)
     if partner is None or not surplus:
         return replace(position, hand=hand)

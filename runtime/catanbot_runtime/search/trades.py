@@ -1,4 +1,4 @@
-"""What a trade is worth: the position with it against the position without, each after the purchases it pays for."""
+"""Values a trade: compares the positions with and without it, each after the purchases that its hand pays for."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -23,7 +23,7 @@ class _Piece(NamedTuple):
     place: Callable[[BoardState, int, int], BoardState]
 
 
-# A purchase is known by its cost. In the game's order, which settles ties between them.
+# A purchase is identified by its cost. They are listed in the game's order, which breaks ties.
 _PURCHASES = {
     "city": cards.CITY_COST,
     "settlement": cards.SETTLEMENT_COST,
@@ -45,7 +45,7 @@ def _affordable(hand: int) -> tuple[int, ...]:
 
 
 class TradeEvaluator:
-    """Appraises the trades of one decision."""
+    """Values the trades of one decision."""
 
     def __init__(self, evaluator: Evaluator, position: Position) -> None:
         self._evaluator, self._position = evaluator, position
@@ -56,7 +56,7 @@ class TradeEvaluator:
         self._placed: dict[tuple[BoardState, int], BoardState | None] = {}
 
     def appraise(self, give: int, get: int, partner: int | None) -> tuple[float, float]:
-        """The difference that the trade makes to the seat's own score, and to its margin."""
+        """How much the trade changes the seat's own score, and its margin."""
         if self._without is None:
             self._without = self._after_purchases(self._position)
         own, margin = self._after_purchases(successors.traded(self._position, give, get, partner))
@@ -71,7 +71,7 @@ class TradeEvaluator:
         return bits
 
     def purchase_at(self, position: Position) -> tuple[Option, Outcomes] | None:
-        """What was bought next in a position that an appraisal passed through, and where that led."""
+        """For an explanation: the purchase that was chosen in a position, and its outcomes."""
         outcomes = self._bought.get(position)
         if outcomes is None:
             return None
@@ -90,7 +90,7 @@ class TradeEvaluator:
         return bool(_PIECES[cost].sites(position.board_state, position.seat) if cost in _PIECES else position.deck)
 
     def _after_purchases(self, position: Position) -> tuple[float, float]:
-        """The own score and the margin, after buying the best thing for as long as one raises the own score."""
+        """The own score and the margin, after making the best purchase for as long as one raises the own score."""
         own, costs = self._evaluator.own_score(position), _affordable(position.hand)
         if not costs or position.has_winning_points():
             return own, own - self._evaluator.best_rival(position)
@@ -132,7 +132,7 @@ class TradeEvaluator:
         return None
 
     def _ranked_sites(self, cost: int) -> list[int]:
-        """Chosen once a decision, in the position before the trade. A second such piece takes the next best."""
+        """Ranks the sites once a decision, in the position before the trade. A second piece takes the second best."""
         if cost not in self._ranked:
             position, (sites, place) = self._position, _PIECES[cost]
             price = cost if covers(position.hand, cost) else 0

@@ -1,4 +1,4 @@
-"""The tree of a seat's own moves: what may follow at a node, and where each move leads. Offers are no part of it."""
+"""The search tree of a seat's own moves: the moves at a node, and the nodes that they lead to. It has no offers."""
 
 from collections.abc import Callable
 from typing import Any, Literal
@@ -18,7 +18,7 @@ from catanbot_runtime.search import successors
 from catanbot_runtime.search.successors import Outcomes
 
 Stage = Literal["turn", "build", "settle", "opening_road", "free_road", "robber", "stop"]
-FORCED = ("robber", "free_road")  # by the move before, with which they count as one
+FORCED = ("robber", "free_road")  # follow-ups, which count as part of the move that forces them
 
 
 class Node(Struct, frozen=True, gc=False):
@@ -29,7 +29,7 @@ class Node(Struct, frozen=True, gc=False):
 
 
 class ChanceNode(Struct, frozen=True, gc=False):
-    """Where chance decides. Most forks are only scored, so their nodes are made on request."""
+    """The outcomes of a move that chance decides. Most are only scored, so `nodes` builds their nodes on demand."""
 
     outcomes: Outcomes
     stage: Stage
@@ -42,7 +42,7 @@ class ChanceNode(Struct, frozen=True, gc=False):
 Successors = Node | ChanceNode
 
 
-def root(view: ViewData) -> Node:
+def root_node(view: ViewData) -> Node:
     turn_state, position = view.turn_state, view.position
     playable = 0 if turn_state.card_played else position.dev - view.packed_new_dev
     match turn_state.phase:
@@ -56,7 +56,7 @@ def root(view: ViewData) -> Node:
 
 
 def moves_at(node: Node) -> Options:
-    """None where play has passed on or the game is won."""
+    """Empty where play has passed to another seat, or the game is won."""
     position, stage = node.position, node.stage
     if stage == "build":
         return movegen.build_options(position)
@@ -71,7 +71,7 @@ def moves_at(node: Node) -> Options:
     return movegen.road_options(position, node.pending if stage == "opening_road" else None)
 
 
-# Each takes the node, the move, and the decision's random word, which deals the world where one is needed.
+# Each function takes the node, the move, and the decision's random bits, which only a monopoly uses.
 
 
 def _roll(node: Node, move: moves.Roll, random_bits: int) -> Successors:
@@ -128,7 +128,7 @@ def _year_of_plenty(node: Node, move: moves.YearOfPlenty, random_bits: int) -> S
 
 
 def _monopoly(node: Node, move: moves.Monopoly, random_bits: int) -> Successors:
-    # Only a card can take from rivals, and a turn has one, so every node of a decision is dealt the same world.
+    # Only a card takes from rivals, and a turn allows one, so every node of a decision samples the same hands.
     position = successors.card_played(node.position, cards.MONOPOLY)
     return Node(successors.monopolised(position, RESOURCE_INDEX[move.resource], random_bits), "turn")
 

@@ -139,5 +139,5 @@ def test_a_tally_follows_players_as_they_change_seats():
         tally.add(played)
         records.append(played.game.record())
     assert [record.result.winner for record in records] == [1, 0, 1, 0]
-    assert [standing.wins for standing in tally.standings] == [0, 4]
-    assert tally.standings[1].points == sum(max(record.result.points) for record in records)
+    assert [totals.wins for totals in tally.players] == [0, 4]
+    assert tally.players[1].points == sum(max(record.result.points) for record in records)

@@ -74,8 +74,8 @@ def test_before_the_roll_and_for_robber_and_discard_it_looks_one_move_ahead():
 def test_a_position_of_a_shallower_look_or_another_order_is_not_charged_again():
     view = Table.arranged(2, settlements={0: [0, 10]}, hands={0: {"grain": 4, "ore": 6}}, deck={}, max_offers=0).view
     choice, search = searched("1", view, depth=4)
-    assert choice.steps == len(set(search.evaluator.scores.judged)) * 2 * 251
-    assert sum(position.board_state.all_cities.bit_count() == 2 for position in search.evaluator.scores.judged) == 2
+    assert choice.steps == len(set(search.evaluator.cache.judged)) * 2 * 251
+    assert sum(position.board_state.all_cities.bit_count() == 2 for position in search.evaluator.cache.judged) == 2
 
 
 @pytest.mark.parametrize("depth", [0, 5, 1.0, True, "2"])

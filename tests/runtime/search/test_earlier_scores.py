@@ -18,7 +18,7 @@ IMPATIENT = "if(game.offers, me.hand.ore - me.hand.wool, me.hand.wool) + game.of
 def decided(formula, view, earlier, *, depth=1, limit=STEP_LIMIT):
     search = RootSearch(formula, view, seed=0, limit=limit, earlier=earlier)
     choice = search.choose(depth, player("house"))
-    return (choice, search.ranks, search.offer_ranks), search.evaluator.scores
+    return (choice, search.ranks, search.offer_ranks), search.evaluator.cache
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,16 @@
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
 from catanbot import Game, Offer, player
 from catanbot_runtime.model import moves
-from catanbot_runtime.search.tree import SUCCESSORS, Node, moves_at, root
+from catanbot_runtime.search.principal_variation import variation_of_trade
+from catanbot_runtime.search.root import trade_terms
+from catanbot_runtime.search.successors import traded
+from catanbot_runtime.search.tree import SUCCESSORS, Node, moves_at, root_node
 from tests.support.games import Table, decisions
+from tests.support.judging import YARDSTICK, real_choices, searched
 
 
 def without_counts(position):
@@ -23,7 +28,7 @@ def test_what_really_happens_was_imagined(seats):
         real.apply(view.seat, index)
         if real.over and real.winner is None:
             break
-        successors = SUCCESSORS[type(move)](root(view), move, 7)
+        successors = SUCCESSORS[type(move)](root_node(view), move, 7)
         nodes = [successors] if isinstance(successors, Node) else [node for _, node in successors.nodes()]
         after = real.view(view.seat)
         if isinstance(move, moves.Monopoly):  # who loses the cards is dealt
@@ -48,7 +53,7 @@ def test_chances_are_those_of_the_dealt_worlds(move, drawn):
         devs={0: {"knight": 1}, 1: {"monopoly": 2, "knight": 3}},
     )
     view = (table.play(moves.Knight()) if isinstance(move, moves.Robber) else table).view
-    chances = SUCCESSORS[type(move)](root(view), move, 0).nodes()
+    chances = SUCCESSORS[type(move)](root_node(view), move, 0).nodes()
     counts = Counter(drawn(Table(view.deal(seed)).play(move).view.position) for seed in range(3000))
     for ways, node in chances:
         odds = ways / sum(ways for ways, _ in chances)
@@ -59,4 +64,50 @@ def test_chances_are_those_of_the_dealt_worlds(move, drawn):
 def test_offers_are_no_part_of_a_line():
     view = Table.arranged(hands={0: {"ore": 2}}).view
     assert any(isinstance(option, Offer) for option in view.decision.options)
-    assert moves_at(root(view)) == (moves.EndTurn(),)
+    assert moves_at(root_node(view)) == (moves.EndTurn(),)
+
+
+def closed(game, partner):
+    """A copy of the game after the open offer's trade, which only `partner` has accepted."""
+    table = Table(game.copy())
+    while table.posed[1] == "answer":
+        table.play(moves.Accept() if table.game.to_act == partner else moves.Decline())
+    return table.play(moves.Confirm(partner)).game
+
+
+@pytest.mark.parametrize("seats", [2, 4, 6])
+def test_an_imagined_trade_is_the_real_one_from_both_sides(seats):
+    game, seen = Game(seats, seats, max_turns=40), Counter()
+    for view in decisions(game, player("random", seats)):
+        for move in view.decision.options:
+            if isinstance(move, moves.Accept | moves.Confirm):
+                real = closed(game, view.seat if isinstance(move, moves.Accept) else move.partner)
+                assert traded(view.position, *trade_terms(view, move)) == real.view(view.seat).position
+                seen[move.move, view.offer.give.total] += 1
+    assert set(seen) == {("accept", 1), ("accept", 2), ("confirm", 1), ("confirm", 2)}
+
+
+def test_an_imagined_offer_changes_the_hand_as_the_real_trade_does_and_nothing_else():
+    table = Table.arranged(3, hands={0: {"wool": 3}, 2: {"ore": 2}})
+    before, offer = table.view.position, Offer({"wool": 3}, {"ore": 2})
+    imagined = traded(before, *trade_terms(table.view, offer))
+    table.game.apply(0, offer)
+    assert imagined == replace(before, hand=closed(table.game, 2).view(0).position.hand)
+
+
+def test_the_purchases_imagined_after_a_trade_can_really_be_made():
+    bought = set()
+    for game in real_choices(3):
+        view = game.view(game.to_act)
+        if view.decision.kind != "confirm":
+            continue
+        move, search = view.decision.options[0], searched(YARDSTICK, view)[1]
+        table = Table(game.copy())
+        for step in variation_of_trade(search, move).line:
+            assert table.view.position == step.before
+            table.play(step.move)
+            bought.add(step.move.move)
+            if step.by_chance:
+                break
+            assert table.game.view(view.seat).position == step.after
+    assert bought == {"confirm", "road", "settlement", "city", "buy_card"}
