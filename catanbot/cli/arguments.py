@@ -9,6 +9,7 @@ import typer
 from catanbot.players.spec import PlayerSpec
 from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.excerpt import printable
+from catanbot_runtime.model.ruleset import checked_seat
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result, or the refusals, as JSON.")]
 
@@ -28,8 +29,8 @@ def players_from(arguments: Sequence[str]) -> list[PlayerSpec]:
 
 
 def check_seat(seat: int, seats: int) -> None:
-    if not 0 <= seat < seats:
-        raise typer.BadParameter(f"there is no seat {seat}: seats run from 0 to {seats - 1}", param_hint="--seat")
+    with wrong_usage("--seat"):
+        checked_seat(seat, seats)
 
 
 @contextmanager

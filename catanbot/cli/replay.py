@@ -9,11 +9,11 @@ import typer
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import bad_files_reported, counted, print_json, print_out, print_table
 from catanbot.cli.views import GameOption, record_from, view_in
-from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.game import Game, play_move
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.model.cards import Cards
 from catanbot_runtime.model.events import Event
-from catanbot_runtime.model.moves import Monopoly, Offer, Roll, Settlement
+from catanbot_runtime.model.moves import Monopoly, Roll, Settlement
 
 
 def replay(
@@ -51,9 +51,8 @@ def _move_list(record: Record) -> Iterator[str]:
         if view.turn != turn:
             turn = view.turn
             yield f"Turn {turn}: {_label(record, view.current)}" if turn else "Opening"
-        assert view.decision is not None
         before = _hands(game)
-        game.apply(event.seat, event.move if isinstance(event.move, Offer) else view.decision.options.index(event.move))
+        play_move(game, event.move)
         yield "; ".join([f"{event.ply:{width}}  {event}", *_cards_gained(event, before, _hands(game))])
 
 

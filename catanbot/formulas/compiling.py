@@ -8,6 +8,7 @@ from catanbot_compiler.cache import BotCache
 from catanbot_compiler.pipeline import Analysis
 from catanbot_compiler.syntax.source import text_hash
 from catanbot_runtime.game.view import View
+from catanbot_runtime.model.ruleset import checked_seat
 
 _CACHED_BOTS = 256
 
@@ -58,10 +59,7 @@ class CompiledBot:
     def evaluate(self, view: View, seat: int | None = None) -> Evaluation:
         """The score of `seat`, as the view's own seat sees it. By default, that seat's own."""
         position = view.position
-        if seat is None:
-            seat = position.seat
-        elif type(seat) is not int or not 0 <= seat < len(position.rival_cards):
-            raise ValueError(f"there is no seat {seat!r}: seats run from 0 to {len(position.rival_cards) - 1}")
+        seat = position.seat if seat is None else checked_seat(seat, position.rules.seats)
         return Evaluation._make(self._formula.score(position, seat))
 
     def __reduce__(self) -> tuple[Callable[..., "CompiledBot"], tuple[object, ...]]:

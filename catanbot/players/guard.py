@@ -19,7 +19,7 @@ _LEFT_TO_CHANCE = (moves.Roll, moves.BuyCard, moves.Robber)
 class Guarded:
     """Asks the player once, with the true view, and overrules its answer only where it has to."""
 
-    __slots__ = ("_stand_in", "player")
+    __slots__ = ("_house", "player")
 
     def __init__(self, player: Player, seed: int = 0) -> None:
         self.player, self._house = player, HousePlayer(seed)

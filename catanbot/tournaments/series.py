@@ -21,12 +21,6 @@ class Played:
     all_stats: Sequence[SearchStats]
     forfeits: Sequence[Forfeit] = ()
 
-    @property
-    def points(self) -> list[int]:
-        """Victory point cards included."""
-        views = map(self.game.view, range(self.game.seats))
-        return [view.me.points + view.dev.victory_point for view in views]
-
 
 @dataclass(frozen=True, slots=True)
 class Series:
@@ -67,7 +61,7 @@ class Tally:
 
     def add(self, played: Played) -> None:
         game = played.game
-        for seat, (entrant, points) in enumerate(zip(played.entrants, played.points, strict=True)):
+        for seat, (entrant, points) in enumerate(zip(played.entrants, game.record().result.points, strict=True)):
             totals = self.players[entrant]
             totals.wins += seat == credited(game.winner, played.forfeits)
             totals.points += points

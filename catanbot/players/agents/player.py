@@ -19,7 +19,7 @@ from catanbot_compiler.diagnostics.excerpt import printable
 from catanbot_runtime.errors import FormatError, IllegalMove
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Offer
-from catanbot_runtime.rules.movegen import offer_fault
+from catanbot_runtime.rules.movegen import offer_error
 
 DEFAULT_TIMEOUT = 10.0
 SECONDS_TO_START = 5.0  # on top of the timeout, for its hello
@@ -139,7 +139,7 @@ def _answer_in(reply: Reply, view: View) -> int | Offer:
             offer = Offer(reply.offer.give, reply.offer.get)
         except IllegalMove as error:
             raise AgentError("illegal", f"made an illegal offer: {_clipped(error)}") from None
-        if fault := offer_fault(offer, view.position, view.turn_state):
+        if fault := offer_error(offer, view.position, view.turn_state):
             raise AgentError("illegal", f"made an illegal offer: {fault}")
         return offer
     last = len(view.decision.options) - 1

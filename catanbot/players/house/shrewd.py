@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from catanbot.players.house import heuristics
 from catanbot.players.house.heuristics import DecisionContext, Heuristic
 from catanbot.players.house.plan import TURNS_FOR_ONE_PIP, Plan, shortfall
-from catanbot.players.house.sites import SiteValues, pips_on, yields
+from catanbot.players.house.sites import HARBOUR_WORTH, SiteValues, pips_on, yields
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.board import best_ratios
 from catanbot_runtime.model.board_state import SHORTEST_LONGEST_ROAD, SMALLEST_LARGEST_ARMY
@@ -19,7 +19,6 @@ from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.supply import ROADS
 from catanbot_runtime.model.turn_state import DecisionKind
 
-_HARBOUR_WORTH = {2: 3, 3: 1, 4: 0}  # by the rate, for each pip of a resource that it would improve
 _CONTESTED_SITE_WORTH = 30  # of a site that the leader's roads have reached too
 _AWARD_APPEAL, _APPEAL_LOST_A_STEP = 42, 6  # as the plan's appeals are; a step is a road or a knight still needed
 _POINTS_TO_RACE = 3  # before that, income comes first
@@ -46,7 +45,7 @@ class HarbourSiteValues(SiteValues):
         for resource, pips in yields(board, corner):
             income[resource] += pips
         rates = zip(unpack(before), unpack(after), income, strict=True)
-        return sum((_HARBOUR_WORTH[new] - _HARBOUR_WORTH[old]) * pips for old, new, pips in rates)
+        return sum((HARBOUR_WORTH[new] - HARBOUR_WORTH[old]) * pips for old, new, pips in rates)
 
 
 _harbour_site_values = lru_cache(maxsize=64)(HarbourSiteValues)

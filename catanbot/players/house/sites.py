@@ -11,7 +11,7 @@ from catanbot_runtime.model.position import Position
 
 _PIP_WORTH = (10, 10, 8, 11, 10)  # lumber, brick, wool, grain, ore
 _NEW_RESOURCE_WORTH = 18
-_HARBOUR_WORTH = {2: 3, 3: 1, 4: 0}  # by its rate, for each pip of a resource that it trades
+HARBOUR_WORTH = {2: 3, 3: 1, 4: 0}  # by its rate, for each pip of a resource that it trades
 _FURTHEST_SITE = 4  # in roads
 _OWN_PIP_COST = 100  # of blocking it; a rival's pip counts as many times as that rival has points
 
@@ -58,7 +58,7 @@ class SiteValues:
         ratios = self.board_state.board.corner_ratios[corner]
         if ratios == BANK_RATIOS:
             return 0
-        return sum(_HARBOUR_WORTH[count_of(ratios, resource)] * self.income[resource] for resource in KINDS)
+        return sum(HARBOUR_WORTH[count_of(ratios, resource)] * self.income[resource] for resource in KINDS)
 
     def _best_site_beyond(self, edge: int) -> int:
         board_state, layout = self.board_state, self.board_state.board.layout

@@ -25,16 +25,11 @@ from catanbot_runtime.model.moves import Offer, Options
 from catanbot_runtime.model.packing import TOTAL, unpack
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
-from catanbot_runtime.model.turn_state import (
-    Decision,
-    DecisionKind,
-    Phase,
-    TurnState,
-)
+from catanbot_runtime.model.turn_state import Decision, DecisionKind, Phase, TurnState, first_to_discard
 from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.rules.hidden_cards import victory_cards_by_result
 from catanbot_runtime.rules.movegen import legal_options
-from catanbot_runtime.rules.validate import check_turn_state, first_to_discard, in_opening, roadless_settlements
+from catanbot_runtime.rules.validate import check_turn_state, in_opening, roadless_settlements
 
 T = TypeVar("T")
 

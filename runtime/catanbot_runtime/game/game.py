@@ -14,11 +14,8 @@ from catanbot_runtime.model.board import shuffled_board
 from catanbot_runtime.model.events import Event, Played, feed, full_event
 from catanbot_runtime.model.geometry import layout_for
 from catanbot_runtime.model.moves import Offer, Option
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
-from catanbot_runtime.model.turn_state import (
-    Decision,
-    status_text,
-)
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset, checked_seat
+from catanbot_runtime.model.turn_state import Decision, status_text
 from catanbot_runtime.rng import checked_seed, secret_seed
 from catanbot_runtime.rules.apply import RULES
 from catanbot_runtime.rules.chance import SeededChance
@@ -93,7 +90,7 @@ class Game:
                 decision = Decision(turn_state.phase, legal_options(position, turn_state, new_dev))
                 self._cached_view = View(position, turn_state, new_dev, state.ply, decision)
             return self._cached_view
-        seat = self._checked_seat(seat)
+        seat = checked_seat(seat, self.seats)
         return View(state.position_of(seat), turn_state, state.new_devs[seat], state.ply, None)
 
     def apply(self, seat: int, answer: int | Offer | None, ply: int | None = None) -> None:
@@ -126,7 +123,7 @@ class Game:
 
     def events(self, seat: int | None, since: int = 0) -> list[Event]:
         """What that seat, or a spectator for None, has seen happen since the game was at ply `since`."""
-        viewer = None if seat is None else self._checked_seat(seat)
+        viewer = None if seat is None else checked_seat(seat, self.seats)
         if type(since) is not int or since < 0:
             raise ValueError(f"since must be a ply, 0 or more, not {since!r}")
         first_ply, answering = self.ply - len(self._history), self._state.turn_state.phase == "answer"
@@ -141,20 +138,19 @@ class Game:
             raise ValueError("a dealt game has no opening to replay from, so it has no record; see its events instead")
         return Record._of(self._state, tuple(starmap(full_event, enumerate(self._history))), players)
 
-    def _checked_seat(self, seat: object) -> int:
-        # The plain case comes first because checking a protocol takes several times as long as making a view.
-        if type(seat) is int or (isinstance(seat, SupportsIndex) and not isinstance(seat, bool)):
-            index = seat.__index__()
-            if 0 <= index < len(self._state.hands):
-                return index
-        raise ValueError(f"there is no seat {seat!r}: seats run from 0 to {self.seats - 1}")
-
     def __repr__(self) -> str:
         return f"<Game for {self.seats} seats at ply {self.ply}: {status_text(self._state.turn_state)}>"
 
 
 def new_game(rules: Ruleset, seed: int) -> Game:
     return Game(seed=seed, **asdict(rules))
+
+
+def play_move(game: Game, move: Option) -> None:
+    """Plays a stored move for the seat to act. Raises `ValueError` unless it is legal."""
+    decision = game.view(game.to_act).decision
+    options = () if decision is None else decision.options
+    game.apply(game.to_act, move if isinstance(move, Offer) else options.index(move))
 
 
 def _move_for(answer: object, view: View, decision: Decision) -> Option:

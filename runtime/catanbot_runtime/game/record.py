@@ -9,11 +9,8 @@ from msgspec.structs import asdict, astuple
 from catanbot_runtime.errors import FormatError, IllegalMove, require
 from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.formats.record import RecordData, Result, Settings, read_record, write_record
-from catanbot_runtime.game.game import Game
-from catanbot_runtime.model.cards import VICTORY_POINT
+from catanbot_runtime.game.game import Game, play_move
 from catanbot_runtime.model.events import Event, full_event
-from catanbot_runtime.model.moves import Offer
-from catanbot_runtime.model.packing import count_of
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.model.supply import SUPPLIES
 from catanbot_runtime.rng import checked_seed, secret_seed
@@ -84,8 +81,7 @@ def _checked_names(players: Sequence[str], seats: int) -> tuple[str, ...]:
 
 
 def _result_of(state: State) -> Result:
-    shown_and_hidden = zip(state.board_state.points, state.devs, strict=True)
-    points = tuple(shown + count_of(dev, VICTORY_POINT) for shown, dev in shown_and_hidden)
+    points = tuple(map(state.points, range(state.rules.seats)))
     return Result(state.ply, state.turn_state.phase == "over", state.turn_state.winner, points)
 
 
@@ -99,7 +95,7 @@ def _play(game: Game, event: Event) -> None:
     if event.seat != game.to_act:
         raise FormatError(f"moves[{ply}].seat: the decision is seat {game.to_act}'s, not seat {event.seat}'s")
     try:
-        game.apply(event.seat, move if isinstance(move, Offer) else decision.options.index(move))
+        play_move(game, move)
     except ValueError as error:
         reason = error if isinstance(error, IllegalMove) else f"it is not an option of this {decision.kind!r} decision"
         raise FormatError(f"moves[{ply}].move: '{move}' is refused: {reason}") from None

@@ -14,7 +14,7 @@ from catanbot_runtime.rng import Shuffler
 DICE_TOTALS = range(2, 13)
 PIPS = (0, 0, 1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1)  # ways to roll each total; the desert's number is 0
 BANK_RATIOS = pack((4, 4, 4, 4, 4)) & ~TOTAL
-_RED_NUMBERS = (6, 8)
+RED_NUMBERS = (6, 8)
 
 
 class Board(Struct, frozen=True, cache_hash=True, gc=False):
@@ -97,7 +97,7 @@ def shuffled_board(layout: Layout, seed: int) -> Board:
     fertile = [hex_ for hex_ in layout.hexes if tiles[hex_] != NO_RESOURCE]
     while True:
         numbers = dict(zip(fertile, shuffler.shuffled(supply.tokens), strict=True))
-        if _apart(layout, (hex_ for hex_, number in numbers.items() if number in _RED_NUMBERS)):
+        if _apart(layout, (hex_ for hex_, number in numbers.items() if number in RED_NUMBERS)):
             break
     shore, count = layout.shore, len(supply.harbours)
     start = shuffler.below(len(shore))

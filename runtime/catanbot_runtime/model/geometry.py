@@ -6,7 +6,7 @@ from functools import lru_cache
 Relation = tuple[tuple[int, ...], ...]
 
 # A hex's corners clockwise from its top, in half-widths across and quarter-heights down.
-_CORNER_OFFSETS = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
+CORNER_OFFSETS = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
 
 
 def mask_of(members: Iterable[int]) -> int:
@@ -47,7 +47,7 @@ class Layout:
         self.hex_centres = tuple(
             (2 * column + 1 - length, 3 * row) for row, length in enumerate(rows) for column in range(length)
         )
-        outlines = [[(x + dx, y + dy) for dx, dy in _CORNER_OFFSETS] for x, y in self.hex_centres]
+        outlines = [[(x + dx, y + dy) for dx, dy in CORNER_OFFSETS] for x, y in self.hex_centres]
         self.corner_points = tuple(sorted({point for line in outlines for point in line}, key=lambda p: (p[1], p[0])))
         corner_at = {point: corner for corner, point in enumerate(self.corner_points)}
         rings = [[corner_at[point] for point in line] for line in outlines]

@@ -1,5 +1,8 @@
 """The rules that a table agrees on before a game, as one value."""
 
+from operator import index
+from typing import SupportsIndex, cast
+
 from msgspec import Struct
 
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
@@ -32,6 +35,14 @@ def check_count(name: str, value: object, least: int = 1) -> None:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}")
     if value > LARGEST_NUMBER:
         raise ValueError(f"{name} must be at most {LARGEST_NUMBER:,}")
+
+
+def checked_seat(seat: object, seats: int) -> int:
+    # The plain case comes first, because checking a protocol takes longer than making a view.
+    is_integer = type(seat) is int or (isinstance(seat, SupportsIndex) and not isinstance(seat, bool))
+    if is_integer and 0 <= (number := index(cast(SupportsIndex, seat))) < seats:
+        return number
+    raise ValueError(f"there is no seat {seat!r}: seats run from 0 to {seats - 1}")
 
 
 DEFAULT_RULES = Ruleset()

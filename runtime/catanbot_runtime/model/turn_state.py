@@ -45,3 +45,8 @@ def status_text(turn_state: TurnState) -> str:
     if turn_state.phase != "over":
         return f"seat {turn_state.to_act} to act"
     return "ended unfinished" if turn_state.winner is None else f"won by seat {turn_state.winner}"
+
+
+def first_to_discard(roller: int, owed: tuple[int, ...]) -> int:
+    """The first seat from the roller on that owes cards, or the roller if none does."""
+    return min(range(len(owed)), key=lambda seat: (not owed[seat], (seat - roller) % len(owed)))

@@ -3,17 +3,14 @@
 from math import ceil, sqrt
 from statistics import fmean
 
-from catanbot_runtime.model.geometry import Layout
+from catanbot_runtime.model.geometry import CORNER_OFFSETS, Layout
 from catanbot_runtime.render.svg import Point
 
 SIDE = 80  # of a hex
 _HALF_WIDTH = SIDE * sqrt(3) / 2
 _SEA_AROUND = 82
 
-HEX_OUTLINE = tuple(
-    complex(across * _HALF_WIDTH, down * SIDE / 2)
-    for across, down in ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
-)
+HEX_OUTLINE = tuple(complex(across * _HALF_WIDTH, down * SIDE / 2) for across, down in CORNER_OFFSETS)
 
 
 class Coordinates:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
+from catanbot_runtime.model.board import RED_NUMBERS
 from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.model.view_items import Harbour, Hex, Seat
 from catanbot_runtime.render import art
 from catanbot_runtime.render.coordinates import HEX_OUTLINE, Coordinates
 from catanbot_runtime.render.svg import Point, circle, element, group, line, polygon, text
 
-_RED_NUMBERS = (6, 8)
 _ABOVE_THE_TOKEN, _RIGHT_OF_THE_TOKEN = -35j, 40
 _HARBOUR_OFFSHORE, _HARBOUR_GAP = 48, 0.4
 
@@ -46,7 +46,7 @@ def _tile(hex_: Hex, coordinates: Coordinates) -> Element:
 
 
 def _token(hex_: Hex) -> Iterator[Element]:
-    colour = art.RED if hex_.number in _RED_NUMBERS else art.INK
+    colour = art.RED if hex_.number in RED_NUMBERS else art.INK
     yield circle(19, fill=art.RULE if hex_.robber else art.TOKEN, stroke=art.TIMBER, stroke_opacity=0.5)
     yield text(hex_.number, 19, -3j, fill=colour, font_weight="bold")
     pips = (circle(1.6, complex(4.6 * (pip - (hex_.pips - 1) / 2), 10)) for pip in range(hex_.pips))

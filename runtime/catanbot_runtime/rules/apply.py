@@ -17,6 +17,7 @@ from catanbot_runtime.model.turn_state import (
     MOST_CARDS_SAFE_FROM_A_SEVEN,
     SPECIAL_BUILDING_SEATS,
     TurnState,
+    first_to_discard,
     next_opening_seat,
 )
 from catanbot_runtime.rules.production import opening_cards, payouts
@@ -35,8 +36,7 @@ def _hand_over(state: State, giver: int, taker: int, given: int) -> None:
 
 def _end_if_won(state: State) -> None:
     seat = state.counters.current
-    points = state.board_state.points[seat] + count_of(state.devs[seat], cards.VICTORY_POINT)
-    if points >= state.rules.target and state.turn_state.phase != "build":
+    if state.points(seat) >= state.rules.target and state.turn_state.phase != "build":
         state.turn_state = replace(state.turn_state, phase="over", winner=seat, free_roads=0)
 
 
@@ -67,12 +67,10 @@ def _roll(state: State, seat: int, move: moves.Roll) -> Outcome:
 
 
 def _ask_for_discards(state: State, owed: tuple[int, ...]) -> None:
-    roller, seats = state.counters.current, len(owed)
-    for place in range(roller, roller + seats):
-        if owed[place % seats]:
-            state.turn_state = replace(state.turn_state, phase="discard", to_act=place % seats, discards_left=owed)
-            return
-    state.turn_state = replace(state.turn_state, phase="robber", to_act=roller, discards_left=owed)
+    to_act = first_to_discard(state.counters.current, owed)
+    state.turn_state = replace(
+        state.turn_state, phase="discard" if any(owed) else "robber", to_act=to_act, discards_left=owed
+    )
 
 
 def _discard(state: State, seat: int, move: moves.Discard) -> None:

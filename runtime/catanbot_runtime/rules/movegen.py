@@ -119,15 +119,21 @@ def offer_error(offer: Offer, position: Position, turn_state: TurnState) -> str 
         return "trading between players is off at this table"
     if position.counters.offers >= position.rules.max_offers:
         return f"this table allows {position.rules.max_offers} offers a turn, and they have been made"
-    if not (offer.give.total and offer.get.total):
-        return "an offer gives and gets at least one card"
-    if at_least(offer.give.packed, ONE_OF_EACH) & at_least(offer.get.packed, ONE_OF_EACH):
-        return "an offer cannot have the same resource on both sides"
+    if error := offer_terms_error(offer):
+        return error
     if not covers(position.hand, offer.give.packed):
         return f"your hand does not hold {offer.give}"
     if offer in turn_state.offers_made:
         return "that offer has already been made this turn"
     return None
+
+
+def offer_terms_error(offer: Offer) -> str | None:
+    """Why no seat may ever make this offer, or None if its terms are allowed."""
+    if not (offer.give.total and offer.get.total):
+        return "an offer gives and gets at least one card"
+    shared = at_least(offer.give.packed, ONE_OF_EACH) & at_least(offer.get.packed, ONE_OF_EACH)
+    return "an offer cannot have the same resource on both sides" if shared else None
 
 
 def _plays(position: Position, playable: int) -> Options:

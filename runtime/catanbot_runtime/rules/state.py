@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from catanbot_runtime.model.board import Board
 from catanbot_runtime.model.board_state import BoardState
-from catanbot_runtime.model.cards import NO_RESOURCE
-from catanbot_runtime.model.packing import TOTAL
+from catanbot_runtime.model.cards import NO_RESOURCE, VICTORY_POINT
+from catanbot_runtime.model.packing import TOTAL, count_of
 from catanbot_runtime.model.position import Position, TurnCounters
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.model.supply import SUPPLIES
@@ -53,6 +53,10 @@ class State(Struct):
 
     def copy(self) -> State:
         return replace(self, hands=self.hands.copy(), devs=self.devs.copy(), new_devs=self.new_devs.copy())
+
+    def points(self, seat: int) -> int:
+        """With its victory point cards."""
+        return self.board_state.points[seat] + count_of(self.devs[seat], VICTORY_POINT)
 
     def position_of(self, seat: int) -> Position:
         cards = [hand & TOTAL for hand in self.hands]

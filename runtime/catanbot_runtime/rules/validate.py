@@ -1,18 +1,20 @@
 """Checks that a turn state read from JSON fits its position, so that a game dealt from the two can be played on."""
 
-from catanbot_runtime.errors import require
-from catanbot_runtime.model.cards import ONE_OF_EACH, Cards
+from catanbot_runtime.errors import FormatError, require
+from catanbot_runtime.model.cards import Cards
 from catanbot_runtime.model.geometry import indices
 from catanbot_runtime.model.moves import Offer
-from catanbot_runtime.model.packing import TOTAL, at_least, covers
+from catanbot_runtime.model.packing import TOTAL, covers
 from catanbot_runtime.model.position import Position, dev_size, hand_size
 from catanbot_runtime.model.turn_state import (
     MOST_CARDS_SAFE_FROM_A_SEVEN,
     SPECIAL_BUILDING_SEATS,
     TurnState,
+    first_to_discard,
     next_opening_seat,
 )
 from catanbot_runtime.rules.hidden_cards import known_cards, victory_cards_by_result
+from catanbot_runtime.rules.movegen import offer_terms_error
 
 _MOST_OPENING_CARDS = 3
 _FEWEST_CARDS_KEPT = (MOST_CARDS_SAFE_FROM_A_SEVEN + 2) // 2
@@ -46,10 +48,6 @@ def in_opening(position: Position) -> bool:
             return False
     # The road of a settlement that has none needs an empty edge beside it.
     return all(board_state.board.layout.corner_edges_mask[corner] & board_state.empty_edges for corner in roadless)
-
-
-def first_to_discard(roller: int, owed: tuple[int, ...]) -> int:
-    return min(range(len(owed)), key=lambda seat: (not owed[seat], (seat - roller) % len(owed)))
 
 
 def check_turn_state(position: Position, turn_state: TurnState, new_dev: int) -> None:
@@ -158,9 +156,8 @@ def _check_offers(position: Position, turn_state: TurnState) -> None:
 
 
 def _check_offer(offer: Offer, field: str) -> None:
-    require(offer.give.total and offer.get.total, field, "an offer gives and gets at least one card")
-    shared = at_least(offer.give.packed, ONE_OF_EACH) & at_least(offer.get.packed, ONE_OF_EACH)
-    require(not shared, field, "an offer cannot have the same resource on both sides")
+    if error := offer_terms_error(offer):
+        raise FormatError(f"{field}: {error}")
 
 
 def _check_known_cards(position: Position, turn_state: TurnState) -> None:

@@ -53,9 +53,7 @@ def variation_of_trade(search: RootSearch, move: Option | None) -> PrincipalVari
 
 
 def _follow(
-    start: T,
-    next_step: Callable[[T], tuple[Option, list[tuple[int, T]]] | None],
-    position_at: Callable[[T], Position],
+    start: T, next_step: Callable[[T], tuple[Option, list[tuple[int, T]]] | None], position_at: Callable[[T], Position]
 ) -> PrincipalVariation:
     line, place = [], start
     while step := next_step(place):
