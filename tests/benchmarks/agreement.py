@@ -7,7 +7,7 @@ import random
 import sys
 
 from catanbot import Bot, compile_bot
-from catanbot_compiler.optimise import group_terms, shortcut, simplify
+from catanbot_compiler.optimise import group_terms, simplify
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot, random_nested_walk
 
@@ -15,8 +15,6 @@ from tests.support.random_bots import random_bot, random_nested_walk
 THRESHOLDS = [
     (module, name, (getattr(module, name), *others))
     for module, name, others in (
-        (shortcut, "_LEAST_READS", (1, 3)),
-        (shortcut, "_LEAST_WORK", (1,)),
         (group_terms, "_LEAST_WORK", (0, 3)),
         (group_terms, "_MOST_TERMS", (2, 64)),
         (simplify, "_MOST_COPIED", (30, 6000)),

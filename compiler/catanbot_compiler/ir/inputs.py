@@ -99,13 +99,6 @@ def mine(by_seat: Var) -> Input:
     return by_seat.mine
 
 
-def origins(variable: Var) -> tuple[Input, ...]:
-    """What an input is read from, if that is the board_state."""
-    if not isinstance(variable, Input) or "board_state." not in variable.source:
-        return ()
-    return (BOARD_STATE, ME) if "[me]" in variable.source else (BOARD_STATE,)
-
-
 def is_on_board(variable: Var) -> bool:
     return changes(variable) in (Changes.NEVER, Changes.WITH_THE_BOARD)
 

@@ -6,7 +6,7 @@ count right by keeping the charges.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -248,41 +248,11 @@ class Where(Node):
         return Where(*children)
 
 
-class Table(Node):
-    """`body` for any hex, corner or edge as `variable`. An entry is worked out, and paid for, by a `LookUp`."""
-
-    __slots__ = ("variable",)
-    strict = 0
-
-    def __init__(self, variable: Var, body: Node) -> None:
-        super().__init__((body,))
-        self.variable = variable
-        self.free = self.free - variable.free
-        self.charges = False
-
-    def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Table(self.variable, *children)
-
-
-class LookUp(Node):
-    """An item's entry in a table. `entry` is that table's body."""
-
-    __slots__ = ("entry",)
-
-    def __init__(self, table: Node, item: Node, entry: Node) -> None:
-        super().__init__((table, item), entry.shape)
-        self.entry, self.charges = entry, entry.charges
-
-    def rebuilt(self, children: Sequence[Node]) -> Node:
-        return LookUp(children[0], children[1], self.entry)
-
-
 @dataclass(frozen=True, slots=True, eq=False)
 class Function:
     """A function is handed its parameters and what else its body reads, and can see nothing more.
 
-    Its arguments are therefore a complete key, which is why one that is `remembered` can never be stale. Where
-    `opens` maps a read to the variables that it is got from, the function is handed those instead.
+    Its arguments are therefore a complete key, which is why one that is `remembered` can never be stale.
     """
 
     hint: str
@@ -290,12 +260,10 @@ class Function:
     body: Node
     note: str = ""
     remembered: bool = False
-    opens: Mapping[Var, Sequence[Var]] = field(default_factory=dict)
     reads: frozenset[Var] = field(init=False)
 
     def __post_init__(self) -> None:
-        reads = self.body.free.difference(self.parameters, self.opens).union(*self.opens.values())
-        object.__setattr__(self, "reads", reads)
+        object.__setattr__(self, "reads", self.body.free.difference(self.parameters))
 
     def with_body(self, body: Node, *, remembered: bool = False) -> Self:
         return type(self)(self.hint, self.parameters, body, self.note, remembered)

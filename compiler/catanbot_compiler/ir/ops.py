@@ -30,7 +30,6 @@ class Listing(Operator):
     mask: Operator | None = None
     length: int | None = None  # where it is always the same
     short: bool = False  # quicker to test item by item than to narrow
-    long: bool = False  # drawn from the whole board
 
 
 COMPARISONS = {sign: Operator(f"{{0}} {sign} {{1}}", FLAG) for sign in ("<", "<=", ">", ">=", "==", "!=")}
@@ -55,7 +54,7 @@ ONLY = Operator("1 << {0}")
 ALL_IF = Operator("-1 if {0} else 0")
 SIZE = Operator("{0}.bit_count()")
 LENGTH = Operator("len({0})")
-MEMBERS = Listing("indices({0})", long=True)
+MEMBERS = Listing("indices({0})")
 
 # Packed cards and ratios.
 SHIFT = Operator("SHIFTS[{0}]")

@@ -25,7 +25,7 @@ Reader = Callable[[Node], Node]
 
 
 def _everything(name: str) -> Node:
-    return Listing(f"{{0}}.{name}", mask=Operator(f"{{0}}.{name}_mask"), long=True)(LAYOUT)
+    return Listing(f"{{0}}.{name}", mask=Operator(f"{{0}}.{name}_mask"))(LAYOUT)
 
 
 def _related(name: str, *, length: int | None = None, home: Input = LAYOUT) -> Reader:
@@ -101,7 +101,7 @@ BOARD_NAMES: Mapping[str, Node] = {
     "hexes": _everything("hexes"),
     "corners": _everything("corners"),
     "edges": _everything("edges"),
-    "harbours": Listing("{0}.harbours", long=True)(BOARD),
+    "harbours": Listing("{0}.harbours")(BOARD),
     "resources": op.RESOURCE_LIST(),
     "numbers": Listing("DICE_TOTALS", length=len(DICE_TOTALS))(),
 }

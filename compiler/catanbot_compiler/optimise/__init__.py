@@ -6,8 +6,6 @@
 | `narrow` | turns `where` into operations on sets of bits, charged in bulk, and has `localise` shrink what is read |
 | `stage` | sets an entry's board-only, income and hand-only terms apart |
 | `remember` | memoises functions and walks under just what they read |
-| `tabulate` | finds a memo's key once before a long walk, and not once an item |
-| `shortcut` | looks for the score, and its board-only terms, under the board_state before the long keys |
 """
 
 from collections.abc import Sequence
@@ -16,13 +14,10 @@ from catanbot_compiler.backend.python.memoise import add_memos
 from catanbot_compiler.ir.nodes import Function, in_call_order
 from catanbot_compiler.optimise.filter_pushdown import narrow_walks
 from catanbot_compiler.optimise.group_terms import stage_terms
-from catanbot_compiler.optimise.shortcut import add_shortcuts
 from catanbot_compiler.optimise.simplify import Simplifier
-from catanbot_compiler.optimise.tabulate import tabulate
 
 
 def optimise(entries: Sequence[Function]) -> list[Function]:
-    """The first entry is the score."""
     functions = in_call_order(entries)
     simplifier = Simplifier(functions)
     bodies = {}
@@ -32,5 +27,4 @@ def optimise(entries: Sequence[Function]) -> list[Function]:
             body = simplifier.simplify(narrow_walks(body))
         simplifier.replace_body(function, body)
         bodies[function] = body
-    score, *parts = tabulate(add_memos([entry.with_body(stage_terms(bodies[entry])) for entry in entries]))
-    return [add_shortcuts(score), *parts]
+    return add_memos([entry.with_body(stage_terms(bodies[entry])) for entry in entries])

@@ -26,17 +26,6 @@ def stage_terms(body: Node) -> Node:
     return _Stage(_MY_CARDS).split(body, "card_terms", "the terms that read its development cards as well")
 
 
-def with_more_terms(staged: Unpack, reads: Iterable[Var]) -> Unpack:
-    """Draws into what is unpacked the later terms that read only its results and `reads`."""
-    fetch, rest = staged.children
-    stage = _Stage([*staged.variables, *reads])
-    rest = stage.without_terms(rest, certain=True)
-    wanted = [variable for variable in (*staged.variables, *(each for each, _ in stage.terms)) if variable in rest.free]
-    if not wanted or sum(term.work for _, term in stage.terms) < _LEAST_WORK:
-        return staged
-    return Unpack(wanted, Unpack(staged.variables, fetch, bound(stage.terms, Several(wanted))), rest)
-
-
 def _stage_income(board_terms: Node) -> Node:
     """Most new boards differ by a road, which leaves these as they were."""
     if board_terms.free <= set(_MY_INCOME):

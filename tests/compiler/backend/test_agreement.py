@@ -6,7 +6,7 @@ import pytest
 
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.lower.board import FIELDS
-from catanbot_compiler.optimise import group_terms, shortcut, simplify
+from catanbot_compiler.optimise import group_terms, simplify
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot, random_nested_walk
@@ -99,12 +99,10 @@ def test_random_bots_when_the_optimiser_runs_out_of_room(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(2000, 2040))
-def test_random_bots_under_short_keys(seed, monkeypatch):
-    """Small bots seldom earn them."""
+def test_random_bots_with_every_group_of_terms_split_off(seed, monkeypatch):
+    """Small bots seldom have enough work in a group for the pass to split it off."""
     rng = random.Random(seed)
-    monkeypatch.setattr(shortcut, "_LEAST_READS", rng.choice([1, 99]))
-    monkeypatch.setattr(shortcut, "_LEAST_WORK", rng.choice([1, 1, 999]))
-    monkeypatch.setattr(group_terms, "_LEAST_WORK", rng.choice([0, 12]))
+    monkeypatch.setattr(group_terms, "_LEAST_WORK", 0)
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
 
 

@@ -107,20 +107,6 @@ def test_a_count_of_what_passes_needs_no_loop():
     assert "for " not in compile_bot("count(e in edges where and(e.road, e.owner != me))").source
 
 
-def test_a_long_walk_finds_a_key_once():
-    source = compile_bot("sum(c in corners where c.open: spot(c) * spot(c) + spot(c) / me.roads)").source
-    loops = [ast.unparse(node) for node in ast.walk(ast.parse(source)) if isinstance(node, ast.For)]
-    assert any("table_1[corner_1]" in loop for loop in loops)
-    assert not any("find_spot" in loop for loop in loops)
-
-
-def test_only_a_long_score_that_reads_other_hands_is_remembered_whole():
-    assert "whole_score" in compile_bot(conformance.bots()["patient_closer"]).source
-    assert "whole_score" not in compile_bot(conformance.bots()["yardstick"]).source
-    assert "whole_score" not in compile_bot(conformance.bots()["race_clock"]).source
-    assert "whole_score" not in compile_bot("max(s in rivals: s.hand.total)").source
-
-
 def test_a_function_of_any_seat_reads_only_my_pieces_where_the_seat_is_me():
     shares = "fn shares(h: hex, s: seat) = sum(c in h.corners where c.owner == s: c.building);"
     text = shares + "sum(h in hexes: h.pips * shares(h, me)); robber: shares(hex, victim) + shares(hex, nobody)"

@@ -1,24 +1,11 @@
 """The only names that generated code can see. It has no builtins beyond these."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from catanbot_runtime.abi import DICE_TOTALS, LARGEST_VALUE, MAX_SEATS, NOBODY, PIPS, SHIFTS, indices
 
 _SEATS = tuple(tuple(range(count)) for count in range(MAX_SEATS + 1))
-
-
-class _Table(dict[int, object]):
-    """Works out each entry when it is first asked for."""
-
-    __slots__ = ("_entry",)
-
-    def __init__(self, entry: Callable[[int], object]) -> None:
-        self._entry = entry
-
-    def __missing__(self, item: int) -> object:
-        found = self[item] = self._entry(item)
-        return found
 
 
 def _floor(value: float) -> float:
@@ -46,7 +33,6 @@ NAMES: Mapping[str, object] = {
     "indices": indices,
     "leads": _leads,
     "made_safe": _made_safe,
-    "tabulate": _Table,
     "DICE_TOTALS": tuple(DICE_TOTALS),
     "PIPS": PIPS,
     "SHIFTS": SHIFTS,

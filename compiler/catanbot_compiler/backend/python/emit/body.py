@@ -17,7 +17,6 @@ from catanbot_compiler.ir.nodes import (
     Function,
     If,
     Logic,
-    LookUp,
     Node,
     Op,
     Several,
@@ -42,11 +41,6 @@ class _Total(NamedTuple):
 
     take: Callable[[Code, Block], None]
     stop: str | None = None
-
-
-def _gives_steps(node: Node) -> bool:
-    """Whether it is a call or a look-up whose result ends with a count of steps."""
-    return node.function.body.charges if isinstance(node, Call) else isinstance(node, LookUp) and node.charges
 
 
 class BodyWriter:
@@ -79,7 +73,7 @@ class BodyWriter:
                 code = self._conditional(node, block)
             case Logic():
                 code = self._logic(node, block)
-            case Call() | LookUp():
+            case Call():
                 code = self._call(node, block)
             case Walk():
                 code = self._walk(node, block)
@@ -94,10 +88,7 @@ class BodyWriter:
         block.lines.append(f"{name} = {code.text}")
         return Code(name, Binding.ATOM)
 
-    def call_text(self, call: Call | LookUp, block: Block) -> str:
-        if isinstance(call, LookUp):
-            table, item = (self.value(child, block).text for child in call.children)
-            return f"{table}[{item}]"
+    def call_text(self, call: Call, block: Block) -> str:
         signature = self._signatures[call.function]
         arguments = [self.value(argument, block).text for argument in (*call.children, *signature.reads)]
         return f"{signature.name}({', '.join(arguments)})"
@@ -125,16 +116,16 @@ class BodyWriter:
 
     def _assign(self, variables: Sequence[Var], value: Node, block: Block) -> None:
         value = self._enter(value, block)
-        text = self.call_text(value, block) if isinstance(value, Call | LookUp) else self.value(value, block).text
+        text = self.call_text(value, block) if isinstance(value, Call) else self.value(value, block).text
         targets = ", ".join(map(self.declare, variables))
         note = f"  # {variables[0].note}" if len(variables) == 1 and variables[0].note else ""
-        if _gives_steps(value):
+        if isinstance(value, Call) and value.function.body.charges:
             block.lines += [f"{targets}, cost = {text}{note}", "steps += cost"]
         else:
             block.lines.append(f"{targets} = {text}{note}")
 
-    def _call(self, call: Call | LookUp, block: Block) -> Code:
-        if not _gives_steps(call):
+    def _call(self, call: Call, block: Block) -> Code:
+        if not call.function.body.charges:
             return Code(self.call_text(call, block), Binding.PRIMARY)
         result = Var("value")
         self._assign([result], call, block)

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from catanbot_compiler.backend.python.emit.body import BodyWriter, Signature
 from catanbot_compiler.backend.python.emit.code import Block, Namer, indented
-from catanbot_compiler.ir.inputs import BOARD_STATE, ME, Changes, Input, changes, origins
-from catanbot_compiler.ir.nodes import Call, Function, Node, Table, Var, descendants, in_call_order, uncharged
+from catanbot_compiler.ir.inputs import BOARD_STATE, Changes, Input, changes
+from catanbot_compiler.ir.nodes import Call, Function, Node, Var, descendants, in_call_order, uncharged
 from catanbot_runtime.abi import LARGEST_VALUE
 
 RIVAL_SIGHT = "rival_sight"
@@ -19,7 +19,6 @@ _ENTRIES_FOR_A_BOT = 12_000
 _ENTRIES_FOR_A_MEMO = 1024
 # A board that play has left behind never returns, and more entries would only crowd the processor's cache.
 _ENTRIES_UNDER_THE_BOARD = 256
-_ENTRIES_A_TABLE_COUNTS_AS = 16  # its own have no keys to keep
 # An author can pick numbers that all hash alike, and then every look-up goes through the whole memo.
 _ENTRIES_UNDER_ARBITRARY_KEYS = 32
 
@@ -47,10 +46,8 @@ def emit(entries: Sequence[Function], *, rival_sight_of: Function | None = None)
 
 def _memo_entries(function: Function, memos: int) -> int:
     key = *function.parameters, *function.reads
-    by_the_board = set(map(changes, key)) - {Changes.NEVER} == {Changes.WITH_THE_BOARD} or bool(function.opens)
+    by_the_board = set(map(changes, key)) - {Changes.NEVER} == {Changes.WITH_THE_BOARD}
     entries = min(_ENTRIES_UNDER_THE_BOARD if by_the_board else _ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
-    if isinstance(function.body, Table):
-        entries = max(1, entries // _ENTRIES_A_TABLE_COUNTS_AS)
     return min(entries, _ENTRIES_UNDER_ARBITRARY_KEYS) if any(each.arbitrary for each in key) else entries
 
 
@@ -60,7 +57,7 @@ def _inputs(reads: Iterable[Var]) -> list[Input]:
 
 def _ordered_reads(function: Function, signatures: Mapping[Function, Signature]) -> tuple[Var, ...]:
     """In order of first use, since a set's order would make the source differ from run to run."""
-    order: dict[Var, None] = dict.fromkeys((BOARD_STATE, ME) if function.opens else ())
+    order: dict[Var, None] = {}
     for node in descendants(function.body):
         if isinstance(node, Var):
             order[node] = None
@@ -85,11 +82,6 @@ def _step_count(body: Node, block: Block) -> str:
 def _helper(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
     signature, writer, block, body = signatures[function], BodyWriter(signatures), Block(), function.body
     parameters = [writer.declare(variable) for variable in (*function.parameters, *signature.reads)]
-    _read(_inputs(function.opens), writer, block)
-    if isinstance(body, Table):
-        item, inner = writer.declare(body.variable), Block()
-        block.lines += _definition("entry", [item], "", inner, _results(body.children[0], writer, inner))
-        return _definition(signature.name, parameters, function.note, block, "tabulate(entry)")
     return _definition(signature.name, parameters, function.note, block, _results(body, writer, block))
 
 
@@ -103,9 +95,9 @@ def _results(body: Node, writer: BodyWriter, block: Block) -> str:
 def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
     writer, block, reads = BodyWriter(signatures), Block(), function.reads
     parameters = ["position", "me", *map(writer.declare, function.parameters)]
-    if BOARD_STATE in reads or any(map(origins, reads)):
+    if any("board_state." in read.source for read in _inputs(reads)):
         _read([BOARD_STATE], writer, block)
-    _read(_inputs(reads - {BOARD_STATE}), writer, block)
+    _read(_inputs(reads), writer, block)
     values = [_safe(writer.atom(result, block, "result").text) for result in writer.results(function.body, block)]
     results = ", ".join([*values, _step_count(function.body, block)])
     return _definition(function.hint, parameters, function.note, block, results)
