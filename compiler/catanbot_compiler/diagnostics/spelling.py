@@ -91,25 +91,11 @@ def _plain(word: str) -> str:
 
 
 def _fewest_edits(plain: str, names: list[str]) -> list[str]:
-    allowed = len(plain) // 3
-    edits = {name: _edits(plain, _plain(name), allowed) for name in names}
-    fewest = min([allowed, *edits.values()])
+    # Imported here because only a refused bot needs it, and it would slow `import catanbot`.
+    from rapidfuzz.distance import OSA
+
+    edits = {name: OSA.distance(plain, _plain(name)) for name in names}
+    fewest = min([len(plain) // 3, *edits.values()])
     return [name for name, count in edits.items() if count == fewest]
 
 
-def _edits(first: str, second: str, allowed: int) -> int:
-    """Insertions, deletions, changes and swaps of neighbours between two words; exact only up to `allowed`."""
-    if abs(len(first) - len(second)) > allowed or len(set(first) - set(second)) > allowed:
-        return allowed + 1
-    before, above = list[int](), list(range(len(second) + 1))
-    for i, mine in enumerate(first):
-        row = [i + 1]
-        for j, theirs in enumerate(second):
-            count = min(above[j + 1] + 1, row[j] + 1, above[j] + (mine != theirs))
-            if i and j and mine == second[j - 1] and theirs == first[i - 1]:
-                count = min(count, before[j - 1] + 1)
-            row.append(count)
-        if min(row) > allowed:
-            return allowed + 1
-        before, above = above, row
-    return above[-1]
