@@ -61,11 +61,7 @@ def test_mutated_bots(text):
 @repeatable
 @given(st.sampled_from([b"", b"\xff\xfe", b"\xfe\xff", b"1 #"]), st.binary())
 def test_arbitrary_files(start, data):
-    try:
-        text = decode(start + data)
-    except BotError:
-        return
-    assert_accepted_or_refused(text)
+    assert_accepted_or_refused(decode(start + data))
 
 
 @pytest.mark.parametrize(

@@ -79,8 +79,8 @@ def _check_refusal(error):
 
 
 def check(data):
+    text = decode(data)
     try:
-        text = decode(data)
         compiled = compile_bot(text)
     except BotError as error:
         _check_refusal(error)

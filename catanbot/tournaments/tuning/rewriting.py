@@ -1,10 +1,11 @@
 """The same bot with other numbers. What comes out is always a legal bot."""
 
-import codecs
 import re
 from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
+
+import webencodings
 
 from catanbot.tournaments.tuning.weights import Weight
 from catanbot_compiler.diagnostics.errors import BotError
@@ -13,7 +14,6 @@ from catanbot_compiler.syntax.source import BYTE_ORDER_MARK
 
 _DIGITS = (3, 2, 1)  # significant ones; games cannot tell finer weights apart
 _LINE_END = re.compile(r"(\r\n|\r|\n)")
-_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 class Rewritten(NamedTuple):
@@ -51,7 +51,7 @@ def in_style_of(original: str, tuned: str) -> str:
 
 def in_encoding_of(original: bytes, tuned: str) -> bytes:
     """As `in_style_of`, for a file. Bytes in its notes that are not text are kept too."""
-    encoding = _UTF_16.get(original[:2], "utf-8")
+    encoding = webencodings.decode(original, webencodings.UTF8)[1].codec_info.name
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
     return in_style_of(original.decode(encoding, errors), tuned).encode(encoding, errors)
 

@@ -40,7 +40,7 @@ def foreign_character(stop: Stop) -> Fault | None:
     described = f"{character} ({point}, {name})" if name and character.isprintable() else f"The character {point}"
     if character == "\0":
         return stop.fault(f"{described} is not text.", "Delete it. If the file is UTF-16, save it as UTF-8.")
-    if unicodedata.category(character) == "Cs" or character == "\N{REPLACEMENT CHARACTER}":
+    if unicodedata.category(character) == "Cs":
         return stop.fault(f"{described} is what is left of damaged text.", "Retype it, and save the bot as UTF-8.")
     if character.isdecimal():
         return stop.fault(f"{described} is not one of the digits 0 to 9.", f"Write {int(character)}.")

@@ -17,12 +17,11 @@ from catanbot_compiler.language.builtins import (
 from catanbot_compiler.syntax import ast
 
 
-def undecodable(offset: int, encoding: str) -> Fault:
-    name = "UTF-8" if encoding == "utf-8" else "UTF-16"
+def undecodable(offset: int) -> Fault:
     return Fault(
         "syntax",
         offset,
-        f"The file's bytes here are not {name} text, and such bytes may stand only inside a note.",
+        "The bytes here are not UTF-8 text, nor UTF-16, and such bytes may stand only inside a note.",
         "Retype this character, or save the file as UTF-8.",
     )
 

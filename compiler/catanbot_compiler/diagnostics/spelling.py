@@ -97,5 +97,3 @@ def _fewest_edits(plain: str, names: list[str]) -> list[str]:
     edits = {name: OSA.distance(plain, _plain(name)) for name in names}
     fewest = min([len(plain) // 3, *edits.values()])
     return [name for name, count in edits.items() if count == fewest]
-
-

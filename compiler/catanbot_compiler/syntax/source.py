@@ -1,15 +1,15 @@
 """A bot as characters: decoding, normalising, hashing, and the limits that must hold before parsing is safe."""
 
-import codecs
 import hashlib
 import re
+
+import webencodings
 
 from catanbot_compiler.diagnostics import limits
 from catanbot_compiler.diagnostics.errors import BotError, Refused
 from catanbot_compiler.language.builtins import MAX_DEPTH, MAX_LENGTH
 
 BYTE_ORDER_MARK = "\ufeff"
-REPLACEMENT = "\ufffd"
 
 _BLANK = re.compile(
     r"""
@@ -20,24 +20,17 @@ _BLANK = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _BRACKET = re.compile(r"[()\[\]]")
-_UTF_16 = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 def decode(data: bytes) -> str:
-    """The text of a bot file: UTF-8, or UTF-16 with a byte-order mark.
+    """Reads a bot file as UTF-8, or as UTF-16 if it has that byte-order mark. A stray byte becomes U+FFFD."""
+    return webencodings.decode(data, webencodings.UTF8)[0]
 
-    Bytes that are neither read as U+FFFD inside a note, and raise `BotError` anywhere else.
-    """
-    encoding = _UTF_16.get(data[:2], "utf-8")
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode(encoding, "replace")
-    normalised = normalise(text)
-    offset = without_blanks(normalised).find(REPLACEMENT)
-    if offset >= 0:
-        raise BotError.from_faults(normalised, [limits.undecodable(offset, encoding)])
-    return text
+
+def refuse_stray_bytes(normalised: str) -> None:
+    """Raises `BotError` if `decode` left a U+FFFD outside a note."""
+    if (offset := without_blanks(normalised).find("\N{REPLACEMENT CHARACTER}")) >= 0:
+        raise BotError.from_faults(normalised, [limits.undecodable(offset)])
 
 
 def normalise(text: str) -> str:
@@ -57,6 +50,7 @@ def without_blanks(normalised: str) -> str:
 
 def scan(normalised: str) -> str:
     """The code of a text, as `without_blanks` gives it, once it is known to be short and shallow enough to parse."""
+    refuse_stray_bytes(normalised)  # first, so that a binary file is not refused merely for its length
     if len(normalised) > MAX_LENGTH:
         raise Refused(limits.too_long(len(normalised)))
     code = without_blanks(normalised)

@@ -3,7 +3,6 @@ import hashlib
 
 import pytest
 
-from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_compiler.pipeline import analyse
 from catanbot_compiler.syntax.source import decode
 from tests.compiler.refusing import refusal
@@ -70,14 +69,15 @@ def test_other_bytes_are_accepted_in_a_note():
     assert decode("# café\n1".encode("latin-1")) == "# caf\ufffd\n1"
 
 
-@pytest.mark.parametrize(
-    ("data", "encoding"),
-    [(b"# \xe9\r\n1 \x96 2", "UTF-8"), (codecs.BOM_UTF16_LE + "# a\n1 ".encode("utf-16-le") + b"2", "UTF-16")],
-)
-def test_other_bytes_are_refused_elsewhere(data, encoding):
-    with pytest.raises(BotError, match=f"not {encoding} text") as caught:
-        decode(data)
-    assert (caught.value.code, caught.value.line, caught.value.column) == ("syntax", 2, 3)
+@pytest.mark.parametrize("data", [b"# \xe9\r\n1 \x96 2", codecs.BOM_UTF16_LE + "# a\n1 ".encode("utf-16-le") + b"2"])
+def test_other_bytes_are_refused_elsewhere(data):
+    error = refusal(decode(data))
+    assert (error.code, error.line, error.column) == ("syntax", 2, 3)
+    assert "not UTF-8 text, nor UTF-16" in error.message
+
+
+def test_a_binary_file_is_refused_for_its_bytes_and_not_for_its_length_or_brackets():
+    assert "not UTF-8 text" in refusal(decode(b"PK\x03\x04" + b"(\xff" * 9000)).message
 
 
 def test_utf_16_without_its_mark_is_named():

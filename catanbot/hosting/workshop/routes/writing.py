@@ -15,7 +15,7 @@ from catanbot.hosting.workshop.state import bench_of
 from catanbot.hosting.workshop.writing import checking, completing
 from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
 from catanbot_compiler.diagnostics.errors import BotError
-from catanbot_compiler.syntax.source import decode, normalise
+from catanbot_compiler.syntax.source import decode, normalise, refuse_stray_bytes
 
 
 class Manual(Struct):
@@ -41,10 +41,12 @@ async def complete(data: JSONBody[Caret]) -> completing.Completions:
 @post("/import", status_code=HTTP_200_OK)
 async def read_bot(request: ApiRequest) -> Text:
     """The text of a `.bot` file, read as the command line reads one."""
+    text = normalise(decode(await request.body()))
     try:
-        return Text(normalise(decode(await request.body())))
+        refuse_stray_bytes(text)
     except BotError as error:
         raise ApiError("bot_refused", f"this file is not a bot's text: {error}", error.errors) from None
+    return Text(text)
 
 
 @get("/bots")
