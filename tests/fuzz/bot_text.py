@@ -5,9 +5,9 @@ from functools import cache
 from random import Random
 
 from catanbot import Bot, BotError, compile_bot
+from catanbot_compiler.check.lints import cautions
 from catanbot_compiler.cost.itemise import costs_by_part
 from catanbot_compiler.language.builtins import FIELDS, PART_VALUES, PARTS, PRIMITIVES, RESERVED, WALKS
-from catanbot_compiler.lints.lints import cautions
 from catanbot_compiler.syntax.source import decode
 from tests.compiler.diagnostics.mistakes import BY_CODE, MARK
 from tests.support import conformance

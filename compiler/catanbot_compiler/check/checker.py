@@ -7,11 +7,11 @@ stack never holds more than one of the bot's bodies. `expressions.py` checks the
 from collections.abc import Iterable, Mapping
 
 from catanbot_compiler.check import typed_ast
+from catanbot_compiler.check.errors import calls, names
+from catanbot_compiler.check.errors.context import Site
 from catanbot_compiler.check.expressions import Callee, ExpressionChecker
 from catanbot_compiler.check.functions import Functions, declared_kind
 from catanbot_compiler.check.library import library
-from catanbot_compiler.diagnostics import calls, names
-from catanbot_compiler.diagnostics.check_context import Site
 from catanbot_compiler.diagnostics.errors import Fault, Refused
 from catanbot_compiler.language.builtins import BUILT_IN_VALUES, PART_VALUES, PARTS
 from catanbot_compiler.language.kinds import Kind

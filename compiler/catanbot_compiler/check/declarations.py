@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from catanbot_compiler.diagnostics import duplicates, limits
+from catanbot_compiler.check.errors import duplicates, limits
 from catanbot_compiler.diagnostics.errors import Fault, Refused
 from catanbot_compiler.language.builtins import (
     BUILT_IN_VALUES,

@@ -9,8 +9,8 @@ from parsimonious import Grammar, ParseError
 from parsimonious.nodes import Node
 
 from catanbot_compiler.diagnostics.errors import Refused
-from catanbot_compiler.diagnostics.syntax_errors import diagnose
 from catanbot_compiler.syntax import ast
+from catanbot_compiler.syntax.errors.diagnose import diagnose
 
 
 def parse(code: str) -> ast.Bot:

@@ -5,7 +5,7 @@ import re
 
 import webencodings
 
-from catanbot_compiler.diagnostics import limits
+from catanbot_compiler.check.errors import limits
 from catanbot_compiler.diagnostics.errors import BotError, Refused
 from catanbot_compiler.language.builtins import MAX_DEPTH, MAX_LENGTH
 

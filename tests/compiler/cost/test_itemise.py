@@ -4,10 +4,10 @@ import random
 
 import pytest
 
+from catanbot_compiler.check.lints import cautions
 from catanbot_compiler.cost.bound import Bounds
 from catanbot_compiler.cost.itemise import costs_by_part
 from catanbot_compiler.diagnostics.errors import BotError
-from catanbot_compiler.lints.lints import cautions
 from catanbot_compiler.pipeline import analyse
 from tests.support import conformance
 from tests.support.random_bots import random_bot

@@ -3,11 +3,11 @@
 from msgspec import Struct
 
 from catanbot.hosting.workshop.writing.highlight import Span, colours
+from catanbot_compiler.check.lints import Caution, cautions
 from catanbot_compiler.cost.itemise import PartCosts, costs_by_part
 from catanbot_compiler.diagnostics.errors import MOST_RENDERED, BotError, Refusal
 from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.language.prices import MAX_STEPS
-from catanbot_compiler.lints.lints import Caution, cautions
 from catanbot_compiler.pipeline import analyse, analyse_unbounded
 from catanbot_compiler.syntax.source import normalise
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 
 from catanbot_compiler.check import typed_ast
+from catanbot_compiler.check.errors.context import Site
 from catanbot_compiler.diagnostics import spelling
-from catanbot_compiler.diagnostics.check_context import Site
 from catanbot_compiler.diagnostics.errors import Fault
 from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, capital, heading, line_of, listing, shorten
 from catanbot_compiler.language.builtins import (

@@ -1,7 +1,8 @@
 """Syntax refusals of habits from other languages. Each gives this language's spelling of what the author wrote."""
 
 from catanbot_compiler.diagnostics.errors import Fault
-from catanbot_compiler.diagnostics.parse_failure import (
+from catanbot_compiler.language.builtins import PARTS, WALKS
+from catanbot_compiler.syntax.errors.parse_failure import (
     COMPARISONS,
     FACTOR,
     FORMULA,
@@ -11,7 +12,6 @@ from catanbot_compiler.diagnostics.parse_failure import (
     TEST,
     Stop,
 )
-from catanbot_compiler.language.builtins import PARTS, WALKS
 
 _DECLARERS = {
     **dict.fromkeys(("def", "function", "func", "fun", "Fn", "FN"), "fn"),

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from catanbot_compiler.diagnostics import characters, foreign_syntax, punctuation
 from catanbot_compiler.diagnostics.errors import Fault
-from catanbot_compiler.diagnostics.parse_failure import Stop
+from catanbot_compiler.syntax.errors import characters, foreign_syntax, punctuation
+from catanbot_compiler.syntax.errors.parse_failure import Stop
 
 # The first that recognises the place explains it, so the more specific come first.
 _RECOGNISERS: tuple[Callable[[Stop], Fault | None], ...] = (

@@ -6,9 +6,9 @@ import unicodedata
 from decimal import Decimal
 
 from catanbot_compiler.diagnostics.errors import Fault
-from catanbot_compiler.diagnostics.parse_failure import SUM, Stop
 from catanbot_compiler.diagnostics.wording import shorten
 from catanbot_compiler.language.builtins import RESOURCES
+from catanbot_compiler.syntax.errors.parse_failure import SUM, Stop
 
 _KEYBOARD = {
     **dict.fromkeys("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{FIGURE DASH}", "-"),

@@ -1,10 +1,10 @@
 """Syntax refusals of this language's own forms with a piece missing or out of place."""
 
 from catanbot_compiler.diagnostics.errors import Fault
-from catanbot_compiler.diagnostics.parse_failure import FACTOR, FORMULA, Stop
 from catanbot_compiler.diagnostics.spelling import nearest
 from catanbot_compiler.diagnostics.wording import listing, shorten
 from catanbot_compiler.language.builtins import BOARD_LISTS, KEYWORDS, PARTS, WALKS
+from catanbot_compiler.syntax.errors.parse_failure import FACTOR, FORMULA, Stop
 from catanbot_compiler.syntax.lexer import CLOSER_OF, CLOSERS
 
 _WALK_FORM = "A walk is written as sum(c in corners where c.open: spot(c)), and the where is optional."
