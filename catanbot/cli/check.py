@@ -12,8 +12,8 @@ from catanbot.cli.output import REFUSED, counted, print_error, print_json, print
 from catanbot.formulas.compiling import compile_bot
 from catanbot.support.files import BadFile
 from catanbot_compiler.check.lints import cautions
+from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.cost.itemise import Cost, costs_by_part
-from catanbot_compiler.pipeline import Analysis
 
 _LONGEST_TEXT = 40  # so that a row fits 80 columns
 _CAPTIONS = {"formula": "{}:", "let": "  let {}", "function": "  fn {}", "library": "  fn {} (library)", "walk": "  {}"}

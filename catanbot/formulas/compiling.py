@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from catanbot_compiler.backend.python.link import Formula
 from catanbot_compiler.cache import BotCache
-from catanbot_compiler.pipeline import Analysis
+from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.syntax.source import text_hash
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.ruleset import checked_seat

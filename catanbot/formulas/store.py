@@ -28,10 +28,10 @@ from cachetools import LRUCache, cached
 from catanbot.formulas.compiling import CompiledBot, checked_text
 from catanbot.support.atomic_write import atomic_write, make_folder
 from catanbot.support.files import BadFile, as_bad_file
-from catanbot_compiler.backend.python.link import ObjectCode, link, translate
+from catanbot_compiler.backend.python.link import ObjectCode, link
 from catanbot_compiler.fingerprint import FINGERPRINT
 from catanbot_compiler.language.short_names import short_name_table
-from catanbot_compiler.pipeline import analyse
+from catanbot_compiler.pipeline import analyse, translate
 from catanbot_compiler.syntax.source import normalise, text_hash
 
 _FORMAT = b"catanbot bot store 1"
@@ -139,7 +139,7 @@ class BotStore(Collection[str]):
 
     def _compile(self, text: str) -> _Build:
         analysis = analyse(text, self._short_names)
-        return _Build(analysis.max_steps, translate(analysis.program, analysis.text, optimised=True))
+        return _Build(analysis.max_steps, translate(analysis, optimised=True))
 
     def _seal(self, bot_hash: str, payload: bytes) -> bytes:
         """A checksum that fails if the file is damaged, belongs to another bot, or came from another toolchain."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from catanbot_compiler.backend.python.emit.module import emit
 from catanbot_compiler.backend.python.link import closures_of
 from catanbot_compiler.check import typed_ast
+from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.lower.program import lower_pieces
-from catanbot_compiler.pipeline import Analysis
 from catanbot_compiler.syntax.source import without_blanks
 from catanbot_runtime.abi import Position
 
@@ -37,7 +37,7 @@ class Breakdown:
             signed = typed_ast.Negation(term.kind, term.start, term.end, term, 1) if sign == "-" else term
             pieces.append((Piece(f"- {written}" if sign == "-" else written, term.start, term.end, False), signed))
         self.pieces = tuple(piece for piece, _ in pieces)
-        entry = lower_pieces(analysis.program, analysis.text, part, [expression for _, expression in pieces])
+        entry = lower_pieces(analysis, part, [expression for _, expression in pieces])
         self._entry: Callable[..., tuple[float, ...]] = closures_of(emit([entry]))[0][name]
 
     def values(self, position: Position, seat: int, *part_values: float) -> tuple[float, ...]:

@@ -7,11 +7,12 @@ from typing import Generic, TypeVar
 
 from cachetools import LRUCache, cached
 
-from catanbot_compiler.backend.python.link import Formula, link, translate
+from catanbot_compiler.backend.python.link import Formula, link
+from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.diagnostics.errors import BotError, Refusal
 from catanbot_compiler.language.builtins import MAX_LENGTH
 from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES, short_name_table
-from catanbot_compiler.pipeline import Analysis, analyse
+from catanbot_compiler.pipeline import analyse, translate
 from catanbot_compiler.syntax.source import normalise, text_hash
 
 T = TypeVar("T")
@@ -58,4 +59,4 @@ class BotCache(Generic[T]):
             analysis = analyse(text, short_names)
         except BotError as error:
             return _Refused(error.text, error.errors)
-        return self._wrap(analysis, link(translate(analysis.program, analysis.text, optimised=optimised)))
+        return self._wrap(analysis, link(translate(analysis, optimised=optimised)))

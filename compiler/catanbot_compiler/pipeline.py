@@ -1,28 +1,24 @@
 """The front end in one call: text in; a checked program and its bound, or a `BotError`, out."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
-from catanbot_compiler.check import typed_ast
+from catanbot_compiler.backend.python.emit.module import emit
+from catanbot_compiler.backend.python.link import ObjectCode, to_bytecode
+from catanbot_compiler.backend.python.memoise import add_memos
 from catanbot_compiler.check.checker import check
 from catanbot_compiler.check.declarations import check_declarations
+from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.cost.bound import Bounds
 from catanbot_compiler.cost.too_slow import too_slow
 from catanbot_compiler.diagnostics.errors import BotError, Refused
+from catanbot_compiler.ir import inputs
 from catanbot_compiler.language.prices import MAX_STEPS
 from catanbot_compiler.language.short_names import short_name_table
+from catanbot_compiler.lower.program import lower
+from catanbot_compiler.optimise import optimise
 from catanbot_compiler.syntax import ast
 from catanbot_compiler.syntax.parser import parse
 from catanbot_compiler.syntax.source import normalise, scan, text_hash
-
-
-@dataclass(frozen=True, slots=True)
-class Analysis:
-    text: str  # normalised
-    hash: str
-    program: typed_ast.Program
-    max_steps: int
-    short_names: Mapping[str, str]
 
 
 def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis:
@@ -30,7 +26,7 @@ def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis
 
     `short_names` replaces the default table; a malformed one raises `ValueError`.
     """
-    analysis, bot, bounds = _stages(text, short_names)
+    analysis, bot, bounds = _front_end(text, short_names)
     if analysis.max_steps > MAX_STEPS:
         raise BotError.from_faults(analysis.text, [too_slow(bot, analysis.program, bounds)])
     return analysis
@@ -38,10 +34,21 @@ def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis
 
 def analyse_unbounded(text: str) -> Analysis:
     """As `analyse`, without the limit on steps. It is for showing where they go, and never for compiling."""
-    return _stages(text, None)[0]
+    return _front_end(text, None)[0]
 
 
-def _stages(text: str, short_names: Mapping[str, str] | None) -> tuple[Analysis, ast.Bot, Bounds]:
+def translate(analysis: Analysis, *, optimised: bool) -> ObjectCode:
+    """Lowers a checked bot to the IR, optimises it if asked, and compiles it to Python bytecode."""
+    entries = lower(analysis)
+    # This changes what a trade costs in steps, so it is decided before the optimiser can remove a read.
+    reads_other_hands = inputs.DECIDER in entries[0].reads
+    if optimised:
+        entries = add_memos(optimise(entries))
+    source = emit(entries, rival_key_of=entries[0] if optimised else None)
+    return ObjectCode(source, to_bytecode(source), reads_other_hands, inputs.OFFERS in entries[0].reads)
+
+
+def _front_end(text: str, short_names: Mapping[str, str] | None) -> tuple[Analysis, ast.Bot, Bounds]:
     table = short_name_table(short_names)
     text = normalise(text)
     try:

@@ -12,7 +12,7 @@ from catanbot_compiler.check import typed_ast
 from catanbot_compiler.check.errors import calls, names, type_errors
 from catanbot_compiler.check.errors.context import Site
 from catanbot_compiler.check.functions import declared_kind
-from catanbot_compiler.check.lists import items_of
+from catanbot_compiler.check.typed_ast import items_of
 from catanbot_compiler.diagnostics.errors import Fault
 from catanbot_compiler.language.builtins import BOARD_NAMES, COMPARABLE, FIELDS, INDEXABLE, PRIMITIVES, WALKS
 from catanbot_compiler.language.kinds import Kind

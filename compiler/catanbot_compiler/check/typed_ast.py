@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from catanbot_compiler.language.builtins import BOARD_LISTS, FIELD_LISTS, Items
 from catanbot_compiler.language.kinds import Kind
 
 
@@ -153,6 +154,15 @@ class Program:
     parts: Mapping[str, Part]
 
 
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    text: str  # normalised
+    hash: str
+    program: Program
+    max_steps: int
+    short_names: Mapping[str, str]
+
+
 def children(expression: Expression) -> tuple[Expression, ...]:
     match expression:
         case Field(subject=inner) | Negation(operand=inner):
@@ -167,3 +177,19 @@ def children(expression: Expression) -> tuple[Expression, ...]:
             heads = (head for clause in expression.clauses for head in (clause.source, clause.test) if head)
             return (*heads, expression.body)
     return ()
+
+
+def descendants(expression: Expression) -> Iterator[Expression]:
+    """The expression and all that is written inside it, in no set order."""
+    waiting = [expression]
+    while waiting:
+        yield (inner := waiting.pop())
+        waiting += children(inner)
+
+
+def items_of(source: Expression) -> Items:
+    """The kind and greatest number of the items of an expression of kind `LIST`."""
+    if isinstance(source, Field):
+        return FIELD_LISTS[source.subject.kind][source.name]
+    assert isinstance(source, BoardName), "nothing else can be a list"
+    return BOARD_LISTS[source.name]

@@ -5,7 +5,7 @@ every `where` passing. Python's integers keep it exact, even for a refused bot w
 """
 
 from catanbot_compiler.check import typed_ast
-from catanbot_compiler.check.lists import items_of
+from catanbot_compiler.check.typed_ast import items_of
 from catanbot_compiler.language import prices
 
 

@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from catanbot_compiler.check import typed_ast
+from catanbot_compiler.check.typed_ast import Analysis, descendants
 from catanbot_compiler.cost.bound import Bounds
 from catanbot_compiler.diagnostics.excerpt import locate
-from catanbot_compiler.lints.unused import descendants
-from catanbot_compiler.pipeline import Analysis
 from catanbot_compiler.syntax.source import without_blanks
 
 Sort = Literal["formula", "let", "function", "library", "walk"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from catanbot_compiler.check import typed_ast
-from catanbot_compiler.check.lists import items_of
+from catanbot_compiler.check.typed_ast import items_of
 from catanbot_compiler.cost.bound import Bounds
 from catanbot_compiler.diagnostics.errors import Fault
 from catanbot_compiler.diagnostics.wording import listing, shorten

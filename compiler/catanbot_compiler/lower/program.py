@@ -28,21 +28,22 @@ from catanbot_compiler.ir.nodes import (
     is_atom,
 )
 from catanbot_compiler.language import prices
+from catanbot_compiler.language.builtins import SCORE
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.lower.board import BOARD_NAMES, FIELDS
 
 
-def lower(program: typed_ast.Program, text: str, parts: Sequence[typed_ast.Part]) -> list[Function]:
-    """An entry for each part. Its parameters are the part's values."""
-    module = _Module(program, text)
-    return [module.entry(part) for part in parts]
+def lower(analysis: typed_ast.Analysis) -> list[Function]:
+    """Returns an entry function for each part, with the score first. An entry's parameters are the part's values."""
+    module = _Module(analysis)
+    return [module.entry(part) for part in sorted(analysis.program.parts.values(), key=lambda part: part.name != SCORE)]
 
 
 def lower_pieces(
-    program: typed_ast.Program, text: str, part: typed_ast.Part, pieces: Sequence[typed_ast.Expression]
+    analysis: typed_ast.Analysis, part: typed_ast.Part, pieces: Sequence[typed_ast.Expression]
 ) -> Function:
-    """An entry like the part's own that gives the value of each of these expressions of it."""
-    return _Module(program, text).entry(part, pieces)
+    """Returns an entry like the part's own, which gives the value of each of `pieces` instead of the part's."""
+    return _Module(analysis).entry(part, pieces)
 
 
 def _reached(program: typed_ast.Program, body: typed_ast.Expression) -> set[str]:
@@ -60,8 +61,8 @@ def _reached(program: typed_ast.Program, body: typed_ast.Expression) -> set[str]
 class _Module:
     """Lowers each definition at most once with charges and once without, and only if something reaches it."""
 
-    def __init__(self, program: typed_ast.Program, text: str) -> None:
-        self._program, self._text = program, text
+    def __init__(self, analysis: typed_ast.Analysis) -> None:
+        self._program, self._text = analysis.program, analysis.text
         self.variables: dict[typed_ast.Variable, Var] = {}
         self.built_ins: dict[str, Var] = {}
         self.functions: dict[tuple[str, bool], Function] = {}

@@ -27,4 +27,4 @@ def optimise(entries: Sequence[Function]) -> list[Function]:
             body = simplifier.simplify(narrow_walks(body))
         simplifier.replace_body(function, body)
         bodies[function] = body
-    return add_memos([entry.with_body(stage_terms(bodies[entry])) for entry in entries])
+    return [entry.with_body(stage_terms(bodies[entry])) for entry in entries]

@@ -5,8 +5,7 @@ import re
 
 import webencodings
 
-from catanbot_compiler.check.errors import limits
-from catanbot_compiler.diagnostics.errors import BotError, Refused
+from catanbot_compiler.diagnostics.errors import BotError, Fault, Refused
 from catanbot_compiler.language.builtins import MAX_DEPTH, MAX_LENGTH
 
 BYTE_ORDER_MARK = "\ufeff"
@@ -30,7 +29,9 @@ def decode(data: bytes) -> str:
 def refuse_stray_bytes(normalised: str) -> None:
     """Raises `BotError` if `decode` left a U+FFFD outside a note."""
     if (offset := without_blanks(normalised).find("\N{REPLACEMENT CHARACTER}")) >= 0:
-        raise BotError.from_faults(normalised, [limits.undecodable(offset)])
+        cause = "The bytes here are not UTF-8 text, nor UTF-16, and such bytes may stand only inside a note."
+        fix = "Retype this character, or save the file as UTF-8."
+        raise BotError.from_faults(normalised, [Fault("syntax", offset, cause, fix)])
 
 
 def normalise(text: str) -> str:
@@ -51,12 +52,16 @@ def without_blanks(normalised: str) -> str:
 def scan(normalised: str) -> str:
     """The code of a text, as `without_blanks` gives it, once it is known to be short and shallow enough to parse."""
     refuse_stray_bytes(normalised)  # first, so that a binary file is not refused merely for its length
-    if len(normalised) > MAX_LENGTH:
-        raise Refused(limits.too_long(len(normalised)))
+    if (excess := len(normalised) - MAX_LENGTH) > 0:
+        cause = f"This bot has {len(normalised):,} characters, and the limit is {MAX_LENGTH:,}."
+        fix = f"Cut at least {excess:,}. Notes and spaces count, and a function can replace repeated text."
+        raise Refused(Fault("too_long", MAX_LENGTH, cause, fix))
     code = without_blanks(normalised)
     depth = 0
     for bracket in _BRACKET.finditer(code):
         depth = depth + 1 if bracket[0] in "([" else max(depth - 1, 0)
         if depth > MAX_DEPTH:
-            raise Refused(limits.too_deep(bracket.start()))
+            cause = f"This bracket is {MAX_DEPTH + 1} deep, and the limit is {MAX_DEPTH}."
+            fix = "Close any bracket left open before it, or move the inner calculation into a let or a function."
+            raise Refused(Fault("too_deep", bracket.start(), cause, fix))
     return code

@@ -7,11 +7,7 @@ from types import CodeType
 from typing import Any, NamedTuple, Protocol
 
 from catanbot_compiler.backend.python import prelude
-from catanbot_compiler.backend.python.emit.module import RIVAL_SIGHT, emit
-from catanbot_compiler.check import typed_ast
-from catanbot_compiler.ir import inputs
-from catanbot_compiler.lower.program import lower
-from catanbot_compiler.optimise import optimise
+from catanbot_compiler.backend.python.emit.module import RIVAL_SIGHT
 from catanbot_runtime.abi import Position
 
 Entry = Callable[..., tuple[float, int]]
@@ -48,17 +44,6 @@ class Formula:
             memo.cache_clear()
 
 
-def translate(program: typed_ast.Program, text: str, *, optimised: bool) -> ObjectCode:
-    parts = sorted(program.parts.values(), key=lambda part: part.name != "score")
-    entries = lower(program, text, parts)
-    # This affects what a trade costs in steps, so it is settled before the optimiser can change what is read.
-    reads_other_hands = inputs.DECIDER in entries[0].reads
-    if optimised:
-        entries = optimise(entries)
-    source = emit(entries, rival_sight_of=entries[0] if optimised else None)
-    return ObjectCode(source, _bytecode(source), reads_other_hands, inputs.OFFERS in entries[0].reads)
-
-
 def link(code: ObjectCode) -> Formula:
     closures, memos = _closures(code.bytecode)
     rival_cache_key = closures.pop(RIVAL_SIGHT, _whole_position)
@@ -71,10 +56,10 @@ def _whole_position(position: Position) -> Position:
 
 
 def closures_of(source: str) -> tuple[dict[str, Any], list[Memo]]:
-    return _closures(_bytecode(source))
+    return _closures(to_bytecode(source))
 
 
-def _bytecode(source: str) -> CodeType:
+def to_bytecode(source: str) -> CodeType:
     return compile(source, "<bot>", "exec")
 
 

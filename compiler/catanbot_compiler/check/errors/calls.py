@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from catanbot_compiler.check.errors.context import Site
+from catanbot_compiler.check.errors.context import Site, heading
 from catanbot_compiler.check.functions import Functions
 from catanbot_compiler.check.library import library
 from catanbot_compiler.diagnostics.errors import Code, Fault
-from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, heading, shorten, values
+from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, shorten, values
 from catanbot_compiler.language.builtins import BOARD_LISTS, BUILT_IN_VALUES, PRIMITIVES, WALKS
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast

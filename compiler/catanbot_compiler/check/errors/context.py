@@ -1,12 +1,24 @@
 """Where the checker is, for a refusal to quote from and look around."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 from catanbot_compiler.check.functions import Functions
-from catanbot_compiler.diagnostics import spelling, wording
+from catanbot_compiler.diagnostics import spelling
 from catanbot_compiler.diagnostics.errors import MOST_RENDERED, Fault
+from catanbot_compiler.diagnostics.excerpt import locate
+from catanbot_compiler.diagnostics.wording import shorten
+from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast
+
+
+class Span(Protocol):
+    @property
+    def start(self) -> int: ...
+
+    @property
+    def end(self) -> int: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,8 +33,26 @@ class Site:
         """A text can hold thousands of mistakes. Only the first few are worth a search for the best advice."""
         return len(self.faults) >= MOST_RENDERED
 
-    def quote(self, span: wording.Span) -> str:
-        return wording.quote(self.bot, span)
+    def quote(self, span: Span) -> str:
+        return quote(self.bot, span)
 
     def nearest(self, word: str, candidates: Iterable[str]) -> list[str]:
         return [] if self.is_swamped else spelling.nearest(word, candidates)
+
+
+def quote(bot: ast.Bot, span: Span) -> str:
+    return shorten(bot.code[span.start : span.end])
+
+
+def line_of(bot: ast.Bot, span: Span) -> int:
+    return locate(bot.code, span.start)[0]
+
+
+def heading(function: ast.Function, kinds: Mapping[str, Kind] | None = None) -> str:
+    """A function's name and parameters as declared, except for those whose kinds are given."""
+    parameters = []
+    for parameter in function.parameters:
+        name = parameter.name.text
+        kind = kinds[name].value if kinds and name in kinds else parameter.kind and parameter.kind.text
+        parameters.append(f"{name}: {kind}" if kind else name)
+    return shorten(f"{function.name.text}({', '.join(parameters)})")

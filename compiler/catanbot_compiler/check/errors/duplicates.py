@@ -1,7 +1,8 @@
 """Refusals of a name that something already holds."""
 
+from catanbot_compiler.check.errors.context import line_of, quote
 from catanbot_compiler.diagnostics.errors import Fault
-from catanbot_compiler.diagnostics.wording import line_of, quote, shorten
+from catanbot_compiler.diagnostics.wording import shorten
 from catanbot_compiler.language.builtins import BOARD_NAMES, KEYWORDS, SCORE
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast

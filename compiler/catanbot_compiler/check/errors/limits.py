@@ -2,46 +2,12 @@
 
 from collections.abc import Sequence
 
+from catanbot_compiler.check.errors.context import line_of
 from catanbot_compiler.diagnostics.errors import Fault
 from catanbot_compiler.diagnostics.spelling import nearest
-from catanbot_compiler.diagnostics.wording import line_of, shorten
-from catanbot_compiler.language.builtins import (
-    MAX_DEPTH,
-    MAX_FUNCTIONS,
-    MAX_LENGTH,
-    MAX_LETS,
-    MAX_PARAMETERS,
-    PARTS,
-    SCORE,
-)
+from catanbot_compiler.diagnostics.wording import shorten
+from catanbot_compiler.language.builtins import MAX_FUNCTIONS, MAX_LETS, MAX_PARAMETERS, PARTS, SCORE
 from catanbot_compiler.syntax import ast
-
-
-def undecodable(offset: int) -> Fault:
-    return Fault(
-        "syntax",
-        offset,
-        "The bytes here are not UTF-8 text, nor UTF-16, and such bytes may stand only inside a note.",
-        "Retype this character, or save the file as UTF-8.",
-    )
-
-
-def too_long(length: int) -> Fault:
-    return Fault(
-        "too_long",
-        MAX_LENGTH,
-        f"This bot has {length:,} characters, and the limit is {MAX_LENGTH:,}.",
-        f"Cut at least {length - MAX_LENGTH:,}. Notes and spaces count, and a function can replace repeated text.",
-    )
-
-
-def too_deep(offset: int) -> Fault:
-    return Fault(
-        "too_deep",
-        offset,
-        f"This bracket is {MAX_DEPTH + 1} deep, and the limit is {MAX_DEPTH}.",
-        "Close any bracket left open before it, or move the inner calculation into a let or a function.",
-    )
 
 
 def too_many_lets(lets: Sequence[ast.Let]) -> Fault:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 
 from catanbot_compiler.check import typed_ast
-from catanbot_compiler.check.errors.context import Site
+from catanbot_compiler.check.errors.context import Site, heading, line_of
 from catanbot_compiler.diagnostics import spelling
 from catanbot_compiler.diagnostics.errors import Fault
-from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, capital, heading, line_of, listing, shorten
+from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, capital, listing, shorten
 from catanbot_compiler.language.builtins import (
     BOARD_NAMES,
     BUILT_IN_VALUES,

@@ -1,11 +1,11 @@
 """Refusals of a value of the wrong kind. Each says what the value is, what was needed, and how to get there."""
 
 from catanbot_compiler.check import typed_ast
-from catanbot_compiler.check.errors.context import Site
+from catanbot_compiler.check.errors.context import Site, heading
 from catanbot_compiler.check.functions import declared_kind
-from catanbot_compiler.check.lists import items_of
+from catanbot_compiler.check.typed_ast import items_of
 from catanbot_compiler.diagnostics.errors import Fault
-from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, heading, listing, shorten
+from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, listing, shorten
 from catanbot_compiler.language.builtins import BOARD_LISTS, FIELD_LISTS, FIELDS, INDEXABLE, PARAMETER_KINDS, RESOURCES
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast

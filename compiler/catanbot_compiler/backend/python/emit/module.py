@@ -23,7 +23,7 @@ _ENTRIES_UNDER_THE_BOARD = 256
 _ENTRIES_UNDER_ARBITRARY_KEYS = 32
 
 
-def emit(entries: Sequence[Function], *, rival_sight_of: Function | None = None) -> str:
+def emit(entries: Sequence[Function], *, rival_key_of: Function | None = None) -> str:
     signatures: dict[Function, Signature] = {}
     namer, lines, functions = Namer(), [], in_call_order(entries)
     memos = sum(function.remembered for function in functions)
@@ -37,8 +37,8 @@ def emit(entries: Sequence[Function], *, rival_sight_of: Function | None = None)
             lines += _helper(function, signatures)
         lines.append("")
     names = [entry.hint for entry in entries]
-    if rival_sight_of:
-        lines += [*_rival_sight(rival_sight_of), ""]
+    if rival_key_of:
+        lines += [*_rival_sight(rival_key_of), ""]
         names.append(RIVAL_SIGHT)
     lines.append("return {" + ", ".join(f'"{name}": {name}' for name in names) + "}")
     return "\n".join(["def build(remember):", *indented(lines), ""])
