@@ -11,7 +11,7 @@ from catanbot.cli.bot_arguments import bots_from
 from catanbot.cli.output import REFUSED, counted, print_error, print_json, print_out, print_table
 from catanbot.formulas.compiling import compile_bot
 from catanbot.support.files import BadFile
-from catanbot_compiler.check.lints import cautions
+from catanbot_compiler.check.lints import lint
 from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.cost.itemise import Cost, costs_by_part
 
@@ -43,14 +43,14 @@ def check(
 
 def _findings(name: str, analysis: Analysis, cost: bool) -> dict[str, object]:
     findings = {"file": name, "hash": analysis.hash, "max_steps": analysis.max_steps}
-    findings["warnings"] = [warning.to_dict() for warning in cautions(analysis)]
+    findings["warnings"] = [warning.to_dict() for warning in lint(analysis)]
     if cost:
         findings["parts"] = [asdict(part) for part in costs_by_part(analysis)]
     return findings
 
 
 def _report(name: str, analysis: Analysis, cost: bool) -> None:
-    for warning in cautions(analysis):
+    for warning in lint(analysis):
         print(warning.render(analysis.text, name), end="\n\n", file=sys.stderr, flush=True)
     print_out(f"{name}: ok, at most {counted(analysis.max_steps, 'step')}, hash {analysis.hash}")
     if cost:

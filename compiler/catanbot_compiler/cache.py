@@ -19,7 +19,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class _Refused:
+class _CachedRefusal:
     """A refusal is cached as data: a shared exception would gather every caller's traceback."""
 
     text: str
@@ -37,7 +37,7 @@ class BotCache(Generic[T]):
 
     def __init__(self, wrap: Callable[[Analysis, Formula], T], size: int) -> None:
         self._wrap = wrap
-        self._bots: LRUCache[Hashable, T | _Refused] = LRUCache(size)
+        self._bots: LRUCache[Hashable, T | _CachedRefusal] = LRUCache(size)
         self._cached_build = cached(self._bots, key=_key, condition=Condition())(self._build)
 
     def __len__(self) -> int:
@@ -50,13 +50,13 @@ class BotCache(Generic[T]):
         # Even with every line end doubled, a longer text is refused, and must not be kept.
         build = self._cached_build if len(text) <= 2 * MAX_LENGTH + 1 else self._build
         bot = build(text, short_names, optimised)
-        if isinstance(bot, _Refused):
+        if isinstance(bot, _CachedRefusal):
             raise BotError(bot.text, bot.errors)
         return bot
 
-    def _build(self, text: str, short_names: Mapping[str, str] | None, optimised: bool) -> T | _Refused:
+    def _build(self, text: str, short_names: Mapping[str, str] | None, optimised: bool) -> T | _CachedRefusal:
         try:
             analysis = analyse(text, short_names)
         except BotError as error:
-            return _Refused(error.text, error.errors)
+            return _CachedRefusal(error.text, error.errors)
         return self._wrap(analysis, link(translate(analysis, optimised=optimised)))

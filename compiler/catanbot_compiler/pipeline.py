@@ -10,7 +10,7 @@ from catanbot_compiler.check.declarations import check_declarations
 from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.cost.bound import Bounds
 from catanbot_compiler.cost.too_slow import too_slow
-from catanbot_compiler.diagnostics.errors import BotError, Refused
+from catanbot_compiler.diagnostics.errors import BotError, CompileAbort
 from catanbot_compiler.ir import inputs
 from catanbot_compiler.language.prices import MAX_STEPS
 from catanbot_compiler.language.short_names import short_name_table
@@ -28,7 +28,7 @@ def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis
     """
     analysis, bot, bounds = _front_end(text, short_names)
     if analysis.max_steps > MAX_STEPS:
-        raise BotError.from_faults(analysis.text, [too_slow(bot, analysis.program, bounds)])
+        raise BotError.from_diagnostics(analysis.text, [too_slow(bot, analysis.program, bounds)])
     return analysis
 
 
@@ -55,7 +55,7 @@ def _front_end(text: str, short_names: Mapping[str, str] | None) -> tuple[Analys
         bot = parse(scan(text))
         check_declarations(bot)
         program = check(bot, table)
-    except Refused as refused:
-        raise BotError.from_faults(text, refused.faults) from None
+    except CompileAbort as abort:
+        raise BotError.from_diagnostics(text, abort.diagnostics) from None
     bounds = Bounds(program)
     return Analysis(text, text_hash(text), program, bounds.of_program(), table), bot, bounds

@@ -29,7 +29,7 @@ from tests.support.cli import run_json
 
 MADE_BY_USERS = {"Bot", "BotStore", "Config", "Game", "Limits", "Offer"}
 INTERNAL = {
-    "BotError": {"from_faults"},
+    "BotError": {"from_diagnostics"},
     "Cards": {"names", "of", "packed"},
     "DevCards": {"names", "of", "packed"},
     "Entry": {"defaults", "factory", "private_arguments"},

@@ -5,7 +5,7 @@ from functools import cache
 from random import Random
 
 from catanbot import Bot, BotError, compile_bot
-from catanbot_compiler.check.lints import cautions
+from catanbot_compiler.check.lints import lint
 from catanbot_compiler.cost.itemise import costs_by_part
 from catanbot_compiler.language.builtins import FIELDS, PART_VALUES, PARTS, PRIMITIVES, RESERVED, WALKS
 from catanbot_compiler.syntax.source import decode
@@ -89,7 +89,7 @@ def check(data):
     assert_agrees(text, _views()[:2], Random(0))
     analysis = compiled._analysis
     assert max(part.steps for part in costs_by_part(analysis)) == compiled.max_steps
-    for warning in cautions(analysis):
+    for warning in lint(analysis):
         assert warning.render(analysis.text, "bot").replace("\n", "").isprintable()
     bot, view = Bot(compiled, seed=0), _views()[-1]
     explanation = bot.explain(view)

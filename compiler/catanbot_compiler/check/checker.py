@@ -8,18 +8,18 @@ from collections.abc import Iterable, Mapping
 
 from catanbot_compiler.check import typed_ast
 from catanbot_compiler.check.errors import calls, names
-from catanbot_compiler.check.errors.context import Site
+from catanbot_compiler.check.errors.context import CheckContext
 from catanbot_compiler.check.expressions import Callee, ExpressionChecker
 from catanbot_compiler.check.functions import Functions, declared_kind
 from catanbot_compiler.check.library import library
-from catanbot_compiler.diagnostics.errors import Fault, Refused
+from catanbot_compiler.diagnostics.errors import CompileAbort, Diagnostic
 from catanbot_compiler.language.builtins import BUILT_IN_VALUES, PART_VALUES, PARTS
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast
 
 
 def check(bot: ast.Bot, short_names: Mapping[str, str]) -> typed_ast.Program:
-    """The checked program of a bot whose declarations are sound, or `Refused` with every independent mistake."""
+    """The checked program of a bot whose declarations are sound, or `CompileAbort` with every independent mistake."""
     return _ProgramChecker(bot, Functions(bot, short_names)).program()
 
 
@@ -27,7 +27,7 @@ class _ProgramChecker:
     def __init__(self, bot: ast.Bot, functions: Functions) -> None:
         self._bot = bot
         self._functions = functions
-        self._faults: list[Fault] = []
+        self._diagnostics: list[Diagnostic] = []
         self._checked: dict[str, typed_ast.Function] = {}
         # The functions that wait for a callee to be checked, outermost first, and where each calls it.
         self._waiting: dict[str, ast.Name] = {}
@@ -46,13 +46,13 @@ class _ProgramChecker:
                     self._let(statement)
                 case ast.Part():
                     parts[statement.name.text] = self._part(statement)
-        if self._faults:
+        if self._diagnostics:
             # Two faults at one character are one mistake, found twice.
-            raise Refused(*{fault.offset: fault for fault in reversed(self._faults)}.values())
+            raise CompileAbort(*{diagnostic.offset: diagnostic for diagnostic in reversed(self._diagnostics)}.values())
         return typed_ast.Program(self._checked, tuple(self._lets.values()), parts)
 
     def _let(self, let: ast.Let) -> None:
-        checker = self._checker(self._bot, let, self._lets, self._faults)
+        checker = self._checker(self._bot, let, self._lets, self._diagnostics)
         body = checker.value(let.body)
         variable = typed_ast.Variable(let.name.text, body.kind)
         self._lets_needed[variable] = {variable} | self._lets_behind(checker.variables_read)
@@ -61,10 +61,10 @@ class _ProgramChecker:
     def _part(self, part: ast.Part) -> typed_ast.Part:
         name = part.name.text
         if name not in PARTS:
-            self._faults.append(names.unknown_part(part.name))
+            self._diagnostics.append(names.unknown_part(part.name))
         # A misnamed part may have been meant as any of them.
         values = tuple(typed_ast.Variable(value, kind) for value, kind in PARTS.get(name, PART_VALUES).items())
-        checker = self._checker(self._bot, part, (*values, *self._lets), self._faults)
+        checker = self._checker(self._bot, part, (*values, *self._lets), self._diagnostics)
         body = checker.number(part.body, f"{name}:")
         needed = self._lets_behind(checker.variables_read)
         return typed_ast.Part(name, values, tuple(let for let in self._lets.values() if let.variable in needed), body)
@@ -76,7 +76,7 @@ class _ProgramChecker:
         name = function.name.text
         self._require(function)
         # Only a function on a cycle is still unchecked here, and the cycle has been reported.
-        result = self._checked[name].body.kind if name in self._checked else Kind.FAULTY
+        result = self._checked[name].body.kind if name in self._checked else Kind.ERROR
         return Callee(result, is_built_in_value=name in BUILT_IN_VALUES and name in self._untouched)
 
     def _require(self, function: ast.Function) -> None:
@@ -99,13 +99,13 @@ class _ProgramChecker:
     def _refuse_cycle(self, start: str) -> None:
         path = list(self._waiting)
         cycle = {name: self._waiting[name] for name in path[path.index(start) :]}
-        self._faults.append(calls.recursion(cycle, self._functions))
+        self._diagnostics.append(calls.recursion(cycle, self._functions))
 
     def _own_function(self, function: ast.Function) -> typed_ast.Function:
         for parameter in function.parameters:
-            if parameter.kind and declared_kind(parameter) is Kind.FAULTY:
-                self._faults.append(names.unknown_kind(parameter.kind))
-        return self._function(self._bot, function, self._faults)
+            if parameter.kind and declared_kind(parameter) is Kind.ERROR:
+                self._diagnostics.append(names.unknown_kind(parameter.kind))
+        return self._function(self._bot, function, self._diagnostics)
 
     def _library_function(self, function: ast.Function, callees: Iterable[str]) -> typed_ast.Function:
         if self._untouched.issuperset(callees):
@@ -114,7 +114,7 @@ class _ProgramChecker:
             if name in self._functions.own and name in self._checked:
                 self._check_replacement(name, caller=function)
         # Only a replacement can put a library body at fault, and that has just been reported in the bot's own text.
-        return self._function(library(), function, faults=[])
+        return self._function(library(), function, diagnostics=[])
 
     def _check_replacement(self, name: str, caller: ast.Function) -> None:
         """The library calls a function as the original is declared, and always for a number."""
@@ -123,18 +123,22 @@ class _ProgramChecker:
         taken = [declared_kind(parameter) for parameter in replacement.parameters]
         result = self._checked[name].body.kind
         if len(given) != len(taken):
-            self._faults.append(calls.replacement_takes("wrong_arity", replacement, original, caller))
-        elif any(mine not in (theirs, Kind.FAULTY) for mine, theirs in zip(taken, given, strict=True)):
-            self._faults.append(calls.replacement_takes("wrong_kind", replacement, original, caller))
-        elif result not in (Kind.NUMBER, Kind.FAULTY):
-            self._faults.append(calls.replacement_gives(replacement, result, caller))
+            self._diagnostics.append(calls.replacement_takes("wrong_arity", replacement, original, caller))
+        elif any(mine not in (theirs, Kind.ERROR) for mine, theirs in zip(taken, given, strict=True)):
+            self._diagnostics.append(calls.replacement_takes("wrong_kind", replacement, original, caller))
+        elif result not in (Kind.NUMBER, Kind.ERROR):
+            self._diagnostics.append(calls.replacement_gives(replacement, result, caller))
 
-    def _function(self, source: ast.Bot, function: ast.Function, faults: list[Fault]) -> typed_ast.Function:
+    def _function(self, source: ast.Bot, function: ast.Function, diagnostics: list[Diagnostic]) -> typed_ast.Function:
         parameters = tuple(typed_ast.Variable(each.name.text, declared_kind(each)) for each in function.parameters)
-        body = self._checker(source, function, parameters, faults).value(function.body)
+        body = self._checker(source, function, parameters, diagnostics).value(function.body)
         return typed_ast.Function(function.name.text, parameters, body, source is not self._bot, function.name.start)
 
     def _checker(
-        self, source: ast.Bot, statement: ast.Statement, visible: Iterable[typed_ast.Variable], faults: list[Fault]
+        self,
+        source: ast.Bot,
+        statement: ast.Statement,
+        visible: Iterable[typed_ast.Variable],
+        diagnostics: list[Diagnostic],
     ) -> ExpressionChecker:
-        return ExpressionChecker(Site(source, statement, self._functions, faults), visible, self._callee)
+        return ExpressionChecker(CheckContext(source, statement, self._functions, diagnostics), visible, self._callee)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from catanbot_compiler.check.errors import duplicates, limits
-from catanbot_compiler.diagnostics.errors import Fault, Refused
+from catanbot_compiler.diagnostics.errors import CompileAbort, Diagnostic
 from catanbot_compiler.language.builtins import (
     BUILT_IN_VALUES,
     MAX_FUNCTIONS,
@@ -17,14 +17,14 @@ from catanbot_compiler.syntax import ast
 
 
 def check_declarations(bot: ast.Bot) -> None:
-    faults = [*_counts(bot), *_definitions(bot), *_variables(bot), *_parts(bot)]
-    if faults:
-        raise Refused(*faults)
+    diagnostics = [*_counts(bot), *_definitions(bot), *_variables(bot), *_parts(bot)]
+    if diagnostics:
+        raise CompileAbort(*diagnostics)
     if not any(part.name.text == SCORE for part in bot.parts):
-        raise Refused(limits.no_score(bot))
+        raise CompileAbort(limits.no_score(bot))
 
 
-def _counts(bot: ast.Bot) -> Iterator[Fault]:
+def _counts(bot: ast.Bot) -> Iterator[Diagnostic]:
     if len(bot.lets) > MAX_LETS:
         yield limits.too_many_lets(bot.lets)
     if len(bot.functions) > MAX_FUNCTIONS:
@@ -34,7 +34,7 @@ def _counts(bot: ast.Bot) -> Iterator[Fault]:
             yield limits.too_many_parameters(function)
 
 
-def _definitions(bot: ast.Bot) -> Iterator[Fault]:
+def _definitions(bot: ast.Bot) -> Iterator[Diagnostic]:
     """Lets and functions share one set of names with the values of the parts that the bot has."""
     part_offering = {value: part.name.text for part in reversed(bot.parts) for value in PARTS.get(part.name.text, ())}
     holders: dict[str, ast.Let | ast.Function] = {}
@@ -53,7 +53,7 @@ def _definitions(bot: ast.Bot) -> Iterator[Fault]:
             yield duplicates.takes_built_in_value(bot, statement)
 
 
-def _variables(bot: ast.Bot) -> Iterator[Fault]:
+def _variables(bot: ast.Bot) -> Iterator[Diagnostic]:
     """Parameters and walk variables may hide any name that is not reserved."""
     for function in bot.functions:
         names = [parameter.name for parameter in function.parameters]
@@ -65,7 +65,7 @@ def _variables(bot: ast.Bot) -> Iterator[Fault]:
             yield duplicates.reserved(clause.variable, "walk variable")
 
 
-def _parts(bot: ast.Bot) -> Iterator[Fault]:
+def _parts(bot: ast.Bot) -> Iterator[Diagnostic]:
     for first, second in _repeats(part.name for part in bot.parts if part.name.text in PARTS):
         yield duplicates.part_twice(bot, first, second)
 

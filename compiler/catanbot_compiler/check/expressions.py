@@ -1,7 +1,7 @@
 """Names and kinds within one statement's body.
 
 A mistake is recorded and checking goes on. The expression at fault, and each one around it, takes the kind
-`FAULTY`, which is acceptable everywhere, so one mistake gives one refusal.
+`ERROR`, which is acceptable everywhere, so one mistake gives one refusal.
 """
 
 from collections.abc import Callable, Iterable
@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from catanbot_compiler.check import typed_ast
 from catanbot_compiler.check.errors import calls, names, type_errors
-from catanbot_compiler.check.errors.context import Site
+from catanbot_compiler.check.errors.context import CheckContext
 from catanbot_compiler.check.functions import declared_kind
 from catanbot_compiler.check.typed_ast import items_of
-from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.language.builtins import BOARD_NAMES, COMPARABLE, FIELDS, INDEXABLE, PRIMITIVES, WALKS
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast
@@ -28,9 +28,9 @@ class Callee(NamedTuple):
 
 class ExpressionChecker:
     def __init__(
-        self, site: Site, visible: Iterable[typed_ast.Variable], callee: Callable[[ast.Function], Callee]
+        self, context: CheckContext, visible: Iterable[typed_ast.Variable], callee: Callable[[ast.Function], Callee]
     ) -> None:
-        self._site = site
+        self._context = context
         self._callee = callee
         self._scope = {variable.name: variable for variable in visible}
         self.variables_read: set[typed_ast.Variable] = set()
@@ -38,15 +38,15 @@ class ExpressionChecker:
     def number(self, node: ast.Expression, user: str) -> typed_ast.Expression:
         """An expression that must be a number. `user` names what needs it, for the refusal."""
         value = self._infer(node)
-        if value.kind is Kind.NUMBER or value.kind is Kind.FAULTY:
+        if value.kind is Kind.NUMBER or value.kind is Kind.ERROR:
             return value
-        return self._refuse(node, type_errors.not_a_number(self._site, node, value, user))
+        return self._refuse(node, type_errors.not_a_number(self._context, node, value, user))
 
     def value(self, node: ast.Expression) -> typed_ast.Expression:
         """An expression of any kind but a list."""
         value = self._infer(node)
         if value.kind is Kind.LIST:
-            return self._refuse(node, type_errors.list_as_value(self._site, node, value))
+            return self._refuse(node, type_errors.list_as_value(self._context, node, value))
         return value
 
     def _infer(self, node: ast.Expression) -> typed_ast.Expression:
@@ -77,11 +77,11 @@ class ExpressionChecker:
             return typed_ast.Local(variable.kind, node.start, node.end, variable)
         if kind := BOARD_NAMES.get(node.text):
             return typed_ast.BoardName(kind, node.start, node.end, node.text)
-        if function := self._site.functions.named(node.text):
+        if function := self._context.functions.named(node.text):
             return self._function_call(ast.Call(node.start, node.end, node, ()), function)
         if node.text in PRIMITIVES:
             return self._primitive(ast.Call(node.start, node.end, node, ()))
-        return self._refuse(node, names.unknown_name(self._site, node, self._scope))
+        return self._refuse(node, names.unknown_name(self._context, node, self._scope))
 
     def _access(self, node: ast.Access) -> typed_ast.Expression:
         value = self._infer(node.subject)
@@ -90,88 +90,88 @@ class ExpressionChecker:
         return value
 
     def _field(self, subject: typed_ast.Expression, field: ast.Name) -> typed_ast.Expression:
-        if subject.kind is Kind.FAULTY:
+        if subject.kind is Kind.ERROR:
             return subject
         if subject.kind not in FIELDS:
-            return self._refuse(field, type_errors.has_no_fields(self._site, subject, field))
+            return self._refuse(field, type_errors.has_no_fields(self._context, subject, field))
         if field.text not in FIELDS[subject.kind]:
-            return self._refuse(field, names.unknown_field(self._site, subject, field))
+            return self._refuse(field, names.unknown_field(self._context, subject, field))
         return typed_ast.Field(FIELDS[subject.kind][field.text], subject.start, field.end, subject, field.text)
 
     def _index(self, subject: typed_ast.Expression, subscript: ast.Subscript) -> typed_ast.Expression:
-        if subject.kind not in INDEXABLE and subject.kind is not Kind.FAULTY:
-            subject = self._refuse(subscript, type_errors.not_indexable(self._site, subject, subscript))
+        if subject.kind not in INDEXABLE and subject.kind is not Kind.ERROR:
+            subject = self._refuse(subscript, type_errors.not_indexable(self._context, subject, subscript))
         resource = self._infer(subscript.resource)
-        if subject.kind is Kind.FAULTY or resource.kind is Kind.FAULTY:
-            return _faulty(subscript)
+        if subject.kind is Kind.ERROR or resource.kind is Kind.ERROR:
+            return _error_node(subscript)
         if resource.kind is not Kind.RESOURCE:
-            return self._refuse(subscript, type_errors.not_a_resource(self._site, subscript.resource, resource))
+            return self._refuse(subscript, type_errors.not_a_resource(self._context, subscript.resource, resource))
         return typed_ast.Index(Kind.NUMBER, subject.start, subscript.end, subject, resource)
 
     def _arithmetic(self, node: ast.Arithmetic) -> typed_ast.Expression:
         operands = tuple(map(self.number, node.operands, (node.operators[0], *node.operators)))
         return typed_ast.Arithmetic(
-            _unless_faulty(Kind.NUMBER, operands), node.start, node.end, operands, node.operators
+            _unless_error(Kind.NUMBER, operands), node.start, node.end, operands, node.operators
         )
 
     def _comparison(self, node: ast.Comparison) -> typed_ast.Expression:
         if node.operator in ("==", "!="):
             left, right = self._comparable(node.left), self._comparable(node.right)
             if _disagree(left, right):
-                return self._refuse(node, type_errors.unlike_comparison(self._site, node, left, right))
+                return self._refuse(node, type_errors.unlike_comparison(self._context, node, left, right))
         else:
             left, right = self.number(node.left, node.operator), self.number(node.right, node.operator)
-        kind = _unless_faulty(Kind.NUMBER, (left, right))
+        kind = _unless_error(Kind.NUMBER, (left, right))
         return typed_ast.Comparison(kind, node.start, node.end, node.operator, left, right)
 
     def _comparable(self, node: ast.Expression) -> typed_ast.Expression:
         value = self.value(node)
-        if value.kind in COMPARABLE or value.kind is Kind.FAULTY:
+        if value.kind in COMPARABLE or value.kind is Kind.ERROR:
             return value
-        return self._refuse(node, type_errors.not_comparable(self._site, node, value))
+        return self._refuse(node, type_errors.not_comparable(self._context, node, value))
 
     def _call(self, node: ast.Call) -> typed_ast.Expression:
-        if function := self._site.functions.called(node.name.text):
+        if function := self._context.functions.called(node.name.text):
             return self._function_call(node, function)
         if node.name.text in PRIMITIVES:
             return self._primitive(node)
         if node.name.text in WALKS:
-            return self._refuse(node, calls.walk_without_list(self._site, node))
-        return self._refuse_call(node, names.unknown_function(self._site, node, self._scope))
+            return self._refuse(node, calls.walk_without_list(self._context, node))
+        return self._refuse_call(node, names.unknown_function(self._context, node, self._scope))
 
     def _function_call(self, node: ast.Call, function: ast.Function) -> typed_ast.Expression:
         callee = self._callee(function)
         if len(node.arguments) != len(function.parameters):
-            return self._refuse_call(node, calls.function_arity(self._site, node, function))
+            return self._refuse_call(node, calls.function_arity(self._context, node, function))
         if callee.is_built_in_value:
             return typed_ast.BuiltInValue(callee.result, node.start, node.end, function.name.text)
         pairs = zip(node.arguments, function.parameters, strict=True)
         arguments = tuple(self._argument(argument, function, parameter) for argument, parameter in pairs)
-        kind = _unless_faulty(callee.result, arguments)
+        kind = _unless_error(callee.result, arguments)
         return typed_ast.Call(kind, node.start, node.end, function.name.text, arguments)
 
     def _argument(self, node: ast.Expression, function: ast.Function, parameter: ast.Parameter) -> typed_ast.Expression:
         value, needed = self._infer(node), declared_kind(parameter)
-        if value.kind is needed or Kind.FAULTY in (value.kind, needed):
+        if value.kind is needed or Kind.ERROR in (value.kind, needed):
             return value
-        return self._refuse(node, type_errors.wrong_argument(self._site, node, value, function, parameter))
+        return self._refuse(node, type_errors.wrong_argument(self._context, node, value, function, parameter))
 
     def _primitive(self, node: ast.Call) -> typed_ast.Expression:
         name = node.name.text
         if not PRIMITIVES[name].accepts(len(node.arguments)):
-            return self._refuse_call(node, calls.primitive_arity(self._site, node))
+            return self._refuse_call(node, calls.primitive_arity(self._context, node))
         if name == "if":
             return self._if(node)
         arguments = tuple(self.number(argument, name) for argument in node.arguments)
-        return typed_ast.Primitive(_unless_faulty(Kind.NUMBER, arguments), node.start, node.end, name, arguments)
+        return typed_ast.Primitive(_unless_error(Kind.NUMBER, arguments), node.start, node.end, name, arguments)
 
     def _if(self, node: ast.Call) -> typed_ast.Expression:
         test, first, second = node.arguments
         arguments = self.number(test, "the test of an if"), self.value(first), self.value(second)
         _, when_true, when_false = arguments
         if _disagree(when_true, when_false):
-            return self._refuse(node, type_errors.unlike_branches(self._site, second, when_true, when_false))
-        return typed_ast.Primitive(_unless_faulty(when_true.kind, arguments), node.start, node.end, "if", arguments)
+            return self._refuse(node, type_errors.unlike_branches(self._context, second, when_true, when_false))
+        return typed_ast.Primitive(_unless_error(when_true.kind, arguments), node.start, node.end, "if", arguments)
 
     def _walk(self, node: ast.Walk) -> typed_ast.Expression:
         outer = self._scope
@@ -183,34 +183,34 @@ class ExpressionChecker:
             body = typed_ast.Number(Kind.NUMBER, node.end - 1, node.end - 1, 1.0)
         self._scope = outer
         walk = typed_ast.Walk(Kind.NUMBER, node.start, node.end, node.name.text, clauses, body)
-        return _faulty(node) if _unless_faulty(Kind.NUMBER, typed_ast.children(walk)) is Kind.FAULTY else walk
+        return _error_node(node) if _unless_error(Kind.NUMBER, typed_ast.children(walk)) is Kind.ERROR else walk
 
     def _clause(self, clause: ast.Clause) -> typed_ast.Clause:
         source = self._infer(clause.source)
-        if source.kind is not Kind.LIST and source.kind is not Kind.FAULTY:
-            source = self._refuse(clause.source, type_errors.not_a_list(self._site, clause, source))
-        kind = items_of(source).kind if source.kind is Kind.LIST else Kind.FAULTY
+        if source.kind is not Kind.LIST and source.kind is not Kind.ERROR:
+            source = self._refuse(clause.source, type_errors.not_a_list(self._context, clause, source))
+        kind = items_of(source).kind if source.kind is Kind.LIST else Kind.ERROR
         variable = self._scope[clause.variable.text] = typed_ast.Variable(clause.variable.text, kind)
         return typed_ast.Clause(variable, source, self.number(clause.test, "where") if clause.test else None)
 
-    def _refuse(self, node: ast.Node, fault: Fault) -> typed_ast.Expression:
-        self._site.faults.append(fault)
-        return _faulty(node)
+    def _refuse(self, node: ast.Node, diagnostic: Diagnostic) -> typed_ast.Expression:
+        self._context.diagnostics.append(diagnostic)
+        return _error_node(node)
 
-    def _refuse_call(self, node: ast.Call, fault: Fault) -> typed_ast.Expression:
+    def _refuse_call(self, node: ast.Call, diagnostic: Diagnostic) -> typed_ast.Expression:
         """Nothing is known of what the arguments should be, but they may hold mistakes of their own."""
         for argument in node.arguments:
             self._infer(argument)
-        return self._refuse(node, fault)
+        return self._refuse(node, diagnostic)
 
 
-def _faulty(node: ast.Node) -> typed_ast.Expression:
-    return typed_ast.Expression(Kind.FAULTY, node.start, node.end)
+def _error_node(node: ast.Node) -> typed_ast.Expression:
+    return typed_ast.Expression(Kind.ERROR, node.start, node.end)
 
 
-def _unless_faulty(kind: Kind, operands: Iterable[typed_ast.Expression]) -> Kind:
-    return Kind.FAULTY if any(operand.kind is Kind.FAULTY for operand in operands) else kind
+def _unless_error(kind: Kind, operands: Iterable[typed_ast.Expression]) -> Kind:
+    return Kind.ERROR if any(operand.kind is Kind.ERROR for operand in operands) else kind
 
 
 def _disagree(first: typed_ast.Expression, second: typed_ast.Expression) -> bool:
-    return first.kind is not second.kind and Kind.FAULTY not in (first.kind, second.kind)
+    return first.kind is not second.kind and Kind.ERROR not in (first.kind, second.kind)

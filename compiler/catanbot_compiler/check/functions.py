@@ -62,4 +62,4 @@ class Functions:
 
 
 def declared_kind(parameter: ast.Parameter) -> Kind:
-    return PARAMETER_KINDS.get(parameter.kind.text, Kind.FAULTY) if parameter.kind else Kind.NUMBER
+    return PARAMETER_KINDS.get(parameter.kind.text, Kind.ERROR) if parameter.kind else Kind.NUMBER

@@ -20,7 +20,7 @@ _PADDED_GROUP = ",0"  # which no argument would start with; `max(1,100)` is mean
 
 
 @dataclass(frozen=True, slots=True)
-class Caution:
+class Lint:
     """It has the fields of a refusal, and for an unused let or function its `name`."""
 
     code: str
@@ -40,16 +40,16 @@ class Caution:
         return "\n".join([heading, *excerpt(text, self.offset), f"  fix: {self.fix}"])
 
 
-def cautions(analysis: Analysis) -> list[Caution]:
+def lint(analysis: Analysis) -> list[Lint]:
     """In text order."""
-    return sorted(_found(analysis), key=lambda caution: caution.offset)
+    return sorted(_found(analysis), key=lambda warning: warning.offset)
 
 
-def _found(analysis: Analysis) -> Iterator[Caution]:
+def _found(analysis: Analysis) -> Iterator[Lint]:
     text = analysis.text
 
-    def at(offset: int, code: str, cause: str, fix: str, name: str | None = None) -> Caution:
-        return Caution(code, offset, *locate(text, offset), cause, fix, name)
+    def at(offset: int, code: str, cause: str, fix: str, name: str | None = None) -> Lint:
+        return Lint(code, offset, *locate(text, offset), cause, fix, name)
 
     for name, offset, cause in _unused(analysis.program):
         yield at(offset, "unused", cause, "Use it in the score or a part, or remove it.", name)

@@ -1,6 +1,6 @@
 """Where a bot's bound comes from: the share of each let, function and walk in each part.
 
-No price is known here. `Bounds` does its usual sums, on numbers that remember what went into them.
+No price is known here. `Bounds` does its usual sums, on numbers that memoise what went into them.
 """
 
 from collections import Counter
@@ -15,7 +15,7 @@ from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.syntax.source import without_blanks
 
 Sort = Literal["formula", "let", "function", "library", "walk"]
-_Site = typed_ast.Part | typed_ast.Let | typed_ast.Function | typed_ast.Walk
+_CostCentre = typed_ast.Part | typed_ast.Let | typed_ast.Function | typed_ast.Walk
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,28 +47,30 @@ def costs_by_part(analysis: Analysis) -> tuple[PartCosts, ...]:
     parts = []
     for part in program.parts.values():
         steps = int(bounds.of_part(part))
-        costs = [_cost(site, times, bounds.bills[site], bounds, code) for site, times in _worked_out(part, bounds)]
+        costs = [
+            _cost(centre, times, bounds.by_centre[centre], bounds, code) for centre, times in _counted(part, bounds)
+        ]
         costs.sort(key=lambda cost: -cost.steps)
         parts.append(PartCosts(part.name, steps, tuple(costs)))
     return tuple(sorted(parts, key=lambda part: -part.steps))
 
 
-class _Bill(int):
+class _ItemisedSteps(int):
     """A number of steps that knows which sites it pays for directly, and how many times for each."""
 
-    items: Mapping[_Site, int]
+    items: Mapping[_CostCentre, int]
 
-    def __new__(cls, steps: int, items: Mapping[_Site, int]) -> Self:
-        bill = super().__new__(cls, steps)
-        bill.items = items
-        return bill
+    def __new__(cls, steps: int, items: Mapping[_CostCentre, int]) -> Self:
+        itemised = super().__new__(cls, steps)
+        itemised.items = items
+        return itemised
 
-    def __add__(self, other: int) -> "_Bill":
-        items = Counter(self.items) + Counter(other.items) if isinstance(other, _Bill) else self.items
-        return _Bill(int(self) + int(other), items)
+    def __add__(self, other: int) -> "_ItemisedSteps":
+        items = Counter(self.items) + Counter(other.items) if isinstance(other, _ItemisedSteps) else self.items
+        return _ItemisedSteps(int(self) + int(other), items)
 
-    def __mul__(self, times: int) -> "_Bill":
-        return _Bill(int(self) * times, {site: count * times for site, count in self.items.items()})
+    def __mul__(self, times: int) -> "_ItemisedSteps":
+        return _ItemisedSteps(int(self) * times, {centre: count * times for centre, count in self.items.items()})
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -78,7 +80,7 @@ class _ItemisedBounds(Bounds):
     """Keeps a bill for each site, after those of the sites inside it."""
 
     def __init__(self, program: typed_ast.Program) -> None:
-        self.bills: dict[_Site, _Bill] = {}
+        self.by_centre: dict[_CostCentre, _ItemisedSteps] = {}
         self._functions = program.functions
         # The author cannot see the library's walks, so they count as their functions' own steps.
         library = (function.body for function in program.functions.values() if function.from_library)
@@ -100,35 +102,35 @@ class _ItemisedBounds(Bounds):
             return self._itemised(expression, steps)
         return steps
 
-    def _itemised(self, site: _Site, steps: int) -> _Bill:
-        self.bills[site] = _Bill(0, {}) + steps
-        return _Bill(steps, {site: 1})
+    def _itemised(self, centre: _CostCentre, steps: int) -> _ItemisedSteps:
+        self.by_centre[centre] = _ItemisedSteps(0, {}) + steps
+        return _ItemisedSteps(steps, {centre: 1})
 
 
-def _worked_out(part: typed_ast.Part, bounds: _ItemisedBounds) -> Iterator[tuple[_Site, int]]:
+def _counted(part: typed_ast.Part, bounds: _ItemisedBounds) -> Iterator[tuple[_CostCentre, int]]:
     """Each site in the part's bound and how often it counts, outer ones first. No call is followed twice."""
-    times: Counter[_Site] = Counter([part])
-    for site, bill in reversed(bounds.bills.items()):
-        if times[site]:
-            yield site, times[site]
-            times.update((bill * times[site]).items)
+    times: Counter[_CostCentre] = Counter([part])
+    for centre, itemised in reversed(bounds.by_centre.items()):
+        if times[centre]:
+            yield centre, times[centre]
+            times.update((itemised * times[centre]).items)
 
 
-def _cost(site: _Site, times: int, bill: _Bill, bounds: _ItemisedBounds, code: str) -> Cost:
-    sort, text, offset = _described(site, code)
+def _cost(centre: _CostCentre, times: int, itemised: _ItemisedSteps, bounds: _ItemisedBounds, code: str) -> Cost:
+    sort, text, offset = _described(centre, code)
     line, column = (None, None) if offset is None else locate(code, offset)
-    each = int(bill)
-    own = each - sum(count * int(bounds.bills[inner]) for inner, count in bill.items.items())
+    each = int(itemised)
+    own = each - sum(count * int(bounds.by_centre[inner]) for inner, count in itemised.items.items())
     return Cost(sort, text, offset, line, column, times, each, times * each, times * own)
 
 
-def _described(site: _Site, code: str) -> tuple[Sort, str, int | None]:
-    match site:
+def _described(centre: _CostCentre, code: str) -> tuple[Sort, str, int | None]:
+    match centre:
         case typed_ast.Part():
-            return "formula", site.name, site.body.start
+            return "formula", centre.name, centre.body.start
         case typed_ast.Let():
-            return "let", site.variable.name, site.offset
+            return "let", centre.variable.name, centre.offset
         case typed_ast.Function():
-            return ("library", site.name, None) if site.from_library else ("function", site.name, site.offset)
+            return ("library", centre.name, None) if centre.from_library else ("function", centre.name, centre.offset)
         case typed_ast.Walk():
-            return "walk", " ".join(code[site.start : site.end].split()), site.start
+            return "walk", " ".join(code[centre.start : centre.end].split()), centre.start

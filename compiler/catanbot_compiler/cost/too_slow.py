@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from catanbot_compiler.check import typed_ast
 from catanbot_compiler.check.typed_ast import items_of
 from catanbot_compiler.cost.bound import Bounds
-from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.diagnostics.wording import listing, shorten
 from catanbot_compiler.language.builtins import BUILT_IN_VALUES, FIELD_LISTS
 from catanbot_compiler.language.prices import MAX_STEPS
@@ -15,23 +15,23 @@ _MOST_LISTS_NAMED = 5
 _MOST_DIGITS = 15
 
 
-def too_slow(bot: ast.Bot, program: typed_ast.Program, bounds: Bounds) -> Fault:
+def too_slow(bot: ast.Bot, program: typed_ast.Program, bounds: Bounds) -> Diagnostic:
     part = max(program.parts.values(), key=bounds.of_part)
     # Without walks and calls a text has fewer steps than characters, so there is one to blame.
-    dearest = _dearest([*(let.body for let in part.lets), part.body], bounds)
-    assert dearest is not None
-    nest = list(_nest(dearest, program, bounds))
+    costliest = _costliest([*(let.body for let in part.lets), part.body], bounds)
+    assert costliest is not None
+    nest = list(_nest(costliest, program, bounds))
     clauses = [clause for each in nest if isinstance(each, typed_ast.Walk) for clause in each.clauses]
-    what = f"call of {shorten(dearest.name)}" if isinstance(dearest, typed_ast.Call) else "walk"
-    total, share = bounds.of_part(part), bounds.of_expression(dearest)
+    what = f"call of {shorten(costliest.name)}" if isinstance(costliest, typed_ast.Call) else "walk"
+    total, share = bounds.of_part(part), bounds.of_expression(costliest)
     cause = (
         f"{part.name}: could take {_figure(total)} steps, and the limit is {MAX_STEPS:,}. "
         f"This {what} accounts for {'them all' if share == total else _figure(share)}{_lists(clauses)}."
     )
-    return Fault("too_slow", _first_character(bot, dearest), cause, " ".join(_ways_out(bot, nest, clauses)))
+    return Diagnostic("too_slow", _first_character(bot, costliest), cause, " ".join(_fixes(bot, nest, clauses)))
 
 
-def _dearest(roots: Iterable[typed_ast.Expression], bounds: Bounds) -> typed_ast.Walk | typed_ast.Call | None:
+def _costliest(roots: Iterable[typed_ast.Expression], bounds: Bounds) -> typed_ast.Walk | typed_ast.Call | None:
     return max((each for root in roots for each in _outermost(root)), key=bounds.of_expression, default=None)
 
 
@@ -53,7 +53,7 @@ def _nest(
         inside = typed_ast.children(current)
         if isinstance(current, typed_ast.Call):
             inside += (program.functions[current.name].body,)
-        current = _dearest(inside, bounds)
+        current = _costliest(inside, bounds)
 
 
 def _lists(clauses: list[typed_ast.Clause]) -> str:
@@ -63,9 +63,7 @@ def _lists(clauses: list[typed_ast.Clause]) -> str:
     return f", going through {' x '.join(sizes)}" if sizes else ""
 
 
-def _ways_out(
-    bot: ast.Bot, nest: list[typed_ast.Walk | typed_ast.Call], clauses: list[typed_ast.Clause]
-) -> Iterator[str]:
+def _fixes(bot: ast.Bot, nest: list[typed_ast.Walk | typed_ast.Call], clauses: list[typed_ast.Clause]) -> Iterator[str]:
     if not clauses:
         yield "Every call is charged in full. Call the function fewer times, or pass its result on as a parameter."
         return

@@ -25,7 +25,7 @@ MOST_RENDERED = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Fault:
+class Diagnostic:
     """A mistake as a stage reports it, before its line and column are looked up."""
 
     code: Code
@@ -70,8 +70,14 @@ class BotError(Exception):
         self.fix = first.fix
 
     @classmethod
-    def from_faults(cls, text: str, faults: Iterable[Fault]) -> Self:
-        return cls(text, tuple(_located(text, fault) for fault in sorted(faults, key=lambda fault: fault.offset)))
+    def from_diagnostics(cls, text: str, diagnostics: Iterable[Diagnostic]) -> Self:
+        return cls(
+            text,
+            tuple(
+                _located(text, diagnostic)
+                for diagnostic in sorted(diagnostics, key=lambda diagnostic: diagnostic.offset)
+            ),
+        )
 
     def __str__(self) -> str:
         return f"line {self.line}, column {self.column}: {self.message}"
@@ -100,16 +106,16 @@ class BotError(Exception):
         return "\n".join(lines)
 
 
-class Refused(Exception):
+class CompileAbort(Exception):
     """Ends a stage. `analyse` turns it into a `BotError`, so that stages need not carry the text around."""
 
-    def __init__(self, *faults: Fault) -> None:
-        super().__init__(*faults)
-        self.faults = faults
+    def __init__(self, *diagnostics: Diagnostic) -> None:
+        super().__init__(*diagnostics)
+        self.diagnostics = diagnostics
 
 
-def _located(text: str, fault: Fault) -> Refusal:
-    line, column = locate(text, fault.offset)
+def _located(text: str, diagnostic: Diagnostic) -> Refusal:
+    line, column = locate(text, diagnostic.offset)
     # Messages quote the author, whose text may hold terminal escapes or lone surrogates.
-    fix = printable(fault.fix) if fault.fix else None
-    return Refusal(fault.code, fault.offset, line, column, printable(fault.cause), fix)
+    fix = printable(diagnostic.fix) if diagnostic.fix else None
+    return Refusal(diagnostic.code, diagnostic.offset, line, column, printable(diagnostic.cause), fix)

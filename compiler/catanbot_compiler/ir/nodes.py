@@ -74,16 +74,16 @@ class Var(Node):
     One that is `arbitrary` may hold any double that the author cares to work out.
     """
 
-    __slots__ = ("arbitrary", "hint", "note")
+    __slots__ = ("hint", "note", "user_controlled")
 
-    def __init__(self, hint: str, shape: Shape = Shape.ANY, note: str = "", *, arbitrary: bool = False) -> None:
+    def __init__(self, hint: str, shape: Shape = Shape.ANY, note: str = "", *, user_controlled: bool = False) -> None:
         super().__init__((), shape)
-        self.hint, self.note, self.arbitrary = hint, note, arbitrary
+        self.hint, self.note, self.user_controlled = hint, note, user_controlled
         self.free = frozenset((self,))
         self.work = 0
 
     def fresh(self, shape: Shape) -> Var:
-        return Var(self.hint, shape, self.note, arbitrary=self.arbitrary)
+        return Var(self.hint, shape, self.note, user_controlled=self.user_controlled)
 
 
 class Op(Node):
@@ -188,13 +188,13 @@ class Bind(Node):
         return Bind(list(zip(self.variables, children, strict=False)), children[-1])
 
 
-class Several(Node):
+class Tuple(Node):
     """The results of a function that has more than one, for an `Unpack`."""
 
     __slots__ = ()
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Several(children)
+        return Tuple(children)
 
 
 class Unpack(Node):
@@ -209,8 +209,8 @@ class Unpack(Node):
         return Unpack(self.variables, *children)
 
 
-class Walk(Node):
-    """`sum min max avg any` of a stream: `Each` and `Where`, with binds and charges, around the value it yields."""
+class Reduce(Node):
+    """`sum min max avg any` of a stream: `ForEach` and `Where`, with binds and charges, around the value it yields."""
 
     __slots__ = ("total",)
 
@@ -219,10 +219,10 @@ class Walk(Node):
         self.total = total
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Walk(self.total, *children)
+        return Reduce(self.total, *children)
 
 
-class Each(Node):
+class ForEach(Node):
     __slots__ = ("variable",)
     strict = 1
 
@@ -234,10 +234,10 @@ class Each(Node):
         self.loops = True
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Each(self.variable, *children)
+        return ForEach(self.variable, *children)
 
 
-class Where(Node):
+class Filter(Node):
     __slots__ = ()
     strict = 1
 
@@ -245,28 +245,28 @@ class Where(Node):
         super().__init__((test, stream))
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Where(*children)
+        return Filter(*children)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Function:
     """A function is handed its parameters and what else its body reads, and can see nothing more.
 
-    Its arguments are therefore a complete key, which is why one that is `remembered` can never be stale.
+    Its arguments are therefore a complete key, which is why one that is `memoised` can never be stale.
     """
 
     hint: str
     parameters: tuple[Var, ...]
     body: Node
     note: str = ""
-    remembered: bool = False
+    memoised: bool = False
     reads: frozenset[Var] = field(init=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "reads", self.body.free.difference(self.parameters))
 
-    def with_body(self, body: Node, *, remembered: bool = False) -> Self:
-        return type(self)(self.hint, self.parameters, body, self.note, remembered)
+    def with_body(self, body: Node, *, memoised: bool = False) -> Self:
+        return type(self)(self.hint, self.parameters, body, self.note, memoised)
 
 
 class Call(Node):
@@ -299,7 +299,7 @@ def uncharged(node: Node) -> tuple[int, Node]:
     return (node.steps, node.body) if isinstance(node, Charge) else (0, node)
 
 
-def bound(bindings: Sequence[tuple[Var, Node]], body: Node) -> Node:
+def bind_live(bindings: Sequence[tuple[Var, Node]], body: Node) -> Node:
     """A `Bind` of those that are needed: by the body, by a later one, or for their steps."""
     needed, kept = set(body.free), []
     for variable, value in reversed(bindings):

@@ -19,7 +19,7 @@ class Operator:
     def __call__(self, *arguments: Node) -> Op:
         return Op(self, arguments)
 
-    def made(self, node: Node) -> TypeGuard[Op]:
+    def matches(self, node: Node) -> TypeGuard[Op]:
         return isinstance(node, Op) and node.operator is self
 
 
@@ -47,10 +47,10 @@ MATHS = {
 
 # Sets of hexes, corners or edges.
 BIT = Operator("{0} >> {1} & 1", FLAG)
-BOTH = Operator("{0} & {1}")
-WITHOUT = Operator("{0} ^ {1}")  # the second is always a subset of the first
+AND = Operator("{0} & {1}")
+XOR = Operator("{0} ^ {1}")  # the second is always a subset of the first
 COMPLEMENT = Operator("~{0}")
-ONLY = Operator("1 << {0}")
+SINGLETON = Operator("1 << {0}")
 ALL_IF = Operator("-1 if {0} else 0")
 SIZE = Operator("{0}.bit_count()")
 LENGTH = Operator("len({0})")

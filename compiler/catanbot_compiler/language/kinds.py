@@ -19,4 +19,4 @@ class Kind(Enum):
     GAME = "game"
     LIST = "list"
     # Given to an expression that is already refused, so that it causes no further error.
-    FAULTY = "faulty"
+    ERROR = "faulty"

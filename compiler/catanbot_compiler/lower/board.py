@@ -24,7 +24,7 @@ from catanbot_runtime.abi import (
 Reader = Callable[[Node], Node]
 
 
-def _everything(name: str) -> Node:
+def _all_places(name: str) -> Node:
     return Listing(f"{{0}}.{name}", mask=Operator(f"{{0}}.{name}_mask"))(LAYOUT)
 
 
@@ -76,7 +76,7 @@ def _always(node: Node) -> Reader:
 
 
 def _settlements(seat: Node) -> Node:
-    return op.SIZE(op.WITHOUT(_of_seat(inputs.BUILDINGS)(seat), _of_seat(inputs.CITIES)(seat)))
+    return op.SIZE(op.XOR(_of_seat(inputs.BUILDINGS)(seat), _of_seat(inputs.CITIES)(seat)))
 
 
 def _cities(seat: Node) -> Node:
@@ -98,9 +98,9 @@ BOARD_NAMES: Mapping[str, Node] = {
     **{name: Const(index) for index, name in enumerate(RESOURCES)},
     "seats": Listing("SEATS[{0}]")(inputs.SEAT_COUNT),
     "rivals": Listing("RIVALS[{0}][{1}]")(inputs.SEAT_COUNT, ME),
-    "hexes": _everything("hexes"),
-    "corners": _everything("corners"),
-    "edges": _everything("edges"),
+    "hexes": _all_places("hexes"),
+    "corners": _all_places("corners"),
+    "edges": _all_places("edges"),
     "harbours": Listing("{0}.harbours")(BOARD),
     "resources": op.RESOURCE_LIST(),
     "numbers": Listing("DICE_TOTALS", length=len(DICE_TOTALS))(),
@@ -140,7 +140,7 @@ FIELDS: Mapping[Kind, Mapping[str, Reader]] = {
         "neighbours": _related("corner_neighbours"),
         "edges": _related("corner_edges"),
         "building": lambda corner: op.BUILDING(inputs.OCCUPIED, inputs.ALL_CITIES, corner),
-        "settlement": _member_of(op.WITHOUT(inputs.OCCUPIED, inputs.ALL_CITIES)),
+        "settlement": _member_of(op.XOR(inputs.OCCUPIED, inputs.ALL_CITIES)),
         "city": _member_of(inputs.ALL_CITIES),
         "owner": lambda corner: op.OWNER(inputs.CORNER_OWNERS, corner),
         "harbour": _member_of(Operator("{0}.harboured_mask")(BOARD)),

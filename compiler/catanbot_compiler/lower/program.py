@@ -14,16 +14,16 @@ from catanbot_compiler.ir.nodes import (
     Call,
     Chain,
     Const,
-    Each,
+    Filter,
+    ForEach,
     Function,
     If,
     Logic,
     Node,
-    Several,
+    Reduce,
+    Tuple,
     Var,
-    Walk,
-    Where,
-    bound,
+    bind_live,
     charged,
     is_atom,
 )
@@ -72,12 +72,12 @@ class _Module:
         values = tuple(self.declare(value, value.name) for value in part.values)
         lets = [self._let(let) for let in part.lets]
         results = [self._body(piece, counted=True) for piece in pieces or [part.body]]
-        body = bound(lets, Several(results) if pieces else results[0])
+        body = bind_live(lets, Tuple(results) if pieces else results[0])
         built_ins = [(variable, self._built_in(name)) for name, variable in list(self.built_ins.items())]
-        return Function(part.name, values, bound(built_ins, body))
+        return Function(part.name, values, bind_live(built_ins, body))
 
     def declare(self, variable: typed_ast.Variable, hint: str = "") -> Var:
-        self.variables[variable] = Var(hint or variable.kind.name.lower(), arbitrary=variable.kind is Kind.NUMBER)
+        self.variables[variable] = Var(hint or variable.kind.name.lower(), user_controlled=variable.kind is Kind.NUMBER)
         return self.variables[variable]
 
     def _let(self, let: typed_ast.Let) -> tuple[Var, Node]:
@@ -85,7 +85,9 @@ class _Module:
             note = f"the let on line {self._line(let.offset)}"
             function = self._closed("find_let", (), self._body(let.body, counted=True), note)
             # Of no known shape: it is also a parameter of later lets, and a pass may turn its float into an int.
-            variable = self.variables[let.variable] = Var("let", note=note, arbitrary=let.variable.kind is Kind.NUMBER)
+            variable = self.variables[let.variable] = Var(
+                "let", note=note, user_controlled=let.variable.kind is Kind.NUMBER
+            )
             self._lets[let] = variable, Call(function, function.parameters)
         return self._lets[let]
 
@@ -205,8 +207,8 @@ class _Expressions:
     def _walk(self, walk: typed_ast.Walk) -> Node:
         stream = self._stream(walk, walk.clauses)
         if walk.name == "all":
-            return op.NOT(Walk("any", stream))
-        return Walk("sum" if walk.name == "count" else walk.name, stream)
+            return op.NOT(Reduce("any", stream))
+        return Reduce("sum" if walk.name == "count" else walk.name, stream)
 
     def _stream(self, walk: typed_ast.Walk, clauses: tuple[typed_ast.Clause, ...]) -> Node:
         if not clauses:
@@ -216,11 +218,11 @@ class _Expressions:
                 return op.flag(body)
             return op.NOT(body) if walk.name == "all" else body
         clause = clauses[0]
-        each = partial(Each, self._module.declare(clause.variable), self._value(clause.source))
+        each = partial(ForEach, self._module.declare(clause.variable), self._value(clause.source))
         outer, self._steps = self._steps, prices.VISIT
         if clause.test is None:
             return each(self._close_block(self._stream(walk, clauses[1:]), outer))
         test = self._value(clause.test)
         visit, self._steps = self._steps, 0
         passed = self._close_block(self._stream(walk, clauses[1:]), visit)
-        return each(self._close_block(Where(test, passed), outer))
+        return each(self._close_block(Filter(test, passed), outer))

@@ -5,15 +5,14 @@
 | `simplify` | inlines, unrolls, folds constants, and moves fixed steps outward |
 | `narrow` | turns `where` into operations on sets of bits, charged in bulk, and has `localise` shrink what is read |
 | `stage` | sets an entry's board-only, income and hand-only terms apart |
-| `remember` | memoises functions and walks under just what they read |
+| `memoise` | memoises functions and walks under just what they read |
 """
 
 from collections.abc import Sequence
 
-from catanbot_compiler.backend.python.memoise import add_memos
 from catanbot_compiler.ir.nodes import Function, in_call_order
-from catanbot_compiler.optimise.filter_pushdown import narrow_walks
-from catanbot_compiler.optimise.group_terms import stage_terms
+from catanbot_compiler.optimise.filter_pushdown import push_down_filters
+from catanbot_compiler.optimise.group_terms import group_terms
 from catanbot_compiler.optimise.simplify import Simplifier
 
 
@@ -24,7 +23,7 @@ def optimise(entries: Sequence[Function]) -> list[Function]:
     for function in functions:
         body = simplifier.simplify(function.body)
         if body.loops:
-            body = simplifier.simplify(narrow_walks(body))
+            body = simplifier.simplify(push_down_filters(body))
         simplifier.replace_body(function, body)
         bodies[function] = body
-    return [entry.with_body(stage_terms(bodies[entry])) for entry in entries]
+    return [entry.with_body(group_terms(bodies[entry])) for entry in entries]

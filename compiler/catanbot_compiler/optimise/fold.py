@@ -81,7 +81,7 @@ def _operation(node: Op) -> Node:
 
 def truth(value: Node, otherwise: Node) -> Node:
     """A flag that is set when `value` is true, if there is a simple one."""
-    if op.BUILDING.made(value):
+    if op.BUILDING.matches(value):
         occupied, _, corner = value.children
         return op.BIT(occupied, corner)
     return value if value.shape is Shape.FLAG else otherwise
@@ -89,7 +89,7 @@ def truth(value: Node, otherwise: Node) -> Node:
 
 def _owned_by(owner: Node, seat: Node) -> Node | None:
     """`place.owner == seat` as a test of that seat's pieces, which reads less than who owns what."""
-    if not (op.OWNER.made(owner) and is_atom(seat)):
+    if not (op.OWNER.matches(owner) and is_atom(seat)):
         return None
     owners, place = owner.children
     if owners is inputs.CORNER_OWNERS:

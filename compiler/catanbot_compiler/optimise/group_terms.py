@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable
 
 from catanbot_compiler.ir import inputs
 from catanbot_compiler.ir.inputs import is_on_board, mine
-from catanbot_compiler.ir.nodes import Bind, Call, Chain, Function, Node, Several, Unpack, Var, Walk, bound, is_atom
+from catanbot_compiler.ir.nodes import Bind, Call, Chain, Function, Node, Reduce, Tuple, Unpack, Var, bind_live, is_atom
 
 _LEAST_WORK = 12  # below this, the look-up costs more than it saves
-_DEAREST_GUESS = 200  # of all the terms taken from branches that may not run
+_MOST_SPECULATED_WORK = 200  # of all the terms taken from branches that may not run
 _MOST_TERMS = 64
 
 _MY_HAND = (mine(inputs.RIVAL_CARDS), mine(inputs.RATIOS))
@@ -19,34 +19,34 @@ _MY_INCOME = (inputs.LAYOUT, inputs.BOARD, inputs.ROBBER, *map(mine, (inputs.BUI
 _MY_CARDS = (*_MY_HAND, mine(inputs.RIVAL_DEV_CARDS))
 
 
-def stage_terms(body: Node) -> Node:
+def group_terms(body: Node) -> Node:
     on_board = filter(is_on_board, body.free)
-    body = _Stage(on_board).split(body, "board_terms", "the terms that read only the board", _stage_income)
-    body = _Stage(_MY_HAND).split(body, "hand_terms", "the terms that read only this seat's hand and rates")
-    return _Stage(_MY_CARDS).split(body, "card_terms", "the terms that read its development cards as well")
+    body = _Group(on_board).split(body, "board_terms", "the terms that read only the board", _group_income)
+    body = _Group(_MY_HAND).split(body, "hand_terms", "the terms that read only this seat's hand and rates")
+    return _Group(_MY_CARDS).split(body, "card_terms", "the terms that read its development cards as well")
 
 
-def _stage_income(board_terms: Node) -> Node:
+def _group_income(board_terms: Node) -> Node:
     """Most new boards differ by a road, which leaves these as they were."""
     if board_terms.free <= set(_MY_INCOME):
         return board_terms
-    return _Stage(_MY_INCOME).split(
+    return _Group(_MY_INCOME).split(
         board_terms, "income_terms", "the terms that read only its buildings and the robber"
     )
 
 
-class _Stage:
+class _Group:
     def __init__(self, reads: Iterable[Var]) -> None:
         self._known = set(reads)
         self.terms: list[tuple[Var, Node]] = []
-        self._guesses = _DEAREST_GUESS
+        self._speculation_left = _MOST_SPECULATED_WORK
 
     def split(self, body: Node, hint: str, note: str, within: Callable[[Node], Node] = lambda terms: terms) -> Node:
         rest = self.without_terms(body, certain=True)
         wanted = [variable for variable, _ in self.terms if variable in rest.free]
         if not wanted or sum(term.work for _, term in self.terms) < _LEAST_WORK + len(wanted):
             return body
-        terms = Function(hint, (), within(bound(self.terms, Several(wanted))), note)
+        terms = Function(hint, (), within(bind_live(self.terms, Tuple(wanted))), note)
         return Unpack(wanted, Call(terms), rest)
 
     def _takes(self, term: Node, *, certain: bool) -> bool:
@@ -54,9 +54,9 @@ class _Stage:
             return False
         if certain:
             return True
-        if term.charges or term.work > self._guesses:
+        if term.charges or term.work > self._speculation_left:
             return False
-        self._guesses -= term.work
+        self._speculation_left -= term.work
         return True
 
     def _taken(self, variable: Var, term: Node) -> Var:
@@ -65,12 +65,12 @@ class _Stage:
         return variable
 
     def without_terms(self, node: Node, *, certain: bool) -> Node:
-        if is_atom(node) or isinstance(node, Several):
+        if is_atom(node) or isinstance(node, Tuple):
             return node
         if self._takes(node, certain=certain):
-            return self._taken(Var("term", node.shape, arbitrary=True), node)
+            return self._taken(Var("term", node.shape, user_controlled=True), node)
         match node:
-            case Walk():
+            case Reduce():
                 return node
             case Bind():
                 return self._without_bindings(node, certain=certain)
@@ -91,7 +91,7 @@ class _Stage:
                 self._taken(variable, value)
             else:
                 kept.append((variable, self.without_terms(value, certain=certain)))
-        return bound(kept, self.without_terms(node.body, certain=certain))
+        return bind_live(kept, self.without_terms(node.body, certain=certain))
 
     def _with_known_start_grouped(self, chain: Chain) -> Chain:
         """`a + b + c` is `(a + b) + c`, so a known start is one term."""

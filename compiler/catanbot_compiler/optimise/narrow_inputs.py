@@ -6,18 +6,18 @@ from collections.abc import Mapping
 from catanbot_compiler.ir import inputs
 from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir.inputs import mine
-from catanbot_compiler.ir.nodes import Each, Node, Op, Var, Where
+from catanbot_compiler.ir.nodes import Filter, ForEach, Node, Op, Var
 
 _MY_BUILDINGS = mine(inputs.BUILDINGS)
 _AT_MY_CORNER: Mapping[Node, Node] = {inputs.OCCUPIED: _MY_BUILDINGS, inputs.ALL_CITIES: mine(inputs.CITIES)}
 _ONE_ROAD_AWAY: Mapping[Node, Node] = {inputs.OPEN_CORNERS: inputs.OPEN_NEARBY}
 
 
-def localised(node: Node, item: Var, places: Node) -> Node:
+def narrow_inputs(node: Node, item: Var, places: Node) -> Node:
     """For where `item` is known to be one of `places`."""
     if places is _MY_BUILDINGS:
         return _at_corner(node, item, _AT_MY_CORNER)
-    if op.PLACES_OF_SEAT.made(places) and places.children[0] is inputs.BUILDINGS:
+    if op.PLACES_OF_SEAT.matches(places) and places.children[0] is inputs.BUILDINGS:
         # This pays once the function is inlined where the seat is `me`.
         buildings, cities = (op.OF_SEAT(by_seat, places.children[2]) for by_seat in (inputs.BUILDINGS, inputs.CITIES))
         return _at_corner(node, item, {inputs.OCCUPIED: buildings, inputs.ALL_CITIES: cities})
@@ -30,18 +30,18 @@ def by_corners(stream: Node, edge: Var, edges: Node) -> Node | None:
     It yields the same values, but in another order and without repeats.
     """
     match stream:
-        case Each(variable=corner, children=(ends, Where(children=(test, rest)))) if edge not in rest.free:
-            at_ends = op.EDGE_ENDS.made(ends) and ends.children[1] is edge
-            if at_ends and op.BIT.made(test) and test.children == (inputs.OPEN_NEARBY, corner):
-                touches = op.NONZERO(op.BOTH(op.CORNER_EDGES_SET(inputs.LAYOUT, corner), edges))
-                return Each(corner, op.MEMBERS(inputs.OPEN_NEARBY), Where(touches, rest))
+        case ForEach(variable=corner, children=(ends, Filter(children=(test, rest)))) if edge not in rest.free:
+            at_ends = op.EDGE_ENDS.matches(ends) and ends.children[1] is edge
+            if at_ends and op.BIT.matches(test) and test.children == (inputs.OPEN_NEARBY, corner):
+                touches = op.NONZERO(op.AND(op.CORNER_EDGES_SET(inputs.LAYOUT, corner), edges))
+                return ForEach(corner, op.MEMBERS(inputs.OPEN_NEARBY), Filter(touches, rest))
     return None
 
 
 def _at_ends(node: Node, edge: Var) -> Node:
     if not (node.loops and edge in node.free):
         return node
-    if isinstance(node, Each) and op.EDGE_ENDS.made(ends := node.children[0]) and ends.children[1] is edge:
+    if isinstance(node, ForEach) and op.EDGE_ENDS.matches(ends := node.children[0]) and ends.children[1] is edge:
         return node.rebuilt([ends, _at_corner(node.children[1], node.variable, _ONE_ROAD_AWAY)])
     return node.rebuilt([_at_ends(child, edge) for child in node.children])
 
@@ -53,6 +53,6 @@ def _at_corner(node: Node, corner: Var, narrower: Mapping[Node, Node], *, asked_
         return node
     if isinstance(node, Op) and node.operator in (op.BIT, op.BUILDING):
         asked_of_it = node.children[-1] is corner
-    elif not (op.WITHOUT.made(node) or op.COMPLEMENT.made(node)):
+    elif not (op.XOR.matches(node) or op.COMPLEMENT.matches(node)):
         asked_of_it = False
     return node.rebuilt([_at_corner(child, corner, narrower, asked_of_it=asked_of_it) for child in node.children])

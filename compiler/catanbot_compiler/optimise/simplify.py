@@ -14,14 +14,14 @@ from catanbot_compiler.ir.nodes import (
     Call,
     Chain,
     Const,
-    Each,
+    Filter,
+    ForEach,
     Function,
     If,
     Node,
+    Reduce,
     Var,
-    Walk,
-    Where,
-    bound,
+    bind_live,
     callees,
     charged,
     is_atom,
@@ -69,12 +69,14 @@ class Simplifier:
                 return self._bind(node.bindings, node.body, scope)
             case Call() if node.function in self._callees:
                 return self._call(self._callees[node.function], node.children, scope)
-            case Walk() if unrolled := self._unrolled(node, scope):
+            case Reduce() if unrolled := self._unrolled(node, scope):
                 return unrolled
-            case Each():
+            case ForEach():
                 steps, source = uncharged(self._visit(node.children[0], scope))
                 item = node.variable.fresh(node.variable.shape)
-                return charged(steps, Each(item, source, self._visit(node.children[1], {**scope, node.variable: item})))
+                return charged(
+                    steps, ForEach(item, source, self._visit(node.children[1], {**scope, node.variable: item}))
+                )
         children = []
         for child in node.children:
             children.append(self._visit(child, scope))
@@ -92,7 +94,7 @@ class Simplifier:
                 inner[variable] = fresh = variable.fresh(value.shape)
                 kept.append((fresh, value))
         price, body = uncharged(self._visit(body, inner))
-        return charged(steps + price, bound(kept, body))
+        return charged(steps + price, bind_live(kept, body))
 
     def _call(self, callee: _Callee, arguments: Sequence[Node], scope: Scope) -> Node:
         function = callee.function
@@ -111,7 +113,7 @@ class Simplifier:
         only_forwards = isinstance(body, Call) and all(map(is_atom, body.children))
         if callee.called_once or only_forwards:
             return self._may_copy(body.size)
-        # A shared loop is better remembered in one place, unless knowing its seat is `me` lets it read less.
+        # A shared loop is better memoised in one place, unless knowing its seat is `me` lets it read less.
         return body.size <= _LARGEST_COPY and (not body.loops or ME in arguments) and self._may_copy(body.size)
 
     def _may_copy(self, size: int) -> bool:
@@ -120,16 +122,16 @@ class Simplifier:
         self._allowance -= size
         return True
 
-    def _unrolled(self, walk: Walk, scope: Scope) -> Node | None:
+    def _unrolled(self, walk: Reduce, scope: Scope) -> Node | None:
         """A sum over the resources as five terms, in which each resource is a constant."""
         each = walk.children[0]
-        if not (walk.total == "sum" and isinstance(each, Each) and op.RESOURCE_LIST.made(each.children[0])):
+        if not (walk.total == "sum" and isinstance(each, ForEach) and op.RESOURCE_LIST.matches(each.children[0])):
             return None
         stream = each.children[1]
         if stream.loops or stream.size > _LARGEST_COPY or not self._may_copy(len(RESOURCES) * stream.size):
             return None
         steps, term = uncharged(stream)
-        if isinstance(term, Where):
+        if isinstance(term, Filter):
             term = If(term.children[0], term.children[1], Const(0.0))
         terms = [self._visit(term, {**scope, each.variable: Const(index)}) for index in range(len(RESOURCES))]
         return charged(steps * len(terms), _rebuilt(Chain(terms, "+" * (len(terms) - 1)), terms))

@@ -8,7 +8,7 @@ from importlib.resources import files
 from parsimonious import Grammar, ParseError
 from parsimonious.nodes import Node
 
-from catanbot_compiler.diagnostics.errors import Refused
+from catanbot_compiler.diagnostics.errors import CompileAbort
 from catanbot_compiler.syntax import ast
 from catanbot_compiler.syntax.errors.diagnose import diagnose
 
@@ -18,7 +18,7 @@ def parse(code: str) -> ast.Bot:
     try:
         _, statements, _ = _grammar().parse(code)
     except ParseError as error:
-        raise Refused(diagnose(code, error.pos)) from None
+        raise CompileAbort(diagnose(code, error.pos)) from None
     return ast.Bot(code, tuple(_statement(statement) for statement, _ in statements))
 
 
@@ -104,7 +104,7 @@ def _number(node: Node) -> ast.Number:
     digits = _token(node)
     value = float(digits)
     if math.isinf(value):
-        raise Refused(diagnose(node.full_text, node.start))
+        raise CompileAbort(diagnose(node.full_text, node.start))
     return ast.Number(node.start, node.start + len(digits), value)
 
 

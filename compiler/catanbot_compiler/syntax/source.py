@@ -5,7 +5,7 @@ import re
 
 import webencodings
 
-from catanbot_compiler.diagnostics.errors import BotError, Fault, Refused
+from catanbot_compiler.diagnostics.errors import BotError, CompileAbort, Diagnostic
 from catanbot_compiler.language.builtins import MAX_DEPTH, MAX_LENGTH
 
 BYTE_ORDER_MARK = "\ufeff"
@@ -31,7 +31,7 @@ def refuse_stray_bytes(normalised: str) -> None:
     if (offset := without_blanks(normalised).find("\N{REPLACEMENT CHARACTER}")) >= 0:
         cause = "The bytes here are not UTF-8 text, nor UTF-16, and such bytes may stand only inside a note."
         fix = "Retype this character, or save the file as UTF-8."
-        raise BotError.from_faults(normalised, [Fault("syntax", offset, cause, fix)])
+        raise BotError.from_diagnostics(normalised, [Diagnostic("syntax", offset, cause, fix)])
 
 
 def normalise(text: str) -> str:
@@ -55,7 +55,7 @@ def scan(normalised: str) -> str:
     if (excess := len(normalised) - MAX_LENGTH) > 0:
         cause = f"This bot has {len(normalised):,} characters, and the limit is {MAX_LENGTH:,}."
         fix = f"Cut at least {excess:,}. Notes and spaces count, and a function can replace repeated text."
-        raise Refused(Fault("too_long", MAX_LENGTH, cause, fix))
+        raise CompileAbort(Diagnostic("too_long", MAX_LENGTH, cause, fix))
     code = without_blanks(normalised)
     depth = 0
     for bracket in _BRACKET.finditer(code):
@@ -63,5 +63,5 @@ def scan(normalised: str) -> str:
         if depth > MAX_DEPTH:
             cause = f"This bracket is {MAX_DEPTH + 1} deep, and the limit is {MAX_DEPTH}."
             fix = "Close any bracket left open before it, or move the inner calculation into a let or a function."
-            raise Refused(Fault("too_deep", bracket.start(), cause, fix))
+            raise CompileAbort(Diagnostic("too_deep", bracket.start(), cause, fix))
     return code

@@ -138,7 +138,7 @@ def test_memos_are_bounded():
 
 
 def memo_sizes(text):
-    return [int(size) for size in re.findall(r"@remember\((\d+)\)", compile_bot(text).source)]
+    return [int(size) for size in re.findall(r"@memoise\((\d+)\)", compile_bot(text).source)]
 
 
 def test_a_memo_under_the_authors_own_numbers_is_too_small_for_colliding_keys_to_slow_it():

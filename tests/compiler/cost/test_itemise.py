@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from catanbot_compiler.check.lints import cautions
+from catanbot_compiler.check.lints import lint
 from catanbot_compiler.cost.bound import Bounds
 from catanbot_compiler.cost.itemise import costs_by_part
 from catanbot_compiler.diagnostics.errors import BotError
@@ -95,7 +95,7 @@ def test_a_replacement_is_counted_through_the_library():
 def test_calls_are_not_followed_down_every_branch():
     chain = "".join(f"fn f{n} = if(1, f{n + 1}, f{n + 1});" for n in range(23)) + "fn f23 = 1;"
     assert [times for times, _ in rows(chain + "f0").values()] == [1] * 25
-    assert cautions(analyse(chain + "f0")) == []
+    assert lint(analyse(chain + "f0")) == []
 
 
 def test_an_unused_function_may_be_dear_beyond_measure():
@@ -121,14 +121,14 @@ def test_an_unused_function_may_be_dear_beyond_measure():
     ],
 )
 def test_what_nothing_reaches_is_unused(text, names):
-    warnings = cautions(analyse(text))
+    warnings = lint(analyse(text))
     assert [warning.name for warning in warnings] == names
     assert all(text.startswith(warning.name, warning.offset) for warning in warnings)
 
 
 def test_a_warning_says_why_and_points_at_the_name():
     text = "fn spot(c: corner) = 1;\nfn f = 1;\n  let x = f;\n0"
-    spot, f, x = cautions(analyse(text))
+    spot, f, x = lint(analyse(text))
     assert "replaces the library's" in spot.cause
     assert "only by what is itself never used" in f.cause
     assert x.render(text, "mine.bot").splitlines()[:3] == [

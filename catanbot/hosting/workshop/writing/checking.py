@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from catanbot.hosting.workshop.writing.highlight import Span, colours
-from catanbot_compiler.check.lints import Caution, cautions
+from catanbot_compiler.check.lints import Lint, lint
 from catanbot_compiler.cost.itemise import PartCosts, costs_by_part
 from catanbot_compiler.diagnostics.errors import MOST_RENDERED, BotError, Refusal
 from catanbot_compiler.diagnostics.excerpt import locate
@@ -39,7 +39,7 @@ def check(text: str) -> Checked:
         mistakes = [_remark(each, text) for each in error.errors[:MOST_RENDERED]]
         parts = _costs_beyond_the_limit(text) if error.code == "too_slow" else ()
         return Checked(colours(text), mistakes, [], parts[0].steps if parts else None, parts)
-    warnings = [_remark(each, text) for each in cautions(analysis)]
+    warnings = [_remark(each, text) for each in lint(analysis)]
     return Checked(colours(text), [], warnings, analysis.max_steps, costs_by_part(analysis))
 
 
@@ -49,7 +49,7 @@ def _costs_beyond_the_limit(text: str) -> tuple[PartCosts, ...]:
     return costs_by_part(analysis) if analysis.max_steps <= _LARGEST_EXACT_IN_A_PAGE else ()
 
 
-def _remark(found: Refusal | Caution, text: str) -> Remark:
+def _remark(found: Refusal | Lint, text: str) -> Remark:
     # The end of a text is easier to find after its last word than on an empty line.
     offset = found.offset if found.offset < len(text) else len(text.rstrip())
     return Remark(offset, *locate(text, offset), found.cause, found.fix)

@@ -7,7 +7,7 @@ from types import CodeType
 from typing import Any, NamedTuple, Protocol
 
 from catanbot_compiler.backend.python import prelude
-from catanbot_compiler.backend.python.emit.module import RIVAL_SIGHT
+from catanbot_compiler.backend.python.emit.module import RIVAL_CACHE_KEY
 from catanbot_runtime.abi import Position
 
 Entry = Callable[..., tuple[float, int]]
@@ -46,7 +46,7 @@ class Formula:
 
 def link(code: ObjectCode) -> Formula:
     closures, memos = _closures(code.bytecode)
-    rival_cache_key = closures.pop(RIVAL_SIGHT, _whole_position)
+    rival_cache_key = closures.pop(RIVAL_CACHE_KEY, _whole_position)
     score = closures.pop("score")
     return Formula(code.source, score, closures, rival_cache_key, code.reads_other_hands, code.reads_offers, memos)
 
@@ -68,11 +68,11 @@ def _closures(bytecode: CodeType) -> tuple[dict[str, Any], list[Memo]]:
     exec(bytecode, namespace)
     memos: list[Memo] = []
 
-    def remember(entries: int) -> Callable[[Callable[..., object]], Memo]:
+    def memoise(entries: int) -> Callable[[Callable[..., object]], Memo]:
         def decorate(function: Callable[..., object]) -> Memo:
             memos.append(lru_cache(entries)(function))
             return memos[-1]
 
         return decorate
 
-    return namespace["build"](remember), memos
+    return namespace["build"](memoise), memos

@@ -16,7 +16,7 @@ def _leads(points: tuple[int, ...], seat: int) -> bool:
     return seat != NOBODY and points[seat] == max(points) > min(points)
 
 
-def _made_safe(value: float) -> float:
+def _clamp_result(value: float) -> float:
     """For a result outside the allowed range."""
     return 0.0 if math.isnan(value) else math.copysign(LARGEST_VALUE, value)
 
@@ -32,7 +32,7 @@ NAMES: Mapping[str, object] = {
     "floor": _floor,
     "indices": indices,
     "leads": _leads,
-    "made_safe": _made_safe,
+    "clamp_result": _clamp_result,
     "DICE_TOTALS": tuple(DICE_TOTALS),
     "PIPS": PIPS,
     "SHIFTS": SHIFTS,

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from catanbot_compiler.check.errors.context import Site, heading
+from catanbot_compiler.check.errors.context import CheckContext, heading
 from catanbot_compiler.check.functions import Functions
 from catanbot_compiler.check.library import library
-from catanbot_compiler.diagnostics.errors import Code, Fault
+from catanbot_compiler.diagnostics.errors import Code, Diagnostic
 from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, shorten, values
 from catanbot_compiler.language.builtins import BOARD_LISTS, BUILT_IN_VALUES, PRIMITIVES, WALKS
 from catanbot_compiler.language.kinds import Kind
@@ -20,7 +20,7 @@ _INSTEAD_OF_WALK = {
 }
 
 
-def function_arity(site: Site, call: ast.Call, function: ast.Function) -> Fault:
+def function_arity(context: CheckContext, call: ast.Call, function: ast.Function) -> Diagnostic:
     name = shorten(call.name.text)
     cause = f"{name} takes {values(len(function.parameters))}, but is given {_given(call)}."
     if function.parameters:
@@ -29,30 +29,30 @@ def function_arity(site: Site, call: ast.Call, function: ast.Function) -> Fault:
         fix = f"Write {name} on its own. It always describes me; read another seat by its fields, as s.points."
     else:
         fix = f"Write {name} on its own."
-    return Fault("wrong_arity", call.start, cause, fix)
+    return Diagnostic("wrong_arity", call.start, cause, fix)
 
 
-def primitive_arity(site: Site, call: ast.Call) -> Fault:
+def primitive_arity(context: CheckContext, call: ast.Call) -> Diagnostic:
     name, signature = call.name.text, PRIMITIVES[call.name.text]
     takes = values(len(signature.parameters)) + (" or more" if signature.or_more else "")
     form = f"{name}({', '.join(signature.parameters)}{', ...' if signature.or_more else ''})"
     cause = f"{form} takes {takes}, but is given {_given(call)}."
-    fix = _repaired(name, [site.quote(each) for each in call.arguments]) or f"Write it as {form}."
-    return Fault("wrong_arity", call.start, cause, fix)
+    fix = _repaired(name, [context.quote(each) for each in call.arguments]) or f"Write it as {form}."
+    return Diagnostic("wrong_arity", call.start, cause, fix)
 
 
-def walk_without_list(site: Site, call: ast.Call) -> Fault:
+def walk_without_list(context: CheckContext, call: ast.Call) -> Diagnostic:
     name = call.name.text
-    only = site.quote(call.arguments[0]) if len(call.arguments) == 1 else ""
+    only = context.quote(call.arguments[0]) if len(call.arguments) == 1 else ""
     if only.rpartition(".")[2] in (*BOARD_LISTS, "neighbours", "ends"):
         fix = f"Write {_walk_over(name, only)}."
     else:
         fix = f"Write it as {name}(c in corners: c.building) is written. {_INSTEAD_OF_WALK[name]}"
     offset = call.arguments[0].start if call.arguments else call.end - 1
-    return Fault("syntax", offset, f"{name} walks a list, so it starts with a name, in and the list.", fix)
+    return Diagnostic("syntax", offset, f"{name} walks a list, so it starts with a name, in and the list.", fix)
 
 
-def recursion(cycle: Mapping[str, ast.Name], functions: Functions) -> Fault:
+def recursion(cycle: Mapping[str, ast.Name], functions: Functions) -> Diagnostic:
     """`cycle` holds each function in calling order, with the place where it calls the next."""
     order = list(cycle)
     name = min((name for name in order if name in functions.own), key=lambda name: cycle[name].start)
@@ -66,11 +66,13 @@ def recursion(cycle: Mapping[str, ast.Name], functions: Functions) -> Fault:
         body = " ".join(library().code[original.start : original.end].split())
         cause = f"Your {name} replaces the library's everywhere, so it leads back to itself ({path})."
         fix = f"Give yours another name, or build on a copy of the library's body: {body}"
-    return Fault("recursion", cycle[name].start, cause, fix)
+    return Diagnostic("recursion", cycle[name].start, cause, fix)
 
 
-def replacement_takes(code: Code, replacement: ast.Function, original: ast.Function, caller: ast.Function) -> Fault:
-    return Fault(
+def replacement_takes(
+    code: Code, replacement: ast.Function, original: ast.Function, caller: ast.Function
+) -> Diagnostic:
+    return Diagnostic(
         code,
         replacement.name.start,
         f"Your {heading(replacement)} replaces the library's, but {caller.name.text} calls it as {heading(original)}.",
@@ -78,9 +80,9 @@ def replacement_takes(code: Code, replacement: ast.Function, original: ast.Funct
     )
 
 
-def replacement_gives(replacement: ast.Function, result: Kind, caller: ast.Function) -> Fault:
+def replacement_gives(replacement: ast.Function, result: Kind, caller: ast.Function) -> Diagnostic:
     name = replacement.name.text
-    return Fault(
+    return Diagnostic(
         "wrong_kind",
         replacement.name.start,
         f"Your {name} replaces the library's and gives {a(result)}, but {caller.name.text} needs a number from it.",

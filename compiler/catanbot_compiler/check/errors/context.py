@@ -6,7 +6,7 @@ from typing import Protocol
 
 from catanbot_compiler.check.functions import Functions
 from catanbot_compiler.diagnostics import spelling
-from catanbot_compiler.diagnostics.errors import MOST_RENDERED, Fault
+from catanbot_compiler.diagnostics.errors import MOST_RENDERED, Diagnostic
 from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.diagnostics.wording import shorten
 from catanbot_compiler.language.kinds import Kind
@@ -22,22 +22,22 @@ class Span(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Site:
+class CheckContext:
     bot: ast.Bot
     statement: ast.Statement
     functions: Functions
-    faults: list[Fault]
+    diagnostics: list[Diagnostic]
 
     @property
-    def is_swamped(self) -> bool:
+    def has_many_errors(self) -> bool:
         """A text can hold thousands of mistakes. Only the first few are worth a search for the best advice."""
-        return len(self.faults) >= MOST_RENDERED
+        return len(self.diagnostics) >= MOST_RENDERED
 
     def quote(self, span: Span) -> str:
         return quote(self.bot, span)
 
     def nearest(self, word: str, candidates: Iterable[str]) -> list[str]:
-        return [] if self.is_swamped else spelling.nearest(word, candidates)
+        return [] if self.has_many_errors else spelling.nearest(word, candidates)
 
 
 def quote(bot: ast.Bot, span: Span) -> str:

@@ -1,21 +1,21 @@
 """Refusals of a name that something already holds."""
 
 from catanbot_compiler.check.errors.context import line_of, quote
-from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.diagnostics.wording import shorten
 from catanbot_compiler.language.builtins import BOARD_NAMES, KEYWORDS, SCORE
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast
 
 
-def reserved(name: ast.Name, role: str) -> Fault:
+def reserved(name: ast.Name, role: str) -> Diagnostic:
     cause = f"{name.text} is {_holder(name.text)}, so a {role} cannot take that name."
-    return Fault("duplicate", name.start, cause, _rename(name))
+    return Diagnostic("duplicate", name.start, cause, _rename(name))
 
 
-def defined_twice(bot: ast.Bot, name: ast.Name, holder: ast.Let | ast.Function) -> Fault:
+def defined_twice(bot: ast.Bot, name: ast.Name, holder: ast.Let | ast.Function) -> Diagnostic:
     role = "let" if isinstance(holder, ast.Let) else "function"
-    return Fault(
+    return Diagnostic(
         "duplicate",
         name.start,
         f"{shorten(name.text)} is already the name of the {role} on line {line_of(bot, holder.name)}.",
@@ -23,14 +23,14 @@ def defined_twice(bot: ast.Bot, name: ast.Name, holder: ast.Let | ast.Function) 
     )
 
 
-def takes_part_value(name: ast.Name, part: str) -> Fault:
+def takes_part_value(name: ast.Name, part: str) -> Diagnostic:
     cause = f"{name.text} is a value that the game gives to {part}:, and this bot has that part."
-    return Fault("duplicate", name.start, cause, _rename(name))
+    return Diagnostic("duplicate", name.start, cause, _rename(name))
 
 
-def takes_built_in_value(bot: ast.Bot, let: ast.Let) -> Fault:
+def takes_built_in_value(bot: ast.Bot, let: ast.Let) -> Diagnostic:
     name = let.name.text
-    return Fault(
+    return Diagnostic(
         "duplicate",
         let.name.start,
         f"{name} is a built-in value, so a let cannot take that name.",
@@ -38,18 +38,18 @@ def takes_built_in_value(bot: ast.Bot, let: ast.Let) -> Fault:
     )
 
 
-def parameter_twice(function: ast.Function, name: ast.Name) -> Fault:
+def parameter_twice(function: ast.Function, name: ast.Name) -> Diagnostic:
     cause = f"{shorten(function.name.text)} already has a parameter called {shorten(name.text)}."
-    return Fault("duplicate", name.start, cause, "Give each parameter a name of its own.")
+    return Diagnostic("duplicate", name.start, cause, "Give each parameter a name of its own.")
 
 
-def part_twice(bot: ast.Bot, first: ast.Name, second: ast.Name) -> Fault:
+def part_twice(bot: ast.Bot, first: ast.Name, second: ast.Name) -> Diagnostic:
     cause = f"This bot already has its {second.text}, on line {line_of(bot, first)}."
     unlabelled = [name for name in (first, second) if name.start == name.end]
     if second.text == SCORE and unlabelled:
         cause += " A formula with no name in front is the score too."
-        return Fault("duplicate", second.start, cause, "Remove the ; between the two, or join them with +.")
-    return Fault("duplicate", second.start, cause, "Remove one, or join the two formulas with + or if(...).")
+        return Diagnostic("duplicate", second.start, cause, "Remove the ; between the two, or join them with +.")
+    return Diagnostic("duplicate", second.start, cause, "Remove one, or join the two formulas with + or if(...).")
 
 
 def _holder(name: str) -> str:

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 
 from catanbot_compiler.check.errors.context import line_of
-from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.diagnostics.spelling import nearest
 from catanbot_compiler.diagnostics.wording import shorten
 from catanbot_compiler.language.builtins import MAX_FUNCTIONS, MAX_LETS, MAX_PARAMETERS, PARTS, SCORE
 from catanbot_compiler.syntax import ast
 
 
-def too_many_lets(lets: Sequence[ast.Let]) -> Fault:
-    return Fault(
+def too_many_lets(lets: Sequence[ast.Let]) -> Diagnostic:
+    return Diagnostic(
         "too_many",
         lets[MAX_LETS].name.start,
         f"This bot has {len(lets)} lets, and the limit is {MAX_LETS}.",
@@ -19,8 +19,8 @@ def too_many_lets(lets: Sequence[ast.Let]) -> Fault:
     )
 
 
-def too_many_functions(functions: Sequence[ast.Function]) -> Fault:
-    return Fault(
+def too_many_functions(functions: Sequence[ast.Function]) -> Diagnostic:
+    return Diagnostic(
         "too_many",
         functions[MAX_FUNCTIONS].name.start,
         f"This bot defines {len(functions)} functions, and the limit is {MAX_FUNCTIONS}.",
@@ -28,8 +28,8 @@ def too_many_functions(functions: Sequence[ast.Function]) -> Fault:
     )
 
 
-def too_many_parameters(function: ast.Function) -> Fault:
-    return Fault(
+def too_many_parameters(function: ast.Function) -> Diagnostic:
+    return Diagnostic(
         "too_many",
         function.parameters[MAX_PARAMETERS].name.start,
         f"{shorten(function.name.text)} takes {len(function.parameters)} values, and the limit is {MAX_PARAMETERS}.",
@@ -37,7 +37,7 @@ def too_many_parameters(function: ast.Function) -> Fault:
     )
 
 
-def no_score(bot: ast.Bot) -> Fault:
+def no_score(bot: ast.Bot) -> Diagnostic:
     fix = "Add one, such as score: 100 * victory_points"
     labels = (part.name for part in bot.parts if part.name.text not in PARTS)
     definitions = (each.name for each in bot.statements if not isinstance(each, ast.Part))
@@ -45,4 +45,4 @@ def no_score(bot: ast.Bot) -> Fault:
         fix = f"Write score: in place of {misspelt.text}: on line {line_of(bot, misspelt)}."
     elif any(name.text == SCORE for name in definitions):
         fix = "Naming a let or function score is not enough. End the bot with score: score"
-    return Fault("no_score", len(bot.code), "This bot has no score, and every bot needs exactly one.", fix)
+    return Diagnostic("no_score", len(bot.code), "This bot has no score, and every bot needs exactly one.", fix)

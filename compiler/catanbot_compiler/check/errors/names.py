@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from catanbot_compiler.check import typed_ast
-from catanbot_compiler.check.errors.context import Site, heading, line_of
+from catanbot_compiler.check.errors.context import CheckContext, heading, line_of
 from catanbot_compiler.diagnostics import spelling
-from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, capital, listing, shorten
 from catanbot_compiler.language.builtins import (
     BOARD_NAMES,
@@ -45,108 +45,108 @@ _MISSING_FUNCTIONS = {
 }
 
 
-def unknown_name(site: Site, name: ast.Name, scope: Scope) -> Fault:
-    if site.is_swamped:
-        return Fault("unknown_name", name.start, f"There is no {shorten(name.text)} here.")
+def unknown_name(context: CheckContext, name: ast.Name, scope: Scope) -> Diagnostic:
+    if context.has_many_errors:
+        return Diagnostic("unknown_name", name.start, f"There is no {shorten(name.text)} here.")
     explanation = (
-        _hidden_let(site, name)
-        or _hidden_variable(site, name)
-        or _hidden_part_value(site, name)
+        _hidden_let(context, name)
+        or _hidden_variable(context, name)
+        or _hidden_part_value(context, name)
         or _not_a_value(name.text)
-        or _misspelt_name(site, name.text, scope)
+        or _misspelt_name(context, name.text, scope)
     )
-    return Fault("unknown_name", name.start, *explanation)
+    return Diagnostic("unknown_name", name.start, *explanation)
 
 
-def unknown_function(site: Site, call: ast.Call, scope: Scope) -> Fault:
+def unknown_function(context: CheckContext, call: ast.Call, scope: Scope) -> Diagnostic:
     name = shorten(call.name.text)
     if call.name.text in scope or name in BOARD_NAMES:
         fix = f"Write {name} without brackets."
         if len(call.arguments) == 1:
-            fix = f"To multiply, write {name} * ({site.quote(call.arguments[0])})."
-        return Fault("unknown_name", call.start, f"{name} is a value, not a function.", fix)
+            fix = f"To multiply, write {name} * ({context.quote(call.arguments[0])})."
+        return Diagnostic("unknown_name", call.start, f"{name} is a value, not a function.", fix)
     cause = f"There is no function called {name}."
-    if site.is_swamped:
-        return Fault("unknown_name", call.start, cause)
-    callables = [*site.functions.definitions, *PRIMITIVES, *WALKS]
+    if context.has_many_errors:
+        return Diagnostic("unknown_name", call.start, cause)
+    callables = [*context.functions.definitions, *PRIMITIVES, *WALKS]
     helpers = [each for each in callables if each not in BUILT_IN_VALUES]
     fix = (
         _MISSING_FUNCTIONS.get(name)
-        or _suggestion(name, site.nearest(name, callables))
+        or _suggestion(name, context.nearest(name, callables))
         or f"Define it with fn, or use one of {listing(map(shorten, dict.fromkeys(helpers)), 'or')}."
     )
-    return Fault("unknown_name", call.start, cause, fix)
+    return Diagnostic("unknown_name", call.start, cause, fix)
 
 
-def unknown_field(site: Site, subject: typed_ast.Expression, field: ast.Name) -> Fault:
-    name, owner, fields = shorten(field.text), site.quote(subject), FIELDS[subject.kind]
+def unknown_field(context: CheckContext, subject: typed_ast.Expression, field: ast.Name) -> Diagnostic:
+    name, owner, fields = shorten(field.text), context.quote(subject), FIELDS[subject.kind]
     fix = (
-        _field_elsewhere(site, subject, name)
-        or _suggestion(name, site.nearest(name, fields))
+        _field_elsewhere(context, subject, name)
+        or _suggestion(name, context.nearest(name, fields))
         or f"It has {listing(fields)}."
     )
     what = "The game" if subject.kind is Kind.GAME else f"{owner} is {a(subject.kind)}, which"
-    return Fault("unknown_name", field.start, f"{what} has no {name}.", fix)
+    return Diagnostic("unknown_name", field.start, f"{what} has no {name}.", fix)
 
 
-def unknown_part(label: ast.Name) -> Fault:
+def unknown_part(label: ast.Name) -> Diagnostic:
     name = shorten(label.text)
     parts = f"The parts are {listing(PARTS)}."
     nearest = spelling.nearest(name, PARTS)
     fix = f"Write {nearest[0]}: instead. {parts}" if nearest else f"{parts} To name a value, write let {name} = ...;"
-    return Fault("unknown_name", label.start, f"There is no part called {name}.", fix)
+    return Diagnostic("unknown_name", label.start, f"There is no part called {name}.", fix)
 
 
-def unknown_kind(kind: ast.Name) -> Fault:
+def unknown_kind(kind: ast.Name) -> Diagnostic:
     name = shorten(kind.text)
     kinds = f"A parameter is a {listing(PARAMETER_KINDS, 'or')}."
     suggestion = _suggestion(name, spelling.nearest(name, PARAMETER_KINDS))
     fix = f"{suggestion} {kinds}" if suggestion else kinds
-    return Fault("unknown_name", kind.start, f"There is no kind called {name}.", fix)
+    return Diagnostic("unknown_name", kind.start, f"There is no kind called {name}.", fix)
 
 
-def _hidden_let(site: Site, name: ast.Name) -> Explanation | None:
-    let = next((let for let in site.bot.lets if let.name.text == name.text), None)
+def _hidden_let(context: CheckContext, name: ast.Name) -> Explanation | None:
+    let = next((let for let in context.bot.lets if let.name.text == name.text), None)
     if let is None:
         return None
     word = shorten(name.text)
-    if isinstance(site.statement, ast.Function):
-        extended = (*site.statement.parameters, ast.Parameter(name, None))
-        passed_in = heading(ast.Function(site.statement.name, extended, site.statement.body))
+    if isinstance(context.statement, ast.Function):
+        extended = (*context.statement.parameters, ast.Parameter(name, None))
+        passed_in = heading(ast.Function(context.statement.name, extended, context.statement.body))
         return (
             f"{word} is a let, and a function cannot see lets.",
-            f"Pass it in, as fn {passed_in}, or make it a function: fn {word}() = {site.quote(let.body)};",
+            f"Pass it in, as fn {passed_in}, or make it a function: fn {word}() = {context.quote(let.body)};",
         )
-    if let is site.statement:
+    if let is context.statement:
         return f"{word} is used in its own let, before it has a value.", "Work it out from other names."
     return (
-        f"{word} is used before its let on line {line_of(site.bot, let.name)}.",
+        f"{word} is used before its let on line {line_of(context.bot, let.name)}.",
         f"Move let {word} above this statement: a let is visible only to what follows it.",
     )
 
 
-def _hidden_variable(site: Site, name: ast.Name) -> Explanation | None:
-    word, body = shorten(name.text), site.statement.body
-    for clause in site.bot.clauses:
+def _hidden_variable(context: CheckContext, name: ast.Name) -> Explanation | None:
+    word, body = shorten(name.text), context.statement.body
+    for clause in context.bot.clauses:
         if clause.variable.text == name.text and body.start <= clause.variable.start < body.end:
             return (
-                f"{word} exists only inside its walk, after {word} in {site.quote(clause.source)}.",
+                f"{word} exists only inside its walk, after {word} in {context.quote(clause.source)}.",
                 "Check the order of the walk's lists, and that its closing bracket comes after this.",
             )
     return None
 
 
-def _hidden_part_value(site: Site, name: ast.Name) -> Explanation | None:
+def _hidden_part_value(context: CheckContext, name: ast.Name) -> Explanation | None:
     if name.text not in PART_VALUES:
         return None
     parts = [f"{part}:" for part, offered in PARTS.items() if name.text in offered]
     known = f"{name.text} is known only in {listing(parts)}"
-    match site.statement:
+    match context.statement:
         case ast.Function():
             return f"{known}, not in a function.", "Give the function a parameter, and pass the value from the part."
         case ast.Let():
             return f"{known}, not in a let.", "Write this calculation in the part itself."
-    part = site.statement.name.text
+    part = context.statement.name.text
     cause = f"{known}, not in {part}:."
     if offered := PARTS.get(part):
         return cause, f"The values of {part}: are {listing(offered)}."
@@ -167,12 +167,12 @@ def _not_a_value(name: str) -> Explanation | None:
     return None
 
 
-def _misspelt_name(site: Site, name: str, scope: Scope) -> Explanation:
-    candidates = [*reversed(list(scope)), *site.functions.definitions, *BOARD_NAMES, *site.functions.short_names]
+def _misspelt_name(context: CheckContext, name: str, scope: Scope) -> Explanation:
+    candidates = [*reversed(list(scope)), *context.functions.definitions, *BOARD_NAMES, *context.functions.short_names]
     fix = (
         _missing_subject(name, scope)
-        or _suggestion(name, site.nearest(name, candidates))
-        or _names_here(site, name, scope)
+        or _suggestion(name, context.nearest(name, candidates))
+        or _names_here(context, name, scope)
     )
     return f"There is no {shorten(name)}.", fix
 
@@ -187,20 +187,20 @@ def _missing_subject(name: str, scope: Scope) -> str | None:
     return subject and f"Did you mean {shorten(subject)}.{name}?"
 
 
-def _names_here(site: Site, name: str, scope: Scope) -> str:
-    for function in site.bot.functions:
+def _names_here(context: CheckContext, name: str, scope: Scope) -> str:
+    for function in context.bot.functions:
         if any(parameter.name.text == name for parameter in function.parameters):
             return f"It is a parameter of {shorten(function.name.text)}, and exists only there."
-    if any(clause.variable.text == name for clause in site.bot.clauses):
+    if any(clause.variable.text == name for clause in context.bot.clauses):
         return "A walk elsewhere has that name, but it exists only inside that walk. Walk the list here, or pass it in."
-    own = [shorten(each) for each in (*scope, *site.functions.own)][:_MOST_LISTED]
+    own = [shorten(each) for each in (*scope, *context.functions.own)][:_MOST_LISTED]
     yours = f"The names known here include {listing(own)}. " if own else ""
     return f"{yours}The built-in values are {listing(BUILT_IN_VALUES)}."
 
 
-def _field_elsewhere(site: Site, subject: typed_ast.Expression, name: str) -> str | None:
+def _field_elsewhere(context: CheckContext, subject: typed_ast.Expression, name: str) -> str | None:
     """A real name on the wrong thing, as `me.ore` for `me.hand.ore`."""
-    owner = site.quote(subject)
+    owner = context.quote(subject)
     if name in BUILT_IN_VALUES and subject.kind is Kind.SEAT:
         theirs = "" if owner == "me" else f" Another seat has {listing(FIELDS[Kind.SEAT])}."
         return f"{name} is written on its own, and always describes me.{theirs}"
@@ -208,7 +208,7 @@ def _field_elsewhere(site: Site, subject: typed_ast.Expression, name: str) -> st
         return f"Rates have no total. Read one, as {owner}.ore, or walk them: sum(r in resources: {owner}[r])."
     if subject.kind is Kind.CORNER and name == "pips":
         return f"Pips belong to hexes. Write spot({owner}), or sum(h in {owner}.hexes: h.pips)."
-    if site.nearest(name, FIELDS[subject.kind]) or site.is_swamped:
+    if context.nearest(name, FIELDS[subject.kind]) or context.has_many_errors:
         return None
     for field, kind in FIELDS[subject.kind].items():
         if name in FIELDS.get(kind, ()):

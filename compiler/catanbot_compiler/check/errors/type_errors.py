@@ -1,10 +1,10 @@
 """Refusals of a value of the wrong kind. Each says what the value is, what was needed, and how to get there."""
 
 from catanbot_compiler.check import typed_ast
-from catanbot_compiler.check.errors.context import Site, heading
+from catanbot_compiler.check.errors.context import CheckContext, heading
 from catanbot_compiler.check.functions import declared_kind
 from catanbot_compiler.check.typed_ast import items_of
-from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, listing, shorten
 from catanbot_compiler.language.builtins import BOARD_LISTS, FIELD_LISTS, FIELDS, INDEXABLE, PARAMETER_KINDS, RESOURCES
 from catanbot_compiler.language.kinds import Kind
@@ -27,112 +27,112 @@ _AS_NUMBER = {
 }
 
 
-def not_a_number(site: Site, node: ast.Expression, value: typed_ast.Expression, user: str) -> Fault:
-    cause = f"{_is(site, value)}, but {shorten(user)} needs a number."
-    return _at(node, cause, _conversion(site, value, Kind.NUMBER))
+def not_a_number(context: CheckContext, node: ast.Expression, value: typed_ast.Expression, user: str) -> Diagnostic:
+    cause = f"{_is(context, value)}, but {shorten(user)} needs a number."
+    return _at(node, cause, _conversion(context, value, Kind.NUMBER))
 
 
-def list_as_value(site: Site, node: ast.Expression, value: typed_ast.Expression) -> Fault:
-    return _at(node, f"{_is(site, value)}, and a list can only be walked.", _conversion(site, value, Kind.NUMBER))
+def list_as_value(context: CheckContext, node: ast.Expression, value: typed_ast.Expression) -> Diagnostic:
+    return _at(node, f"{_is(context, value)}, and a list can only be walked.", _conversion(context, value, Kind.NUMBER))
 
 
-def not_comparable(site: Site, node: ast.Expression, value: typed_ast.Expression) -> Fault:
-    return _at(node, f"{_is(site, value)}, which cannot be compared.", _conversion(site, value, Kind.NUMBER))
+def not_comparable(context: CheckContext, node: ast.Expression, value: typed_ast.Expression) -> Diagnostic:
+    return _at(node, f"{_is(context, value)}, which cannot be compared.", _conversion(context, value, Kind.NUMBER))
 
 
 def unlike_comparison(
-    site: Site, node: ast.Comparison, left: typed_ast.Expression, right: typed_ast.Expression
-) -> Fault:
-    cause = f"{_is(site, right)}, but {_is(site, left)}, and {node.operator} compares two of one kind."
-    fix = _declaration(site, left, right.kind) or _declaration(site, right, left.kind)
+    context: CheckContext, node: ast.Comparison, left: typed_ast.Expression, right: typed_ast.Expression
+) -> Diagnostic:
+    cause = f"{_is(context, right)}, but {_is(context, left)}, and {node.operator} compares two of one kind."
+    fix = _declaration(context, left, right.kind) or _declaration(context, right, left.kind)
     if not fix and right.kind is Kind.NUMBER:
-        fix = _conversion(site, left, Kind.NUMBER)
-    return _at(node.right, cause, fix or _route(site, left, right.kind) or _conversion(site, right, left.kind))
+        fix = _conversion(context, left, Kind.NUMBER)
+    return _at(node.right, cause, fix or _route(context, left, right.kind) or _conversion(context, right, left.kind))
 
 
 def unlike_branches(
-    site: Site, node: ast.Expression, first: typed_ast.Expression, second: typed_ast.Expression
-) -> Fault:
-    cause = f"{_is(site, second)}, but {_is(site, first)}, and both branches of an if must be of one kind."
+    context: CheckContext, node: ast.Expression, first: typed_ast.Expression, second: typed_ast.Expression
+) -> Diagnostic:
+    cause = f"{_is(context, second)}, but {_is(context, first)}, and both branches of an if must be of one kind."
     if second.kind is Kind.NUMBER:
-        return _at(node, cause, _declaration(site, second, first.kind) or _conversion(site, first, Kind.NUMBER))
-    return _at(node, cause, _conversion(site, second, first.kind))
+        return _at(node, cause, _declaration(context, second, first.kind) or _conversion(context, first, Kind.NUMBER))
+    return _at(node, cause, _conversion(context, second, first.kind))
 
 
 def wrong_argument(
-    site: Site,
+    context: CheckContext,
     node: ast.Expression,
     value: typed_ast.Expression,
     function: ast.Function,
     parameter: ast.Parameter,
-) -> Fault:
+) -> Diagnostic:
     needed, name = declared_kind(parameter), parameter.name.text
-    cause = f"{_is(site, value)}, but {heading(function)} needs {a(needed)} for {shorten(name)}."
-    if not parameter.kind and function.name.text in site.functions.own and value.kind in PARAMETER_KINDS.values():
+    cause = f"{_is(context, value)}, but {heading(function)} needs {a(needed)} for {shorten(name)}."
+    if not parameter.kind and function.name.text in context.functions.own and value.kind in PARAMETER_KINDS.values():
         declared = heading(function, {name: value.kind})
         return _at(node, cause, f"A parameter is a number unless its kind is given. Write fn {declared}.")
-    return _at(node, cause, _conversion(site, value, needed))
+    return _at(node, cause, _conversion(context, value, needed))
 
 
-def not_a_resource(site: Site, node: ast.Expression, value: typed_ast.Expression) -> Fault:
-    return _at(node, f"{_is(site, value)}, but [ ] needs a resource.", _conversion(site, value, Kind.RESOURCE))
+def not_a_resource(context: CheckContext, node: ast.Expression, value: typed_ast.Expression) -> Diagnostic:
+    return _at(node, f"{_is(context, value)}, but [ ] needs a resource.", _conversion(context, value, Kind.RESOURCE))
 
 
-def not_a_list(site: Site, clause: ast.Clause, value: typed_ast.Expression) -> Fault:
-    source, variable = site.quote(value), shorten(clause.variable.text)
+def not_a_list(context: CheckContext, clause: ast.Clause, value: typed_ast.Expression) -> Diagnostic:
+    source, variable = context.quote(value), shorten(clause.variable.text)
     if value.kind in FIELD_LISTS:
         fix = f"Walk one of its lists: {listing((f'{source}.{name}' for name in FIELD_LISTS[value.kind]), 'or')}."
     elif value.kind in INDEXABLE:
         fix = f"Walk {variable} in resources, and read {source}[{variable}]."
     elif isinstance(value, typed_ast.Field) and value.name in ("settlements", "cities", "roads"):
-        pieces, owner = "edges" if value.name == "roads" else "corners", site.quote(value.subject)
+        pieces, owner = "edges" if value.name == "roads" else "corners", context.quote(value.subject)
         fix = f"Walk {variable} in {pieces} where {variable}.owner == {owner}."
     else:
         fix = f"The lists are {listing(BOARD_LISTS)}, and those of a hex, corner, edge or harbour, as c.hexes."
-    return _at(clause.source, f"{_is(site, value)}, but a walk needs a list.", fix)
+    return _at(clause.source, f"{_is(context, value)}, but a walk needs a list.", fix)
 
 
-def has_no_fields(site: Site, subject: typed_ast.Expression, field: ast.Name) -> Fault:
+def has_no_fields(context: CheckContext, subject: typed_ast.Expression, field: ast.Name) -> Diagnostic:
     name = shorten(field.text)
     holders = [kind for kind in PARAMETER_KINDS.values() if name in FIELDS.get(kind, ())]
-    if holders and (fix := _declaration(site, subject, _likeliest(subject, holders))):
-        cause = f"{_is(site, subject)}, because its kind is not given, so it has no {name}."
-        return Fault("wrong_kind", subject.start, cause, fix)
+    if holders and (fix := _declaration(context, subject, _likeliest(subject, holders))):
+        cause = f"{_is(context, subject)}, because its kind is not given, so it has no {name}."
+        return Diagnostic("wrong_kind", subject.start, cause, fix)
     if subject.kind is not Kind.NUMBER:
-        fix = _conversion(site, subject, Kind.NUMBER)
+        fix = _conversion(context, subject, Kind.NUMBER)
     else:
         fix = f"{name} belongs to {listing(map(a, holders), 'or')}." if holders else f"Remove .{name}."
-    return Fault("wrong_kind", subject.start, f"{_is(site, subject)}, which has no {name}.", fix)
+    return Diagnostic("wrong_kind", subject.start, f"{_is(context, subject)}, which has no {name}.", fix)
 
 
-def not_indexable(site: Site, subject: typed_ast.Expression, subscript: ast.Subscript) -> Fault:
-    cause = f"{_is(site, subject)}, but only cards and rates by resource can be read with [ ]."
+def not_indexable(context: CheckContext, subject: typed_ast.Expression, subscript: ast.Subscript) -> Diagnostic:
+    cause = f"{_is(context, subject)}, but only cards and rates by resource can be read with [ ]."
     if subject.kind is Kind.SEAT:
-        fix: str | None = f"Write {site.quote(subject)}.hand{site.quote(subscript)}."
+        fix: str | None = f"Write {context.quote(subject)}.hand{context.quote(subscript)}."
     elif subject.kind is Kind.NUMBER:
-        fix = f"Write it as me.hand{site.quote(subscript)} is written, or group a calculation with ( )."
+        fix = f"Write it as me.hand{context.quote(subscript)} is written, or group a calculation with ( )."
     else:
-        fix = _conversion(site, subject, Kind.NUMBER)
-    return Fault("wrong_kind", subject.start, cause, fix)
+        fix = _conversion(context, subject, Kind.NUMBER)
+    return Diagnostic("wrong_kind", subject.start, cause, fix)
 
 
-def _at(node: ast.Expression, cause: str, fix: str | None) -> Fault:
-    return Fault("wrong_kind", ast.unbracketed(node).start, cause, fix)
+def _at(node: ast.Expression, cause: str, fix: str | None) -> Diagnostic:
+    return Diagnostic("wrong_kind", ast.unbracketed(node).start, cause, fix)
 
 
-def _is(site: Site, value: typed_ast.Expression) -> str:
-    return f"{site.quote(value)} is {a(value.kind)}"
+def _is(context: CheckContext, value: typed_ast.Expression) -> str:
+    return f"{context.quote(value)} is {a(value.kind)}"
 
 
-def _conversion(site: Site, value: typed_ast.Expression, needed: Kind) -> str | None:
+def _conversion(context: CheckContext, value: typed_ast.Expression, needed: Kind) -> str | None:
     """How to get the kind that is needed from the value at hand."""
-    text = site.quote(value)
+    text = context.quote(value)
     if value.kind is Kind.LIST:
         item = USUAL_VARIABLE[items_of(value).kind]
         return f"Walk it, as count({item} in {text}) or sum({item} in {text}: ...)."
     if needed is Kind.NUMBER:
         return _AS_NUMBER[value.kind].format(text)
-    if advice := _declaration(site, value, needed) or _route(site, value, needed):
+    if advice := _declaration(context, value, needed) or _route(context, value, needed):
         return advice
     if needed is Kind.RESOURCE:
         return f"The resources are {listing(RESOURCES)}."
@@ -142,9 +142,9 @@ def _conversion(site: Site, value: typed_ast.Expression, needed: Kind) -> str | 
     return next((f"Take one from a walk: {USUAL_VARIABLE[needed]} in {name}." for name in lists), None)
 
 
-def _route(site: Site, value: typed_ast.Expression, needed: Kind) -> str | None:
+def _route(context: CheckContext, value: typed_ast.Expression, needed: Kind) -> str | None:
     """A field or a list of the value that has the kind needed."""
-    text = site.quote(value)
+    text = context.quote(value)
     for name, kind in FIELDS.get(value.kind, {}).items():
         if kind is needed:
             return f"Write {text}.{name} in place of {text}."
@@ -156,9 +156,9 @@ def _route(site: Site, value: typed_ast.Expression, needed: Kind) -> str | None:
     return None
 
 
-def _declaration(site: Site, value: typed_ast.Expression, needed: Kind) -> str | None:
+def _declaration(context: CheckContext, value: typed_ast.Expression, needed: Kind) -> str | None:
     """The fix, if the value is a parameter that is a number only because its kind was left out."""
-    function = site.statement
+    function = context.statement
     if not (isinstance(function, ast.Function) and isinstance(value, typed_ast.Local) and value.kind is Kind.NUMBER):
         return None
     name = value.variable.name

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.syntax.errors import characters, foreign_syntax, punctuation
-from catanbot_compiler.syntax.errors.parse_failure import Stop
+from catanbot_compiler.syntax.errors.parse_failure import ParseFailure
 
 # The first that recognises the place explains it, so the more specific come first.
-_RECOGNISERS: tuple[Callable[[Stop], Fault | None], ...] = (
+_RECOGNISERS: tuple[Callable[[ParseFailure], Diagnostic | None], ...] = (
     characters.endless_number,
     characters.foreign_character,
     characters.quotation,
@@ -34,9 +34,9 @@ _RECOGNISERS: tuple[Callable[[Stop], Fault | None], ...] = (
 )
 
 
-def diagnose(code: str, offset: int) -> Fault:
+def diagnose(code: str, offset: int) -> Diagnostic:
     """The refusal for code that cannot continue at `offset`."""
-    stop = Stop(code, offset)
-    return next((fault for recognise in _RECOGNISERS if (fault := recognise(stop))), None) or punctuation.unexpected(
-        stop
+    here = ParseFailure(code, offset)
+    return next((error for recognise in _RECOGNISERS if (error := recognise(here))), None) or punctuation.unexpected(
+        here
     )

@@ -1,6 +1,6 @@
 """The place where the parser stopped, seen as tokens: what stands there, what is open, and the operands nearby."""
 
-from catanbot_compiler.diagnostics.errors import Fault
+from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.diagnostics.wording import shorten
 from catanbot_compiler.language.builtins import PARTS, WALKS
@@ -17,8 +17,8 @@ PRODUCT = SUM | {"+", "-"}
 FACTOR = PRODUCT | {"*", "/"}
 
 
-class Stop:
-    """Tokens are numbered from the one that cannot continue: `stop[0]` is that one and `stop[-1]` the one before."""
+class ParseFailure:
+    """Tokens are numbered from the one that cannot continue: `here[0]` is that one and `here[-1]` the one before."""
 
     def __init__(self, code: str, offset: int) -> None:
         self.code = code
@@ -38,8 +38,8 @@ class Stop:
         position = len(self.before) + index
         return self._tokens[position] if 0 <= position < len(self._tokens) else Token("end", "", len(self.code))
 
-    def fault(self, cause: str, fix: str | None = None, at: int = 0) -> Fault:
-        return Fault("syntax", self[at].start, cause, fix)
+    def error(self, cause: str, fix: str | None = None, at: int = 0) -> Diagnostic:
+        return Diagnostic("syntax", self[at].start, cause, fix)
 
     def line(self, index: int) -> int:
         return locate(self.code, self[index].start)[0]

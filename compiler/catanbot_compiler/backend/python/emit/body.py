@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from catanbot_compiler.backend.python.emit.code import Binding, Block, Code, Namer, read_template
+from catanbot_compiler.backend.python.emit.code import Block, Code, Namer, Precedence, read_template
 from catanbot_compiler.ir.inputs import Input
 from catanbot_compiler.ir.nodes import (
     Bind,
@@ -13,18 +13,18 @@ from catanbot_compiler.ir.nodes import (
     Chain,
     Charge,
     Const,
-    Each,
+    Filter,
+    ForEach,
     Function,
     If,
     Logic,
     Node,
     Op,
-    Several,
+    Reduce,
     Shape,
+    Tuple,
     Unpack,
     Var,
-    Walk,
-    Where,
 )
 
 # A longer expression goes into a temporary: it reads better, and CPython limits how deep one may nest.
@@ -36,7 +36,7 @@ class Signature(NamedTuple):
     reads: tuple[Var, ...]  # passed after the parameters
 
 
-class _Total(NamedTuple):
+class _Accumulator(NamedTuple):
     """How a walk takes in each value that its stream yields."""
 
     take: Callable[[Code, Block], None]
@@ -57,14 +57,16 @@ class BodyWriter:
 
     def results(self, node: Node, block: Block) -> list[Code]:
         node = self._enter(node, block)
-        return [self.value(result, block) for result in (node.children if isinstance(node, Several) else [node])]
+        return [self.value(result, block) for result in (node.children if isinstance(node, Tuple) else [node])]
 
     def value(self, node: Node, block: Block) -> Code:
         match node := self._enter(node, block):
             case Var():
-                return Code(self._names[node], Binding.ATOM)
+                return Code(self._names[node], Precedence.ATOM)
             case Const():
-                return Code(repr(node.value), Binding.ATOM if math.copysign(1, node.value) > 0 else Binding.PRODUCT)
+                return Code(
+                    repr(node.value), Precedence.ATOM if math.copysign(1, node.value) > 0 else Precedence.PRODUCT
+                )
             case Op():
                 code = self._operation(node, block)
             case Chain():
@@ -75,18 +77,18 @@ class BodyWriter:
                 code = self._logic(node, block)
             case Call():
                 code = self._call(node, block)
-            case Walk():
+            case Reduce():
                 code = self._walk(node, block)
             case _:
                 raise AssertionError(node)
         return self._short(code, block)
 
     def atom(self, code: Code, block: Block, hint: str = "value") -> Code:
-        if code.binding is Binding.ATOM:
+        if code.precedence is Precedence.ATOM:
             return code
         name = self._namer.fresh(hint)
         block.lines.append(f"{name} = {code.text}")
-        return Code(name, Binding.ATOM)
+        return Code(name, Precedence.ATOM)
 
     def call_text(self, call: Call, block: Block) -> str:
         signature = self._signatures[call.function]
@@ -104,7 +106,7 @@ class BodyWriter:
                     block.steps += node.steps
                 case BulkCharge():
                     times = self.value(node.children[0], block)
-                    block.lines.append(f"steps += {node.steps} * {times.within(Binding.PRIMARY)}")
+                    block.lines.append(f"steps += {node.steps} * {times.within(Precedence.PRIMARY)}")
                 case Bind():
                     for variable, value in node.bindings:
                         self._assign([variable], value, block)
@@ -126,7 +128,7 @@ class BodyWriter:
 
     def _call(self, call: Call, block: Block) -> Code:
         if not call.function.body.charges:
-            return Code(self.call_text(call, block), Binding.PRIMARY)
+            return Code(self.call_text(call, block), Precedence.PRIMARY)
         result = Var("value")
         self._assign([result], call, block)
         return self.value(result, block)
@@ -136,37 +138,41 @@ class BodyWriter:
         operands = []
         for child, context in zip(node.children, template.contexts, strict=True):
             code = self.value(child, block)
-            operands.append(self.atom(code, block).text if context is Binding.ATOM else code.within(context))
-        return Code(node.operator.template.format(*operands), template.binding)
+            operands.append(self.atom(code, block).text if context is Precedence.ATOM else code.within(context))
+        return Code(node.operator.template.format(*operands), template.precedence)
 
     def _chain(self, chain: Chain, block: Block) -> Code:
         first, second = chain.children[:2]
         left = self.value(first, block)
         if chain.operators[0] not in ("min", "max") and Shape.FLOAT not in (first.shape, second.shape):
-            left = Code(f"float({left.text})", Binding.PRIMARY)
+            left = Code(f"float({left.text})", Precedence.PRIMARY)
         for operator, operand in zip(chain.operators, chain.children[1:], strict=True):
             left, right = self._short(left, block), self.value(operand, block)
             if operator in ("min", "max"):
                 kept, rival = self.atom(left, block).text, self.atom(right, block).text
-                left = Code(f"{rival} if {rival} {'<' if operator == 'min' else '>'} {kept} else {kept}", Binding.LOOSE)
+                left = Code(
+                    f"{rival} if {rival} {'<' if operator == 'min' else '>'} {kept} else {kept}", Precedence.LOOSE
+                )
             elif operator == "/" and not (isinstance(operand, Const) and operand.value):
                 divisor = self.atom(right, block, "divisor").text
-                left = Code(f"{left.within(Binding.PRODUCT)} / {divisor} if {divisor} else 0.0", Binding.LOOSE)
+                left = Code(f"{left.within(Precedence.PRODUCT)} / {divisor} if {divisor} else 0.0", Precedence.LOOSE)
             else:
-                binding = Binding.SUM if operator in "+-" else Binding.PRODUCT
-                left = Code(f"{left.within(binding)} {operator} {right.within(Binding(binding + 1))}", binding)
+                precedence = Precedence.SUM if operator in "+-" else Precedence.PRODUCT
+                left = Code(
+                    f"{left.within(precedence)} {operator} {right.within(Precedence(precedence + 1))}", precedence
+                )
         return left
 
     def _conditional(self, node: If, block: Block) -> Code:
         taken, untaken = Block(), Block()
         test, then, otherwise = map(self.value, node.children, (block, taken, untaken))
         if not (taken or untaken):
-            then_text, test_text = then.within(Binding.SUM), test.within(Binding.SUM)
-            return Code(f"{then_text} if {test_text} else {otherwise.text}", Binding.LOOSE)
+            then_text, test_text = then.within(Precedence.SUM), test.within(Precedence.SUM)
+            return Code(f"{then_text} if {test_text} else {otherwise.text}", Precedence.LOOSE)
         name = self._namer.fresh("value")
         block.nest(f"if {test.text}:", [*taken, f"{name} = {then.text}"])
         block.nest("else:", [*untaken, f"{name} = {otherwise.text}"])
-        return Code(name, Binding.ATOM)
+        return Code(name, Precedence.ATOM)
 
     def _logic(self, node: Logic, block: Block) -> Code:
         left, name = self.value(node.children[0], block), ""
@@ -174,7 +180,9 @@ class BodyWriter:
             undecided = Block()
             right = self.value(operand, undecided)
             if not undecided and len(left.text) <= _WIDEST:
-                left = Code(f"{left.within(Binding.SUM)} {node.word} {right.within(Binding.SUM)}", Binding.LOOSE)
+                left = Code(
+                    f"{left.within(Precedence.SUM)} {node.word} {right.within(Precedence.SUM)}", Precedence.LOOSE
+                )
                 continue
             name = name or self._namer.fresh("holds")
             if left.text != name:
@@ -182,10 +190,10 @@ class BodyWriter:
             block.nest(
                 f"if {name}:" if node.word == "and" else f"if not {name}:", [*undecided, f"{name} = {right.text}"]
             )
-            left = Code(name, Binding.ATOM)
+            left = Code(name, Precedence.ATOM)
         return left
 
-    def _walk(self, walk: Walk, block: Block) -> Code:
+    def _walk(self, walk: Reduce, block: Block) -> Code:
         name = self._namer.fresh(walk.total)
         count = self._namer.fresh("count") if walk.total == "avg" else ""
 
@@ -203,31 +211,35 @@ class BodyWriter:
 
         match walk.total:
             case "sum":
-                start, total, result = f"{name} = 0.0", _Total(add), Code(name, Binding.ATOM)
+                start, total, result = f"{name} = 0.0", _Accumulator(add), Code(name, Precedence.ATOM)
             case "avg":
-                mean = Code(f"{name} / {count} if {count} else 0.0", Binding.LOOSE)
-                start, total, result = f"{name}, {count} = 0.0, 0", _Total(add), mean
+                mean = Code(f"{name} / {count} if {count} else 0.0", Precedence.LOOSE)
+                start, total, result = f"{name}, {count} = 0.0, 0", _Accumulator(add), mean
             case "any":
-                start, total, result = f"{name} = False", _Total(stop_if_true, name), Code(name, Binding.ATOM)
+                start, total, result = f"{name} = False", _Accumulator(stop_if_true, name), Code(name, Precedence.ATOM)
             case _:
-                start, total, result = f"{name} = None", _Total(keep_best), Code(f"{name} or 0.0", Binding.LOOSE)
+                start, total, result = (
+                    f"{name} = None",
+                    _Accumulator(keep_best),
+                    Code(f"{name} or 0.0", Precedence.LOOSE),
+                )
         block.lines.append(start)
         self._stream(walk.children[0], total, block, nested=False)
         return result
 
-    def _stream(self, node: Node, total: _Total, block: Block, *, nested: bool) -> None:
+    def _stream(self, node: Node, total: _Accumulator, block: Block, *, nested: bool) -> None:
         inner = Block()
         match node := self._enter(node, block):
-            case Each():
+            case ForEach():
                 source = self.value(node.children[0], block)
                 item = self.declare(node.variable)
                 self._stream(node.children[1], total, inner, nested=True)
                 block.nest(f"for {item} in {source.text}:", inner)
                 if total.stop and nested:
                     block.nest(f"if {total.stop}:", ["break"])
-            case Where():
+            case Filter():
                 test = self.value(node.children[0], block)
-                block.nest(f"if not {test.within(Binding.SUM)}:", ["continue"])
+                block.nest(f"if not {test.within(Precedence.SUM)}:", ["continue"])
                 self._stream(node.children[1], total, inner, nested=True)
                 block.lines += inner
             case _:

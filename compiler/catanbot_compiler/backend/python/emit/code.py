@@ -16,7 +16,7 @@ INDENT = "    "
 _PRIMARIES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Tuple)
 
 
-class Binding(IntEnum):
+class Precedence(IntEnum):
     """How tightly an expression holds together."""
 
     LOOSE = 0
@@ -28,41 +28,41 @@ class Binding(IntEnum):
 
 class Code(NamedTuple):
     text: str
-    binding: Binding
+    precedence: Precedence
 
-    def within(self, context: Binding) -> str:
-        return self.text if self.binding >= context else f"({self.text})"
+    def within(self, context: Precedence) -> str:
+        return self.text if self.precedence >= context else f"({self.text})"
 
 
 class Template(NamedTuple):
     """What an operator's text asks of its operands."""
 
-    binding: Binding
-    contexts: tuple[Binding, ...]
+    precedence: Precedence
+    contexts: tuple[Precedence, ...]
 
 
 @cache
 def read_template(template: str) -> Template:
     slots = sorted({f"slot_{name}" for _, name, _, _ in Formatter().parse(template) if name})
     tree = ast.parse(template.format(*slots), mode="eval")
-    uses: dict[str, list[Binding]] = {slot: [] for slot in slots}
+    uses: dict[str, list[Precedence]] = {slot: [] for slot in slots}
     for parent in ast.walk(tree):
         for child in ast.iter_child_nodes(parent):
             if isinstance(child, ast.Name) and child.id in uses:
                 uses[child.id].append(_context(child, parent))
-    contexts = tuple(each[0] if len(each) == 1 else Binding.ATOM for each in uses.values())
-    return Template(Binding.PRIMARY if isinstance(tree.body, _PRIMARIES) else Binding.LOOSE, contexts)
+    contexts = tuple(each[0] if len(each) == 1 else Precedence.ATOM for each in uses.values())
+    return Template(Precedence.PRIMARY if isinstance(tree.body, _PRIMARIES) else Precedence.LOOSE, contexts)
 
 
-def _context(operand: ast.AST, parent: ast.AST) -> Binding:
+def _context(operand: ast.AST, parent: ast.AST) -> Precedence:
     match parent:
         case ast.Call() if operand in parent.args:
-            return Binding.LOOSE
+            return Precedence.LOOSE
         case ast.Subscript() if operand is parent.slice:
-            return Binding.LOOSE
+            return Precedence.LOOSE
         case ast.Compare():
-            return Binding.SUM
-    return Binding.PRIMARY
+            return Precedence.SUM
+    return Precedence.PRIMARY
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Writes a whole bot: `build(remember)` makes its closures and returns the entries by name.
+"""Writes a whole bot: `build(memoise)` makes its closures and returns the entries by name.
 
 An entry takes `(position, me, *part_values)` and returns `(value, steps)`. Any other function returns its value, and
 its steps after it unless it charges none.
@@ -12,24 +12,24 @@ from catanbot_compiler.ir.inputs import BOARD_STATE, Changes, Input, changes
 from catanbot_compiler.ir.nodes import Call, Function, Node, Var, descendants, in_call_order, uncharged
 from catanbot_runtime.abi import LARGEST_VALUE
 
-RIVAL_SIGHT = "rival_sight"
+RIVAL_CACHE_KEY = "rival_cache_key"
 
 # A bot's memos share one allowance of entries, so its memory is bounded whatever it says and however long it plays.
 _ENTRIES_FOR_A_BOT = 12_000
 _ENTRIES_FOR_A_MEMO = 1024
 # A board that play has left behind never returns, and more entries would only crowd the processor's cache.
-_ENTRIES_UNDER_THE_BOARD = 256
+_ENTRIES_WITH_BOARD_KEYS = 256
 # An author can pick numbers that all hash alike, and then every look-up goes through the whole memo.
-_ENTRIES_UNDER_ARBITRARY_KEYS = 32
+_ENTRIES_WITH_USER_KEYS = 32
 
 
 def emit(entries: Sequence[Function], *, rival_key_of: Function | None = None) -> str:
     signatures: dict[Function, Signature] = {}
     namer, lines, functions = Namer(), [], in_call_order(entries)
-    memos = sum(function.remembered for function in functions)
+    memos = sum(function.memoised for function in functions)
     for function in functions:
-        if function.remembered:
-            lines.append(f"@remember({_memo_entries(function, memos)})")
+        if function.memoised:
+            lines.append(f"@memoise({_memo_entries(function, memos)})")
         if function in entries:
             lines += _entry(function, signatures)
         else:
@@ -38,17 +38,17 @@ def emit(entries: Sequence[Function], *, rival_key_of: Function | None = None) -
         lines.append("")
     names = [entry.hint for entry in entries]
     if rival_key_of:
-        lines += [*_rival_sight(rival_key_of), ""]
-        names.append(RIVAL_SIGHT)
+        lines += [*_rival_cache_key(rival_key_of), ""]
+        names.append(RIVAL_CACHE_KEY)
     lines.append("return {" + ", ".join(f'"{name}": {name}' for name in names) + "}")
-    return "\n".join(["def build(remember):", *indented(lines), ""])
+    return "\n".join(["def build(memoise):", *indented(lines), ""])
 
 
 def _memo_entries(function: Function, memos: int) -> int:
     key = *function.parameters, *function.reads
     by_the_board = set(map(changes, key)) - {Changes.NEVER} == {Changes.WITH_THE_BOARD}
-    entries = min(_ENTRIES_UNDER_THE_BOARD if by_the_board else _ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
-    return min(entries, _ENTRIES_UNDER_ARBITRARY_KEYS) if any(each.arbitrary for each in key) else entries
+    entries = min(_ENTRIES_WITH_BOARD_KEYS if by_the_board else _ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
+    return min(entries, _ENTRIES_WITH_USER_KEYS) if any(each.user_controlled for each in key) else entries
 
 
 def _inputs(reads: Iterable[Var]) -> list[Input]:
@@ -112,10 +112,10 @@ def _read(inputs: Iterable[Input], writer: BodyWriter, block: Block) -> None:
 
 def _safe(value: str) -> str:
     """Adding 0.0 makes a float of a whole number, and 0 of -0."""
-    return f"({value} + 0.0 if -{LARGEST_VALUE} <= {value} <= {LARGEST_VALUE} else made_safe({value}))"
+    return f"({value} + 0.0 if -{LARGEST_VALUE} <= {value} <= {LARGEST_VALUE} else clamp_result({value}))"
 
 
-def _rival_sight(score: Function) -> list[str]:
+def _rival_cache_key(score: Function) -> list[str]:
     sights = sorted({read.sight for read in _inputs(score.reads)} - {""})
     note = "positions of one decision that agree in this give every rival the same score"
-    return _definition(RIVAL_SIGHT, ["position"], note, Block(), ", ".join(sights) or "()")
+    return _definition(RIVAL_CACHE_KEY, ["position"], note, Block(), ", ".join(sights) or "()")
