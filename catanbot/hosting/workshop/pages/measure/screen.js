@@ -2,9 +2,9 @@ import { call } from "../shared/api.js";
 import { el, field, fill, numbersIn, options, select } from "../shared/dom.js";
 import { botOf, draft, ensureDraft, playsAlike } from "../shared/draft.js";
 import { whole } from "../shared/figures.js";
-import { recall, remember } from "../shared/storage.js";
 import { complain } from "../shared/notices.js";
 import { oneAtATime, pause, persistently } from "../shared/pacing.js";
+import { recall, remember } from "../shared/storage.js";
 import { resultsOf } from "./results.js";
 
 const PATH = "/workshop/measure";

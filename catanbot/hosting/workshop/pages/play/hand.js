@@ -3,8 +3,8 @@
 import { call, isOwner } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { el, fill } from "../shared/dom.js";
-import { remember } from "../shared/storage.js";
 import { persistently } from "../shared/pacing.js";
+import { remember } from "../shared/storage.js";
 import { cardIcons, seatIcon } from "../table/icons.js";
 import { devCardsOf, handOf } from "../table/players.js";
 import { openBargain } from "./trade.js";

@@ -1,7 +1,7 @@
 import { call, isOwner, Refusal } from "../shared/api.js";
 import { el, emptyState, fill } from "../shared/dom.js";
-import { recall, remember } from "../shared/storage.js";
 import { persistently } from "../shared/pacing.js";
+import { recall, remember } from "../shared/storage.js";
 import { cardIcons } from "../table/icons.js";
 import { saveRecordButton } from "../table/record.js";
 import { DRAFT, PERSON } from "../table/roster.js";

@@ -1,8 +1,8 @@
 // The bot in the editor, which every screen shares. The browser keeps it after each keystroke.
 
 import { call } from "./api.js";
-import { recall, remember, whenAnotherTabChanges } from "./storage.js";
 import { complain, tell } from "./notices.js";
+import { recall, remember, whenAnotherTabChanges } from "./storage.js";
 
 const FIRST_NAME = "My bot";
 const changes = new EventTarget();

@@ -2,8 +2,8 @@
 
 import { el, select } from "../shared/dom.js";
 import { whole } from "../shared/figures.js";
-import { recall, remember } from "../shared/storage.js";
 import { pause } from "../shared/pacing.js";
+import { recall, remember } from "../shared/storage.js";
 
 // Milliseconds for a move.
 const SPEEDS = [

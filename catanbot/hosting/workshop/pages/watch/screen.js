@@ -1,8 +1,8 @@
 import { call } from "../shared/api.js";
 import { el, fill } from "../shared/dom.js";
 import { fileButton } from "../shared/files.js";
-import { recall, remember } from "../shared/storage.js";
 import { oneAtATime, pause, persistently } from "../shared/pacing.js";
+import { recall, remember } from "../shared/storage.js";
 import { saveRecordButton } from "../table/record.js";
 import { DRAFT } from "../table/roster.js";
 import { seatingForm } from "../table/seating.js";
