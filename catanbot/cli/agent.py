@@ -1,4 +1,4 @@
-"""`catanbot agent`, and the options with which other commands seat outside programs."""
+"""`catanbot agent`, and the `--agent` options that other commands share."""
 
 import sys
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ def agent(
     if sys.stdin is None or sys.stdout is None:
         raise typer.BadParameter("an agent needs its standard input and output, and one of them is closed")
     requests, replies = sys.stdin.buffer, sys.stdout.buffer
-    # What a Python player prints must not pass for a reply.
+    # Redirected, so that the host cannot mistake what a Python player prints for a reply.
     with redirect_stdout(sys.stderr), bad_files_reported(as_json=False), bad_players_reported(as_json=False):
         (spec,) = players_from([player])
         if requests.isatty():

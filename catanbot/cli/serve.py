@@ -1,6 +1,5 @@
 """`catanbot serve`: host bots and tables over HTTP."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -8,9 +7,9 @@ import typer
 
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import wrong_usage
-from catanbot.cli.output import REFUSED, bad_files_reported, print_json, print_out, print_status
+from catanbot.cli.output import bad_files_reported, print_json, print_out, refuse
 from catanbot.hosting.server import Config, Limits
-from catanbot.hosting.server.extra import MissingExtra, require_extra
+from catanbot.hosting.server.extra import require_extra
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 
 _DEFAULT = Config(data=Path("catanbot-data"))
@@ -19,13 +18,13 @@ _LIMITS = _DEFAULT.limits
 
 def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any that is free.")] = 8000,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free port.")] = 8000,
     data: Annotated[Path, typer.Option(metavar="FOLDER", help="Holds the games and the bots.")] = Path(_DEFAULT.data),
     policy: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Offer only this registered player. Repeat for more.")
     ] = None,
     default_policy: Annotated[
-        str | None, typer.Option(metavar="NAME", help="For a seat that names none. By default, house.")
+        str | None, typer.Option(metavar="NAME", help="Plays a seat that names no policy. By default, house.")
     ] = None,
     agents: Agents = None,
     agent_timeout: AgentTimeout = DEFAULT_TIMEOUT,
@@ -34,28 +33,28 @@ def serve(
     ] = False,
     seat_timeout: Annotated[
         float | None,
-        typer.Option(metavar="SECONDS", help="House answers after this long, unless a table sets its own."),
+        typer.Option(metavar="SECONDS", help="House moves for an open seat after this long, by default."),
     ] = None,
     beat: Annotated[
-        float, typer.Option(metavar="SECONDS", help="Beside open seats, bots answer on this beat; 0 is at once.")
+        float, typer.Option(metavar="SECONDS", help="Beside open seats, bots move on multiples of this time.")
     ] = _DEFAULT.beat,
     workers: Annotated[
-        int | None, typer.Option(min=1, metavar="W", help="Processes to think on. By default, one a core.")
+        int | None, typer.Option(min=1, metavar="W", help="Processes that run bots. By default, one per core.")
     ] = None,
-    fsync: Annotated[bool, typer.Option("--fsync", help="Wait for the disk after each move.")] = False,
-    max_body_bytes: Annotated[int, typer.Option(min=1, metavar="N", help="In a request.")] = _LIMITS.body_bytes,
+    fsync: Annotated[bool, typer.Option("--fsync", help="Sync to disk after each move.")] = False,
+    max_body_bytes: Annotated[int, typer.Option(min=1, metavar="N", help="Per request.")] = _LIMITS.body_bytes,
     max_uploads_a_minute: Annotated[
         int, typer.Option(min=0, metavar="N", help="From one address; 0 is no limit.")
     ] = _LIMITS.uploads_a_minute,
     max_games_a_minute: Annotated[
         int, typer.Option(min=0, metavar="N", help="From one address; 0 is no limit.")
     ] = _LIMITS.games_a_minute,
-    max_stored_bots: Annotated[int, typer.Option(min=0, metavar="N", help="More are refused.")] = _LIMITS.stored_bots,
+    max_stored_bots: Annotated[int, typer.Option(min=0, metavar="N", help="Uploads to keep.")] = _LIMITS.stored_bots,
     max_stored_games: Annotated[
-        int, typer.Option(min=0, metavar="N", help="That have ended. The oldest make way.")
+        int, typer.Option(min=0, metavar="N", help="Ended games to keep; the oldest are deleted.")
     ] = _LIMITS.stored_games,
     max_live_tables: Annotated[int, typer.Option(min=0, metavar="N", help="Games in play.")] = _LIMITS.live_tables,
-    max_agent_seats: Annotated[int, typer.Option(min=0, metavar="N", help="Each is a process.")] = _LIMITS.agent_seats,
+    max_agent_seats: Annotated[int, typer.Option(min=0, metavar="N", help="Running agents.")] = _LIMITS.agent_seats,
     max_streams: Annotated[int, typer.Option(min=0, metavar="N", help="Open event streams.")] = _LIMITS.streams,
     max_idle_seconds: Annotated[
         float, typer.Option(metavar="SECONDS", help="A table that waits this long for a move is abandoned.")
@@ -69,9 +68,8 @@ def serve(
     """Take bots and host tables over HTTP, until stopped."""
     try:
         require_extra()
-    except MissingExtra as error:
-        print_status(f"catanbot: {error}")
-        raise typer.Exit(REFUSED) from None
+    except ImportError as error:
+        refuse("missing_extra", error, as_json=False)
     from catanbot.hosting.server.app import create_app
     from catanbot.hosting.server.run import listen
 
@@ -107,7 +105,5 @@ def serve(
         )
     with agents_from(agents, agent_timeout), wrong_usage():
         app = create_app(config)
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
     with bad_files_reported(as_json):
         listen(app, host, port, ready=announce, access_log=access_log)

@@ -1,6 +1,5 @@
 """`catanbot workshop`: write, watch, question, play and measure a bot in the browser."""
 
-import logging
 import re
 import webbrowser
 from contextlib import suppress
@@ -12,8 +11,8 @@ from urllib.parse import urlsplit
 
 import typer
 
-from catanbot.cli.output import REFUSED, bad_files_reported, print_json, print_out, print_status
-from catanbot.hosting.server.extra import MissingExtra, require_extra
+from catanbot.cli.output import bad_files_reported, print_json, print_out, refuse
+from catanbot.hosting.server.extra import require_extra
 
 _HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 
@@ -22,14 +21,14 @@ def workshop(
     host: Annotated[
         str, typer.Option(metavar="ADDRESS", help="Where to listen. 0.0.0.0 lets other devices in.")
     ] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any that is free.")] = 8642,
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free port.")] = 8642,
     allow_host: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="This computer's name or address, as other devices know it. May repeat."),
     ] = None,
     data: Annotated[
         Path | None,
-        typer.Option(metavar="FOLDER", help="Holds your bots and games. By default, one of your account's."),
+        typer.Option(metavar="FOLDER", help="Holds your bots and games. By default, in your settings folder."),
     ] = None,
     browser: Annotated[bool, typer.Option("--browser/--no-browser", help="Open the workshop in the browser.")] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Print the link, or the refusal, as JSON.")] = False,
@@ -37,11 +36,11 @@ def workshop(
     """Write a bot in the browser, watch it, ask it why, play against it and measure it."""
     try:
         require_extra("the workshop", "markdown_it", "segno")
-    except MissingExtra as error:
-        print_status(f"catanbot: {error}")
-        raise typer.Exit(REFUSED) from None
+    except ImportError as error:
+        refuse("missing_extra", error, as_json=False)
     from catanbot.hosting.server.run import listen
-    from catanbot.hosting.workshop.app import LOOPBACK_HOSTS, create_workshop, owner_key
+    from catanbot.hosting.workshop.app import LOOPBACK_HOSTS, create_workshop
+    from catanbot.hosting.workshop.state import owner_key
 
     folder = data or Path(typer.get_app_dir("catanbot"), "workshop")
     shared = [_checked_name(name, "--allow-host") for name in allow_host or ()]
@@ -56,7 +55,7 @@ def workshop(
     app = create_workshop(folder, shared)
 
     def announce(url: str) -> None:
-        # The key is in the fragment, which a browser sends to no server and no other site.
+        # The key is in the URL's fragment, which a browser never sends in a request.
         own, *others = (
             f"http://{f'[{name}]' if ':' in name else name}:{urlsplit(url).port}/#/key/{owner_key(app)}"
             for name in dict.fromkeys([home, *shared])
@@ -70,15 +69,14 @@ def workshop(
             print_out("Keep the link to yourself: friends get their own under Play.")
             print_out(f"Your bots and games are kept in {folder}. Press Ctrl-C to close the workshop.")
         if browser:
-            Thread(target=webbrowser.open, args=(own,), daemon=True).start()  # some browsers do not return
+            Thread(target=webbrowser.open, args=(own,), daemon=True).start()  # `open` blocks with some browsers
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     with bad_files_reported(as_json):
         listen(app, host.strip("[]"), port, ready=announce)
 
 
 def _checked_name(written: str, option: str) -> str:
-    """As a browser sends it."""
+    """Validates a host name or address, and returns it as a browser would send it in a Host header."""
     if address := _address(written.strip("[]")):
         return str(address)
     if not _HOST_NAME.fullmatch(written.lower()):

@@ -1,1 +1,1 @@
-"""What a game service needs: stored bots, outside programs as players, and a server."""
+"""The HTTP game server, and the workshop, a web app that is built on it."""

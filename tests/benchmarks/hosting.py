@@ -1,6 +1,6 @@
-"""Loading a stored bot against compiling it, and one decision by each way in: `python -m tests.benchmarks.hosting`.
+"""Times loading a stored bot, and one decision over each interface: `python -m tests.benchmarks.hosting`.
 
-Unlike the other benchmarks these go by the wall clock, since they measure waits for a disk or another process.
+Unlike the other benchmarks these use the wall clock, since they measure waits for a disk or another process.
 """
 
 import json
@@ -8,15 +8,15 @@ import shlex
 import statistics
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+from contextlib import closing
 from functools import partial
 from http.client import HTTPConnection
 from tempfile import TemporaryDirectory
 from time import perf_counter
-from urllib.parse import urlsplit
 
 from catanbot import BotStore, Game
 from catanbot.players.agents.player import AgentPlayer
+from tests.benchmarks.server import server
 from tests.benchmarks.timing import print_machine
 from tests.support import conformance
 
@@ -38,7 +38,7 @@ fingerprint()
 print(loaded - start, time.perf_counter() - loaded)
 """
 
-# Every way in plays the same games, by a rule that takes no thought.
+# All three interfaces play the same games, by a rule that takes no time to compute.
 AGENT = """
 import json, sys
 for line in sys.stdin:
@@ -116,26 +116,16 @@ def over_http(address, seed):
             seat = pending["to_act"]
 
 
-@contextmanager
-def server():
-    command = [sys.executable, "-m", "catanbot", "serve", "--port", "0", "--allow-seeds", "--json", "--data"]
-    with TemporaryDirectory() as data, subprocess.Popen([*command, data], stdout=subprocess.PIPE) as process:
-        try:
-            yield urlsplit(json.loads(process.stdout.readline())["url"]).netloc
-        finally:
-            process.terminate()
-
-
 def round_trips():
     print(f"\nOne decision: the view goes out, an index comes back, and the move is made; {GAMES} games, in ms")
     starts = []
-    with server() as address:
+    with server("--allow-seeds") as (address, _):
         ways = {"in process": in_process, "stdio": partial(over_stdio, starts), "HTTP": partial(over_http, address)}
         times = {way: [] for way in ways}
         for seed in range(GAMES):  # in turn, so that all meet the same machine
             for way, play in ways.items():
                 times[way] += play(seed)
-    print(f"{'way in':12}{'decisions':>10}{'median':>9}{'99th percentile':>17}")
+    print(f"{'interface':12}{'decisions':>10}{'median':>9}{'99th percentile':>17}")
     for way, seconds in times.items():
         percentiles = statistics.quantiles(seconds, n=100)
         print(f"{way:12}{len(seconds):10,}{1e3 * percentiles[49]:9.3f}{1e3 * percentiles[98]:17.3f}")

@@ -1,4 +1,4 @@
-"""`catanbot serve` as its clients meet it: `python -m tests.benchmarks.server [latency crowd thinking uploads]`.
+"""Times `catanbot serve` from a client: `python -m tests.benchmarks.server [latency crowd thinking uploads]`.
 
 Each part starts the command on loopback, and times it by the wall clock from Python's own HTTP client.
 """

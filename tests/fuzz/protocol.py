@@ -1,6 +1,6 @@
-"""Both ends of the agents' protocol, each given the same bytes as all that the other end wrote.
+"""Fuzzes both ends of the agent protocol, by giving each the same bytes as its whole input.
 
-An agent of ours replies or raises `FormatError`. A host always has a legal answer, at worst after a forfeit.
+`catanbot agent` must reply or raise `FormatError`. The host must always get a legal answer, at worst after a forfeit.
 """
 
 import os
@@ -14,7 +14,7 @@ from unittest.mock import patch
 from msgspec import Raw, json
 
 from catanbot import FormatError, player
-from catanbot.players.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, Terms, line_of
+from catanbot.players.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, Terms, encode_line
 from catanbot.players.agents.player import AgentPlayer
 from catanbot.players.agents.serving import serve
 from catanbot_runtime.model.moves import Offer
@@ -53,7 +53,7 @@ def _replies(seed):
 @cache
 def seeds():
     talks = [*(_requests(game_in(situation)) for situation in SITUATIONS), *map(_replies, range(12))]
-    return [b"".join(map(line_of, talk)) for talk in talks]
+    return [b"".join(map(encode_line, talk)) for talk in talks]
 
 
 def mutate(data, random):

@@ -1,8 +1,4 @@
-"""The hosting server: an ASGI app that takes bots from strangers, and seats them beside people and programs.
-
-`app` and `routes` speak HTTP. They stand on `service`, which knows nothing of it: the `lobby` keeps each `table`, a
-`dealer` moves it along, `workers` think and compile, and the `journal` keeps what has been acknowledged.
-"""
+"""The game server: an ASGI app that takes bots from untrusted users, and seats them beside people and programs."""
 
 from typing import TYPE_CHECKING
 
@@ -16,7 +12,7 @@ __all__ = ["Config", "Limits", "create_app"]
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        # Workers and the command line import this package, and need no web framework.
+        # Imported late, because workers and the command line import this package and need no web framework.
         if name != "create_app":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         from catanbot.hosting.server.extra import require_extra

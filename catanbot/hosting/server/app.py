@@ -1,4 +1,4 @@
-"""The ASGI app."""
+"""Builds the ASGI app."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -7,9 +7,9 @@ from litestar import Litestar
 from litestar.plugins import PluginProtocol
 from litestar.types import ControllerRouterHandler, Middleware
 
-from catanbot.hosting.server.api.error_handlers import refuse
+from catanbot.hosting.server.api.error_handlers import handle_error
 from catanbot.hosting.server.api.openapi import openapi_config
-from catanbot.hosting.server.api.rate_limits import RecentCallers
+from catanbot.hosting.server.api.rate_limits import ExpiringStore
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.api.routes import api
 from catanbot.hosting.server.config import Config
@@ -25,7 +25,7 @@ def create_app(
     middleware: Sequence[Middleware] = (),
     plugins: Sequence[PluginProtocol] = (),
 ) -> Litestar:
-    """The server, with any further Litestar routes, middleware and plugins. It works while its lifespan runs.
+    """The server, with any extra Litestar routes, middleware and plugins. It serves only while its lifespan runs.
 
     Raises `ValueError` if `config` names a policy that is not registered.
     """
@@ -46,10 +46,10 @@ def create_app(
         lifespan=[serving],
         request_class=ApiRequest,
         request_max_body_size=config.limits.body_bytes,
-        stores={"uploads": RecentCallers(), "games": RecentCallers()},
+        stores={"uploads": ExpiringStore(), "games": ExpiringStore()},
         type_encoders={Cards: dict},
-        exception_handlers={Exception: refuse},
+        exception_handlers={Exception: handle_error},
         openapi_config=openapi_config(),
-        logging_config=None,  # logging is the host's to set up
-        debug=False,  # whatever the environment says, since a traceback may show a hand
+        logging_config=None,  # the program that runs the app sets up logging
+        debug=False,  # overrides LITESTAR_DEBUG, because a traceback may show a player's hand
     )

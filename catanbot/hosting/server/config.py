@@ -1,4 +1,4 @@
-"""What the operator decides. Nothing here can be set by a request."""
+"""The operator's settings. No request can change them."""
 
 import math
 from dataclasses import asdict, dataclass, field
@@ -7,18 +7,18 @@ from pathlib import Path
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
-    """Together they bound the server's memory, disk and processes. A rate of 0 is no limit."""
+    """Bounds on the server's memory, disk use and processes. A rate of 0 means no limit."""
 
     body_bytes: int = 131_072  # room for the longest bot, even with every character escaped
     uploads_a_minute: int = 60  # from one address
     games_a_minute: int = 60  # from one address
     stored_bots: int = 10_000
-    stored_games: int = 20_000  # that have ended; the oldest make way
+    stored_games: int = 20_000  # ended games; the oldest are deleted first
     live_tables: int = 256
     agent_seats: int = 16  # each is a process
     streams: int = 256
-    idle_seconds: float = 3_600  # that a table waits for an open seat
-    table_seconds: float = 86_400  # from a table's opening
+    idle_seconds: float = 3_600  # how long a table waits for an open seat to move
+    table_seconds: float = 86_400  # a table's whole lifetime
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
@@ -28,13 +28,13 @@ class Limits:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Config:
     data: Path | str  # the folder that holds the games and the bots
-    policies: tuple[str, ...] | None = None  # the registered players on offer; by default, all
-    default_policy: str | None = None  # by default `house`, or else the first on offer
-    allow_seeds: bool = False  # at tables with an open seat
+    policies: tuple[str, ...] | None = None  # the registered players that a client may seat; by default, all
+    default_policy: str | None = None  # by default `house`, or else the first of `policies`
+    allow_seeds: bool = False  # let a table with an open seat choose its seed
     seat_timeout: float | None = None  # for tables that set none
-    beat: float = 0.01  # see `pacing`
-    workers: int | None = None  # processes that think for tables; by default, one a core
-    fsync: bool = False  # wait for the disk itself after each move
+    beat: float = 0.01  # at a table with an open seat, bots' moves appear on multiples of this many seconds
+    workers: int | None = None  # processes that compute bots' moves; by default, one per core
+    fsync: bool = False  # sync the database to disk after each move
     limits: Limits = field(default_factory=Limits)
 
     def __post_init__(self) -> None:

@@ -1,4 +1,4 @@
-"""What the workers do. A job is given a view, and never a game, a token or a game's seed."""
+"""The functions that run in worker processes. They get a seat's view, and never a game, a token or a game's seed."""
 
 from functools import cache
 from pathlib import Path
@@ -13,13 +13,13 @@ _store = cache(BotStore)
 
 
 def put_bot(store: Path, text: str) -> int:
-    """The bot's `max_steps`, once it is on disk."""
+    """Compiles and stores a bot, and returns its `max_steps`."""
     bots = _store(store)
     return bots.get(bots.put(text)).max_steps
 
 
 def rebuild_bot(store: Path, bot_hash: str) -> tuple[int, str]:
-    """The `max_steps` and text of a bot whose code is missing or out of date."""
+    """Recompiles a stored bot whose code is missing or out of date. Returns its `max_steps` and its text."""
     bot = _store(store).get(bot_hash)
     return bot.max_steps, bot.text
 
@@ -29,5 +29,5 @@ def answer_as_bot(store: Path, bot_hash: str, depth: int, think_longer: bool, se
 
 
 def answer_as_policy(spec: PlayerSpec, seed: int, view: View) -> Answer:
-    """The player is built for each decision, since any worker may be asked for any of them."""
+    """Builds the player anew for each decision, because any worker may get any decision."""
     return spec.build(seed).choose(view)

@@ -1,14 +1,12 @@
-"""The registered players that this server offers. A request's word is only ever a key into this table."""
+"""The registered players that clients may seat. A name from a request is only ever used as a key into this table."""
 
 from collections.abc import Sequence
 
 from catanbot.hosting.server.schemas import PolicySeat, Seat
 from catanbot.players import registry
-from catanbot.players.agents.player import AgentPlayer
+from catanbot.players.agents.registration import AGENT_FACTORY
 from catanbot.players.entry import Entry
 from catanbot.players.levels import LEVEL_NAMES
-
-_AGENT_FACTORY = f"{AgentPlayer.__module__}:{AgentPlayer.__name__}"
 
 
 class PolicyCatalogue:
@@ -21,7 +19,7 @@ class PolicyCatalogue:
         self.default = self.find(default or ("house" if "house" in self.entries else next(iter(self.entries)))).name
 
     def find(self, name: str | None) -> Entry:
-        """By its name or its level. None is the default."""
+        """Looks a player up by name or level, or gives the default for None. Raises `ValueError`."""
         entry = self.entries.get(self.default if name is None else LEVEL_NAMES.get(name, name))
         if entry is None:
             raise ValueError(f"{name!r} is not on offer; the policies are {', '.join(self.entries)}")
@@ -29,4 +27,4 @@ class PolicyCatalogue:
 
     def is_agent(self, seat: Seat) -> bool:
         entry = self.entries.get(seat.name or self.default) if isinstance(seat, PolicySeat) else None
-        return entry is not None and entry.factory == _AGENT_FACTORY
+        return entry is not None and entry.factory == AGENT_FACTORY

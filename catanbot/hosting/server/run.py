@@ -1,6 +1,7 @@
 """Runs the app under uvicorn, until a signal stops it."""
 
 import asyncio
+import logging
 import signal
 import socket
 from collections.abc import Callable
@@ -8,39 +9,44 @@ from collections.abc import Callable
 import uvicorn
 from litestar import Litestar
 
-from catanbot.hosting.server.api.header_limit import BoundedHeads
+from catanbot.hosting.server.api.header_limit import HeaderLimitProtocol
 from catanbot.support.files import BadFile
 
-_SECONDS_TO_FINISH_REQUESTS = 3
-_SECONDS_TO_KEEP_A_CONNECTION = 75  # a person may think that long between two requests
+_SHUTDOWN_TIMEOUT = 3
+_KEEP_ALIVE_TIMEOUT = 75  # a person may think that long between two requests
 
 
 def listen(app: Litestar, host: str, port: int, *, ready: Callable[[str], None], access_log: bool = False) -> None:
-    """`ready` is told the URL. Raises `OSError` for an address that cannot be had, and `BadFile` for unusable data."""
+    """Serves `app`, and calls `ready` with the URL once it accepts requests.
+
+    Raises `OSError` if it cannot bind the address, and `BadFile` if it cannot use the data folder.
+    """
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("uvicorn.access").setLevel(logging.INFO)
     config = uvicorn.Config(
         app,
         lifespan="off",
-        http=BoundedHeads,
+        http=HeaderLimitProtocol,
         ws="none",
         log_config=None,
         access_log=access_log,
         server_header=False,
-        timeout_keep_alive=_SECONDS_TO_KEEP_A_CONNECTION,
-        timeout_graceful_shutdown=_SECONDS_TO_FINISH_REQUESTS,
+        timeout_keep_alive=_KEEP_ALIVE_TIMEOUT,
+        timeout_graceful_shutdown=_SHUTDOWN_TIMEOUT,
     )
-    with _bound(host, port) as listener, asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+    with _bind(host, port) as listener, asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
         server = _Server(config, app, started=lambda: ready(_url_of(listener)))
-        # uvicorn has these only while it serves, and then raises them again. Either must leave time to close the app.
+        # uvicorn re-raises these signals when it stops. The default handlers would then interrupt the app's shutdown.
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: setattr(server, "should_exit", True))
         try:
             runner.run(server.serve([listener]))
-        except ExceptionGroup as group:  # Litestar's lifespan wraps whatever it meets
+        except ExceptionGroup as group:  # Litestar's lifespan wraps every exception in a group
             raise (group.exceptions[0] if isinstance(group.exceptions[0], BadFile) else group) from None
 
 
 class _Server(uvicorn.Server):
-    """It runs the lifespan itself, so that a failure to start is raised and not merely logged."""
+    """Runs the app's lifespan itself, because uvicorn would only log a failure to start."""
 
     def __init__(self, config: uvicorn.Config, app: Litestar, *, started: Callable[[], None]) -> None:
         super().__init__(config)
@@ -55,18 +61,18 @@ class _Server(uvicorn.Server):
         self._announce()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._app.state.service.lobby.release()  # or uvicorn would wait for every long poll and stream
+        self._app.state.service.lobby.release()  # otherwise uvicorn waits for every long poll and stream
         await super().shutdown(sockets)
 
 
-def _bound(host: str, port: int) -> socket.socket:
+def _bind(host: str, port: int) -> socket.socket:
     try:
         family, _, _, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
         listener = socket.create_server(address, family=family)
     except (OSError, UnicodeError) as error:
         reason = str(getattr(error, "strerror", error)).partition(" (while")[0].lower()
         raise OSError(f"cannot listen on {host} port {port}: {reason}") from None
-    # Connections inherit this. Without it a reply's body waits 40 ms for its headers to be acknowledged.
+    # Connections inherit this. Without it, Nagle's algorithm delays each response's body by 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

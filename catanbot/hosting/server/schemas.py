@@ -1,4 +1,4 @@
-"""The JSON of requests and replies. The OpenAPI document is made from these."""
+"""The JSON bodies of requests and responses. The OpenAPI document is made from them, so their names are public."""
 
 from typing import Annotated, Any, Literal
 
@@ -22,12 +22,12 @@ from catanbot_runtime.search.root import MAX_DEPTH
 
 API_VERSION = 1
 
-# With these a game's length, and so its memory, is bounded.
-HIGHEST_TARGET, MOST_OFFERS, MOST_TURNS = 20, 10, DEFAULT_RULES.max_turns
+# These bound a game's length, and so its memory.
+HIGHEST_TARGET, OFFERS_LIMIT, TURNS_LIMIT = 20, 10, DEFAULT_RULES.max_turns
 
-LONGEST_NAME = 40
+MAX_NAME_LENGTH = 40
 
-Name = Annotated[str, Meta(min_length=1, max_length=LONGEST_NAME)]
+Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
 Status = Literal["live", "finished", "abandoned"]
 
 
@@ -69,11 +69,11 @@ class StoredBot(Uploaded):
 
 
 class Seating(Schema, frozen=True, kw_only=True, tag_field="kind"):
-    label: Name | None = None  # what to call it at this table
+    label: Name | None = None  # the player's display name at this table
 
 
 class OpenSeat(Seating, frozen=True, tag="open"):
-    """For a person or a program, who is given a token."""
+    """A seat for a person or a program, who plays it with a token."""
 
 
 class PolicySeat(Seating, frozen=True, tag="policy"):
@@ -93,8 +93,8 @@ class NewGame(Schema, frozen=True):
     seats: Annotated[list[Seat], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
     seed: Natural | Annotated[str, Meta(pattern="^[0-9]{1,40}$")] | None = None
     target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_RULES.target
-    max_offers: Annotated[int, Meta(ge=0, le=MOST_OFFERS)] = DEFAULT_RULES.max_offers
-    max_turns: Annotated[int, Meta(ge=1, le=MOST_TURNS)] = DEFAULT_RULES.max_turns
+    max_offers: Annotated[int, Meta(ge=0, le=OFFERS_LIMIT)] = DEFAULT_RULES.max_offers
+    max_turns: Annotated[int, Meta(ge=1, le=TURNS_LIMIT)] = DEFAULT_RULES.max_turns
     seat_timeout: Annotated[float, Meta(ge=0.01, le=86_400)] | None = None
     beat: Annotated[float, Meta(ge=0, le=5)] = 0
 
@@ -105,7 +105,7 @@ class Outcome(Struct):
     winner: int | None
     points: tuple[int, ...]
     forfeits: list[Forfeit]
-    seed: str  # 128 bits do not survive as a JSON number
+    seed: str  # many JSON parsers would round a 128-bit number
 
 
 class GameSummary(Struct):
@@ -125,7 +125,7 @@ class GameSummary(Struct):
 
 
 class OpenedGame(GameSummary):
-    tokens: list[str | None]  # by seat, and never shown again
+    tokens: list[str | None]  # by seat; no later response repeats them
 
 
 class PublicSeat(Struct):
@@ -142,7 +142,7 @@ class PublicSeat(Struct):
 
 
 class PublicState(Struct):
-    """The fields of a view that are the same from every seat. One that is not named here is never shown."""
+    """The fields of a view that are the same for every seat. A spectator is shown no others."""
 
     board: BoardForm
     seats: list[PublicSeat]
@@ -179,7 +179,7 @@ class Pending(Struct):
     ply: int
     to_act: int | None
     decision: Decision | None
-    seconds_left: float | None  # until the house answers
+    seconds_left: float | None  # until `house` moves for the seat
     view: ViewForm | None  # if asked for
 
 
@@ -215,7 +215,7 @@ class Hint(Struct):
 class Log(Struct):
     status: Status
     events: list[Event]
-    next: int  # the `since` that follows on
+    next: int  # the `since` for the next request
 
 
 class Mistake(Struct):

@@ -1,4 +1,4 @@
-"""The running server, less its HTTP: what the routes call, and what an app that adds routes can call too."""
+"""The service layer: the running server without its HTTP. Routes call it, including those that an app adds."""
 
 import asyncio
 import logging
@@ -23,12 +23,13 @@ from catanbot.hosting.server.storage.repository import GameRepository
 from catanbot.hosting.server.uploads import Uploads
 from catanbot.hosting.server.workers import Workers
 from catanbot.players.hint import hint
-from catanbot.support.files import BadFile, as_bad_file
+from catanbot.support.atomic_write import make_folder
+from catanbot.support.files import as_bad_file
 
 _log = logging.getLogger("catanbot.server")
 
-MOST_WAITING_JOBS = 64  # uploads, and as many hints
-_SECONDS_BETWEEN_FLUSHES = 1.0
+MAX_QUEUED_JOBS = 64  # for each of the upload and hint pools
+_FLUSH_INTERVAL = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +38,7 @@ class Service:
     catalogue: PolicyCatalogue
     uploads: Uploads
     lobby: Lobby
-    advisers: Workers
+    hint_workers: Workers
 
     @classmethod
     @asynccontextmanager
@@ -45,31 +46,29 @@ class Service:
         """Raises `BadFile` if the data folder cannot be used."""
         folder, limits = Path(config.data), config.limits
         with as_bad_file(folder):
-            if folder.is_file():
-                raise BadFile(folder, "it is a file, where a folder is needed")
-            folder.mkdir(parents=True, exist_ok=True)
+            make_folder(folder)
         async with AsyncExitStack() as stack:
             repository = stack.enter_context(GameRepository.opened(folder, fsync=config.fsync))
-            await stack.enter_async_context(_kept_flushed(repository))
+            await stack.enter_async_context(_periodic_flush(repository))
             store = BotStore(folder / "bots")
-            # Apart, so that no amount of one kind of work holds up another.
-            thinkers = await stack.enter_async_context(aclosing(Workers(config.workers or cpu_count())))
-            compilers = await stack.enter_async_context(aclosing(Workers(1, most_jobs=MOST_WAITING_JOBS)))
-            advisers = await stack.enter_async_context(aclosing(Workers(1, most_jobs=MOST_WAITING_JOBS)))
-            drivers = SeatDriverFactory(catalogue, store.path, thinkers)
+            # Separate pools, so that a flood of one kind of job cannot delay the others.
+            move_workers = await stack.enter_async_context(aclosing(Workers(config.workers or cpu_count())))
+            compile_workers = await stack.enter_async_context(aclosing(Workers(1, max_jobs=MAX_QUEUED_JOBS)))
+            hint_workers = await stack.enter_async_context(aclosing(Workers(1, max_jobs=MAX_QUEUED_JOBS)))
+            drivers = SeatDriverFactory(catalogue, store.path, move_workers)
             lobby = await stack.enter_async_context(aclosing(Lobby(repository, drivers, limits)))
             await lobby.resume()
-            yield cls(config, catalogue, Uploads(store, compilers, most=limits.stored_bots), lobby, advisers)
+            yield cls(config, catalogue, Uploads(store, compile_workers, limit=limits.stored_bots), lobby, hint_workers)
 
-    def open_table(self, asked: NewGame) -> tuple[Table, list[str | None]]:
-        """The table, and each open seat's token."""
-        setup, tokens = admit(asked, self.config, self.catalogue, self.uploads.store)
+    def open_table(self, request: NewGame) -> tuple[Table, list[str | None]]:
+        """Creates a table. Returns it with each open seat's token."""
+        setup, tokens = admit(request, self.config, self.catalogue, self.uploads.store)
         return self.lobby.open(setup), tokens
 
     async def hint(self, table: Table, seat: int) -> Hint:
-        """It comes from the seat's view alone, so it can tell nothing that the view does not."""
+        """Computes the hint from the seat's view alone, so it cannot leak a secret."""
         view = table.pending_view(seat)
-        index = await self.advisers.run(hint, view)
+        index = await self.hint_workers.run(hint, view)
         assert view.decision is not None
         assert index is not None
         option = view.decision.options[index]
@@ -77,13 +76,13 @@ class Service:
 
 
 @asynccontextmanager
-async def _kept_flushed(repository: GameRepository) -> AsyncIterator[None]:
+async def _periodic_flush(repository: GameRepository) -> AsyncIterator[None]:
     stopping = asyncio.Event()
 
     async def flush_until_stopped() -> None:
         while not stopping.is_set():
             with suppress(TimeoutError):
-                await asyncio.wait_for(stopping.wait(), _SECONDS_BETWEEN_FLUSHES)
+                await asyncio.wait_for(stopping.wait(), _FLUSH_INTERVAL)
             try:
                 await asyncio.to_thread(repository.flush)
             except sqlite3.Error as error:
@@ -93,5 +92,5 @@ async def _kept_flushed(repository: GameRepository) -> AsyncIterator[None]:
     try:
         yield
     finally:
-        stopping.set()  # cancelling would leave its thread using a connection that is about to close
+        stopping.set()  # cancelling the task would leave its thread using a connection that is about to close
         await flusher

@@ -1,4 +1,4 @@
-"""Bearer tokens. Only their digests are kept, and 256 random bits need no salt or stretching."""
+"""Bearer tokens. The server stores only their digests; 256 random bits need no salt or key stretching."""
 
 import hashlib
 import hmac
@@ -16,4 +16,4 @@ def digest_of(token: str) -> str:
 
 def seat_of(token: str, digests: Sequence[str | None]) -> int | None:
     digest = digest_of(token)
-    return next((seat for seat, kept in enumerate(digests) if kept and hmac.compare_digest(kept, digest)), None)
+    return next((seat for seat, stored in enumerate(digests) if stored and hmac.compare_digest(stored, digest)), None)

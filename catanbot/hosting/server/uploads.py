@@ -1,4 +1,4 @@
-"""Strangers' bots: compiled in a worker, and kept in a `BotStore` up to a limit."""
+"""Uploaded bots. A worker process compiles them, and a `BotStore` keeps a limited number."""
 
 import asyncio
 
@@ -13,25 +13,25 @@ from catanbot_compiler.syntax.source import normalise, text_hash
 
 
 class Uploads:
-    def __init__(self, store: BotStore, workers: Workers, *, most: int) -> None:
-        self.store, self._workers, self._most = store, workers, most
+    def __init__(self, store: BotStore, workers: Workers, *, limit: int) -> None:
+        self.store, self._workers, self._limit = store, workers, limit
         self._count = len(store)  # counting reads the whole folder
-        self._arriving: set[str] = set()
+        self._compiling: set[str] = set()
 
     async def put(self, text: str) -> Uploaded:
         bot_hash = text_hash(normalise(text))
-        takes_room = bot_hash not in self._arriving and bot_hash not in self.store
-        if takes_room:
-            if self._count + len(self._arriving) >= self._most:
-                raise ApiError("too_many_bots", f"this server keeps {self._most:,} bots, and is full")
-            self._arriving.add(bot_hash)
+        is_new = bot_hash not in self._compiling and bot_hash not in self.store
+        if is_new:
+            if self._count + len(self._compiling) >= self._limit:
+                raise ApiError("too_many_bots", f"this server keeps {self._limit:,} bots, and is full")
+            self._compiling.add(bot_hash)
         try:
             return Uploaded(bot_hash, await self._workers.run(jobs.put_bot, self.store.path, text))
         except BotError as error:
             raise ApiError("bot_refused", str(error), error.errors) from None
         finally:
-            if takes_room:
-                self._arriving.remove(bot_hash)
+            if is_new:
+                self._compiling.remove(bot_hash)
                 self._count += bot_hash in self.store
 
     async def get(self, bot_hash: str) -> StoredBot:

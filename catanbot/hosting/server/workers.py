@@ -1,4 +1,4 @@
-"""Processes that think and compile, so that the one which answers requests never holds the interpreter for long."""
+"""A pool of worker processes for CPU-bound jobs, which would otherwise block the event loop."""
 
 import asyncio
 from collections.abc import Callable
@@ -15,26 +15,26 @@ _ATTEMPTS = 3
 
 
 class WorkerLost(Exception):
-    """Every worker that was given the job died."""
+    """The worker died on every attempt at a job."""
 
 
 class Workers:
-    """Jobs are taken in the order they come. With `most_jobs` in hand already, another is refused as `busy`."""
+    """Runs jobs in order of arrival. Once `max_jobs` are running or queued, it refuses more as `busy`."""
 
-    def __init__(self, count: int, *, most_jobs: int | None = None) -> None:
-        self.count, self._most_jobs, self._jobs = count, most_jobs, 0
+    def __init__(self, count: int, *, max_jobs: int | None = None) -> None:
+        self.count, self._max_jobs, self._jobs = count, max_jobs, 0
         self._all = [_Worker() for _ in range(count)]
-        # The last to finish has the warmest caches, and one that is never needed is never started.
+        # A stack: the worker that finished last has the warmest caches, and one that is never needed never starts.
         self._idle = self._all.copy()
-        self._vacancies = asyncio.Semaphore(count)
+        self._free_workers = asyncio.Semaphore(count)
 
     async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """A job is run again if its worker dies, so it must be safe to repeat."""
-        if self._jobs == self._most_jobs:
+        """Retries the job if its worker dies, so a job must be idempotent."""
+        if self._jobs == self._max_jobs:
             raise ApiError("busy", "too many requests like this one are waiting their turn; try again shortly")
         self._jobs += 1
         try:
-            async with self._vacancies:
+            async with self._free_workers:
                 worker = self._idle.pop()
                 try:
                     return await worker.run(job, *arguments)
@@ -48,7 +48,7 @@ class Workers:
 
 
 class _Worker:
-    """An executor to itself, since one death breaks a whole executor."""
+    """One process with an executor of its own, because a process that dies breaks its whole executor."""
 
     def __init__(self) -> None:
         self._process: ProcessPool | None = None

@@ -1,5 +1,1 @@
-"""The workshop: the hosting server, with pages for a person and private routes for its owner.
-
-The `pages` know no rule and no grammar. `writing` tells them what a text means, `watching` what a game looks like, and
-`measuring` how a bot does. The `library` keeps the owner's bots, and the `gate` decides who may ask for what.
-"""
+"""The workshop: the game server, plus a web app in which its owner writes, watches, plays and measures bots."""

@@ -1,4 +1,4 @@
-"""The workshop's ASGI app: the server's own, behind the gate, with more routes."""
+"""Builds the workshop's ASGI app: the game server's app, with more routes and access control."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
@@ -10,32 +10,26 @@ from litestar.plugins import InitPlugin
 
 from catanbot.hosting.server.app import create_app
 from catanbot.hosting.server.config import Config, Limits
-from catanbot.hosting.workshop.auth import Gate
+from catanbot.hosting.workshop.auth import AuthMiddleware
 from catanbot.hosting.workshop.routes import routes
 from catanbot.hosting.workshop.state import WorkshopState
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
 
 _DAY = 86_400
-# Only the owner uploads and opens tables, and may leave a game for a while.
+# Only the owner can upload bots and open tables, so there are no rate limits, and a game may rest for days.
 _LIMITS = Limits(uploads_a_minute=0, games_a_minute=0, idle_seconds=7 * _DAY, table_seconds=30 * _DAY)
 
 
 def create_workshop(data: Path, shared_hosts: Sequence[str] = (), *, workers: int | None = None) -> Litestar:
-    """`shared_hosts` are the names, in lower case, that it answers to besides those of loopback."""
+    """`shared_hosts` are the host names, in lower case, that the app accepts besides the loopback ones."""
     config = Config(data=data, workers=workers, limits=_LIMITS)
-    gate = Gate({*LOOPBACK_HOSTS, *shared_hosts})
-    return create_app(config, routes=routes(), middleware=[gate], plugins=[_WithBench(config, shared_hosts)])
+    auth = AuthMiddleware({*LOOPBACK_HOSTS, *shared_hosts})
+    return create_app(config, routes=routes(), middleware=[auth], plugins=[_WorkshopLifespan(config, shared_hosts)])
 
 
-def owner_key(workshop: Litestar) -> str:
-    """Known once the app is running."""
-    bench: WorkshopState = workshop.state.bench
-    return bench.library.owner_key
-
-
-class _WithBench(InitPlugin):
-    """Its lifespan lies within the server's, which makes the folder and keeps a second workshop out of it."""
+class _WorkshopLifespan(InitPlugin):
+    """Nests the workshop's lifespan inside the server's, which creates the data folder and locks it."""
 
     def __init__(self, config: Config, shared_hosts: Sequence[str]) -> None:
         self._config, self._shared_hosts = config, shared_hosts
@@ -46,5 +40,5 @@ class _WithBench(InitPlugin):
 
     @asynccontextmanager
     async def _running(self, app: Litestar) -> AsyncIterator[None]:
-        async with WorkshopState.running(self._config, self._shared_hosts) as app.state.bench:
+        async with WorkshopState.running(self._config, self._shared_hosts) as app.state.workshop:
             yield

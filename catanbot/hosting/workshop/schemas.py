@@ -1,4 +1,4 @@
-"""The JSON that the pages send. Each reply is defined beside the code that makes it."""
+"""The JSON bodies that the pages send. Each response is defined beside the code that builds it."""
 
 from typing import Annotated
 
@@ -10,19 +10,19 @@ from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET
 from catanbot_runtime.search.root import MAX_DEPTH
 
-MOST_MEASURED_GAMES = 10_000  # against each opponent
+MAX_MATCH_GAMES = 10_000  # against each opponent
 
 
-class Text(Schema, frozen=True):
+class BotText(Schema, frozen=True):
     text: str
 
 
-class Caret(Text, frozen=True):
+class CompletionRequest(BotText, frozen=True):
     caret: Natural
 
 
 class Draft(Schema, frozen=True):
-    """A bot with its settings."""
+    """A bot's text, with its name and settings."""
 
     name: Name
     text: str
@@ -35,22 +35,22 @@ class Listing(Schema, frozen=True):
     listed: bool
 
 
-class Question(Schema, frozen=True):
-    """Why, at this ply? Without a `bot`, it is put to the one that had the seat."""
+class WhyRequest(Schema, frozen=True):
+    """Asks `bot` to explain the decision at `ply`. The default is the bot that had the seat."""
 
     ply: Natural
     bot: Draft | None = None
 
 
 class MatchRequest(Schema, frozen=True):
-    """`bot` has one seat, and an opponent all the others. Without one `against` it, each level takes a turn."""
+    """`bot` takes one seat, and its opponent the rest. Without `against`, each level is the opponent in turn."""
 
     bot: Draft
-    games: Annotated[int, Meta(ge=1, le=MOST_MEASURED_GAMES)]
+    games: Annotated[int, Meta(ge=1, le=MAX_MATCH_GAMES)]
     against: Draft | None = None
     seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)] = MIN_SEATS
     target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_RULES.target
 
 
-class Link(Schema, frozen=True):
+class QrRequest(Schema, frozen=True):
     url: Annotated[str, Meta(max_length=500)]

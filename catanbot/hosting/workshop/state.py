@@ -1,31 +1,32 @@
-"""What the workshop adds to the server's `Service` while it runs."""
+"""The workshop's state while it runs, beside the server's `Service`."""
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Self, cast
 
+from litestar import Litestar
 from loky import cpu_count
 
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.config import Config
 from catanbot.hosting.server.errors import ApiError
-from catanbot.hosting.server.service import MOST_WAITING_JOBS
+from catanbot.hosting.server.service import MAX_QUEUED_JOBS
 from catanbot.hosting.server.workers import Workers
 from catanbot.hosting.workshop.library import Library
 from catanbot.hosting.workshop.measuring import Match
 from catanbot.hosting.workshop.schemas import MatchRequest
-from catanbot.hosting.workshop.watching.archive import Archive
+from catanbot.hosting.workshop.watching.archive import SessionCache
 
 
 @dataclass(slots=True)
 class WorkshopState:
     config: Config
-    shared_hosts: Sequence[str]  # by which other devices reach the workshop
+    shared_hosts: Sequence[str]  # the names by which other devices reach the workshop
     library: Library
-    archive: Archive
-    explainers: Workers
+    sessions: SessionCache
+    why_workers: Workers
     match: Match | None = None  # the latest
 
     @classmethod
@@ -34,13 +35,13 @@ class WorkshopState:
         """Raises `BadFile` if the saved bots cannot be read."""
         folder = Path(config.data)
         with Library.opened(folder / "workshop.sqlite") as library:
-            async with aclosing(Workers(1, most_jobs=MOST_WAITING_JOBS)) as explainers:
-                bench = cls(config, shared_hosts, library, Archive(folder / "records"), explainers)
+            async with aclosing(Workers(1, max_jobs=MAX_QUEUED_JOBS)) as why_workers:
+                state = cls(config, shared_hosts, library, SessionCache(folder / "records"), why_workers)
                 try:
-                    yield bench
+                    yield state
                 finally:
-                    if bench.match:
-                        await bench.match.cancel()
+                    if state.match:
+                        await state.match.cancel()
 
     def start_match(self, request: MatchRequest) -> Match:
         if self.match and self.match.status == "running":
@@ -49,6 +50,10 @@ class WorkshopState:
         return self.match
 
 
-def bench_of(request: ApiRequest) -> WorkshopState:
-    bench: WorkshopState = request.app.state.bench
-    return bench
+def state_of(request: ApiRequest) -> WorkshopState:
+    return cast(WorkshopState, request.app.state.workshop)
+
+
+def owner_key(app: Litestar) -> str:
+    """Available only while the app is running."""
+    return cast(WorkshopState, app.state.workshop).library.owner_key

@@ -1,4 +1,4 @@
-"""How an agent loses its seat."""
+"""Forfeits: an agent that misbehaves loses its seat to `house`."""
 
 from collections.abc import Iterable
 from typing import Literal
@@ -26,11 +26,11 @@ class Forfeit(Struct, frozen=True, gc=False):
 
 
 def credited(winner: int | None, forfeits: Iterable[Forfeit]) -> int | None:
-    """The seat whose win it is. What `house` wins in an agent's place is nobody's."""
+    """The winner to count. It is None if that seat had forfeited, because `house` won in the agent's place."""
     return None if any(forfeit.seat == winner for forfeit in forfeits) else winner
 
 
 def marked(names: Iterable[str], forfeits: Iterable[Forfeit]) -> list[str]:
-    """The seats' names for a record, which would otherwise give an agent the moves that `house` made."""
+    """Adds each forfeit to its seat's name, so that a record does not credit an agent with the moves of `house`."""
     notes = {forfeit.seat: f", forfeited at ply {forfeit.ply}: {forfeit.cause}" for forfeit in forfeits}
     return [name + notes.get(seat, "") for seat, name in enumerate(names)]

@@ -1,4 +1,4 @@
-"""The protocol: one JSON object a line. Unknown fields are ignored, so that a version may gain some."""
+"""The agent protocol: one JSON object per line. Unknown fields are ignored, so that a version can add fields."""
 
 import codecs
 from typing import Annotated, TypeVar
@@ -19,7 +19,7 @@ class _Message(Struct, frozen=True, tag_field="type"):
 
 
 class Hello(_Message, frozen=True, tag="hello"):
-    """Each side says it once, the host first."""
+    """Each side sends this once, the host first."""
 
     protocol: int
 
@@ -47,7 +47,7 @@ class Terms(Struct, frozen=True):
 
 
 class Reply(Struct, frozen=True, omit_defaults=True):
-    """To `Choose`: an option's index, or a free offer."""
+    """The answer to `Choose`: an option's index, or any legal offer."""
 
     ply: int
     index: int | None = None
@@ -65,11 +65,11 @@ HELLOS = msgspec.json.Decoder(Hello)
 REPLIES = msgspec.json.Decoder(Reply)
 
 
-def line_of(message: Request | Reply) -> bytes:
+def encode_line(message: Request | Reply) -> bytes:
     return msgspec.json.encode(message) + b"\n"
 
 
-def parsed(line: bytes, decoder: msgspec.json.Decoder[T]) -> T:
+def decode_line(line: bytes, decoder: msgspec.json.Decoder[T]) -> T:
     """Raises `FormatError`."""
     try:
         return decoder.decode(line.removeprefix(codecs.BOM_UTF8))

@@ -1,4 +1,4 @@
-"""An outside program in a seat."""
+"""The host's side of the protocol: a player that gets its moves from an agent process."""
 
 import shlex
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ from msgspec.json import Decoder
 
 from catanbot.players.agents import messages
 from catanbot.players.agents.forfeit import AgentError, Forfeit
-from catanbot.players.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, line_of
+from catanbot.players.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, encode_line
 from catanbot.players.agents.process import AgentProcess
 from catanbot.players.guard import Guarded
 from catanbot.players.house import HousePlayer
@@ -22,67 +22,67 @@ from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.rules.movegen import offer_error
 
 DEFAULT_TIMEOUT = 10.0
-SECONDS_TO_START = 5.0  # on top of the timeout, for its hello
+STARTUP_SECONDS = 5.0  # added to the timeout for the agent's hello
 
-_LONGEST_QUOTE = 160
+_MAX_QUOTE_LENGTH = 160
 
 T = TypeVar("T")
 
 
 class AgentPlayer:
-    """One seat of one game, with a process of its own that starts at its first decision. Call `close` when done.
+    """Plays one seat of one game, with a process that starts at its first decision. Call `close` when done.
 
-    Its answers are always legal: after the agent's first fault `forfeit` is set, and they are those of `house`.
+    Its answers are always legal: at the agent's first error it sets `forfeit`, and `house` answers from then on.
     A process is never reused, since the games of a rotation share their dice and it could remember them.
     """
 
     def __init__(self, command: str, seed: int = 0, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.forfeit: Forfeit | None = None
-        self._command, self._timeout, self._stand_in = words_of(command), timeout, HousePlayer(seed)
+        self._command, self._timeout, self._house = split_command(command), timeout, HousePlayer(seed)
         self._process: AgentProcess | None = None
         self._closed = False
-        self._talking = Lock()
+        self._lock = Lock()
 
     def choose(self, view: View) -> Answer:
         if view.decision is None:
             return None
-        with self._talking:
+        with self._lock:
             if not self._closed and self.forfeit is None:
                 try:
                     return _answer_in(self._reply_to(view), view)
-                except AgentError as fault:
-                    if not self._closed:  # or else the host killed it
-                        self.forfeit = Forfeit(view.seat, view.ply, fault.cause, self._account_of(fault))
-                    self._end_program()
-        return self._stand_in.choose(view)
+                except AgentError as error:
+                    if not self._closed:  # if `close` killed it, the agent is not at fault
+                        self.forfeit = Forfeit(view.seat, view.ply, error.cause, self._describe(error))
+                    self._end_process()
+        return self._house.choose(view)
 
     def finish(self, view: View) -> None:
-        """Show the agent its last view, let it exit, and `close`."""
-        with self._talking:
+        """Sends the agent its last view, gives it time to exit, and calls `close`."""
+        with self._lock:
             if self._process is not None:
-                self._process.dismiss(line_of(GameEnd(view.winner, Raw(view.to_json()))))
+                self._process.finish(encode_line(GameEnd(view.winner, Raw(view.to_json()))))
         self.close()
 
     def close(self) -> None:
-        """End the process at once. Any thread may, and a `choose` that is waiting then returns."""
+        """Kills the process. Any thread may call this, and a `choose` that is waiting then returns."""
         self._closed = True
-        if program := self._process:
-            program.kill()
-        with self._talking:
-            self._end_program()
+        if process := self._process:
+            process.kill()
+        with self._lock:
+            self._end_process()
 
     def _reply_to(self, view: View) -> Reply:
-        request = line_of(Choose(view.ply, self._timeout, Raw(view.to_json())))
+        request = encode_line(Choose(view.ply, self._timeout, Raw(view.to_json())))
         if self._process is None:
             self._start()
-            request = line_of(GameStart(view.seat, len(view.seats), str(self._stand_in.seed))) + request
+            request = encode_line(GameStart(view.seat, len(view.seats), str(self._house.seed))) + request
         return self._ask(request, messages.REPLIES, self._timeout)
 
     def _start(self) -> None:
         self._process = AgentProcess(self._command)
-        if self._closed:  # just now, by a thread that found nothing to kill
+        if self._closed:  # another thread called `close` just before the process existed
             self._process.kill()
-        hello = self._ask(line_of(Hello(PROTOCOL)), messages.HELLOS, self._timeout + SECONDS_TO_START)
+        hello = self._ask(encode_line(Hello(PROTOCOL)), messages.HELLOS, self._timeout + STARTUP_SECONDS)
         if hello.protocol != PROTOCOL:
             raise AgentError(
                 "illegal", f"speaks protocol {_clipped(hello.protocol)}, and this catanbot speaks {PROTOCOL}"
@@ -92,22 +92,18 @@ class AgentPlayer:
         assert self._process is not None
         line = self._process.ask(request, seconds)
         try:
-            return messages.parsed(line, decoder)
+            return messages.decode_line(line, decoder)
         except FormatError as error:
             raise AgentError("illegal", f"wrote {_quoted(line)}: {_clipped(error)}") from None
 
-    def _account_of(self, fault: AgentError) -> str:
-        last_stderr_line = (
-            self._process.last_stderr_line if self._process and fault.cause in ("crash", "timeout") else b""
-        )
-        return printable(
-            f"{fault.detail}, having logged {_quoted(last_stderr_line)}" if last_stderr_line else fault.detail
-        )
+    def _describe(self, error: AgentError) -> str:
+        logged = self._process.last_stderr_line if self._process and error.cause in ("crash", "timeout") else b""
+        return printable(f"{error.detail}, having logged {_quoted(logged)}" if logged else error.detail)
 
-    def _end_program(self) -> None:
-        program, self._process = self._process, None
-        if program is not None:
-            program.close()
+    def _end_process(self) -> None:
+        process, self._process = self._process, None
+        if process is not None:
+            process.close()
 
 
 def agent_in(player: Player) -> AgentPlayer | None:
@@ -119,8 +115,8 @@ def forfeits_of(players: Iterable[Player]) -> tuple[Forfeit, ...]:
     return tuple(agent.forfeit for agent in map(agent_in, players) if agent and agent.forfeit)
 
 
-def words_of(command: str) -> list[str]:
-    """Quotes and backslashes work as in a shell, and nothing else does."""
+def split_command(command: str) -> list[str]:
+    """Splits a command into arguments. Quotes and backslashes work as in a shell, and nothing is expanded."""
     try:
         words = shlex.split(command)
     except ValueError as error:
@@ -153,5 +149,5 @@ def _quoted(line: bytes) -> str:
 
 
 def _clipped(value: object) -> str:
-    text = printable(str(value)[: _LONGEST_QUOTE + 1])  # spelling a character out makes it longer
-    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+    text = printable(str(value)[: _MAX_QUOTE_LENGTH + 1])  # cut before escaping, which makes the text longer
+    return text if len(text) <= _MAX_QUOTE_LENGTH else f"{text[:_MAX_QUOTE_LENGTH]}..."

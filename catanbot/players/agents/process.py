@@ -1,4 +1,4 @@
-"""A running agent. Nothing that it does, or fails to do, can cost the host more than a stated time and memory."""
+"""An agent's process and pipes. Every read and write is limited in time and size, whatever the agent does."""
 
 import os
 import re
@@ -13,56 +13,55 @@ from subprocess import PIPE, Popen, TimeoutExpired
 
 from catanbot.players.agents.forfeit import AgentError
 
-LONGEST_REPLY = 65_536  # in bytes
-MOST_LOGGED = 1_000_000  # on standard error, for one reply
+MAX_REPLY_BYTES = 65_536
+MAX_STDERR_BYTES = 1_000_000  # for one reply
 
 _SUPERVISOR = Path(__file__).with_name("supervisor.py")
 _CHUNK = 65_536
-_LOG_KEPT = 1_000
-_SECONDS_TO_EXIT = 2.0
+_STDERR_TAIL_BYTES = 1_000
+_EXIT_TIMEOUT = 2.0
 _LINE = re.compile(rb"\s*+([^\n]++)\n")
 
 
 class AgentProcess:
-    """For one thread at a time, but any may call `kill`."""
+    """Use it from one thread at a time. Any thread may call `kill`."""
 
     def __init__(self, command: Sequence[str]) -> None:
-        self._lifeline, theirs = socket.socketpair()
-        with theirs, ExitStack() as on_failure:
-            on_failure.enter_context(self._lifeline)
-            # In a session of its own, the warden outlives a signal to the host's whole group, such as Ctrl-C.
-            self._warden = Popen(
-                [sys.executable, "-I", "-S", _SUPERVISOR, str(theirs.fileno()), *command],
+        self._control, supervisor_end = socket.socketpair()
+        with supervisor_end, ExitStack() as on_failure:
+            on_failure.enter_context(self._control)
+            # In a session of its own, the supervisor survives a signal to the host's process group, such as Ctrl-C.
+            self._supervisor = Popen(
+                [sys.executable, "-I", "-S", _SUPERVISOR, str(supervisor_end.fileno()), *command],
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=PIPE,
                 bufsize=0,
-                pass_fds=[theirs.fileno()],
+                pass_fds=[supervisor_end.fileno()],
                 start_new_session=True,
             )
             on_failure.pop_all()
-        stdin, stdout, stderr = self._warden.stdin, self._warden.stdout, self._warden.stderr
+        stdin, stdout, stderr = self._supervisor.stdin, self._supervisor.stdout, self._supervisor.stderr
         assert stdin and stdout and stderr  # noqa: PT018
         self._stdin, self._stdout, self._stderr = stdin, stdout, stderr
         os.set_blocking(stdin.fileno(), False)
-        self._unsent = self._unread = self._log = b""
-        self._logged = 0
+        self._unsent = self._unread = self._stderr_tail = b""
+        self._stderr_bytes = 0
 
     @property
     def last_stderr_line(self) -> bytes:
-        """The latest line on its standard error."""
-        return self._log.strip().rpartition(b"\n")[2].strip()
+        return self._stderr_tail.strip().rpartition(b"\n")[2].strip()
 
     def ask(self, request: bytes, seconds: float) -> bytes:
-        """The next line that is not blank, once all of the request is sent. Raises `Fault`."""
+        """Sends the whole request, and returns the agent's next line that is not blank. Raises `AgentError`."""
         deadline = self._begin(request, seconds)
-        # The clock is read before each look, so that a reply is not refused because the host was kept waiting.
+        # Poll once more after the deadline, so that an agent does not time out because the host was descheduled.
         late = False
-        while not (line := _LINE.match(self._unread, 0, LONGEST_REPLY)) or self._unsent:
-            if not line and len(self._unread) >= LONGEST_REPLY:
-                raise AgentError("flood", f"wrote over {LONGEST_REPLY:,} bytes for one reply")
+        while not (line := _LINE.match(self._unread, 0, MAX_REPLY_BYTES)) or self._unsent:
+            if not line and len(self._unread) >= MAX_REPLY_BYTES:
+                raise AgentError("flood", f"wrote over {MAX_REPLY_BYTES:,} bytes for one reply")
             if not line and self._stdout.closed:
-                raise AgentError("crash", self._ending())
+                raise AgentError("crash", self._exit_reason())
             if late:
                 raise AgentError("timeout", f"{'read no input' if self._unsent else 'gave no reply'} in {seconds:g} s")
             late = time.monotonic() >= deadline
@@ -70,9 +69,9 @@ class AgentProcess:
         self._unread = self._unread[line.end() :]
         return line[1]
 
-    def dismiss(self, farewell: bytes) -> None:
-        """Send a last message, end its input, and give it a moment to exit by itself."""
-        deadline = self._begin(farewell, _SECONDS_TO_EXIT)
+    def finish(self, message: bytes) -> None:
+        """Sends a last message, closes the agent's input, and waits briefly for it to exit."""
+        deadline = self._begin(message, _EXIT_TIMEOUT)
         with suppress(AgentError):
             while self._unsent and time.monotonic() < deadline:
                 self._transfer(deadline, reading=False)
@@ -81,24 +80,24 @@ class AgentProcess:
 
     def kill(self) -> None:
         with suppress(OSError):
-            self._lifeline.shutdown(socket.SHUT_WR)  # unlike closing, this also cuts the copies that a fork holds
+            self._control.shutdown(socket.SHUT_WR)  # unlike `close`, this works even if a fork holds a copy
 
     def close(self) -> None:
-        """On return, the agent and all that it started are gone."""
+        """Kills the agent and every process that it started, and waits until they are gone."""
         self.kill()
-        for channel in self._lifeline, self._stdin, self._stdout, self._stderr:
+        for channel in self._control, self._stdin, self._stdout, self._stderr:
             channel.close()
-        with suppress(TimeoutExpired):  # a process that is stuck in the kernel dies when it comes out
-            self._warden.wait(10 * _SECONDS_TO_EXIT)
+        with suppress(TimeoutExpired):  # a process in uninterruptible sleep dies when it wakes
+            self._supervisor.wait(10 * _EXIT_TIMEOUT)
 
     def _begin(self, message: bytes, seconds: float) -> float:
-        self._unsent, self._logged = b"" if self._stdin.closed else message, 0
+        self._unsent, self._stderr_bytes = b"" if self._stdin.closed else message, 0
         return time.monotonic() + seconds
 
     def _transfer(self, deadline: float, *, reading: bool) -> None:
-        """Wait until a pipe is ready, and move one chunk through each that is."""
+        """Waits until a pipe is ready, and moves one chunk through each pipe that is."""
         wanted = [
-            (self._stderr, select.POLLIN, self._read_log, True),
+            (self._stderr, select.POLLIN, self._read_stderr, True),
             (self._stdin, select.POLLOUT, self._write, bool(self._unsent)),
             (self._stdout, select.POLLIN, self._read, reading),
         ]
@@ -113,7 +112,7 @@ class AgentProcess:
     def _write(self) -> None:
         try:
             self._unsent = self._unsent[self._stdin.write(self._unsent) or 0 :]
-        except BrokenPipeError:  # its output will tell what became of it
+        except BrokenPipeError:  # the reader will see the end of its output, and report why
             self._unsent = b""
             self._stdin.close()
 
@@ -123,23 +122,26 @@ class AgentProcess:
         if not chunk:
             self._stdout.close()
 
-    def _read_log(self) -> None:
+    def _read_stderr(self) -> None:
         chunk = self._stderr.read(_CHUNK)
-        self._log, self._logged = (self._log + chunk)[-_LOG_KEPT:], self._logged + len(chunk)
+        self._stderr_tail, self._stderr_bytes = (
+            (self._stderr_tail + chunk)[-_STDERR_TAIL_BYTES:],
+            self._stderr_bytes + len(chunk),
+        )
         if not chunk:
             self._stderr.close()
-        if self._logged > MOST_LOGGED:
-            raise AgentError("flood", f"wrote over {MOST_LOGGED:,} bytes to standard error for one reply")
+        if self._stderr_bytes > MAX_STDERR_BYTES:
+            raise AgentError("flood", f"wrote over {MAX_STDERR_BYTES:,} bytes to standard error for one reply")
 
-    def _ending(self) -> str:
-        return self._await_exit(time.monotonic() + _SECONDS_TO_EXIT) or "closed its standard output"
+    def _exit_reason(self) -> str:
+        return self._await_exit(time.monotonic() + _EXIT_TIMEOUT) or "closed its standard output"
 
     def _await_exit(self, deadline: float) -> str:
-        """The warden's account of how it ended, or nothing if it has not."""
+        """The supervisor's report of how the agent ended, or "" if it is still running at the deadline."""
         while not self._stderr.closed and time.monotonic() < deadline:
             self._transfer(deadline, reading=False)
-        self._lifeline.settimeout(max(0, deadline - time.monotonic()))
+        self._control.settimeout(max(0, deadline - time.monotonic()))
         try:
-            return self._lifeline.recv(_CHUNK).decode()
+            return self._control.recv(_CHUNK).decode()
         except OSError:
             return ""

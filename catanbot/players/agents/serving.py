@@ -1,44 +1,33 @@
-"""One of our players as an agent, for any number of games in a row."""
+"""The agent's side of the protocol: serves one of catanbot's players, for any number of games in a row."""
 
 from collections.abc import Callable
 from functools import partial
 from operator import index
 from typing import BinaryIO
 
-from catanbot.players.agents.messages import (
-    PROTOCOL,
-    REQUESTS,
-    Choose,
-    GameEnd,
-    GameStart,
-    Hello,
-    Reply,
-    Request,
-    Terms,
-    line_of,
-    parsed,
-)
+from catanbot.players.agents import messages
+from catanbot.players.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, Request, Terms
 from catanbot.players.loader import describe
 from catanbot.players.protocol import Player, PlayerError
 from catanbot_runtime.errors import FormatError
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Offer
 
-LONGEST_REQUEST = 1_000_000  # in bytes
+MAX_REQUEST_BYTES = 1_000_000
 
 
 def serve(build: Callable[[int], Player], requests: BinaryIO, replies: BinaryIO) -> None:
-    """Answer until the requests end. `build` makes a player from a seed. A bad line raises `FormatError`."""
+    """Answers requests until end of input. `build` makes a player from a seed. A bad line raises `FormatError`."""
     session = _Session(build)
-    for number, line in enumerate(iter(partial(requests.readline, LONGEST_REQUEST + 1), b""), start=1):
+    for number, line in enumerate(iter(partial(requests.readline, MAX_REQUEST_BYTES + 1), b""), start=1):
         try:
-            if len(line) > LONGEST_REQUEST:
-                raise FormatError(f"it is over {LONGEST_REQUEST:,} bytes")
-            reply = None if line.isspace() else session.reply_to(parsed(line, REQUESTS))
+            if len(line) > MAX_REQUEST_BYTES:
+                raise FormatError(f"it is over {MAX_REQUEST_BYTES:,} bytes")
+            reply = None if line.isspace() else session.reply_to(messages.decode_line(line, messages.REQUESTS))
         except FormatError as error:
             raise FormatError(f"line {number}: {error}") from None
         if reply is not None:
-            replies.write(line_of(reply))
+            replies.write(messages.encode_line(reply))
             replies.flush()
 
 
@@ -50,7 +39,7 @@ class _Session:
     def reply_to(self, request: Request) -> Hello | Reply | None:
         match request:
             case Hello():
-                return Hello(PROTOCOL)  # whether that will do is for the host to say
+                return Hello(PROTOCOL)  # the host decides whether it accepts this version
             case GameStart(seed=seed):
                 self._player = self._build(int(seed))
             case Choose(ply=ply, view=view):

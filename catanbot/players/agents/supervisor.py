@@ -1,9 +1,9 @@
-"""A script that stands between a host and its agent, and ends the agent and all it started, even if the host is killed.
+"""A script that runs an agent, and kills it and all its descendants when it is done, even if the host is killed.
 
-    python warden.py LIFELINE COMMAND...
+    python supervisor.py CONTROL_FD COMMAND...
 
-LIFELINE is the descriptor of a socket. The agent is killed when the host's end closes, as it does however the host
-dies. How the agent ended is written back to it. Only the standard library is imported, so that it starts quickly.
+CONTROL_FD is a socket to the host. When the host's end closes, as it does however the host dies, this script kills the
+agent. It then writes how the agent ended to the socket. It imports only the standard library, to start quickly.
 """
 
 import ctypes
@@ -17,20 +17,20 @@ _PR_SET_CHILD_SUBREAPER = 36
 _STANDARD_STREAMS = 3
 
 
-def main(lifeline: int, command: list[str]) -> None:
-    os.set_inheritable(lifeline, False)
-    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # a host that ignores it would leave us no status to wait for
+def main(control: int, command: list[str]) -> None:
+    os.set_inheritable(control, False)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # if we inherited SIG_IGN, `wait` would get no exit status
     if sys.platform == "linux":  # orphans then become our children, even those that left the agent's group
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, *map(ctypes.c_ulong, (1, 0, 0, 0)))
     try:
-        ending = _run(command, lifeline)
+        exit_reason = _run(command, control)
     except OSError as error:
-        ending = f"could not be started: {str(error.strerror).lower()}"
+        exit_reason = f"could not be started: {str(error.strerror).lower()}"
     with suppress(OSError):
-        os.write(lifeline, ending.encode())
+        os.write(control, exit_reason.encode())
 
 
-def _run(command: list[str], lifeline: int) -> str:
+def _run(command: list[str], control: int) -> str:
     ignored_here = signal.SIGINT, signal.SIGPIPE, signal.SIGXFSZ
     agent = os.posix_spawnp(command[0], command, os.environ, setpgroup=0, setsigmask=(), setsigdef=ignored_here)
     os.closerange(0, _STANDARD_STREAMS)  # so that the host sees the agent close them
@@ -39,14 +39,14 @@ def _run(command: list[str], lifeline: int) -> str:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(agent, signal.SIGKILL)
 
-    def kill_once_cut() -> None:
+    def kill_when_host_closes() -> None:
         with suppress(OSError):
-            os.read(lifeline, 1)
+            os.read(control, 1)
         kill_group()
 
     for request in signal.SIGHUP, signal.SIGINT, signal.SIGTERM:
         signal.signal(request, kill_group)
-    Thread(target=kill_once_cut, daemon=True).start()
+    Thread(target=kill_when_host_closes, daemon=True).start()
     ended, status = os.wait()
     while ended != agent:
         ended, status = os.wait()
@@ -57,18 +57,18 @@ def _run(command: list[str], lifeline: int) -> str:
 
 
 def _kill_orphans() -> None:
-    """Each one's children become ours as it dies, so this goes on until there are none."""
+    """Kills our children until none is left. As each dies, its own children become ours."""
     with suppress(ChildProcessError):
         while True:
             if os.waitpid(-1, os.WNOHANG)[0] == 0:
                 for child in _children():
-                    with suppress(PermissionError):  # it has become another user's, and can only be waited for
+                    with suppress(PermissionError):  # it now runs as another user, so we can only wait for it
                         os.kill(child, signal.SIGKILL)
                 os.wait()
 
 
 def _children() -> list[int]:
-    from pathlib import Path  # few agents leave any
+    from pathlib import Path  # imported late, because few agents leave children behind
 
     children = []
     for process in Path("/proc").glob("[0-9]*"):

@@ -1,0 +1,1 @@
+"""The HTTP layer: routes, middleware, error responses and the OpenAPI document."""

@@ -1,25 +1,25 @@
-"""A limit on a request's line and headers, which uvicorn's fast parser would gather without end."""
+"""Limits the size of a request's line and headers, which uvicorn's httptools parser would buffer without end."""
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-LONGEST_HEAD = 65_536  # in bytes
+MAX_HEADER_BYTES = 65_536
 
 
-class BoundedHeads(HttpToolsProtocol):
-    """It counts what comes between two parts that the app is handed, so a body's trailers are bounded too."""
+class HeaderLimitProtocol(HttpToolsProtocol):
+    """Counts the bytes received since the parser last passed data to the app, so it limits trailers too."""
 
-    _gathered = 0
+    _buffered = 0
 
     def data_received(self, data: bytes) -> None:
-        self._gathered += len(data)
+        self._buffered += len(data)
         super().data_received(data)
-        if self._gathered > LONGEST_HEAD and not self.transport.is_closing():
-            self.send_400_response(f"A request's headers may have {LONGEST_HEAD:,} bytes at most.")
+        if self._buffered > MAX_HEADER_BYTES and not self.transport.is_closing():
+            self.send_400_response(f"A request's headers may have {MAX_HEADER_BYTES:,} bytes at most.")
 
     def on_headers_complete(self) -> None:
-        self._gathered = 0
+        self._buffered = 0
         super().on_headers_complete()
 
     def on_body(self, body: bytes) -> None:
-        self._gathered = 0
+        self._buffered = 0
         super().on_body(body)

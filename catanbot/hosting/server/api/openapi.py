@@ -1,4 +1,4 @@
-"""The OpenAPI document. It is served as JSON alone, since every viewer of it loads scripts from another host."""
+"""The OpenAPI document. It is served only as JSON, because every HTML viewer loads scripts from another host."""
 
 from functools import cache
 from typing import Any
@@ -9,6 +9,7 @@ from litestar.openapi import OpenAPIConfig
 from litestar.openapi.plugins import JsonRenderPlugin
 from litestar.openapi.spec import Components, SecurityScheme
 
+from catanbot.hosting.server.errors import STATUSES
 from catanbot.hosting.server.schemas import API_VERSION, BODIES
 from catanbot_runtime.model.cards import RESOURCES
 
@@ -20,16 +21,16 @@ def openapi_config() -> OpenAPIConfig:
         version=str(API_VERSION),
         description="Upload Catan bots, and seat them beside people and programs.",
         path="/api/openapi.json",
-        render_plugins=[_WithExactSchemas(media_type=MediaType.JSON)],
+        render_plugins=[_MsgspecSchemas(media_type=MediaType.JSON)],
         components=Components(security_schemes={"seat": token}),
         use_handler_docstrings=True,
     )
 
 
-class _WithExactSchemas(JsonRenderPlugin):
-    """Litestar describes the routes, and msgspec the bodies that it reads and writes.
+class _MsgspecSchemas(JsonRenderPlugin):
+    """Replaces Litestar's body schemas with msgspec's.
 
-    Litestar's own schemas allow unknown fields, and get tuples of any length wrong.
+    Litestar's own allow unknown fields, and get variable-length tuples wrong.
     """
 
     def render(self, request: Request[Any, Any, Any], openapi_schema: dict[str, Any]) -> bytes:
@@ -46,4 +47,5 @@ def _schemas() -> dict[str, Any]:
     schemas["Intent"]["oneOf"] = [
         {"required": [field], "properties": {field: {"not": {"type": "null"}}}} for field in ("index", "offer")
     ]
+    schemas["Refused"]["properties"]["code"] = {"enum": sorted(STATUSES)}  # one list, not one for each status
     return schemas

@@ -1,4 +1,4 @@
-"""What is told of a table, and to whom. Every reply about a game is made here, so this is the file to audit."""
+"""Builds the responses about a game. They decide what each client may see, so audit this file for leaks."""
 
 import time
 from typing import cast
@@ -40,20 +40,20 @@ def opened(table: Table, tokens: list[str | None]) -> OpenedGame:
     return OpenedGame(**asdict(summary(table)), tokens=tokens)
 
 
-def public_state(game: Game, *, cards_up: bool) -> PublicState:
-    """What a spectator sees. `cards_up` adds every seat's cards."""
+def public_state(game: Game, *, reveal_cards: bool) -> PublicState:
+    """What a spectator sees. `reveal_cards` adds every seat's cards."""
     view = game.view(0)
     fields = msgspec.json.decode(view.to_json())
-    for form, seat in zip(fields["seats"], view.seats, strict=True):
-        form |= {"points": seat.points, "road_length": seat.road_length, "hand": None, "dev": None}
-        if cards_up:
+    for seat_fields, seat in zip(fields["seats"], view.seats, strict=True):
+        seat_fields |= {"points": seat.points, "road_length": seat.road_length, "hand": None, "dev": None}
+        if reveal_cards:
             own = game.view(seat.index)
-            form |= {"hand": dict(own.hand), "dev": dict(own.dev)}
+            seat_fields |= {"hand": dict(own.hand), "dev": dict(own.dev)}
     return msgspec.convert(fields, PublicState, dec_hook=lambda _, counts: Cards.of(counts))
 
 
-def view_form(view: View) -> ViewForm:
-    """The view's own JSON, passed through untouched."""
+def raw_view(view: View) -> ViewForm:
+    """Embeds the view's own JSON in a response, without decoding it."""
     return cast(ViewForm, msgspec.Raw(view.to_json()))
 
 
@@ -67,12 +67,12 @@ def pending(table: Table, seat: int, *, with_view: bool) -> Pending:
         to_act=table.to_act,
         decision=view.decision if is_asked else None,
         seconds_left=None if deadline is None else round(max(0, deadline - time.monotonic()), 3),
-        view=view_form(view) if with_view else None,
+        view=raw_view(view) if with_view else None,
     )
 
 
 def log(table: Table, seat: int | None, since: int) -> Log:
-    events = table.events(seat, since)
+    events = [event for event in table.game.events(seat, since) if event.ply >= since]
     return Log(table.status, events, next=events[-1].ply + 1 if events else since)
 
 

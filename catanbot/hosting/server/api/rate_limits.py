@@ -1,4 +1,4 @@
-"""Middleware for the limits that depend on who is connected: rates, and open streams."""
+"""Middleware that limits the request rate of each address, and the number of open event streams."""
 
 import asyncio
 from collections.abc import Sequence
@@ -13,19 +13,19 @@ from litestar.types import ASGIApp, Message, Middleware, Receive, Scope, Send
 
 from catanbot.hosting.server.errors import ApiError
 
-_MOST_ADDRESSES = 10_000
-_SECONDS_TO_READ_AN_EVENT = 30
+_MAX_ADDRESSES = 10_000
+_SEND_TIMEOUT = 30  # seconds
 
 
-def rate_limit(name: str, a_minute: int) -> Sequence[Middleware]:
-    return [RateLimitConfig(("minute", a_minute), store=name).middleware] if a_minute else []
+def rate_limit(name: str, per_minute: int) -> Sequence[Middleware]:
+    return [RateLimitConfig(("minute", per_minute), store=name).middleware] if per_minute else []
 
 
-class RecentCallers(Store):
-    """For Litestar's rate limits. Its own store keeps an address until that address calls again."""
+class ExpiringStore(Store):
+    """A store for Litestar's rate limiter. Litestar's own drops an expired address only when it is read again."""
 
     def __init__(self) -> None:
-        self._histories: TTLCache[str, bytes] = TTLCache(_MOST_ADDRESSES, ttl=60)
+        self._histories: TTLCache[str, bytes] = TTLCache(_MAX_ADDRESSES, ttl=60)
 
     async def set(self, key: str, value: str | bytes, expires_in: int | timedelta | None = None) -> None:
         self._histories[key] = value.encode() if isinstance(value, str) else value
@@ -47,25 +47,25 @@ class RecentCallers(Store):
 
 
 class StreamLimit(ASGIMiddleware):
-    """Counts a stream for as long as its connection is served, and drops a client that has stopped reading."""
+    """Refuses a stream when too many are open, and disconnects a client that has stopped reading."""
 
-    def __init__(self, most: int) -> None:
-        self._most, self._open = most, 0
+    def __init__(self, limit: int) -> None:
+        self._limit, self._open = limit, 0
 
     async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
-        if self._open >= self._most:
-            raise ApiError("too_many_streams", f"all {self._most:,} of this server's streams are open; poll instead")
+        if self._open >= self._limit:
+            raise ApiError("too_many_streams", f"all {self._limit:,} of this server's streams are open; poll instead")
         loop = asyncio.get_running_loop()
 
         async def send_in_time(message: Message) -> None:
-            patience.reschedule(loop.time() + _SECONDS_TO_READ_AN_EVENT)
+            timeout.reschedule(loop.time() + _SEND_TIMEOUT)
             await send(message)
-            patience.reschedule(None)
+            timeout.reschedule(None)
 
         self._open += 1
         try:
             with suppress(TimeoutError):
-                async with asyncio.timeout(None) as patience:
+                async with asyncio.timeout(None) as timeout:
                     await next_app(scope, receive, send_in_time)
         finally:
             self._open -= 1

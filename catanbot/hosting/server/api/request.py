@@ -1,4 +1,4 @@
-"""A request as the routes see it: its body read strictly, and its way to the service, its table and its seat."""
+"""The request class of every route. It parses bodies strictly, checks tokens, and gives access to the service."""
 
 import asyncio
 import codecs
@@ -17,7 +17,7 @@ from catanbot.hosting.server.service import Service
 from catanbot.hosting.server.tokens import seat_of
 from catanbot_runtime.game.game import Game
 
-SECONDS_TO_SEND_A_BODY = 20
+BODY_TIMEOUT = 20  # seconds
 
 
 class ApiRequest(Request[None, None, State]):
@@ -34,23 +34,23 @@ class ApiRequest(Request[None, None, State]):
         return await self.service.lobby.find(game_id)
 
     async def game_at(self, table: Table, ply: int | None) -> Game:
-        """As it stood at that ply, or as it stands for None."""
+        """The game as it stood at `ply`, or the current game if `ply` is None."""
         if ply is None:
             return table.game
-        async with self.while_connected():
+        async with self.cancel_on_disconnect():
             return await self.service.lobby.game_at(table, ply)
 
     @asynccontextmanager
-    async def while_connected(self) -> AsyncIterator[None]:
-        """Give up waiting if the client hangs up, or it would keep its place in a queue. It discards the body."""
+    async def cancel_on_disconnect(self) -> AsyncIterator[None]:
+        """Cancels the block if the client disconnects, which frees its place in any queue. Discards the body."""
 
         async def watch() -> None:
             while (await self.receive())["type"] != "http.disconnect":
                 pass
-            patience.reschedule(0)
+            timeout.reschedule(0)
 
         try:
-            async with asyncio.timeout(None) as patience:
+            async with asyncio.timeout(None) as timeout:
                 watcher = asyncio.create_task(watch())
                 try:
                     yield
@@ -59,8 +59,8 @@ class ApiRequest(Request[None, None, State]):
         except TimeoutError:
             raise ApiError("bad_request", "the client hung up") from None
 
-    def seat_at(self, table: Table) -> int:
-        """The seat whose token came with the request. It has now been heard from, so it is no longer away."""
+    def authenticate(self, table: Table) -> int:
+        """The seat that the bearer token belongs to. This also marks the seat as no longer away."""
         scheme, _, token = self.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             raise ApiError("no_token", "send the seat's token in a header: Authorization: Bearer TOKEN")
@@ -70,31 +70,31 @@ class ApiRequest(Request[None, None, State]):
         table.away.discard(seat)
         return seat
 
-    def viewer_at(self, table: Table) -> int | None:
-        """The seat, or None for a spectator, who sends no token."""
-        return self.seat_at(table) if "authorization" in self.headers else None
+    def authenticate_optional(self, table: Table) -> int | None:
+        """The token's seat, or None for a spectator, who sends no token."""
+        return self.authenticate(table) if "authorization" in self.headers else None
 
     async def body(self) -> bytes:
         try:
-            async with asyncio.timeout(SECONDS_TO_SEND_A_BODY):
+            async with asyncio.timeout(BODY_TIMEOUT):
                 body = await super().body()
         except TimeoutError:
-            raise ApiError("slow_body", f"the body did not arrive within {SECONDS_TO_SEND_A_BODY} seconds") from None
-        except InternalServerException:  # which is what Litestar makes of a client that hangs up
+            raise ApiError("slow_body", f"the body did not arrive within {BODY_TIMEOUT} seconds") from None
+        except InternalServerException:  # Litestar raises this when the client disconnects
             raise ApiError("bad_request", "the body was cut short") from None
         if not body and self.route_handler.parsed_data_field is not None:
             raise ApiError("bad_request", "the request needs a JSON body")
         return body
 
     async def json(self) -> Any:
-        """Decoded straight into the handler's form. Litestar's own reading would take "3" for 3."""
-        # Another site's page can post any other type without the browser asking leave.
+        """Decodes the body straight into the handler's type. Litestar's own parsing would accept "3" for 3."""
+        # A browser sends some other types across origins without a CORS preflight, which would allow CSRF.
         if self.content_type[0].lower() != "application/json":
             raise ApiError("not_json", "send the body with a header: Content-Type: application/json")
-        form = self.route_handler.parsed_data_field
-        body = (await super().body()).removeprefix(codecs.BOM_UTF8)  # as a file saved on Windows has
+        field = self.route_handler.parsed_data_field
+        body = (await super().body()).removeprefix(codecs.BOM_UTF8)  # files saved on Windows may start with one
         try:
-            return msgspec.json.decode(body, type=Any if form is None else form.annotation)
+            return msgspec.json.decode(body, type=Any if field is None else field.annotation)
         except (msgspec.DecodeError, UnicodeError) as error:
             raise ApiError("bad_request", str(error)) from None
         except RecursionError:

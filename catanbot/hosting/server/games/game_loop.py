@@ -1,4 +1,4 @@
-"""Moves a table along: asks each hosted player in its turn, waits for the open seats, and ends the game."""
+"""Runs one game: asks each hosted player for its move, waits for the open seats, and ends the game."""
 
 import asyncio
 import logging
@@ -14,31 +14,32 @@ from catanbot_runtime.errors import IllegalMove
 
 _log = logging.getLogger("catanbot.server")
 
-_SECONDS_BETWEEN_WRITE_ATTEMPTS = 1.0
+_WRITE_RETRY_INTERVAL = 1.0
 
 
 class GameLoop:
-    def __init__(self, table: Table, drivers: SeatDriverFactory, limits: Limits) -> None:
-        self._table, self._drivers, self._limits = table, drivers, limits
-        self._seated: dict[int, SeatDriver] = {}
+    def __init__(self, table: Table, factory: SeatDriverFactory, limits: Limits) -> None:
+        self._table, self._factory, self._limits = table, factory, limits
+        self._drivers: dict[int, SeatDriver] = {}
         self._pacers = [Pacer(table.setup.beat) for _ in table.setup.seats]
 
     async def run(self) -> None:
-        """Until the game has ended. If cancelled, it leaves a game that a later dealer can take up."""
+        """Plays until the game ends. If this is cancelled, the stored game stays live, and a restart resumes it."""
         try:
             while not await self._try_to_finish():
-                await asyncio.sleep(_SECONDS_BETWEEN_WRITE_ATTEMPTS)
+                await asyncio.sleep(_WRITE_RETRY_INTERVAL)
         finally:
-            await asyncio.gather(*(driver.leave(self._table.game.view(seat)) for seat, driver in self._seated.items()))
+            await asyncio.gather(*(driver.close(self._table.game.view(seat)) for seat, driver in self._drivers.items()))
 
     async def _try_to_finish(self) -> bool:
+        """Returns False if a write to the database failed."""
         table = self._table
         try:
-            while table.live and self._seconds_of_life() > 0:
+            while table.live and self._lifetime_left() > 0:
                 seat = table.game.to_act
                 if not table.setup.is_open(seat):
-                    await self._ask(seat)
-                elif not await self._wait_for(seat):
+                    await self._play_hosted_seat(seat)
+                elif not await self._wait_for_open_seat(seat):
                     break
             table.end()
         except sqlite3.Error as error:
@@ -46,44 +47,44 @@ class GameLoop:
             return False
         return True
 
-    def _seconds_of_life(self) -> float:
+    def _lifetime_left(self) -> float:
         return self._table.setup.opened_at + self._limits.table_seconds - time.time()
 
-    async def _wait_for(self, seat: int) -> bool:
-        """False once the table has waited too long for a move."""
+    async def _wait_for_open_seat(self, seat: int) -> bool:
+        """Waits for an open seat, or has `house` move once it times out. Returns False if the table is idle."""
         table = self._table
         now, deadline = time.monotonic(), table.deadline()
-        patience = table.decision_started_at + self._limits.idle_seconds - now
+        idle_left = table.decision_started_at + self._limits.idle_seconds - now
         if deadline is not None and deadline <= now:
             table.away.add(seat)
-            await self._answer(seat, self._drivers.house(table.setup, seat))
-        elif patience > 0:
-            seconds = min(patience, self._seconds_of_life(), patience if deadline is None else deadline - now)
-            await table.past(table.game.ply, seconds)
+            await self._play_move(seat, self._factory.house_driver(table.setup, seat))
+        elif idle_left > 0:
+            seconds = min(idle_left, self._lifetime_left(), idle_left if deadline is None else deadline - now)
+            await table.wait_past_ply(table.game.ply, seconds)
         else:
             return False
         return True
 
-    async def _ask(self, seat: int) -> None:
+    async def _play_hosted_seat(self, seat: int) -> None:
         table = self._table
         try:
-            if seat not in self._seated:
-                self._seated[seat] = self._drivers.seat(table.setup, seat, forfeited=seat in table.forfeits)
-            await self._answer(seat, self._seated[seat])
-        except AgentError as fault:
-            table.forfeit(seat, fault)
-            _log.warning("game %s: seat %d forfeits: it %s", table.id, seat, fault.detail)
-            if driver := self._seated.pop(seat, None):
-                await driver.leave(table.game.view(seat))
+            if seat not in self._drivers:
+                self._drivers[seat] = self._factory.driver_for(table.setup, seat, forfeited=seat in table.forfeits)
+            await self._play_move(seat, self._drivers[seat])
+        except AgentError as error:
+            table.forfeit(seat, error)
+            _log.warning("game %s: seat %d forfeits: it %s", table.id, seat, error.detail)
+            if driver := self._drivers.pop(seat, None):
+                await driver.close(table.game.view(seat))
 
-    async def _answer(self, seat: int, driver: SeatDriver) -> None:
+    async def _play_move(self, seat: int, driver: SeatDriver) -> None:
         table, asked_at = self._table, time.monotonic()
         view = table.game.view(seat)
         answer = await driver.answer(view)
-        if not table.setup.is_open(seat):  # a time-out is a beat in itself
+        if not table.setup.is_open(seat):  # a move after a time-out has been delayed already
             took = time.monotonic() - asked_at
             await asyncio.sleep(self._pacers[seat].seconds_to_show(view, took) - took)
-        if table.game.ply == view.ply:  # or else its holder came back meanwhile
+        if table.game.ply == view.ply:  # otherwise the seat's own player has moved in the meantime
             try:
                 table.play(answer)
             except IllegalMove as error:

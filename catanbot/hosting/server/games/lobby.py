@@ -1,4 +1,4 @@
-"""All the tables: those in play, each with its dealer, and those that have ended, read back when asked for."""
+"""Holds the tables. Each live one has a game loop; ended ones are loaded from the repository on demand."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ from cachetools import LRUCache
 from catanbot.hosting.server.config import Limits
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.game_loop import GameLoop
-from catanbot.hosting.server.games.replay import play_on_between_requests
+from catanbot.hosting.server.games.replay import replay_moves, require_ply
 from catanbot.hosting.server.games.seat_drivers import SeatDriverFactory
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.setup import Setup
@@ -19,64 +19,63 @@ from catanbot_runtime.game.game import Game
 
 _log = logging.getLogger("catanbot.server")
 
-_ENDED_TABLES_AT_HAND = 32
+_CACHED_ENDED_TABLES = 32
 
 
 class Lobby:
-    def __init__(self, repository: GameRepository, drivers: SeatDriverFactory, limits: Limits) -> None:
-        self._repository, self._drivers, self._limits = repository, drivers, limits
+    def __init__(self, repository: GameRepository, driver_factory: SeatDriverFactory, limits: Limits) -> None:
+        self._repository, self._driver_factory, self._limits = repository, driver_factory, limits
         self._live: dict[str, Table] = {}
-        self._ended: LRUCache[str, Table] = LRUCache(_ENDED_TABLES_AT_HAND)
+        self._ended: LRUCache[str, Table] = LRUCache(_CACHED_ENDED_TABLES)
         self._game_loops: set[asyncio.Task[None]] = set()
-        # One replay of each kind at a time. They queue apart, so that looking back cannot hold up finding a game.
-        self._reading, self._looking_back = asyncio.Lock(), asyncio.Lock()
+        # Each lock allows one replay at a time. With two, `?ply=` requests cannot delay the loading of a game.
+        self._load_lock, self._rewind_lock = asyncio.Lock(), asyncio.Lock()
 
     def __len__(self) -> int:
         return len(self._live)
 
     async def resume(self) -> None:
-        """Take up the games that were in play when the last server stopped."""
+        """Restarts the games that were live when the server last stopped."""
         tables = []
         for game_id in self._repository.live_ids():
             try:
                 tables.append(await self._read(game_id))
             except ApiError:
                 self._repository.end_game(game_id, "abandoned")
-        for table in tables:  # no clock runs while the rest are read, since nobody can move yet
+        for table in tables:  # time-outs start only now, because no client could move while the games were loading
             table.decision_started_at = time.monotonic()
-            self._deal(table)
+            self._start(table)
 
     def open(self, setup: Setup) -> Table:
         if len(self._live) >= self._limits.live_tables:
             raise ApiError("too_many_tables", f"all {self._limits.live_tables:,} of this server's tables are in play")
-        if wanted := self._drivers.agents_at(setup):
-            seated = sum(self._drivers.agents_at(table.setup) for table in self._live.values())
+        if wanted := self._driver_factory.count_agents(setup):
+            seated = sum(self._driver_factory.count_agents(table.setup) for table in self._live.values())
             if seated + wanted > self._limits.agent_seats:
                 raise ApiError(
                     "too_many_tables", f"this server runs {self._limits.agent_seats} outside programs at most"
                 )
         self._repository.drop_oldest_ended(keep=self._limits.stored_games)
         table = Table(self._repository.add_game(secrets.token_hex(12), setup), setup.new_game(), self._repository)
-        self._deal(table)
+        self._start(table)
         return table
 
     async def find(self, game_id: str) -> Table:
         if table := self._live.get(game_id) or self._ended.get(game_id):
             return table
-        async with self._reading:
+        async with self._load_lock:
             table = self._ended[game_id] = self._ended.get(game_id) or await self._read(game_id)
         return table
 
     async def game_at(self, table: Table, ply: int) -> Game:
         if ply == table.game.ply:
             return table.game
-        if ply > table.game.ply:
-            raise ApiError("not_found", f"there is no ply {ply}: the game is at ply {table.game.ply}")
-        async with self._looking_back:
-            return await play_on_between_requests(table.setup.new_game(), table.moves[:ply])
+        require_ply(table.game, ply)
+        async with self._rewind_lock:
+            return await replay_moves(table.setup.new_game(), table.moves[:ply])
 
     def release(self) -> None:
-        """Stop play, and end every long poll and stream. The games stay live in the journal."""
+        """Stops play, and ends every long poll and stream. The games stay live in the repository."""
         for game_loop in self._game_loops:
             if not game_loop.cancelling():
                 game_loop.cancel()
@@ -92,14 +91,12 @@ class Lobby:
             stored = self._repository.read(game_id)
             if stored is None:
                 raise ApiError("not_found", "there is no game with that id")
-            return Table(
-                stored, await play_on_between_requests(stored.setup.new_game(), stored.moves), self._repository
-            )
+            return Table(stored, await replay_moves(stored.setup.new_game(), stored.moves), self._repository)
         except ValueError as error:
             _log.error("game %s does not replay: %s", game_id, error)
             raise ApiError("damaged", "what was stored of this game is damaged") from None
 
-    def _deal(self, table: Table) -> None:
+    def _start(self, table: Table) -> None:
         self._live[table.id] = table
         game_loop = asyncio.create_task(self._run_to_end(table), name=f"game {table.id}")
         self._game_loops.add(game_loop)
@@ -107,7 +104,7 @@ class Lobby:
 
     async def _run_to_end(self, table: Table) -> None:
         try:
-            await GameLoop(table, self._drivers, self._limits).run()
+            await GameLoop(table, self._driver_factory, self._limits).run()
         except Exception:
             _log.exception("game %s cannot go on", table.id)
             table.end()

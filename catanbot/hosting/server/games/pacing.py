@@ -1,7 +1,7 @@
-"""When a hosted player's answer is shown, so that the time it took does not tell what is in its hand.
+"""Delays a hosted player's moves, so that their timing does not reveal its hand.
 
-A seat that cannot pay for an offer has one option, and would decline at once. So answers are shown only on a beat,
-and a forced one is held back as long as one of the seat's own recent free choices of that kind took.
+A seat that cannot pay for an offer has one option, and would decline at once. So a move appears only on a multiple of
+the beat, and a forced move is delayed by the time of one of the seat's recent unforced decisions of the same kind.
 """
 
 import secrets
@@ -9,26 +9,26 @@ from collections import deque
 
 from catanbot_runtime.game.view import View
 
-_REMEMBERED = 16
+_SAMPLES = 16
 
 
 class Pacer:
-    """For one seat. A beat of 0 holds nothing back."""
+    """Paces one seat. A beat of 0 delays nothing."""
 
     def __init__(self, beat: float) -> None:
         self._beat = beat
-        self._thinks: dict[tuple[str, bool], deque[float]] = {}
-        self._latest: deque[float] = deque([0], _REMEMBERED)  # for a kind that has not yet come up
+        self._times_by_kind: dict[tuple[str, bool], deque[float]] = {}
+        self._recent_times: deque[float] = deque([0], _SAMPLES)  # the fallback for a kind with no samples yet
 
     def seconds_to_show(self, view: View, took: float) -> float:
-        """How long after the decision was posed to show an answer that took `took` seconds."""
+        """How long after the decision began to show a move that took `took` seconds to compute."""
         if not self._beat:
             return took
         assert view.decision is not None
-        alike = self._thinks.setdefault((view.decision.kind, view.rolled), deque(maxlen=_REMEMBERED))
+        samples = self._times_by_kind.setdefault((view.decision.kind, view.rolled), deque(maxlen=_SAMPLES))
         if len(view.decision.options) > 1:
-            alike.append(took)
-            self._latest.append(took)
+            samples.append(took)
+            self._recent_times.append(took)
         else:
-            took = max(took, secrets.choice(alike or self._latest))
+            took = max(took, secrets.choice(samples or self._recent_times))
         return took - took % self._beat + self._beat  # dividing by a tiny beat would overflow

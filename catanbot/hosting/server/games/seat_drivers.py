@@ -1,4 +1,4 @@
-"""Whoever answers for a seat that is not open, and where each of them does its thinking."""
+"""Seat drivers get the moves of hosted players: in the event loop, from a worker process, or from an agent."""
 
 import asyncio
 import logging
@@ -23,44 +23,44 @@ from catanbot_runtime.game.view import View
 
 _log = logging.getLogger("catanbot.server")
 
-_QUICK_POLICIES = ("house", "random")  # they answer in less time than it takes to ask a worker
+_INLINE_POLICIES = ("house", "random")  # these answer faster than a round trip to a worker
 
 
 class SeatDriver(Protocol):
     async def answer(self, view: View) -> Answer:
-        """Raises `Fault` to forfeit the seat."""
+        """Raises `AgentError` if the player forfeits its seat."""
 
-    async def leave(self, view: View) -> None:
-        """It will be asked nothing more. `view` is the last that it may see."""
+    async def close(self, view: View) -> None:
+        """Frees the player's resources. `view` is the seat's last view."""
         return
 
 
 class SeatDriverFactory:
     def __init__(self, catalogue: PolicyCatalogue, store: Path, workers: Workers) -> None:
         self._catalogue, self._store, self._workers = catalogue, store, workers
-        self._turnstile = asyncio.Lock()
-        # Tables of bots alone queue here first, so however many there are, one with an open seat waits for one think.
-        self._back_of_the_queue = asyncio.Semaphore(workers.count)
+        self._inline_lock = asyncio.Lock()
+        # Bots-only tables queue here before the pool, so they delay a table with an open seat by one job at most.
+        self._bots_only_queue = asyncio.Semaphore(workers.count)
 
-    def house(self, setup: Setup, seat: int) -> SeatDriver:
-        return _Inline(HousePlayer(setup.player_seed(seat)), self._turnstile)
+    def house_driver(self, setup: Setup, seat: int) -> SeatDriver:
+        return _InlineDriver(HousePlayer(setup.player_seed(seat)), self._inline_lock)
 
-    def seat(self, setup: Setup, seat: int, *, forfeited: bool) -> SeatDriver:
+    def driver_for(self, setup: Setup, seat: int, *, forfeited: bool) -> SeatDriver:
         seating, seed = setup.seats[seat], setup.player_seed(seat)
         if forfeited or isinstance(seating, OpenSeat):
-            return self.house(setup, seat)
+            return self.house_driver(setup, seat)
         if isinstance(seating, BotSeat):
             job = partial(jobs.answer_as_bot, self._store, seating.hash, seating.depth, seating.think_longer, seed)
         else:
             spec = self._spec_of(seating)
-            if spec.name in _QUICK_POLICIES:
-                return _Inline(spec.build(seed), self._turnstile)
+            if spec.name in _INLINE_POLICIES:
+                return _InlineDriver(spec.build(seed), self._inline_lock)
             if self._catalogue.is_agent(seating):
-                return _Agent(spec.build(seed))
+                return _AgentDriver(spec.build(seed))
             job = partial(jobs.answer_as_policy, spec, seed)
-        return _InWorker(job, self._workers, nullcontext() if any(setup.token_digests) else self._back_of_the_queue)
+        return _WorkerDriver(job, self._workers, nullcontext() if any(setup.token_digests) else self._bots_only_queue)
 
-    def agents_at(self, setup: Setup) -> int:
+    def count_agents(self, setup: Setup) -> int:
         return sum(map(self._catalogue.is_agent, setup.seats))
 
     def _spec_of(self, seating: PolicySeat) -> PlayerSpec:
@@ -71,19 +71,19 @@ class SeatDriverFactory:
         return PlayerSpec.of(entry.name, entry, {})
 
 
-class _Inline(SeatDriver):
-    def __init__(self, player: Player, turnstile: asyncio.Lock) -> None:
-        self._player, self._turnstile = player, turnstile
+class _InlineDriver(SeatDriver):
+    def __init__(self, player: Player, lock: asyncio.Lock) -> None:
+        self._player, self._inline_lock = player, lock
 
     async def answer(self, view: View) -> Answer:
-        # One such answer for each round of the event loop, so that a request never waits behind a hundred tables.
-        async with self._turnstile:
+        # One answer per iteration of the event loop, so that a request never waits behind a hundred tables.
+        async with self._inline_lock:
             await asyncio.sleep(0)
         return self._player.choose(view)
 
 
-class _InWorker(SeatDriver):
-    """Even a forced answer goes to a worker, since skipping the queue would show that it was forced."""
+class _WorkerDriver(SeatDriver):
+    """Sends even a forced move to a worker, because a faster answer would reveal that the move was forced."""
 
     def __init__(
         self, job: Callable[[View], Answer], workers: Workers, queue: AbstractAsyncContextManager[None]
@@ -99,8 +99,8 @@ class _InWorker(SeatDriver):
             raise AgentError("crash", "failed, and the server's log says how") from error
 
 
-class _Agent(SeatDriver):
-    """An outside program, with threads of its own to wait for it and to end it, so that it holds up nothing else."""
+class _AgentDriver(SeatDriver):
+    """Drives an agent process. It waits for it and ends it on threads of its own, so that it blocks no shared pool."""
 
     def __init__(self, player: Player) -> None:
         agent = agent_in(player)
@@ -116,7 +116,7 @@ class _Agent(SeatDriver):
             raise AgentError(forfeit.cause, forfeit.detail)
         return answer
 
-    async def leave(self, view: View) -> None:
-        leaving = self._threads.submit(partial(self._agent.finish, view) if view.over else self._agent.close)
+    async def close(self, view: View) -> None:
+        closing = self._threads.submit(partial(self._agent.finish, view) if view.over else self._agent.close)
         self._threads.shutdown(wait=False)
-        await asyncio.shield(asyncio.wrap_future(leaving))  # it must go, even if the server is stopping
+        await asyncio.shield(asyncio.wrap_future(closing))  # the process must end even if this task is cancelled

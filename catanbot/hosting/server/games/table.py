@@ -1,6 +1,6 @@
-"""One game at the server. Every change is in the journal before anyone can see it.
+"""A table is one hosted game. It writes every change to the repository before any client can see it.
 
-Nothing here awaits between checking and changing, so of two intents for one ply exactly one is played.
+No method awaits between a check and a change, so of two racing moves for one ply exactly one is played.
 """
 
 import asyncio
@@ -17,17 +17,16 @@ from catanbot.players.protocol import Answer
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.view import View
-from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.moves import Offer
 
-# Once a seat has timed out, the others wait no longer than this for it, until it is heard from again.
-SECONDS_FOR_AN_ABSENTEE = 3.0
-MOST_POLLS_FOR_A_SEAT = 8
+# A seat that has timed out is away. It gets at most this long for a move, until its token is seen again.
+AWAY_TIMEOUT = 3.0
+MAX_POLLS_PER_SEAT = 8
 
 
 class Table:
     def __init__(self, stored: StoredGame, game: Game, repository: GameRepository) -> None:
-        """`game` stands after the stored moves."""
+        """`game` is the game after the stored moves."""
         self.id, self.setup, self.moves, self.game = stored.id, stored.setup, stored.moves, game
         self.forfeits = {forfeit.seat: forfeit for forfeit in stored.forfeits}
         self.away: set[int] = set()
@@ -35,7 +34,7 @@ class Table:
         self._number, self._repository = stored.number, repository
         self._abandoned = stored.status == "abandoned"
         self._released = False
-        self._waiters: dict[asyncio.Future[None], Callable[[], bool]] = {}
+        self._changed = asyncio.Event()
         self._polls = [0] * self.game.seats
 
     @property
@@ -52,20 +51,20 @@ class Table:
 
     @property
     def in_play(self) -> bool:
-        """Whether there is anything more to wait for from this process."""
+        """Whether the game can still advance in this process: it is live, and the server is not stopping."""
         return self.live and not self._released
 
     def deadline(self) -> float | None:
-        """When the house answers for the open seat that is to act, on the monotonic clock."""
+        """The `time.monotonic()` at which `house` moves for the open seat that is to act, or None for never."""
         timeout = self.setup.seat_timeout
         if timeout is None:
             return None
-        return self.decision_started_at + (
-            min(timeout, SECONDS_FOR_AN_ABSENTEE) if self.to_act in self.away else timeout
-        )
+        if self.to_act in self.away:
+            timeout = min(timeout, AWAY_TIMEOUT)
+        return self.decision_started_at + timeout
 
     def pending_view(self, seat: int, ply: int | None = None) -> View:
-        """The seat's view, if it has a decision to make, and `ply` is that decision's."""
+        """The seat's view. Raises `ApiError` unless the seat is to act, at `ply` if that is given."""
         if not self.live:
             raise ApiError("game_over", "the game has ended")
         if ply is not None and ply != self.game.ply:
@@ -75,7 +74,7 @@ class Table:
         return self.game.view(seat)
 
     def submit_move(self, seat: int, answer: Answer, ply: int) -> None:
-        """A move by the holder of an open seat's token."""
+        """Plays a move that a client sent for an open seat."""
         self.pending_view(seat, ply)
         try:
             self.play(answer)
@@ -83,11 +82,11 @@ class Table:
             raise ApiError("illegal", str(error)) from None
 
     def play(self, answer: Answer) -> None:
-        """For the seat to act. After `IllegalMove`, or a failure of the journal, the game is as it was."""
+        """Plays and stores a move for the seat to act. After `IllegalMove` or a failed write, nothing has changed."""
         game = self.game
         seat, ply = game.to_act, game.ply
         decision = game.view(seat).decision
-        before = game.copy()  # on a full disk, replaying every table at each attempt would stall the server
+        before = game.copy()  # to roll back; replaying each game after each failed write would stall the server
         game.apply(seat, answer)
         assert decision is not None
         assert answer is not None
@@ -101,47 +100,37 @@ class Table:
         self.decision_started_at = time.monotonic()
         self._wake()
 
-    def forfeit(self, seat: int, fault: AgentError) -> None:
-        forfeit = Forfeit(seat, self.game.ply, fault.cause, fault.detail)
+    def forfeit(self, seat: int, error: AgentError) -> None:
+        forfeit = Forfeit(seat, self.game.ply, error.cause, error.detail)
         self._repository.add_forfeit(self._number, forfeit)
         self.forfeits[seat] = forfeit
 
     def end(self) -> None:
-        """A game that is not over is abandoned."""
+        """Stores the game as finished, or as abandoned if it is not over."""
         self._repository.end_game(self.id, "finished" if self.game.over else "abandoned")
         self._abandoned = not self.game.over
         self._wake()
 
     def release(self) -> None:
-        """Let go of everyone who is waiting, because the server is stopping."""
+        """Wakes every long poll and stream, because the server is stopping."""
         self._released = True
         self._wake()
 
-    def events(self, seat: int | None, since: int) -> list[Event]:
-        """Those from ply `since` on that the seat, or a spectator, has been shown."""
-        return [event for event in self.game.events(seat, since) if event.ply >= since]
+    async def wait_until(self, condition: Callable[[], bool], seconds: float) -> None:
+        """Waits until `condition` holds, `seconds` have passed, or the table is no longer in play."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while self.in_play and not condition():
+                    await self._changed.wait()
 
-    async def until(self, holds: Callable[[], bool], seconds: float) -> None:
-        """Wait that long at most, and no longer than the table is in play. `holds` is asked after each move."""
-        if holds() or not self.in_play:
-            return
-        woken = asyncio.get_running_loop().create_future()
-        self._waiters[woken] = holds
-        try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    await woken
-        finally:
-            del self._waiters[woken]
-
-    async def past(self, ply: int, seconds: float) -> None:
-        await self.until(lambda: self.game.ply > ply, seconds)
+    async def wait_past_ply(self, ply: int, seconds: float) -> None:
+        await self.wait_until(lambda: self.game.ply > ply, seconds)
 
     @contextmanager
-    def polled_by(self, seat: int) -> Iterator[None]:
-        """Each seat has its own allowance, so that nobody can crowd out another's long poll."""
-        if self._polls[seat] >= MOST_POLLS_FOR_A_SEAT:
-            raise ApiError("too_many_streams", f"this seat already has {MOST_POLLS_FOR_A_SEAT} requests waiting")
+    def long_poll(self, seat: int) -> Iterator[None]:
+        """Counts a long poll. Each seat has its own limit, so that one player cannot use up another's."""
+        if self._polls[seat] >= MAX_POLLS_PER_SEAT:
+            raise ApiError("too_many_streams", f"this seat already has {MAX_POLLS_PER_SEAT} requests waiting")
         self._polls[seat] += 1
         try:
             yield
@@ -149,6 +138,5 @@ class Table:
             self._polls[seat] -= 1
 
     def _wake(self) -> None:
-        for woken, holds in self._waiters.items():
-            if not woken.done() and (not self.in_play or holds()):
-                woken.set_result(None)
+        self._changed.set()  # wakes the tasks that are waiting now
+        self._changed.clear()

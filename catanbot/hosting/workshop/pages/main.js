@@ -1,12 +1,12 @@
-// Shows the screen that the address names. A screen is a function of its element, the rest of the address, and a
-// signal that tells it when the reader has left.
+// The router. It shows the screen that the URL's fragment names. A screen is a function of its element, the rest
+// of the fragment, and a signal that aborts when the user leaves.
 
 import { showMeasure } from "./measure/screen.js";
 import { showPlay } from "./play/screen.js";
-import { adoptToken } from "./play/tokens.js";
-import { adoptKey, isOwner, Refusal } from "./shared/api.js";
+import { redeemToken } from "./play/tokens.js";
+import { ApiError, isOwner, storeKey } from "./shared/api.js";
 import { el, emptyState } from "./shared/dom.js";
-import { complain } from "./shared/notices.js";
+import { notifyError } from "./shared/notices.js";
 import { showWatch } from "./watch/screen.js";
 import { showWhy } from "./why/screen.js";
 import { showWrite } from "./write/screen.js";
@@ -21,36 +21,36 @@ const SCREENS = new Map([
 
 const main = document.querySelector("main");
 const nav = document.querySelector("nav");
-let visit = new AbortController();
+let navigation = new AbortController();
 
 async function route() {
-  visit.abort();
-  visit = new AbortController();
-  const { signal } = visit;
+  navigation.abort();
+  navigation = new AbortController();
+  const { signal } = navigation;
   const [name, ...rest] = location.hash.split("/").slice(1).map(encodeURIComponent);
   const screen = el("div");
   try {
     markCurrent(name);
-    if (await takeSecret(name, rest, signal)) return;
+    if (await consumeSecret(name, rest, signal)) return;
     if (!SCREENS.has(name)) return location.replace(isOwner() ? "#/write" : "#/play");
     main.replaceChildren(screen);
     main.focus({ preventScroll: true });
     await SCREENS.get(name)(screen, rest, signal);
   } catch (error) {
     if (signal.aborted) return;
-    if (!(error instanceof Refusal)) throw error;
-    main.replaceChildren(trouble(error, name));
+    if (!(error instanceof ApiError)) throw error;
+    main.replaceChildren(errorScreen(error, name));
   }
 }
 
 /** Moves a link's key or token out of the address bar, where it would be copied by mistake. */
-async function takeSecret(name, rest, signal) {
+async function consumeSecret(name, rest, signal) {
   if (name === "key") {
-    await adoptKey(rest[0] ?? "");
+    await storeKey(rest[0] ?? "");
     location.replace("#/write");
   } else if (name === "join") {
     const [id, , token] = rest;
-    location.replace(`#/play/${id}/${await adoptToken(id, token, signal)}`);
+    location.replace(`#/play/${id}/${await redeemToken(id, token, signal)}`);
   }
   return name === "key" || name === "join";
 }
@@ -63,20 +63,21 @@ function markCurrent(name) {
   }
 }
 
-function trouble(refusal, name) {
-  const afresh = isOwner() && refusal.code !== "not_owner" && ["watch", "why", "play"].includes(name);
+function errorScreen(error, name) {
+  const canStartAgain = isOwner() && error.code !== "not_owner" && ["watch", "why", "play"].includes(name);
   return emptyState(
     "That did not work",
-    refusal.message,
+    error.message,
     el("button", { onclick: route }, "Try again"),
-    afresh && el("a", { class: "button", href: name === "play" ? "#/play/new" : "#/watch/new" }, "Start a new game"),
+    canStartAgain &&
+      el("a", { class: "button", href: name === "play" ? "#/play/new" : "#/watch/new" }, "Start a new game"),
   );
 }
 
-// So a handler need not catch what the server refuses: it becomes a notice.
+// An API error that no handler catches becomes a notice.
 addEventListener("unhandledrejection", (event) => {
-  if (event.reason instanceof Refusal) complain(event.reason.message);
-  if (event.reason instanceof Refusal || event.reason?.name === "AbortError") event.preventDefault();
+  if (event.reason instanceof ApiError) notifyError(event.reason.message);
+  if (event.reason instanceof ApiError || event.reason?.name === "AbortError") event.preventDefault();
 });
 addEventListener("hashchange", route);
 route();

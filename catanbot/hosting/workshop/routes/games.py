@@ -1,4 +1,4 @@
-"""Games as scenes: for the owner, who watches and asks why, and for whoever holds a seat's token."""
+"""Routes that show and explain games: to the owner, and to a player with a seat's token."""
 
 import asyncio
 from typing import Annotated
@@ -11,62 +11,63 @@ from litestar.status_codes import HTTP_200_OK
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.api.routes.parameters import OPTIONAL_PLY, AtPly, GameId, Since
 from catanbot.hosting.server.games.table import Table
-from catanbot.hosting.workshop.schemas import Link, Question
-from catanbot.hosting.workshop.state import bench_of
+from catanbot.hosting.workshop.schemas import QrRequest, WhyRequest
+from catanbot.hosting.workshop.state import state_of
 from catanbot.hosting.workshop.watching.archive import is_record
-from catanbot.hosting.workshop.watching.frames import Scene, scene
+from catanbot.hosting.workshop.watching.frames import Frame, frame_at
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
-from catanbot.hosting.workshop.watching.why import Answer, ask
+from catanbot.hosting.workshop.watching.why import WhyResponse, explain_move
 
-_LONGEST_RECORD = 10_000_000  # bytes; a game of a thousand turns has about a tenth of that
-_SECONDS_TO_HOLD_A_REPLY = 25
+_MAX_RECORD_BYTES = 10_000_000  # a game of a thousand turns has about a tenth of that
+_LONG_POLL_TIMEOUT = 25
 
 After = Annotated[int | None, QueryParameter(description="Wait until play has passed this ply.", **OPTIONAL_PLY)]
 
 
-@post("/records", request_max_body_size=_LONGEST_RECORD)
+@post("/records", request_max_body_size=_MAX_RECORD_BYTES)
 async def open_record(request: ApiRequest) -> dict[str, str]:
-    return {"id": await asyncio.to_thread(bench_of(request).archive.keep, await request.body())}
+    return {"id": await asyncio.to_thread(state_of(request).sessions.store_record, await request.body())}
 
 
 @get("/games/{game_id:str}")
-async def get_scene(
+async def get_frame(
     request: ApiRequest, game_id: GameId, ply: AtPly = None, since: Since = 0, after: After = None
-) -> Scene:
+) -> Frame:
     if not is_record(game_id):
         await _wait(request, await request.table(game_id), after)
-    return scene(await _sitting(request, game_id), ply, since)
+    return frame_at(await _session(request, game_id), ply, since)
 
 
 @post("/games/{game_id:str}/why", status_code=HTTP_200_OK)
-async def ask_why(request: ApiRequest, game_id: GameId, data: JSONBody[Question]) -> Answer:
-    return await ask(data, await _sitting(request, game_id), request.service.uploads, bench_of(request).explainers)
+async def ask_why(request: ApiRequest, game_id: GameId, data: JSONBody[WhyRequest]) -> WhyResponse:
+    session = await _session(request, game_id)
+    return await explain_move(data, session, request.service.uploads, state_of(request).why_workers)
 
 
 @get("/seat/{game_id:str}")
-async def get_seat_scene(request: ApiRequest, game_id: GameId, since: Since = 0, after: After = None) -> Scene:
+async def get_seat_frame(request: ApiRequest, game_id: GameId, since: Since = 0, after: After = None) -> Frame:
     table = await request.table(game_id)
-    seat = request.seat_at(table)
-    with table.polled_by(seat):
+    seat = request.authenticate(table)
+    with table.long_poll(seat):
         await _wait(request, table, after)
-    return scene(bench_of(request).archive.at_table(table, seat), None, since)
+    return frame_at(state_of(request).sessions.for_table(table, seat), None, since)
 
 
 @post("/qr", status_code=HTTP_200_OK)
-async def draw_link(data: JSONBody[Link]) -> dict[str, str]:
-    """For a phone's camera, since nobody can type a token."""
+async def draw_qr_code(data: JSONBody[QrRequest]) -> dict[str, str]:
+    """Draws a link as a QR code, because its token is too long to type on a phone."""
     return {"svg": segno.make(data.url, micro=False).svg_inline(omitsize=True, light="#fff")}
 
 
-async def _sitting(request: ApiRequest, game_id: str) -> ViewerSession:
-    archive = bench_of(request).archive
+async def _session(request: ApiRequest, game_id: str) -> ViewerSession:
+    sessions = state_of(request).sessions
     if is_record(game_id):
-        return await archive.of_record(game_id)
+        return await sessions.for_record(game_id)
     table = await request.table(game_id)
-    return archive.at_table(table, request.viewer_at(table))
+    return sessions.for_table(table, request.authenticate_optional(table))
 
 
 async def _wait(request: ApiRequest, table: Table, after: int | None) -> None:
     if after is not None:
-        async with request.while_connected():
-            await table.past(after, _SECONDS_TO_HOLD_A_REPLY)
+        async with request.cancel_on_disconnect():
+            await table.wait_past_ply(after, _LONG_POLL_TIMEOUT)

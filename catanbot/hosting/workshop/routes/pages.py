@@ -1,4 +1,4 @@
-"""The pages themselves, their icons, and what they have to offer."""
+"""Routes for the static files, the icons, and the configuration that the pages load."""
 
 from functools import cache
 from pathlib import Path
@@ -10,9 +10,9 @@ from msgspec import Struct
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.admission import MOST_PEOPLE_BESIDE_A_LONG_THINKER
-from catanbot.hosting.server.schemas import HIGHEST_TARGET, LONGEST_NAME
+from catanbot.hosting.server.schemas import HIGHEST_TARGET, MAX_NAME_LENGTH
 from catanbot.hosting.workshop.schemas import Draft
-from catanbot.hosting.workshop.state import bench_of
+from catanbot.hosting.workshop.state import state_of
 from catanbot.players.registry import bots
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.model.cards import RESOURCES
@@ -23,7 +23,7 @@ from catanbot_runtime.search.root import MAX_DEPTH
 
 _PAGES = Path(__file__).parents[1] / "pages"
 _FIRST_EXAMPLE = "starter"
-# Not guessed, since some systems have scripts down as plain text, which a browser will not run.
+# Not `mimetypes`: some systems map .js to text/plain, and a browser will not run such a module.
 _MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 
 
@@ -33,19 +33,19 @@ class Example(Struct):
 
 
 class Range(Struct):
-    least: int
-    most: int
-    usual: int
+    min: int
+    max: int
+    default: int
 
 
-class Catalogue(Struct):
-    examples: list[Example]  # the first is the one to start from
+class PageConfig(Struct):
+    examples: list[Example]  # a new user's editor starts with the first
     depth: Range
     seats: Range
     target: Range
     shared_hosts: list[str]
-    longest_name: int = LONGEST_NAME
-    most_people_beside_a_long_thinker: int = MOST_PEOPLE_BESIDE_A_LONG_THINKER
+    max_name_length: int = MAX_NAME_LENGTH
+    max_people_with_think_longer: int = MOST_PEOPLE_BESIDE_A_LONG_THINKER
 
 
 @get("/")
@@ -65,19 +65,19 @@ async def get_art(name: FromPath[str]) -> Response[str]:
     return Response(_icons()[name], media_type="image/svg+xml")
 
 
-@get("/catalogue")
-async def get_catalogue(request: ApiRequest) -> Catalogue:
+@get("/config")
+async def get_config(request: ApiRequest) -> PageConfig:
     examples = [
         Example(Draft(entry.label, entry.text, PlayerSpec.registered(entry.name).depth), entry.description)
         for entry in sorted(bots().values(), key=lambda entry: entry.name != _FIRST_EXAMPLE)
         if entry.text is not None
     ]
-    return Catalogue(
+    return PageConfig(
         examples,
         depth=Range(1, MAX_DEPTH, 1),
         seats=Range(MIN_SEATS, MAX_SEATS, 4),
         target=Range(LOWEST_TARGET, HIGHEST_TARGET, DEFAULT_RULES.target),
-        shared_hosts=list(bench_of(request).shared_hosts),
+        shared_hosts=list(state_of(request).shared_hosts),
     )
 
 
@@ -89,7 +89,7 @@ def _page(name: str) -> Response[bytes]:
 
 @cache
 def _files() -> dict[str, Path]:
-    """A request's path is only ever a key into this."""
+    """A request's path is only ever a key into this table, which rules out path traversal."""
     return {path.relative_to(_PAGES).as_posix(): path for path in _PAGES.rglob("*") if path.suffix in _MEDIA_TYPES}
 
 

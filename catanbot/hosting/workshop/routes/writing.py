@@ -1,4 +1,4 @@
-"""The editor's questions, and the saved bots."""
+"""Routes for the editor and for saved bots."""
 
 import asyncio
 
@@ -10,8 +10,8 @@ from msgspec import Struct
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.workshop.library import SavedBot, Version
-from catanbot.hosting.workshop.schemas import Caret, Draft, Listing, Text
-from catanbot.hosting.workshop.state import bench_of
+from catanbot.hosting.workshop.schemas import BotText, CompletionRequest, Draft, Listing
+from catanbot.hosting.workshop.state import state_of
 from catanbot.hosting.workshop.writing import checking, completing
 from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
 from catanbot_compiler.diagnostics.errors import BotError
@@ -29,38 +29,38 @@ async def get_manual() -> Manual:
 
 
 @post("/check", status_code=HTTP_200_OK)
-async def check(data: JSONBody[Text]) -> checking.Checked:
+async def check(data: JSONBody[BotText]) -> checking.CheckResult:
     return await asyncio.to_thread(checking.check, data.text)
 
 
 @post("/complete", status_code=HTTP_200_OK)
-async def complete(data: JSONBody[Caret]) -> completing.Completions:
+async def complete(data: JSONBody[CompletionRequest]) -> completing.Completions:
     return await asyncio.to_thread(completing.complete, data.text, data.caret)
 
 
 @post("/import", status_code=HTTP_200_OK)
-async def read_bot(request: ApiRequest) -> Text:
-    """The text of a `.bot` file, read as the command line reads one."""
+async def import_bot(request: ApiRequest) -> BotText:
+    """Decodes an uploaded `.bot` file, as the command line does."""
     text = normalise(decode(await request.body()))
     try:
         refuse_stray_bytes(text)
     except BotError as error:
         raise ApiError("bot_refused", f"this file is not a bot's text: {error}", error.errors) from None
-    return Text(text)
+    return BotText(text)
 
 
 @get("/bots")
 async def list_bots(request: ApiRequest) -> list[SavedBot]:
-    return bench_of(request).library.bots()
+    return state_of(request).library.bots()
 
 
 @post("/save", status_code=HTTP_200_OK)
 async def save_bot(request: ApiRequest, data: JSONBody[Draft]) -> Version:
-    return bench_of(request).library.save(data)
+    return state_of(request).library.save(data)
 
 
 @post("/listing", status_code=HTTP_200_OK)
 async def set_listed(request: ApiRequest, data: JSONBody[Listing]) -> Listing:
-    if not bench_of(request).library.set_listed(data.name, data.listed):
+    if not state_of(request).library.set_listed(data.name, data.listed):
         raise ApiError("not_found", "there is no saved bot of that name")
     return data

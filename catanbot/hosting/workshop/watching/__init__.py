@@ -1,1 +1,1 @@
-"""A game as a person sees it: at any move, in plain words, and with no more than that person may know."""
+"""Builds what the pages show of a game at any ply, and hides what the viewer may not know."""

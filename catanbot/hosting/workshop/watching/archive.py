@@ -1,4 +1,4 @@
-"""Finds a game by its id: a table of the server's, or a record that the owner has opened."""
+"""Opens viewer sessions on the server's tables and on uploaded records, and caches their timelines."""
 
 import asyncio
 import hashlib
@@ -18,31 +18,31 @@ from catanbot_runtime.errors import FormatError
 from catanbot_runtime.game.record import Record
 
 _RECORD_ID = re.compile(r"record-[0-9a-f]{24}")
-_GAMES_AT_HAND = 8
+_CACHED_GAMES = 8
 
 
 def is_record(game_id: str) -> bool:
     return bool(_RECORD_ID.fullmatch(game_id))
 
 
-class Archive:
+class SessionCache:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._reels: LRUCache[str, Timeline] = LRUCache(_GAMES_AT_HAND)
-        self._records: LRUCache[str, ViewerSession] = LRUCache(_GAMES_AT_HAND)
+        self._timelines: LRUCache[str, Timeline] = LRUCache(_CACHED_GAMES)
+        self._records: LRUCache[str, ViewerSession] = LRUCache(_CACHED_GAMES)
 
-    def at_table(self, table: Table, viewer: int | None) -> ViewerSession:
-        timeline = self._reels[table.id] = self._reels.get(table.id) or Timeline(table.setup.new_game())
+    def for_table(self, table: Table, viewer: int | None) -> ViewerSession:
+        timeline = self._timelines[table.id] = self._timelines.get(table.id) or Timeline(table.setup.new_game())
         timeline.catch_up(table.moves)
         return ViewerSession(timeline, table.setup.player_names(), table, viewer)
 
-    async def of_record(self, record_id: str) -> ViewerSession:
+    async def for_record(self, record_id: str) -> ViewerSession:
         session = self._records.get(record_id) or await asyncio.to_thread(self._read, record_id)
         self._records[record_id] = session
         return session
 
-    def keep(self, contents: bytes) -> str:
-        """Check a record and store a copy, so that a reload finds it. Gives its id."""
+    def store_record(self, contents: bytes) -> str:
+        """Validates an uploaded record and stores a copy, so that it outlasts a page reload. Returns its id."""
         try:
             text = Record.from_json(contents).to_json()
         except FormatError as error:
@@ -51,9 +51,9 @@ class Archive:
         self._folder.mkdir(exist_ok=True)
         try:
             write_file(self._path(record_id), text)
-        except BadFile as problem:
-            if not self._path(record_id).is_file():  # or else it has been opened before
-                raise ApiError("unavailable", f"the record cannot be stored: {problem.problem}") from None
+        except BadFile as error:
+            if not self._path(record_id).is_file():  # if it exists, the same record was uploaded before
+                raise ApiError("unavailable", f"the record cannot be stored: {error.problem}") from None
         return record_id
 
     def _path(self, record_id: str) -> Path:

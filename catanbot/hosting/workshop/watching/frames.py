@@ -1,11 +1,10 @@
-"""All that a page draws of a game at one ply."""
+"""A frame is everything that a page needs to draw a game at one ply."""
 
 from msgspec import Struct
 
-from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.workshop.watching import game_log
-from catanbot.hosting.workshop.watching.game_log import Line
-from catanbot.hosting.workshop.watching.prompts import Prompt, pose
+from catanbot.hosting.workshop.watching.game_log import LogLine
+from catanbot.hosting.workshop.watching.prompts import Prompt, build_prompt
 from catanbot.hosting.workshop.watching.timeline import award_holders
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot_runtime.game.game import Game
@@ -20,9 +19,9 @@ _COSTS = {
 }
 
 
-class Player(Struct):
+class PlayerSummary(Struct):
     name: str
-    points: int  # with its victory point cards, if the viewer may see them
+    points: int  # includes victory point cards, if the viewer may see them
     cards: int
     dev_cards: int
     knights: int
@@ -32,37 +31,31 @@ class Player(Struct):
     dev: dict[str, int] | None
 
 
-class Scene(Struct):
+class Frame(Struct):
     ply: int
-    last: int  # the ply that play has reached
+    last: int  # the latest ply of the game
     live: bool
     viewer: int | None
     to_act: int | None
     winner: int | None
     turn: str
-    standing: str
+    status_text: str
     dice: tuple[int, int] | None  # this turn's
     target: int
     board: str  # SVG
-    players: list[Player]
+    players: list[PlayerSummary]
     costs: dict[str, Cards]
-    decision: Prompt | None  # the viewer's
-    log: list[Line]  # up to `last`, whatever the ply
+    decision: Prompt | None  # the viewer's pending decision
+    log: list[LogLine]  # runs up to `last`, even in an earlier frame
 
 
-def game_at(session: ViewerSession, ply: int) -> Game:
-    if ply > session.timeline.head.ply:
-        raise ApiError("not_found", f"there is no ply {ply}: the game is at ply {session.timeline.head.ply}")
-    return session.timeline.at(ply)
-
-
-def scene(session: ViewerSession, ply: int | None, since: int) -> Scene:
-    """At that ply, or the latest. The log starts at `since`."""
+def frame_at(session: ViewerSession, ply: int | None, since: int) -> Frame:
+    """The frame at `ply`, or at the latest ply for None. Its log starts at ply `since`."""
     last = session.timeline.head.ply
-    game = game_at(session, last if ply is None else ply)
+    game = session.timeline.at(last if ply is None else ply)
     view = game.view(session.viewer or 0)
     decision = view.decision if session.viewer is not None and session.live and game.ply == last else None
-    return Scene(
+    return Frame(
         ply=game.ply,
         last=last,
         live=session.live,
@@ -70,24 +63,24 @@ def scene(session: ViewerSession, ply: int | None, since: int) -> Scene:
         to_act=None if game.over else game.to_act,
         winner=game.winner,
         turn=game_log.turn_name(view.turn),
-        standing=game_log.standing(view, session),
+        status_text=game_log.status_text(view, session),
         dice=_latest_dice(session, game.ply) if view.rolled else None,
         target=view.target,
         board=draw_board(view, choices=decision.options if decision else ()),
         players=players(session, game),
         costs=_COSTS,
-        decision=pose(view, decision, session) if decision else None,
+        decision=build_prompt(view, decision, session) if decision else None,
         log=game_log.log(session, since),
     )
 
 
-def players(session: ViewerSession, game: Game) -> list[Player]:
+def players(session: ViewerSession, game: Game) -> list[PlayerSummary]:
     return [_player(session, game, seat) for seat in range(game.seats)]
 
 
-def _player(session: ViewerSession, game: Game, seat: int) -> Player:
+def _player(session: ViewerSession, game: Game, seat: int) -> PlayerSummary:
     view, is_seen = game.view(seat), session.sees_cards_of(seat)
-    return Player(
+    return PlayerSummary(
         name=session.names[seat],
         points=view.me.points + (view.dev.victory_point if is_seen else 0),
         cards=view.hand.total,
@@ -101,5 +94,5 @@ def _player(session: ViewerSession, game: Game, seat: int) -> Player:
 
 
 def _latest_dice(session: ViewerSession, ply: int) -> tuple[int, int] | None:
-    outcomes = (moment.event.outcome for moment in reversed(session.timeline.moments[:ply]))
+    outcomes = (entry.event.outcome for entry in reversed(session.timeline.entries[:ply]))
     return next((outcome for outcome in outcomes if isinstance(outcome, tuple)), None)

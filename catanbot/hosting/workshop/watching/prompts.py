@@ -1,4 +1,4 @@
-"""A person's decision as a page puts it: a prompt, and the legal options gathered under buttons."""
+"""Turns a person's decision into a prompt, and groups its legal options into buttons and menus."""
 
 from collections.abc import Mapping
 from typing import Literal
@@ -14,28 +14,28 @@ from catanbot_runtime.model.cards import Cards
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.turn_state import Decision
 
-# A button plays its option at once, a menu lists its options, and a bargain is an offer that the person makes up.
-Shape = Literal["main", "button", "menu", "bargain"]
+# "main" and "button" play their option at once, "menu" lists its options, and "trade" opens the offer dialog.
+Widget = Literal["main", "button", "menu", "trade"]
 
-_GATHERED: Mapping[type[Option], tuple[Shape, str]] = {
+_GROUPED: Mapping[type[Option], tuple[Widget, str]] = {
     moves.BankTrade: ("menu", "Trade with the bank"),
-    moves.Offer: ("bargain", "Offer a trade"),
+    moves.Offer: ("trade", "Offer a trade"),
     moves.YearOfPlenty: ("menu", "Play year of plenty"),
     moves.Monopoly: ("menu", "Play monopoly"),
 }
-_PLACED = moves.Settlement | moves.City | moves.Road | moves.Robber
+_ON_BOARD = moves.Settlement | moves.City | moves.Road | moves.Robber
 _MAIN = moves.Roll | moves.EndTurn | moves.Accept | moves.Confirm
 
 
 class Button(Struct):
-    words: str
-    give: Cards | None = None  # the cards to picture on its button
+    text: str
+    give: Cards | None = None  # the cards to draw on the button
     get: Cards | None = None
-    seat: int | None = None  # whom it robs or trades with
+    seat: int | None = None  # the seat that the option robs or trades with
 
 
 class Control(Struct):
-    shape: Shape
+    widget: Widget
     label: str
     choices: list[int]
 
@@ -43,49 +43,49 @@ class Control(Struct):
 class Prompt(Struct):
     kind: str
     prompt: str
-    choices: list[Button]  # by the index that an intent gives
-    controls: list[Control]  # for the choices that have no place on the board
-    automatic: bool  # the page may answer by itself
+    choices: list[Button]  # one for each legal option, in order
+    controls: list[Control]  # for the options that have no marker on the board
+    automatic: bool  # the page may send the only option without asking
 
 
-def pose(view: View, decision: Decision, session: ViewerSession) -> Prompt:
-    choices = [_choice(option, view, session) for option in decision.options]
+def build_prompt(view: View, decision: Decision, session: ViewerSession) -> Prompt:
+    choices = [_button(option, view, session) for option in decision.options]
     controls: dict[str, Control] = {}
     for index, option in enumerate(decision.options):
-        if not isinstance(option, _PLACED):
-            alone: tuple[Shape, str] = "main" if isinstance(option, _MAIN) else "button", choices[index].words
-            shape, label = _GATHERED.get(type(option), alone)
-            controls.setdefault(label, Control(shape, label, [])).choices.append(index)
-    # Beside other people, an instant answer would tell them that the seat lacks the cards.
+        if not isinstance(option, _ON_BOARD):
+            alone: tuple[Widget, str] = "main" if isinstance(option, _MAIN) else "button", choices[index].text
+            widget, label = _GROUPED.get(type(option), alone)
+            controls.setdefault(label, Control(widget, label, [])).choices.append(index)
+    # With other people at the table, an instant answer would tell them that the seat lacks the cards.
     automatic = session.people == 1 and decision.kind in ("answer", "confirm", "build") and len(choices) == 1
-    in_order = sorted(controls.values(), key=lambda control: control.shape != "main")
+    in_order = sorted(controls.values(), key=lambda control: control.widget != "main")
     return Prompt(decision.kind, _prompt(view, decision, session), choices, in_order, automatic)
 
 
-def sentence(words: str, session: ViewerSession) -> str:
-    return with_names(words[0].upper() + words[1:], session)
+def sentence(text: str, session: ViewerSession) -> str:
+    return with_names(text[0].upper() + text[1:], session)
 
 
-def _choice(option: Option, view: View, session: ViewerSession) -> Button:
-    words = sentence(words_for(option, view.position), session)
+def _button(option: Option, view: View, session: ViewerSession) -> Button:
+    text = sentence(words_for(option, view.position), session)
     match option:
         case moves.BankTrade(give, get) | moves.Offer(give, get):
-            return Button(words, give, get)
+            return Button(text, give, get)
         case moves.YearOfPlenty(get):
-            return Button(words, get=get)
+            return Button(text, get=get)
         case moves.Monopoly(resource):
-            return Button(words, get=Cards.of({resource: 1}))
+            return Button(text, get=Cards.of({resource: 1}))
         case moves.Discard(resource):
-            return Button(words, give=Cards.of({resource: 1}))
+            return Button(text, give=Cards.of({resource: 1}))
         case moves.Robber(_, seat) | moves.Confirm(seat):
-            return Button(words, seat=seat)
+            return Button(text, seat=seat)
         case moves.Roll():
             return Button("Roll the dice")
-    return Button(words)
+    return Button(text)
 
 
 def _prompt(view: View, decision: Decision, session: ViewerSession) -> str:
-    on_board = " Pick a marked place on the board to build." * any(isinstance(o, _PLACED) for o in decision.options)
+    on_board = " Pick a marked place on the board to build." * any(isinstance(o, _ON_BOARD) for o in decision.options)
     match decision.kind:
         case "settle":
             return "Place a settlement: pick a marked corner."

@@ -1,9 +1,10 @@
-"""A game that can be wound to any ply, with a note of what each move brought about."""
+"""A game's history, with what each move caused. It keeps periodic snapshots, so that any ply is quick to reach."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from catanbot.explain.move_text import words_for
+from catanbot.hosting.server.games.replay import replay_move, require_ply
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
@@ -12,39 +13,40 @@ from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.model.turn_state import DecisionKind
 
-_PLIES_BETWEEN_COPIES = 64
-# All see who takes what after these moves. Any other gain, such as a stolen card, must stay out of a moment's `gains`.
-_PAYING_OPENLY = moves.Roll | moves.Settlement | moves.Monopoly
+_SNAPSHOT_INTERVAL = 64
+# What each seat gains from these moves is public. Any other gain, such as a stolen card, must stay out of `gains`.
+_PUBLIC_GAINS = moves.Roll | moves.Settlement | moves.Monopoly
 
 
 class TimelineEntry(NamedTuple):
     event: Event  # with its outcome, which may be a secret
-    had_choice: bool  # a secret too: a seat that had to decline lacks the cards
+    had_choice: bool  # also secret: a seat that had to decline an offer lacks the cards
     kind: DecisionKind
     turn: int
-    words: str
-    offer: Offer | None  # that was on the table
+    text: str
+    offer: Offer | None  # the offer that was open before the move
     gains: tuple[Cards, ...]  # by seat
-    awards: dict[str, int | None]  # those that changed hands, with their new holders
+    awards: dict[str, int | None]  # the awards that changed hands, with their new holders
 
 
 class Timeline:
     def __init__(self, opening: Game) -> None:
         self.head = opening  # after the last move
-        self.moments: list[TimelineEntry] = []
-        self._copies = [opening.copy()]
+        self.entries: list[TimelineEntry] = []
+        self._snapshots = [opening.copy()]
 
     def catch_up(self, played: Sequence[Option]) -> None:
-        """`played` is every move since the opening."""
-        for move in played[len(self.moments) :]:
-            self.moments.append(_moment_of(self.head, move))
-            if self.head.ply % _PLIES_BETWEEN_COPIES == 0:
-                self._copies.append(self.head.copy())
+        """Adds the moves that are new. `played` is every move since the start of the game."""
+        for move in played[len(self.entries) :]:
+            self.entries.append(_play_and_describe(self.head, move))
+            if self.head.ply % _SNAPSHOT_INTERVAL == 0:
+                self._snapshots.append(self.head.copy())
 
     def at(self, ply: int) -> Game:
-        game = self._copies[ply // _PLIES_BETWEEN_COPIES].copy()
-        for moment in self.moments[game.ply : ply]:
-            _play(game, moment.event.move)
+        require_ply(self.head, ply)
+        game = self._snapshots[ply // _SNAPSHOT_INTERVAL].copy()
+        for entry in self.entries[game.ply : ply]:
+            replay_move(game, entry.event.move)
         return game
 
 
@@ -53,25 +55,19 @@ def award_holders(view: View) -> dict[str, int | None]:
     return {"longest road": board_state.longest_road, "largest army": board_state.largest_army}
 
 
-def _play(game: Game, move: Option) -> None:
-    decision = game.view(game.to_act).decision
-    assert decision is not None
-    game.apply(game.to_act, move if isinstance(move, Offer) else decision.options.index(move))
-
-
-def _moment_of(game: Game, move: Option) -> TimelineEntry:
-    """Plays the move."""
+def _play_and_describe(game: Game, move: Option) -> TimelineEntry:
+    """Plays the move on `game`, and describes it."""
     seat, ply, before = game.to_act, game.ply, game.view(game.to_act)
     assert before.decision is not None
-    hands = [game.view(each).hand for each in range(game.seats)] if isinstance(move, _PAYING_OPENLY) else []
-    _play(game, move)
+    hands = [game.view(each).hand for each in range(game.seats)] if isinstance(move, _PUBLIC_GAINS) else []
+    replay_move(game, move)
     held = award_holders(before)
     return TimelineEntry(
         event=next((event for event in game.events(seat, ply) if event.ply == ply), Event(ply, seat, move, None)),
         had_choice=len(before.decision.options) > 1,
         kind=before.decision.kind,
         turn=before.turn,
-        words=words_for(move, before.position),
+        text=words_for(move, before.position),
         offer=before.offer,
         gains=tuple(_gain(hand, game.view(each).hand) for each, hand in enumerate(hands)),
         awards={award: holder for award, holder in award_holders(game.view(seat)).items() if holder != held[award]},

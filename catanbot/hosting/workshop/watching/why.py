@@ -1,6 +1,5 @@
-"""Why a bot made a move, or what another would have done there."""
+"""Explains why a bot made a move, or what another bot would have done in its place."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
 from msgspec import Struct
@@ -11,39 +10,40 @@ from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.schemas import BotSeat, PolicySeat
 from catanbot.hosting.server.uploads import Uploads
 from catanbot.hosting.server.workers import Workers
-from catanbot.hosting.workshop.jobs import explain
-from catanbot.hosting.workshop.schemas import Draft, Question
+from catanbot.hosting.workshop.schemas import Draft, WhyRequest
 from catanbot.hosting.workshop.watching import frames, game_log
 from catanbot.hosting.workshop.watching.prompts import sentence
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
+from catanbot.players.bot import Bot
 from catanbot.players.registry import find
 from catanbot.players.settings import parse_settings
 from catanbot.players.spec import PlayerSpec, split_settings
 from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_runtime.game.view import View
 from catanbot_runtime.render import draw_board
 from catanbot_runtime.render.ranks import MOST_MARKED
 
 
-class Answer(Struct):
+class WhyResponse(Struct):
     ply: int
     seat: int
     turn: str
-    circumstances: str | None
+    context: str | None
     board: str  # SVG, with the options ranked
-    players: list[frames.Player]
-    earlier: int | None  # the plies of this seat's nearest other real choices
+    players: list[frames.PlayerSummary]
+    earlier: int | None  # the plies of this seat's previous and next unforced decisions
     later: int | None
     played: str | None  # None if the move is yet to be made
-    played_index: int | None  # None too for an offer that is not listed
+    played_index: int | None  # also None for an offer that is not among the options
     seated: Draft | None  # the bot that had the seat, if a bot had it
-    options: list[RankedOption]  # none if there was no bot to ask, or it is refused
+    options: list[RankedOption]  # empty if there is no bot to ask, or it does not compile
     marked: int  # how many of them have their rank on the board
     effort: list[str]
     refusal: str | None
 
 
-async def ask(question: Question, session: ViewerSession, uploads: Uploads, workers: Workers) -> Answer:
-    game = frames.game_at(session, question.ply)
+async def explain_move(request: WhyRequest, session: ViewerSession, uploads: Uploads, workers: Workers) -> WhyResponse:
+    game = session.timeline.at(request.ply)
     seat = game.to_act
     if not session.sees_cards_of(seat):
         raise ApiError("game_live", "that would show another player's cards; ask again when the game is over")
@@ -51,42 +51,47 @@ async def ask(question: Question, session: ViewerSession, uploads: Uploads, work
     if view.decision is None:
         raise ApiError("game_over", "the game was over by then, so there was nothing to decide")
     seated = await _seated_bot(session, seat, uploads)
-    # With the seed that it played by, a bot settles ties as it did.
-    seed = session.table.setup.player_seed(seat) if session.table and session.cards_up else 0
+    # Given the seed that it played with, a bot breaks ties as it did in the game.
+    seed = session.table.setup.player_seed(seat) if session.table and session.all_cards_visible else 0
     explanation, refusal = None, None
-    if bot := question.bot or seated:
+    if bot := request.bot or seated:
         try:
-            explanation = await workers.run(explain, bot, seed, view)
+            explanation = await workers.run(_explain, bot, seed, view)
         except BotError as error:
             refusal = str(error)
     options = list(explanation.options) if explanation else []
     judged = [each.option for each in options if each.value is not None] or [each.option for each in options[:1]]
-    moments = session.timeline.moments
-    made = moments[view.ply] if view.ply < len(moments) else None
-    plies = _real_choices(session, seat)
-    return Answer(
+    entries = session.timeline.entries
+    made = entries[view.ply] if view.ply < len(entries) else None
+    plies = _unforced_plies(session, seat)
+    return WhyResponse(
         ply=view.ply,
         seat=seat,
         turn=game_log.turn_name(view.turn),
-        circumstances=game_log.circumstances(view, session),
+        context=game_log.context(view, session),
         board=draw_board(view, ranked=judged),
         players=frames.players(session, game),
         earlier=max((ply for ply in plies if ply < view.ply), default=None),
         later=min((ply for ply in plies if ply > view.ply), default=None),
-        played=sentence(made.words, session) if made else None,
+        played=sentence(made.text, session) if made else None,
         played_index=next(
             (i for i, each in enumerate(view.decision.options) if made and each == made.event.move), None
         ),
         seated=seated,
         options=[_named(option, session) for option in options],
         marked=min(len(judged), MOST_MARKED),
-        effort=list(_effort(explanation)) if explanation else [],
+        effort=_effort(explanation) if explanation else [],
         refusal=refusal,
     )
 
 
-def _real_choices(session: ViewerSession, seat: int) -> list[int]:
-    plies = [moment.event.ply for moment in session.timeline.moments if moment.event.seat == seat and moment.had_choice]
+def _explain(draft: Draft, seed: int, view: View) -> Explanation | None:
+    """Runs in a worker process."""
+    return Bot(draft.text, seed=seed, depth=draft.depth, think_longer=draft.think_longer).explain(view)
+
+
+def _unforced_plies(session: ViewerSession, seat: int) -> list[int]:
+    plies = [entry.event.ply for entry in session.timeline.entries if entry.event.seat == seat and entry.had_choice]
     head = session.timeline.head
     return [*plies, head.ply] if session.live and head.to_act == seat else plies
 
@@ -97,11 +102,11 @@ async def _seated_bot(session: ViewerSession, seat: int, uploads: Uploads) -> Dr
     if isinstance(seating, BotSeat):
         return Draft(name, (await uploads.get(seating.hash)).text, seating.depth, seating.think_longer)
     if isinstance(seating, PolicySeat) and seating.name:
-        with suppress(ValueError):  # a record's names are anyone's words, so they are only ever looked up
+        with suppress(ValueError):  # a record's names are untrusted, so they are only looked up in the registry
             source, settings = split_settings(seating.name)
             spec = PlayerSpec.of(source, find(source), parse_settings(settings))
             if spec.text is not None and not spec.guard:
-                spec.build(seed=0)  # it knows which settings it allows
+                spec.build(seed=0)  # raises for a setting that the bot does not allow
                 return Draft(name, spec.text, spec.depth, spec.think_longer)
     return None
 
@@ -111,7 +116,7 @@ def _named(option: RankedOption, session: ViewerSession) -> RankedOption:
     return replace(option, words=sentence(option.words, session), line=line)
 
 
-def _effort(explanation: Explanation) -> Iterator[str]:
-    """The closing lines of the explanation as it prints: the steps used, and what it did if they ran out."""
+def _effort(explanation: Explanation) -> list[str]:
+    """The last paragraph of the printed explanation: the steps used, and what the bot did if they ran out."""
     *_, closing = "\n".join(explanation.lines(top=0, detailed=0)).split("\n\n")
-    yield from closing.splitlines()
+    return closing.splitlines()

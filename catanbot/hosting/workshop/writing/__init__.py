@@ -1,1 +1,1 @@
-"""What the editor is told of a text. Offsets count characters of the normalised text, as the compiler's do."""
+"""The editor's language services. Offsets count characters of the normalised text, as the compiler's do."""

@@ -1,28 +1,28 @@
-"""The names or fields that may stand at the caret. The text is unfinished, so kinds are followed on its tokens."""
+"""Completes names and fields at the caret. The text may not parse, so this infers kinds from its tokens."""
 
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from catanbot.hosting.workshop.writing.highlight import Sort, notes_of, tokens_of
+from catanbot.hosting.workshop.writing.highlight import TokenClass, comments_of, tokens_of
 from catanbot.hosting.workshop.writing.manual import glossary
 from catanbot_compiler.check.library import library
 from catanbot_compiler.language import builtins
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax.source import normalise
 
-_Scope = dict[str, Kind | None]  # None for a kind that only the checker could tell
+_Scope = dict[str, Kind | None]  # None where the tokens alone do not give the kind
 
 
 class Completion(Struct):
     name: str
-    sort: Sort
-    about: str = ""
-    suffix: str = ""  # what always follows it
+    token_class: TokenClass
+    description: str = ""
+    suffix: str = ""  # text to insert after the name, such as "("
 
 
 class Completions(Struct):
-    start: int  # each replaces the text from here to `end`
+    start: int  # a completion replaces the text from `start` to `end`
     end: int
     choices: list[Completion]
 
@@ -32,7 +32,7 @@ def complete(text: str, caret: int) -> Completions:
     tokens = tokens_of(text)
     typing = next((token for token in tokens if token.kind != "sign" and token.start < caret <= token.end), None)
     start, end = (typing.start, typing.end) if typing else (caret, caret)
-    if (typing and typing.kind == "number") or any(note.start < caret <= note.end for note in notes_of(text)):
+    if (typing and typing.kind == "number") or any(span.start < caret <= span.end for span in comments_of(text)):
         return Completions(start, end, [])
     before = [token.text for token in tokens if token.end <= start]
     typed = text[start:caret].lower()
@@ -46,14 +46,14 @@ def _candidates(before: list[str], words: list[str]) -> Iterator[Completion]:
     scope = _scope(earlier, statement)
     if statement[-1:] == ["."]:
         path = _path_ending(statement[:-1])
-        if not (path and path[-1].isdigit()):  # or else it is a decimal point
-            yield from _fields(_followed(path, scope)[0])
+        if not (path and path[-1].isdigit()):  # otherwise the dot is a decimal point
+            yield from _fields(_kinds_of_path(path, scope)[0])
     elif statement[:1] in (["let"], ["fn"]) and "=" not in statement:
         if statement[-1] == ":":
             yield from (Completion(kind, "keyword") for kind in builtins.PARAMETER_KINDS)
     else:
         if not statement:
-            yield from (Completion(part, "part", _about("part", part), ": ") for part in builtins.PARTS)
+            yield from (Completion(part, "part", _describe("part", part), ": ") for part in builtins.PARTS)
         yield from _values(scope)
         yield from _functions(words)
         yield from (Completion(word, "keyword", suffix=" ") for word in builtins.KEYWORDS)
@@ -62,32 +62,32 @@ def _candidates(before: list[str], words: list[str]) -> Iterator[Completion]:
 def _fields(owner: Kind | None) -> Iterator[Completion]:
     for kind in builtins.FIELDS if owner is None else [owner]:
         for name, held in builtins.FIELDS.get(kind, {}).items():
-            yield Completion(name, "field", _about(kind.value, name) or held.value)
+            yield Completion(name, "field", _describe(kind.value, name) or held.value)
 
 
 def _values(scope: _Scope) -> Iterator[Completion]:
     for name, kind in reversed(scope.items()):  # the nearest first
         if name not in builtins.BOARD_NAMES:
-            about = _about("value", name) if name in builtins.PART_VALUES else ""
+            about = _describe("value", name) if name in builtins.PART_VALUES else ""
             yield Completion(name, "board" if about else "own", about or (kind.value if kind else ""))
     for name in builtins.BUILT_IN_VALUES:
-        yield Completion(name, "library", _about("built-in value", name))
+        yield Completion(name, "library", _describe("built-in value", name))
     for name, kind in builtins.BOARD_NAMES.items():
-        yield Completion(name, "board", _about("list", name) or kind.value)
+        yield Completion(name, "board", _describe("list", name) or kind.value)
 
 
 def _functions(words: list[str]) -> Iterator[Completion]:
     for function in library().functions:
         if (name := function.name.text) not in builtins.BUILT_IN_VALUES:
-            yield Completion(name, "library", _about("helper", name), "(" if function.parameters else "")
+            yield Completion(name, "library", _describe("helper", name), "(" if function.parameters else "")
     for keyword, name, *rest in (each for each in _statements(words) if len(each) > 1):
         if keyword == "fn":
             yield Completion(name, "own", "your function", "(" if rest[:1] == ["("] and rest[1:2] != [")"] else "")
-    yield from (Completion(name, "function", _about("function", name), "(") for name in builtins.PRIMITIVES)
-    yield from (Completion(name, "function", _about("walk", name), "(") for name in builtins.WALKS)
+    yield from (Completion(name, "function", _describe("function", name), "(") for name in builtins.PRIMITIVES)
+    yield from (Completion(name, "function", _describe("walk", name), "(") for name in builtins.WALKS)
 
 
-def _about(table: str, name: str) -> str:
+def _describe(table: str, name: str) -> str:
     return glossary().get((table, name), "")
 
 
@@ -113,7 +113,7 @@ def _scope(earlier: Sequence[list[str]], statement: list[str]) -> _Scope:
     else:
         for let in earlier:
             if let[:1] == ["let"] and len(let) > 3:
-                scope[let[1]] = _followed(let[3:], scope)[0]
+                scope[let[1]] = _kinds_of_path(let[3:], scope)[0]
         if statement[1:2] == [":"]:
             scope |= builtins.PARTS.get(statement[0], {})
     enclosing = [scope]
@@ -123,7 +123,8 @@ def _scope(earlier: Sequence[list[str]], statement: list[str]) -> _Scope:
         elif word == ")" and len(enclosing) > 1:
             enclosing.pop()
         elif word == "in" and place:
-            enclosing[-1][statement[place - 1]] = _followed(_path_starting(statement[place + 1 :]), enclosing[-1])[1]
+            _, item_kind = _kinds_of_path(_path_starting(statement[place + 1 :]), enclosing[-1])
+            enclosing[-1][statement[place - 1]] = item_kind
     return enclosing[-1]
 
 
@@ -139,7 +140,7 @@ def _path_ending(words: list[str]) -> list[str]:
     return _path_starting(words[::-1])[::-1]
 
 
-def _followed(path: list[str], scope: _Scope) -> tuple[Kind | None, Kind | None]:
+def _kinds_of_path(path: list[str], scope: _Scope) -> tuple[Kind | None, Kind | None]:
     """The kind at the end of a path such as `game.robber.corners`, and if that is a list, the kind of its items."""
     if not path or path != _path_starting(path):
         return None, None

@@ -1,4 +1,4 @@
-"""The tokens of a text that may be unfinished or wrong, and the sort of thing that each is."""
+"""Syntax highlighting. It uses only the lexer, so it works on text that does not parse."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
@@ -9,41 +9,41 @@ from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES
 from catanbot_compiler.syntax.lexer import Token, tokenise
 from catanbot_compiler.syntax.source import without_blanks
 
-Sort = Literal["note", "number", "keyword", "part", "function", "library", "board", "field", "own"]
+TokenClass = Literal["comment", "number", "keyword", "part", "function", "library", "board", "field", "own"]
 
 
 class Span(NamedTuple):
     start: int
     end: int
-    sort: Sort
+    token_class: TokenClass
 
 
 def tokens_of(text: str) -> list[Token]:
     return tokenise(without_blanks(text))
 
 
-def notes_of(text: str) -> Iterator[Span]:
-    """A note is whatever the compiler blanks out that was not blank already, and runs to the end of its line."""
+def comments_of(text: str) -> Iterator[Span]:
+    """A comment starts at the first character that the lexer blanks out, and runs to the end of its line."""
     start = 0
     for line, code in zip(text.split("\n"), without_blanks(text).split("\n"), strict=True):
         if skipped := line[len(code.rstrip()) :].lstrip():
-            yield Span(start + len(line) - len(skipped), start + len(line), "note")
+            yield Span(start + len(line) - len(skipped), start + len(line), "comment")
         start += len(line) + 1
 
 
-def colours(text: str) -> list[Span]:
-    """In text order. Signs have no colour."""
+def highlights(text: str) -> list[Span]:
+    """The spans to highlight, in text order. Operators and punctuation get none."""
     tokens = tokens_of(text)
     texts = ["", *(token.text for token in tokens), ""]
     spans = (
-        Span(token.start, token.end, _sort_of(token, before, after))
+        Span(token.start, token.end, _classify(token, before, after))
         for before, token, after in zip(texts, tokens, texts[2:], strict=False)
         if token.kind != "sign"
     )
-    return sorted([*spans, *notes_of(text)])
+    return sorted([*spans, *comments_of(text)])
 
 
-def _sort_of(token: Token, before: str, after: str) -> Sort:
+def _classify(token: Token, before: str, after: str) -> TokenClass:
     word = token.text
     if token.kind == "number":
         return "number"

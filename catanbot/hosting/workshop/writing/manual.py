@@ -1,4 +1,4 @@
-"""The language's manual: as it is written, as a web page, and as a glossary for completions."""
+"""The language manual: as Markdown, as HTML, and as a glossary that describes completions."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -11,21 +11,21 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
-from catanbot.hosting.workshop.writing.highlight import colours, tokens_of
+from catanbot.hosting.workshop.writing.highlight import highlights, tokens_of
 
 _NAME = "language.md"
 
 
 @cache
 def manual_text() -> str:
-    """A wheel carries the page inside the package. A checkout has it under docs/ alone."""
+    """Reads the manual from inside the package in a wheel, and from docs/ in a checkout."""
     packaged = files("catanbot.hosting.workshop") / _NAME
     return (packaged if packaged.is_file() else Path(__file__).parents[4] / "docs" / _NAME).read_text("utf-8")
 
 
 @cache
 def manual_html() -> str:
-    """Headings have a `data-section`, which links name in `data-goes-to`. Links to other pages become plain text."""
+    """Each heading gets a `data-section`, which links name in `data-goes-to`. Links to other pages become text."""
     markdown = _markdown()
     tokens = markdown.parse(manual_text())
     for token, inside in pairwise(tokens):
@@ -38,13 +38,13 @@ def manual_html() -> str:
 
 @cache
 def glossary() -> Mapping[tuple[str, str], str]:
-    """What each table says of the names in its first column, by the table's heading in lower case and the name."""
+    """The descriptions in the manual's tables, keyed by the first heading in lower case and the name described."""
     meanings = {}
     for table in SyntaxTreeNode(_markdown().parse(manual_text())).children:
         if table.type == "table":
             head, body = table.children
             headings = [_plain(cell).lower() for cell in head.children[0].children]
-            # A short name says nothing of what a value is.
+            # Skip a column of short names, which describes nothing.
             column = next(place for place, heading in enumerate(headings) if place and "name" not in heading)
             for row in body.children:
                 for code in row.children[0].walk():
@@ -59,8 +59,8 @@ def _markdown() -> MarkdownIt:
 
 def _highlighted(text: str, language: str, _: str) -> str:
     pieces, done = [], 0
-    for start, end, sort in colours(text) if language == "bot" else ():
-        pieces += [escape(text[done:start]), f'<span class="is-{sort}">{escape(text[start:end])}</span>']
+    for start, end, token_class in highlights(text) if language == "bot" else ():
+        pieces += [escape(text[done:start]), f'<span class="is-{token_class}">{escape(text[start:end])}</span>']
         done = end
     return "".join(pieces) + escape(text[done:])
 

@@ -1,4 +1,4 @@
-"""Players for the server's workers to import. Files say when one has begun to think, and when it may stop."""
+"""Players for the server's workers to import. `Busy` signals through files, since it runs in another process."""
 
 import os
 import time
@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 class Busy:
-    """Holds its interpreter, as a bot does, until the file `go` appears."""
+    """Keeps its process busy, as a thinking bot does, until the file `go` appears."""
 
     def __init__(self, folder):
         self.folder = Path(folder)

@@ -19,11 +19,11 @@ from catanbot.hosting.server import Config, Limits, create_app
 OPEN, HOUSE = {"kind": "open"}, {"kind": "policy", "name": "house"}
 SMALL_BOT = "score: 100 * victory_points + 120 * cards_per_roll + 20 * hand_build_progress"
 ROOT = Path(__file__).parents[4]
-PATIENCE = 90  # seconds; reached only when something hangs
+TIMEOUT = 90  # seconds; reached only when something hangs
 
 
 def eventually(holds):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not (result := holds()):
         assert time.monotonic() < deadline, "it never came about"
         time.sleep(0.01)
@@ -43,7 +43,7 @@ def is_gone(process):
 
 class Api(httpx.Client):
     def __init__(self, url):
-        super().__init__(base_url=f"{url}/api", timeout=PATIENCE, trust_env=False, verify=False)
+        super().__init__(base_url=f"{url}/api", timeout=TIMEOUT, trust_env=False, verify=False)
         self.url = url
 
     def upload(self, text):
@@ -57,13 +57,13 @@ class Api(httpx.Client):
 
 
 class Table:
-    """`seat` picks the token to send, and None sends none."""
+    """A client for one game. In each method, `seat` picks the token to send, and None sends no token."""
 
     def __init__(self, api, opened):
         self.api, self.opened, self.id, self.tokens = api, opened, opened["id"], opened["tokens"]
 
     def inside(self):
-        """The server's own table, if it runs in this process."""
+        """The server's own `Table` object, if the server runs in this process."""
         return self.api.app.state.service.lobby._live[self.id]
 
     def headers(self, seat):
@@ -145,7 +145,7 @@ def served(data, limits=(), **settings):
 
 @contextmanager
 def as_command(data, *flags, log=None):
-    """`api.process` is the server's."""
+    """Runs `catanbot serve`, and yields a client whose `process` is the server."""
     command = [sys.executable, "-m", "catanbot", "serve", "--port", "0", "--json", "--data", data, *map(str, flags)]
     with psutil.Popen(command, stdout=subprocess.PIPE, stderr=log, cwd=ROOT) as process:
         try:

@@ -11,6 +11,7 @@ from tests.catanbot.hosting.server.serving import HOUSE, OPEN, refusal, served
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
 
 
+@pytest.mark.slow
 def test_a_seeded_run_of_schemathesis(tmp_path):
     with served(tmp_path) as api:
         schema = schemathesis.openapi.from_dict(api.get("/openapi.json").json())
@@ -58,13 +59,14 @@ def test_a_malformed_body(api, body):
     assert refusal(reply) == (400, "bad_request")
 
 
+@pytest.mark.slow
 def test_a_body_may_start_with_a_byte_order_mark(api):
     reply = api.post("/bots", content='{"text": "1"}'.encode("utf-8-sig"), headers={"Content-Type": "application/json"})
     assert reply.json()["hash"] == api.post("/bots", json={"text": "1"}).json()["hash"]
 
 
 @pytest.mark.parametrize("kind", ["text/plain", "application/x-www-form-urlencoded", "multipart/form-data", ";"])
-def test_a_body_that_another_sites_form_could_post(api, kind):
+def test_a_content_type_that_needs_no_preflight_is_refused(api, kind):
     reply = api.post("/bots", content=b'{"text": "score: 1"}', headers={"Content-Type": kind})
     assert refusal(reply) == (415, "not_json")
 
@@ -80,7 +82,7 @@ def test_an_odd_query(api, query):
     assert refusal(api.get(f"/games/{table.id}/pending?{query}", headers=table.headers(0))) == (400, "bad_request")
 
 
-def test_the_frameworks_own_refusals_have_the_same_shape(api):
+def test_the_frameworks_own_errors_have_the_same_shape(api):
     assert refusal(api.get("/nothing")) == (404, "not_found")
     assert refusal(api.delete("/health")) == (405, "method_not_allowed")
     table = api.table(OPEN, OPEN)

@@ -1,4 +1,4 @@
-"""The app as a part of something else, and as the command."""
+"""The app with extra routes, mounted in another app, and run as `catanbot serve`."""
 
 import socket
 import subprocess
@@ -48,6 +48,7 @@ def test_mounted_in_another_app(tmp_path, with_lifespan):
             assert refusal(api.get("/health")) == (503, "unavailable")
 
 
+@pytest.mark.slow
 def test_workers_and_the_command_line_load_no_web_framework():
     code = "import sys, catanbot.cli, catanbot.hosting.server.jobs; print({'litestar', 'uvicorn'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
@@ -75,6 +76,7 @@ def test_wrong_usage(flags, complaint):
     assert complaint in run("serve", *flags, status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_taken_port_or_folder_is_reported_plainly(tmp_path):
     def start(port):
         command = [sys.executable, "-m", "catanbot", "serve", "--port", str(port), "--data", tmp_path]

@@ -32,7 +32,7 @@ def test_a_damaged_bot_is_mended_by_uploading_it_again(api):
     assert api.get(f"/bots/{api.upload('score: 41')}").json()["text"] == "score: 41"
 
 
-def test_a_bot_that_an_upgrade_left_unbuilt_is_compiled_by_a_worker(api, monkeypatch):
+def test_a_bot_without_compiled_code_is_recompiled_by_a_worker(api, monkeypatch):
     store = api.app.state.service.uploads.store
     bot = store.put("score: 43")
     shutil.rmtree(store.path / "code")
@@ -54,10 +54,10 @@ def test_a_level_names_a_policy(api):
 
 def test_the_operator_limits_the_policies_and_sets_the_default(tmp_path):
     with served(tmp_path, policies=("starter", "random"), default_policy="random") as api:
-        catalogue = api.get("/bot-policies").json()
-        assert [policy["name"] for policy in catalogue["policies"]] == ["starter", "random"]
+        listed = api.get("/bot-policies").json()
+        assert [policy["name"] for policy in listed["policies"]] == ["starter", "random"]
         table = api.table({"kind": "policy"}, {"kind": "open"})
-        assert table.opened["seats"][0]["name"] == catalogue["default"] == "random"
+        assert table.opened["seats"][0]["name"] == listed["default"] == "random"
         assert refusal(api.ask_for_table(HOUSE, HOUSE)) == (422, "bad_table")
 
 

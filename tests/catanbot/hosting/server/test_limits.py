@@ -6,26 +6,29 @@ import pytest
 
 import catanbot
 from catanbot.hosting.server import Limits
-from catanbot.hosting.server.api.header_limit import LONGEST_HEAD
-from catanbot.hosting.server.games.table import MOST_POLLS_FOR_A_SEAT
-from tests.catanbot.hosting.server.serving import HOUSE, OPEN, PATIENCE, as_command, eventually, refusal, served
+from catanbot.hosting.server.api.header_limit import MAX_HEADER_BYTES
+from catanbot.hosting.server.games.table import MAX_POLLS_PER_SEAT
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, TIMEOUT, as_command, eventually, refusal, served
 
 JSON = {"Content-Type": "application/json"}
 
 
-def sent(api, request):
-    connection = socket.create_connection((api.base_url.host, api.base_url.port), timeout=PATIENCE)
+def raw_request(api, request):
+    connection = socket.create_connection((api.base_url.host, api.base_url.port), timeout=TIMEOUT)
     connection.sendall(request.encode())
     return connection
 
 
-def test_headers_cannot_go_on_for_ever(tmp_path):
+@pytest.mark.slow
+def test_oversized_headers_are_refused(tmp_path):
     with as_command(tmp_path) as api:
         # Neither bodies nor a connection's earlier requests count.
         for _ in range(3):
-            reply = api.post("/bots", content=b" " * 2 * LONGEST_HEAD, headers=JSON | {"X": "x" * (LONGEST_HEAD // 2)})
+            reply = api.post(
+                "/bots", content=b" " * 2 * MAX_HEADER_BYTES, headers=JSON | {"X": "x" * (MAX_HEADER_BYTES // 2)}
+            )
             assert refusal(reply) == (400, "bad_request")
-        with sent(api, "GET /api/health HTTP/1.1\r\nX: ".ljust(LONGEST_HEAD + 1, "x")) as connection:
+        with raw_request(api, "GET /api/health HTTP/1.1\r\nX: ".ljust(MAX_HEADER_BYTES + 1, "x")) as connection:
             assert connection.recv(12) == b"HTTP/1.1 400"
 
 
@@ -40,14 +43,14 @@ def test_the_longest_bot_fits_however_it_is_escaped(api):
     assert api.post("/bots", content=escaped, headers=JSON).status_code == 201
 
 
-def test_a_body_that_never_comes_is_given_up(api, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.api.request.SECONDS_TO_SEND_A_BODY", 0.01)
+def test_a_body_that_never_arrives_times_out(api, monkeypatch):
+    monkeypatch.setattr("catanbot.hosting.server.api.request.BODY_TIMEOUT", 0.01)
     with socket.create_connection((api.base_url.host, api.base_url.port)) as connection:
         connection.sendall(b"POST /api/bots HTTP/1.1\r\nHost: here\r\nContent-Length: 10\r\n\r\n{")
         assert connection.recv(12) == b"HTTP/1.1 408"
 
 
-def test_rates(tmp_path):
+def test_rate_limits(tmp_path):
     with served(tmp_path, limits={"uploads_a_minute": 2, "games_a_minute": 1}) as api:
         replies = [api.post("/bots", json={}) for _ in range(3)]
         assert list(map(refusal, replies)) == [(400, "bad_request")] * 2 + [(429, "too_fast")]
@@ -57,7 +60,8 @@ def test_rates(tmp_path):
         assert all(table.move(0) for _ in range(2))
 
 
-def test_stored_bots_even_when_they_arrive_together(tmp_path):
+@pytest.mark.slow
+def test_the_limit_on_stored_bots_holds_for_concurrent_uploads(tmp_path):
     catanbot.BotStore(tmp_path / "bots").put("score: 0")
     with served(tmp_path, limits={"stored_bots": 3}) as api, ThreadPoolExecutor(6) as threads:
         assert refusal(api.post("/bots", json={"text": "refused"})) == (422, "bot_refused")
@@ -67,7 +71,7 @@ def test_stored_bots_even_when_they_arrive_together(tmp_path):
     assert len(catanbot.BotStore(tmp_path / "bots")) == 3
 
 
-def test_live_tables_and_streams(tmp_path):
+def test_limits_on_live_tables_and_streams(tmp_path):
     with served(tmp_path, limits={"live_tables": 1, "streams": 1}) as api:
         table = api.table(OPEN, HOUSE, max_turns=1)
         assert refusal(api.ask_for_table(HOUSE, HOUSE)) == (429, "too_many_tables")
@@ -81,8 +85,8 @@ def test_live_tables_and_streams(tmp_path):
 
 def test_a_seat_has_only_so_many_long_polls(api):
     table = api.table(OPEN, OPEN)
-    with ThreadPoolExecutor(MOST_POLLS_FOR_A_SEAT + 1) as threads:
-        polls = [threads.submit(table.get, "pending", 1, wait=60) for _ in range(MOST_POLLS_FOR_A_SEAT + 1)]
+    with ThreadPoolExecutor(MAX_POLLS_PER_SEAT + 1) as threads:
+        polls = [threads.submit(table.get, "pending", 1, wait=60) for _ in range(MAX_POLLS_PER_SEAT + 1)]
         (first,), rest = wait(polls, return_when=FIRST_COMPLETED)
         assert refusal(first.result()) == (429, "too_many_streams")
         assert all(table.move(0) for _ in range(2))
@@ -92,25 +96,25 @@ def test_a_seat_has_only_so_many_long_polls(api):
 def test_a_long_poll_ends_when_its_client_hangs_up(api, monkeypatch):
     table = api.table(OPEN, OPEN)
     inside = table.inside()
-    until = inside.until
-    monkeypatch.setattr(inside, "until", lambda holds, seconds: until(holds, 3600))
+    wait_until = inside.wait_until
+    monkeypatch.setattr(inside, "wait_until", lambda condition, seconds: wait_until(condition, 3600))
     token = f"Authorization: Bearer {table.tokens[1]}"
-    with sent(api, f"GET /api/games/{table.id}/pending?wait=60 HTTP/1.1\r\nHost: here\r\n{token}\r\n\r\n"):
+    with raw_request(api, f"GET /api/games/{table.id}/pending?wait=60 HTTP/1.1\r\nHost: here\r\n{token}\r\n\r\n"):
         eventually(lambda: inside._polls[1])
     eventually(lambda: not inside._polls[1])
 
 
-def test_looking_back_holds_up_no_other_game_and_ends_when_its_client_hangs_up(api, monkeypatch):
+def test_replaying_to_a_ply_blocks_no_other_game_and_ends_on_disconnect(api, monkeypatch):
     replays = []
 
     async def endless_replay(game, moves):
         replays.append(asyncio.current_task())
         await asyncio.Event().wait()
 
-    monkeypatch.setattr("catanbot.hosting.server.games.lobby.play_on_between_requests", endless_replay)
+    monkeypatch.setattr("catanbot.hosting.server.games.lobby.replay_moves", endless_replay)
     table = api.table(OPEN, OPEN)
     table.move(0)
-    with sent(api, f"GET /api/games/{table.id}/state?ply=0 HTTP/1.1\r\nHost: here\r\n\r\n"):
+    with raw_request(api, f"GET /api/games/{table.id}/state?ply=0 HTTP/1.1\r\nHost: here\r\n\r\n"):
         (replay,) = eventually(lambda: replays)
         assert refusal(api.get("/games/not-at-hand")) == (404, "not_found")
     eventually(replay.done)
@@ -120,7 +124,8 @@ def test_looking_back_holds_up_no_other_game_and_ends_when_its_client_hangs_up(a
     ("limit", "seats", "settings"),
     [("idle_seconds", (OPEN, HOUSE), {"seat_timeout": 3600}), ("table_seconds", (HOUSE, HOUSE), {"beat": 0.1})],
 )
-def test_a_table_cannot_be_held_open(tmp_path, limit, seats, settings):
+@pytest.mark.slow
+def test_an_idle_or_old_table_is_abandoned(tmp_path, limit, seats, settings):
     with served(tmp_path, limits={limit: 0.05}) as api:
         table = api.table(*seats, **settings)
         summary = table.ending()
@@ -129,7 +134,8 @@ def test_a_table_cannot_be_held_open(tmp_path, limit, seats, settings):
         eventually(lambda: api.get("/health").json()["live_tables"] == 0)
 
 
-def test_the_oldest_ended_games_make_way(tmp_path):
+@pytest.mark.slow
+def test_the_oldest_ended_games_are_deleted(tmp_path):
     with served(tmp_path, limits={"stored_games": 1}) as api:
         ids = [api.table(OPEN, OPEN).id]
         ids += [api.table(HOUSE, HOUSE, max_turns=1).ending()["id"] for _ in range(4)]

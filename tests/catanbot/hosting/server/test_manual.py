@@ -1,4 +1,4 @@
-"""The clients on the server's page run, and the page names all that there is."""
+"""The examples in docs/server.md run, and the page names every route, flag and error code."""
 
 import os
 import re
@@ -34,10 +34,12 @@ def require(*programs):
             pytest.skip(f"{program} is not installed")
 
 
+@pytest.mark.slow
 def test_the_python_client(api, tmp_path):
     assert re.fullmatch(r"winner: (0|1|None)\n", output_of(sys.executable, tmp_path / "a.py", example("python"), api))
 
 
+@pytest.mark.slow
 def test_the_javascript_client(api, tmp_path):
     require("node")
     assert re.fullmatch(r"winner: (0|1|null)\n", output_of("node", tmp_path / "client.mjs", example("js"), api))
@@ -50,7 +52,7 @@ def test_watching_with_curl(api, tmp_path):
     assert re.findall(r"^event: (\w+)", stream, re.MULTILINE) == ["move"] * record.result.plies + ["end"]
 
 
-def test_the_app_of_ones_own():
+def test_the_embedding_example():
     names = {}
     exec(example("py"), names)
     assert isinstance(names["catan"], Litestar)

@@ -9,6 +9,7 @@ from catanbot_runtime.rng import derive_seed
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, eventually, refusal, served
 
 
+@pytest.mark.slow
 def test_a_table_of_bots_plays_the_game_that_they_play_in_process(api):
     uploaded = {"kind": "bot", "hash": api.upload(SMALL_BOT), "depth": 2, "label": "<b>mine</b>"}
     table = api.table(uploaded, HOUSE, {"kind": "policy", "name": "starter"}, seed="5", target=5)
@@ -79,7 +80,8 @@ def test_a_free_offer(api):
     assert table.read("pending", 1)["decision"]["kind"] == "answer"
 
 
-def test_a_hint_is_the_librarys(api):
+@pytest.mark.slow
+def test_the_hint_is_that_of_catanbot_hint(api):
     table = api.table(OPEN, OPEN)
     view = table.view(0)
     hint = table.read("hint", 0)
@@ -103,8 +105,8 @@ def test_a_long_poll_is_held_until_the_seat_is_asked(api):
 def test_the_house_answers_for_an_absent_player_who_can_come_back(api, monkeypatch):
     table = api.table(OPEN, OPEN, seat_timeout=0.05, target=20)
     eventually(lambda: table.read()["away"] == [0, 1])
-    # From here on only an absentee is hurried, so that coming back is no race against the clock.
-    monkeypatch.setattr("catanbot.hosting.server.games.table.SECONDS_FOR_AN_ABSENTEE", 0.05)
+    # From here on only a seat that is away times out, so that coming back does not race the clock.
+    monkeypatch.setattr("catanbot.hosting.server.games.table.AWAY_TIMEOUT", 0.05)
     table.inside().setup = replace(table.inside().setup, seat_timeout=3600)
     assert 60 < table.read("pending", 0, wait=60)["seconds_left"] <= 3600
     eventually(lambda: table.submit_move(0, ply=table.read("pending", 0, wait=60)["ply"], index=0).status_code == 200)
@@ -112,17 +114,18 @@ def test_the_house_answers_for_an_absent_player_who_can_come_back(api, monkeypat
     assert refusal(table.submit_move(0, ply=0, index=0)) == (409, "stale")
 
 
-def test_a_known_absentee_is_not_waited_for_again(tmp_path, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.games.table.SECONDS_FOR_AN_ABSENTEE", 0)
+@pytest.mark.slow
+def test_a_seat_that_is_away_gets_a_short_timeout(tmp_path, monkeypatch):
+    monkeypatch.setattr("catanbot.hosting.server.games.table.AWAY_TIMEOUT", 0)
     with served(tmp_path, seat_timeout=0.3) as api:
         summary = api.table(OPEN, HOUSE, target=20, max_turns=300).ending()  # else it would take minutes
     assert (summary["status"], summary["away"], summary["result"]["forfeits"]) == ("finished", [0], [])
 
 
 def test_think_longer_is_refused_beside_two_open_seats(api):
-    ponderer = {"kind": "bot", "hash": api.upload(SMALL_BOT), "think_longer": True}
-    assert api.ask_for_table(OPEN, HOUSE, ponderer).status_code == 201
-    reply = api.ask_for_table(OPEN, OPEN, ponderer)
+    long_thinker = {"kind": "bot", "hash": api.upload(SMALL_BOT), "think_longer": True}
+    assert api.ask_for_table(OPEN, HOUSE, long_thinker).status_code == 201
+    reply = api.ask_for_table(OPEN, OPEN, long_thinker)
     assert refusal(reply) == (422, "bad_table")
     assert "seats[2]: think_longer" in reply.json()["message"]
 

@@ -1,4 +1,4 @@
-"""Nothing that a seat or a spectator is told depends on what it may not know."""
+"""No response to a seat or a spectator depends on what it may not know."""
 
 import json
 from itertools import takewhile
@@ -12,15 +12,15 @@ from catanbot_runtime.model import moves
 from catanbot_runtime.model.turn_state import Decision
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, refusal, served
 
-NOT_ABOUT_A_GAME = {"/api/health", "/api/bot-policies", "/api/bots", "/api/bots/{bot_hash}", "/api/games"}
-FOR_A_SEAT = ("view", "pending", "hint")
-TO_READ = ("", "state", "log", "record", *FOR_A_SEAT)
+OTHER_ROUTES = {"/api/health", "/api/bot-policies", "/api/bots", "/api/bots/{bot_hash}", "/api/games"}
+SEAT_ROUTES = ("view", "pending", "hint")
+READ_ROUTES = ("", "state", "log", "record", *SEAT_ROUTES)
 
 
-def all_that_is_told(table, seat):
-    """By every route about a game, refusals included."""
+def all_responses(table, seat):
+    """The responses of every route about a game, errors included."""
     ply = table.read()["ply"]
-    replies = [table.get(route, seat, view=True) for route in TO_READ]
+    replies = [table.get(route, seat, view=True) for route in READ_ROUTES]
     replies += [table.submit_move(seat, ply=ply - 1, index=0), table.submit_move(seat, ply=ply, index=999)]
     for resource in ("lumber", "brick", "wool", "grain"):
         replies.append(table.submit_move(seat, ply=ply, offer={"give": {resource: 19}, "get": {"ore": 1}}))
@@ -29,47 +29,48 @@ def all_that_is_told(table, seat):
     return [(reply.status_code, reply.headers["content-length"], reply.text) for reply in replies], streamed
 
 
-def with_other_secrets(game, knower, seed):
-    """The same game to the seat `knower`, but with other hidden cards, sealed answers, past draws and dice to come."""
-    twin = game.view(knower).deal(seed)
+def with_other_secrets(game, observer, seed):
+    """A game that looks the same to `observer`, but has other hidden cards, hidden answers, draws and future dice."""
+    twin = game.view(observer).deal(seed)
     twin._from_opening, twin._history = True, []
     sealed_from = len(game.events(None))
     for ply, (seat, move, outcome) in enumerate(game._history):
         if ply >= sealed_from:
             move = moves.Decline() if move == moves.Accept() else moves.Accept()
-        elif isinstance(outcome, int) and knower not in (seat, getattr(move, "victim", None)):
+        elif isinstance(outcome, int) and observer not in (seat, getattr(move, "victim", None)):
             outcome = (outcome + 1) % 5
         twin._history.append((seat, move, outcome))
     return twin
 
 
-def test_the_walk_covers_every_route(api):
-    walked = {f"/api/games/{{game_id}}/{route}".rstrip("/") for route in (*TO_READ, "intent", "events")}
-    assert set(api.get("/openapi.json").json()["paths"]) == walked | NOT_ABOUT_A_GAME
+def test_every_route_is_checked_for_leaks(api):
+    walked = {f"/api/games/{{game_id}}/{route}".rstrip("/") for route in (*READ_ROUTES, "intent", "events")}
+    assert set(api.get("/openapi.json").json()["paths"]) == walked | OTHER_ROUTES
 
 
+@pytest.mark.slow
 def test_no_route_tells_a_game_from_one_with_other_secrets(api, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.api.routes.streams.SECONDS_BETWEEN_HEARTBEATS", 0.001)
+    monkeypatch.setattr("catanbot.hosting.server.api.routes.streams.HEARTBEAT_INTERVAL", 0.001)
     table = api.table(OPEN, OPEN, OPEN, OPEN, seed=12)
     inside, house = table.inside(), catanbot.player("house")
     game, setup = inside.game, inside.setup
-    moments = {
+    situations = {
         "an answer is sealed": lambda view: view.decision.kind == "answer" and view.seat != (view.current + 1) % 4,
         "a roll is to come": lambda view: view.seat == 0 and not view.rolled,
         "seat 0 may trade": lambda view: view.seat == 0 and view.rolled and view.decision.kind == "turn",
         "a rival robs": lambda view: view.seat == 2 and view.decision.kind == "robber",
     }
-    while moments:
+    while situations:
         view = game.view(game.to_act)
         has_secrets = sum(seat.dev.total for seat in view.seats[1:]) > 1
-        if moment := next((name for name, is_now in moments.items() if has_secrets and is_now(view)), None):
-            del moments[moment]
-            for viewer, knower in ((0, 0), (None, 1), (None, 0)):
-                told = all_that_is_told(table, viewer)
-                assert 'seed"' not in json.dumps(told).replace("\\", "")
-                inside.game, inside.setup = with_other_secrets(game, knower, view.ply), replace(setup, seed="13")
+        if situation := next((name for name, is_now in situations.items() if has_secrets and is_now(view)), None):
+            del situations[situation]
+            for viewer, observer in ((0, 0), (None, 1), (None, 0)):
+                responses = all_responses(table, viewer)
+                assert 'seed"' not in json.dumps(responses).replace("\\", "")
+                inside.game, inside.setup = with_other_secrets(game, observer, view.ply), replace(setup, seed="13")
                 assert inside.game._state.hands != game._state.hands
-                assert all_that_is_told(table, viewer) == told, moment
+                assert all_responses(table, viewer) == responses, situation
                 inside.game, inside.setup = game, setup
         table.submit_move(view.seat, ply=view.ply, index=house.choose(view)).raise_for_status()
 
@@ -92,10 +93,10 @@ def test_a_token_opens_its_own_seat_and_no_other(api):
     table, other = api.table(OPEN, HOUSE, OPEN), api.table(OPEN, OPEN)
     assert table.tokens[1] is None
     assert [table.view(seat).seat for seat in (0, 2)] == [0, 2]
-    assert [refusal(table.get(route)) for route in FOR_A_SEAT] == [(401, "no_token")] * 3
+    assert [refusal(table.get(route)) for route in SEAT_ROUTES] == [(401, "no_token")] * 3
     for wrong in (other.tokens[0], table.tokens[0][:-1], table.inside().setup.token_digests[0], "None"):
         table.tokens[1] = wrong
-        for route in (*FOR_A_SEAT, "log", "events"):
+        for route in (*SEAT_ROUTES, "log", "events"):
             assert refusal(table.get(route, 1)) == (401, "wrong_token")
         assert refusal(table.submit_move(1, ply=0, index=0)) == (401, "wrong_token")
 
@@ -109,7 +110,7 @@ def test_a_table_with_an_open_seat_takes_a_secret_seed(tmp_path):
     assert min(seeds) > 2**64
 
 
-def test_a_table_with_an_open_seat_cannot_hurry_the_beat(tmp_path):
+def test_a_table_with_an_open_seat_cannot_shorten_the_beat(tmp_path):
     with served(tmp_path, beat=0.5) as api:
         beats = [api.table(first, HOUSE, beat=beat).opened["beat"] for first in (OPEN, HOUSE) for beat in (0.25, 1)]
     assert beats == [0.5, 1, 0.25, 1]

@@ -37,6 +37,6 @@ def test_a_stream_resumes_after_any_id(api):
 
 
 def test_a_quiet_stream_sends_heartbeats(api, monkeypatch):
-    monkeypatch.setattr("catanbot.hosting.server.api.routes.streams.SECONDS_BETWEEN_HEARTBEATS", 0.01)
+    monkeypatch.setattr("catanbot.hosting.server.api.routes.streams.HEARTBEAT_INTERVAL", 0.01)
     with api.table(OPEN, OPEN).stream() as messages:
         assert list(islice(messages, 2)) == [{"": "still here"}] * 2

@@ -13,6 +13,8 @@ from catanbot.players.registry import register, unregister
 from tests.catanbot.hosting.server import players
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, eventually, refusal, served
 
+pytestmark = pytest.mark.slow
+
 FIRST_OPTION = """
 import json, sys
 for line in sys.stdin:
@@ -104,7 +106,7 @@ def test_a_policy_keeps_to_its_table_sizes(api):
     assert refusal(api.ask_for_table(policy("Cheating"), HOUSE, HOUSE)) == (422, "bad_table")
 
 
-def test_an_agent_plays_its_game_and_is_seen_out(api, folder):
+def test_an_agent_plays_its_game_and_its_process_ends(api, folder):
     def agents():
         return [child for child in psutil.Process().children(recursive=True) if is_agent(child)]
 

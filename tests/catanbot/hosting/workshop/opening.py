@@ -4,21 +4,22 @@ from contextlib import contextmanager
 
 import httpx
 
-from catanbot.hosting.workshop.app import create_workshop, owner_key
+from catanbot.hosting.workshop.app import create_workshop
 from catanbot.hosting.workshop.auth import KEY_HEADER
-from tests.catanbot.hosting.server.serving import PATIENCE, in_thread
+from catanbot.hosting.workshop.state import owner_key
+from tests.catanbot.hosting.server.serving import TIMEOUT, in_thread
 
 SHARED_HOST = "laptop.test"
 
 
 class Workshop(httpx.Client):
-    """It is the owner's client. `api` is the owner's for the hosting API, and `guest` has no key."""
+    """The owner's client for `/workshop`. `api` is the owner's client for `/api`, and `guest` has no key."""
 
     def __init__(self, api, guest):
         self.api, self.guest, self.url, self.key = api, guest, api.url, owner_key(api.app)
         api.headers[KEY_HEADER] = self.key
         headers = {KEY_HEADER: self.key}
-        super().__init__(base_url=f"{self.url}/workshop", headers=headers, timeout=PATIENCE, trust_env=False)
+        super().__init__(base_url=f"{self.url}/workshop", headers=headers, timeout=TIMEOUT, trust_env=False)
 
     def read(self, path, **query):
         return self.get(path, params=query).raise_for_status().json()
@@ -34,7 +35,7 @@ class Workshop(httpx.Client):
 def opened(data):
     with (
         in_thread(create_workshop(data, [SHARED_HOST], workers=1)) as api,
-        httpx.Client(base_url=api.url, timeout=PATIENCE, trust_env=False) as guest,
+        httpx.Client(base_url=api.url, timeout=TIMEOUT, trust_env=False) as guest,
         Workshop(api, guest) as workshop,
     ):
         yield workshop

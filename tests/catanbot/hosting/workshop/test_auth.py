@@ -1,4 +1,4 @@
-"""Who may ask for what."""
+"""The workshop's access control: keys, hosts, origins and security headers."""
 
 import re
 
@@ -9,10 +9,10 @@ from catanbot.hosting.workshop.auth import KEY_HEADER
 from tests.catanbot.hosting.server.serving import configured, refusal
 from tests.catanbot.hosting.workshop.opening import SHARED_HOST
 
-AT_A_TABLE = ("", "/state", "/log", "/record", "/view", "/pending", "/intent", "/hint", "/events")
+GAME_ROUTES = ("", "/state", "/log", "/record", "/view", "/pending", "/intent", "/hint", "/events")
 
 
-def calls(app):
+def requests_for(app):
     for route in app.routes:
         path = re.sub(r"{name:\w+}", "x.js", route.path)
         yield from ((method, re.sub("{.*?}", "x", path)) for method in route.methods - {"OPTIONS"})
@@ -20,13 +20,13 @@ def calls(app):
 
 @pytest.mark.parametrize("headers", [{}, {KEY_HEADER: "wrong"}, {KEY_HEADER: "é".encode()}])
 def test_a_guest_reaches_the_pages_and_a_table_and_nothing_else(workshop, headers):
-    replies = {call: workshop.guest.request(*call, headers=headers) for call in calls(workshop.api.app)}
+    replies = {request: workshop.guest.request(*request, headers=headers) for request in requests_for(workshop.api.app)}
     reached = {path for (_, path), reply in replies.items() if reply.status_code != 403}
-    assert reached == {"/", "/pages/x.js", "/art/x.js", "/seat/x", *(f"/api/games/x{route}" for route in AT_A_TABLE)}
+    assert reached == {"/", "/pages/x.js", "/art/x.js", "/seat/x", *(f"/api/games/x{route}" for route in GAME_ROUTES)}
     assert refusal(replies["POST", "/workshop/save"]) == (403, "not_owner")
 
 
-@pytest.mark.parametrize("path", ["/workshop/bots/", "/workshop//bots", "/%77orkshop/bots", "/pages/%2e%2e/gate.py"])
+@pytest.mark.parametrize("path", ["/workshop/bots/", "/workshop//bots", "/%77orkshop/bots", "/pages/%2e%2e/auth.py"])
 def test_another_spelling_of_a_path_gets_a_guest_no_further(workshop, path):
     assert workshop.guest.get(path).status_code in (403, 404)
 

@@ -10,19 +10,18 @@ import httpx
 import pytest
 
 from catanbot.hosting.workshop.auth import KEY_HEADER
-from tests.catanbot.hosting.server.serving import PATIENCE, eventually
+from tests.catanbot.hosting.server.serving import TIMEOUT, eventually
 from tests.support.cli import run
 
 
+@pytest.mark.slow
 def test_it_opens_the_browser_at_the_owners_link_and_closes_on_ctrl_c(tmp_path):
     browser, visited = tmp_path / "browser", tmp_path / "visited"
     browser.write_text(f'#!/bin/sh\necho "$1" > "{visited}"\n')
     browser.chmod(0o700)
     flags = ["--port", "0", "--data", tmp_path / "data", "--allow-host", "Laptop.test", "--json"]
-    command, environment = (
-        [sys.executable, "-m", "catanbot", "workshop", *flags],
-        os.environ | {"BROWSER": str(browser)},
-    )
+    command = [sys.executable, "-m", "catanbot", "workshop", *flags]
+    environment = os.environ | {"BROWSER": str(browser)}
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment) as process:
         try:
             links = json.loads(process.stdout.readline())
@@ -31,10 +30,10 @@ def test_it_opens_the_browser_at_the_owners_link_and_closes_on_ctrl_c(tmp_path):
             assert links["shared_urls"] == [links["url"].replace("127.0.0.1", "laptop.test")]
             eventually(lambda: visited.exists() and visited.read_text() == f"{links['url']}\n")
             headers = {KEY_HEADER: key, "Host": "laptop.test"}
-            assert httpx.get(f"{origin}/workshop/bots", headers=headers, trust_env=False, timeout=PATIENCE).json() == []
+            assert httpx.get(f"{origin}/workshop/bots", headers=headers, trust_env=False, timeout=TIMEOUT).json() == []
         finally:
             process.send_signal(signal.SIGINT)
-        assert (process.wait(PATIENCE), process.stderr.read()) == (0, b"")
+        assert (process.wait(TIMEOUT), process.stderr.read()) == (0, b"")
 
 
 @pytest.mark.parametrize(
@@ -50,10 +49,11 @@ def test_wrong_usage_says_what_to_give(tmp_path, monkeypatch, flags, advice):
     assert advice in run("workshop", "--data", tmp_path, *flags, status=2).stderr
 
 
+@pytest.mark.slow
 def test_unreadable_saved_bots_stop_it_and_are_left_alone(tmp_path):
     (tmp_path / "workshop.sqlite").write_text("score: 1\n" * 50)
     command = [sys.executable, "-m", "catanbot", "workshop", "--port", "0", "--no-browser", "--data", tmp_path]
-    ended = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT)
     complaint = f"{tmp_path / 'workshop.sqlite'}: it is not a catanbot workshop's file, and is left as it is\n"
     assert (ended.returncode, ended.stderr) == (1, complaint)
 

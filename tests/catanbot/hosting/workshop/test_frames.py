@@ -1,4 +1,4 @@
-"""Games as the pages get them: whole, in words, and with no more than the viewer may know."""
+"""Timelines, frames and logs are complete, and show no more than the viewer may know."""
 
 import re
 from functools import cache
@@ -8,7 +8,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from catanbot import Game, player
-from catanbot.hosting.workshop.watching.frames import players, scene
+from catanbot.hosting.workshop.watching.frames import frame_at, players
 from catanbot.hosting.workshop.watching.game_log import log
 from catanbot.hosting.workshop.watching.timeline import Timeline
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
@@ -30,22 +30,22 @@ def record():
     return game.record()
 
 
-def reel_to(ply=None):
+def timeline_to(ply=None):
     timeline = Timeline(record().replay(0))
     timeline.catch_up([event.move for event in record().events[:ply]])
     return timeline
 
 
-def test_a_reel_winds_to_any_ply():
-    timeline = reel_to()
-    assert [moment.event for moment in timeline.moments] == list(record().events)
+def test_a_timeline_gives_the_game_at_any_ply():
+    timeline = timeline_to()
+    assert [entry.event for entry in timeline.entries] == list(record().events)
     for game in record().steps():
         if game.ply % 64 in (0, 1, 63):
             assert timeline.at(game.ply).view(game.to_act) == game.view(game.to_act)
 
 
 def test_the_log_names_players_and_places_and_says_who_got_what():
-    lines = log(ViewerSession(reel_to(), NAMES), 0)
+    lines = log(ViewerSession(timeline_to(), NAMES), 0)
     assert [line.text for line in lines if re.search(r"\b(seat|corner|edge|hex) \d|_", line.text)] == []
     assert all(line.text.startswith(NAMES[line.seat]) for line in lines)
     games = list(record().steps())
@@ -61,7 +61,7 @@ def test_the_log_names_players_and_places_and_says_who_got_what():
 
 @pytest.mark.parametrize("viewer", [None, 0, 1])
 def test_a_live_table_shows_only_the_viewers_secrets(viewer):
-    session = ViewerSession(reel_to(), NAMES, LIVE_TABLE, viewer)
+    session = ViewerSession(timeline_to(), NAMES, LIVE_TABLE, viewer)
     kept = 0
     for line, event in zip(log(session, 0), record().events, strict=False):
         if isinstance(event.outcome, str):
@@ -69,7 +69,7 @@ def test_a_live_table_shows_only_the_viewers_secrets(viewer):
             assert line.text.endswith(f" {event.outcome.replace('_', ' ')}.") == witnessed
             assert not any("got" in effect for effect in line.effects)
             kept += not witnessed
-        assert not line.explicable or event.seat == viewer
+        assert not line.explainable or event.seat == viewer
     assert kept
     game = next(game for game in record().steps() if any(game.view(seat).dev.victory_point for seat in (2, 3, 4)))
     for seat, shown in enumerate(players(session, game)):
@@ -77,25 +77,26 @@ def test_a_live_table_shows_only_the_viewers_secrets(viewer):
             assert (shown.hand, shown.dev, shown.points) == (None, None, game.view(seat).me.points)
 
 
+@pytest.mark.slow
 def test_every_legal_option_has_one_button_or_marker_and_nothing_else_has():
     timeline, played, seen = Timeline(record().replay(0)), [], set()
     for event in record().events:
         decision = timeline.head.view(event.seat).decision
-        if (sorts := (decision.kind, frozenset(option.move for option in decision.options))) not in seen:
-            seen.add(sorts)
-            shown = scene(ViewerSession(timeline, NAMES, LIVE_TABLE, event.seat), None, event.ply)
+        if (shape := (decision.kind, frozenset(option.move for option in decision.options))) not in seen:
+            seen.add(shape)
+            shown = frame_at(ViewerSession(timeline, NAMES, LIVE_TABLE, event.seat), None, event.ply)
             markers = fromstring(shown.board).findall(".//*[@data-choices]")
             on_board = [int(index) for marker in markers for index in marker.get("data-choices").split()]
             on_buttons = [index for control in shown.decision.controls for index in control.choices]
             assert sorted(on_board + on_buttons) == list(range(len(decision.options)))
             assert not shown.decision.automatic  # another person would notice
-            waiting = scene(ViewerSession(timeline, NAMES, LIVE_TABLE, (event.seat + 1) % 5), None, event.ply)
+            waiting = frame_at(ViewerSession(timeline, NAMES, LIVE_TABLE, (event.seat + 1) % 5), None, event.ply)
             assert (waiting.decision, "data-choices" in waiting.board) == (None, False)
         played.append(event.move)
         timeline.catch_up(played)
     assert len({kind for kind, _ in seen}) == 8
 
 
-def test_twins_and_nameless_players_are_told_apart():
-    names = ViewerSession(reel_to(0), ["x" * 50, "x" * 50, "", " ", "Ed"]).names
+def test_duplicate_and_blank_names_are_told_apart():
+    names = ViewerSession(timeline_to(0), ["x" * 50, "x" * 50, "", " ", "Ed"]).names
     assert names == ["x" * 38 + " A", "x" * 38 + " B", "Player A", "Player B", "Ed"]

@@ -1,4 +1,4 @@
-"""Why, over HTTP: at tables and in records."""
+"""The route that explains a move, for tables and for records."""
 
 import json
 
@@ -8,6 +8,8 @@ import catanbot
 from catanbot import Bot, Game, Record
 from catanbot.players.house import HousePlayer
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, refusal
+
+pytestmark = pytest.mark.slow
 
 DRAFT = {"name": "Draft", "text": "score: 0 - cards_per_roll", "depth": 2}
 
@@ -37,7 +39,7 @@ def test_the_bot_that_had_the_seat_explains_the_very_moves_it_made(workshop, fin
         assert (answer["seat"], answer["options"][0]["index"]) == (0, answer["played_index"])
         asked.append(ply)
         ply = answer["later"]
-    assert asked == [line["ply"] for line in workshop.read(path)["log"] if line["seat"] == 0 and line["explicable"]]
+    assert asked == [line["ply"] for line in workshop.read(path)["log"] if line["seat"] == 0 and line["explainable"]]
 
 
 def test_a_draft_is_explained_as_explain_does(workshop, finished):
@@ -94,7 +96,7 @@ def test_a_records_player_is_asked_only_if_it_is_a_registered_formula(workshop, 
 def test_a_record_is_opened_as_often_as_one_likes_and_a_bad_one_never(workshop):
     path = opened_record(workshop, ["a", "b"])
     assert opened_record(workshop, ["a", "b"]) == path
-    assert workshop.read(path)["standing"] == "The game was left unfinished here."
+    assert workshop.read(path)["status_text"] == "The game was left unfinished here."
     for contents in (b"", b"{}", b"\xff", Game(2, 0).view(0).to_json()):
         assert "not the record of a game" in workshop.post("/records", content=contents).json()["message"]
     assert refusal(workshop.get(f"/games/record-{'0' * 24}")) == (404, "not_found")

@@ -1,4 +1,4 @@
-"""What the editor is told: colours, mistakes, steps, completions and the manual."""
+"""The editor's services: highlighting, errors, steps, completions and the manual."""
 
 import re
 from pathlib import Path
@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import catanbot
 from catanbot.hosting.workshop.writing.checking import check
 from catanbot.hosting.workshop.writing.completing import complete
-from catanbot.hosting.workshop.writing.highlight import colours
+from catanbot.hosting.workshop.writing.highlight import highlights
 from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
 from catanbot_compiler.language.builtins import BUILT_IN_VALUES, FIELDS, PARAMETER_KINDS, PARTS
 from catanbot_compiler.language.kinds import Kind
@@ -18,31 +18,31 @@ from catanbot_compiler.language.kinds import Kind
 PIECES = ["let", "fn", "in", "where", "score", "robber", "sum", "me", "game", "corners", "spot", *"c1.,:;=()[]+#é\n"]
 
 
-def catalogue(text):
-    """The caret is at the bar."""
+def completions_at(text):
+    """The completions by name, with the caret where the text has a `|`."""
     return {each.name: each for each in complete(text.replace("|", ""), text.index("|")).choices}
 
 
-def test_colours():
+def test_highlights():
     text = "fn f(c: corner) = spot(c); # me\nrobber: sum(h in hexes: 2.5 * h.robber"
-    assert [(text[start:end], sort) for start, end, sort in colours(text)] == [
+    assert [(text[start:end], token_class) for start, end, token_class in highlights(text)] == [
         *[("fn", "keyword"), ("f", "own"), ("c", "own"), ("corner", "keyword"), ("spot", "library"), ("c", "own")],
-        *[("# me", "note"), ("robber", "part"), ("sum", "function"), ("h", "own"), ("in", "keyword")],
+        *[("# me", "comment"), ("robber", "part"), ("sum", "function"), ("h", "own"), ("in", "keyword")],
         *[("hexes", "board"), ("2.5", "number"), ("h", "own"), ("robber", "field")],
     ]
 
 
 def test_a_mistake_has_its_place_its_cause_and_its_fix():
     checked = check("# 🎲\n100 * victory_pionts")
-    [mistake] = checked.mistakes
-    assert (mistake.offset, mistake.line, mistake.column, checked.steps) == (10, 2, 7, None)
-    assert "victory_pionts" in mistake.cause
-    assert "victory_points" in mistake.fix
+    [error] = checked.errors
+    assert (error.offset, error.line, error.column, checked.steps) == (10, 2, 7, None)
+    assert "victory_pionts" in error.cause
+    assert "victory_points" in error.fix
 
 
 def test_what_is_missing_at_the_end_is_marked_after_the_last_word():
-    [mistake] = check("1 +\n\n\n").mistakes
-    assert mistake.line == 1
+    [error] = check("1 +\n\n\n").errors
+    assert error.line == 1
 
 
 def test_steps_are_the_compilers_and_add_up():
@@ -56,10 +56,10 @@ def test_steps_are_the_compilers_and_add_up():
 def test_a_bot_that_is_too_slow_is_still_told_where_its_steps_go():
     walk = "count(a in corners, b in corners, c in corners)"
     checked = check(f"1 + {walk}")
-    assert f"{checked.steps:,}" in checked.mistakes[0].cause
+    assert f"{checked.steps:,}" in checked.errors[0].cause
     assert max(checked.parts[0].costs, key=lambda cost: cost.own).text == walk
     endless = check(f"count({', '.join(f'c{n} in corners' for n in range(200))})")
-    assert (len(endless.mistakes), endless.steps) == (1, None)
+    assert (len(endless.errors), endless.steps) == (1, None)
 
 
 @pytest.mark.parametrize(
@@ -78,11 +78,11 @@ def test_a_bot_that_is_too_slow_is_still_told_where_its_steps_go():
     ],
 )
 def test_fields_follow_the_kind(text, kind):
-    assert list(catalogue(text)) == list(FIELDS[kind])
+    assert list(completions_at(text)) == list(FIELDS[kind])
 
 
 def test_every_field_is_offered_where_the_kind_cannot_be_told():
-    assert catalogue("if(1, me, nobody).|").keys() == {name for fields in FIELDS.values() for name in fields}
+    assert completions_at("if(1, me, nobody).|").keys() == {name for fields in FIELDS.values() for name in fields}
 
 
 @pytest.mark.parametrize(
@@ -102,31 +102,34 @@ def test_every_field_is_offered_where_the_kind_cannot_be_told():
     ],
 )
 def test_names_are_offered_where_they_are_visible(text, name, is_offered):
-    assert (name in catalogue(text)) == is_offered
+    assert (name in completions_at(text)) == is_offered
 
 
 @pytest.mark.parametrize("text", ["# vic|", "1 # me.|", "10|", "1 + 0.|", "let vic|", "fn f(vic|", "game.turn.|"])
 def test_nothing_is_offered_where_no_known_name_can_stand(text):
-    assert catalogue(text) == {}
+    assert completions_at(text) == {}
 
 
 def test_a_completion_replaces_the_whole_word():
     completions = complete("1 + victory_pionts + 2", 8)
     assert (completions.start, completions.end, completions.choices[0].name) == (4, 18, "victory_points")
-    assert list(catalogue("fn f(c: |")) == list(PARAMETER_KINDS)
+    assert list(completions_at("fn f(c: |")) == list(PARAMETER_KINDS)
 
 
 def test_completions_are_described_by_the_manual():
-    names = catalogue("|")
-    assert [name for name in (*BUILT_IN_VALUES, "spot", "if", "sum", *list(PARTS)[1:]) if not names[name].about] == []
-    assert catalogue("me.|")["points"].about.startswith("buildings and awards")
+    names = completions_at("|")
+    assert [
+        name for name in (*BUILT_IN_VALUES, "spot", "if", "sum", *list(PARTS)[1:]) if not names[name].description
+    ] == []
+    assert completions_at("me.|")["points"].description.startswith("buildings and awards")
     assert (names["spot"].suffix, names["city_ready"].suffix, names["score"].suffix) == ("(", "", ": ")
 
 
 @settings(max_examples=200, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=14).map(" ".join), st.integers(0, 60))
+@pytest.mark.slow
 def test_any_unfinished_text_is_coloured_and_completed(text, caret):
-    edges = [edge for start, end, _ in check(text).colours for edge in (start, end)]
+    edges = [edge for start, end, _ in check(text).highlights for edge in (start, end)]
     assert edges == sorted(edges)
     completions = complete(text, caret)
     assert completions.start <= caret <= completions.end

@@ -14,16 +14,16 @@ def python(*arguments):
     return shlex.join([sys.executable, "-S", *map(str, arguments)])
 
 
-def scripted(act):
-    return python(SCRIPTED, act)
+def scripted(action):
+    return python(SCRIPTED, action)
 
 
 def ours(player):
     return shlex.join([sys.executable, "-m", "catanbot", "agent", player])
 
 
-def family(pids):
-    """The processes that `breed` lists, once it has."""
+def spawned_pids(pids):
+    """The processes that `spawn_children` lists, once it has."""
     wait_until(pids.exists)
     return list(map(int, pids.read_text().split()))
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 
-ANSWERS_BEFORE_THE_ACT = 2
+NORMAL_ANSWERS = 2
 
 
 def send(**reply):
@@ -17,7 +17,7 @@ def hang():
     time.sleep(120)
 
 
-def breed(pids):
+def spawn_children(pids):
     """Start a child, and a grandchild in a session of its own whose parent has gone. List them and ourselves."""
     child = subprocess.Popen(["sleep", "120"])
     daemon = subprocess.check_output(["sh", "-c", "sleep 120 >&- & echo $!"], start_new_session=True)
@@ -34,7 +34,7 @@ if __name__ == "__main__":
             send(type="hello", protocol=1)
         elif message["type"] == "choose":
             ply = message["ply"]
-            if answers == ANSWERS_BEFORE_THE_ACT:
+            if answers == NORMAL_ANSWERS:
                 exec(sys.argv[1])
             else:
                 send(ply=ply, index=0)

@@ -1,4 +1,4 @@
-"""An outside program in a seat: what it is told, and all that it can do wrong."""
+"""`AgentPlayer`: the messages that it sends, and how it handles each way in which an agent can fail."""
 
 import json
 import sys
@@ -16,7 +16,7 @@ from catanbot.players.agents import process
 from catanbot.players.agents.player import AgentPlayer, forfeits_of
 from catanbot.players.agents.registration import agents_registered
 from catanbot.players.spec import PlayerSpec
-from tests.catanbot.players.agents.commands import family, living, python, scripted
+from tests.catanbot.players.agents.commands import living, python, scripted, spawned_pids
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="some children are found only on Linux")
 
@@ -40,7 +40,7 @@ def played(command, timeout=60, **settings):
     return game, agent.forfeit
 
 
-def test_what_an_agent_is_told(tmp_path):
+def test_the_messages_that_an_agent_receives(tmp_path):
     heard = tmp_path / "heard"
     game, forfeit = played(f'sh -c \'tee "$0" | "$@"\' {heard} {scripted("send(ply=ply, index=0)")}')
     hello, start, *decisions, end = map(json.loads, heard.read_text().splitlines())
@@ -56,7 +56,7 @@ def test_what_an_agent_is_told(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "act",
+    "action",
     [
         r"""os.write(1, b'\xef\xbb\xbf{"ply": %d, "index": 0}\r\n\r\n' % ply)""",
         "send(ply=ply, index=0, offer=None, mood='calm')",
@@ -65,8 +65,8 @@ def test_what_an_agent_is_told(tmp_path):
         "os.close(2); send(ply=ply, index=0)",
     ],
 )
-def test_habits_that_are_not_faults(act):
-    assert played(scripted(act))[1] is None
+def test_odd_output_that_is_allowed(action):
+    assert played(scripted(action))[1] is None
 
 
 FAULTS = [
@@ -92,10 +92,10 @@ FAULTS = [
 ]
 
 
-@pytest.mark.parametrize(("act", "cause", "detail"), FAULTS)
-def test_a_fault_hands_the_seat_to_house(act, cause, detail, monkeypatch):
-    monkeypatch.setattr(process, "_SECONDS_TO_EXIT", 60)  # a busy machine may be slow to report the status
-    game, forfeit = played(scripted(act))
+@pytest.mark.parametrize(("action", "cause", "detail"), FAULTS)
+def test_a_fault_hands_the_seat_to_house(action, cause, detail, monkeypatch):
+    monkeypatch.setattr(process, "_EXIT_TIMEOUT", 60)  # a busy machine may be slow to report the status
+    game, forfeit = played(scripted(action))
     assert (forfeit.seat, forfeit.ply, forfeit.cause) == (0, THIRD_DECISION, cause)
     assert detail in forfeit.detail
     assert len(forfeit.detail) < 400
@@ -105,22 +105,24 @@ def test_a_fault_hands_the_seat_to_house(act, cause, detail, monkeypatch):
         assert event.seat == 1 or event.move == view.decision.options[house.choose(view)]
 
 
+@pytest.mark.slow
 def test_a_slow_agent(monkeypatch):
-    # All that it does, it does by its hello, so that nothing races the short timeout.
-    monkeypatch.setattr(player_module, "SECONDS_TO_START", 60)
+    # The agent logs before its hello, so that nothing races the short timeout.
+    monkeypatch.setattr(player_module, "STARTUP_SECONDS", 60)
     slow = f"import sys, time; print('pondering', file=sys.stderr); {HELLO}; time.sleep(120)"
     _, forfeit = played(python("-c", slow), timeout=0.5)
     assert (forfeit.cause, forfeit.detail) == ("timeout", "gave no reply in 0.5 s, having logged `pondering`")
 
 
 def test_an_agent_that_never_says_hello(monkeypatch):
-    monkeypatch.setattr(player_module, "SECONDS_TO_START", 0)
+    monkeypatch.setattr(player_module, "STARTUP_SECONDS", 0)
     _, forfeit = played("sleep 120", timeout=0.05)
     assert (forfeit.ply, forfeit.cause) == (0, "timeout")
 
 
+@pytest.mark.slow
 def test_an_agent_that_answers_without_reading(monkeypatch):
-    monkeypatch.setattr(player_module, "SECONDS_TO_START", 60)
+    monkeypatch.setattr(player_module, "STARTUP_SECONDS", 60)
     view = Game(2, seed=1).view(0)
     replies = b'{"type": "hello", "protocol": 1}\n' + b'{"ply": 0, "index": 0}\n' * 1000
     blind = f"import os, time; os.write(1, {replies}); time.sleep(120)"  # at once, so that no reply can be late
@@ -131,7 +133,7 @@ def test_an_agent_that_answers_without_reading(monkeypatch):
 
 
 def test_an_agent_that_closes_its_output(monkeypatch):
-    monkeypatch.setattr(process, "_SECONDS_TO_EXIT", 0.2)
+    monkeypatch.setattr(process, "_EXIT_TIMEOUT", 0.2)
     assert played(scripted("os.close(1); hang()"))[1].detail == "closed its standard output"
 
 
@@ -157,23 +159,26 @@ def test_a_free_offer():
 
 
 @pytest.mark.parametrize("then", ["send(ply=ply, index=0)", "sys.exit()", "send(ply=-1, index=0); hang()"])
-def test_its_children_go_with_it(tmp_path, then):
-    played(scripted(f"breed({str(tmp_path / 'pids')!r}); {then}"))
-    assert living(family(tmp_path / "pids")) == []
+def test_its_children_are_killed_with_it(tmp_path, then):
+    played(scripted(f"spawn_children({str(tmp_path / 'pids')!r}); {then}"))
+    assert living(spawned_pids(tmp_path / "pids")) == []
 
 
 def test_one_that_will_not_exit_is_killed_and_keeps_its_result(tmp_path, monkeypatch):
-    monkeypatch.setattr(process, "_SECONDS_TO_EXIT", 0.2)
-    act = f"import atexit; atexit.register(hang); breed({str(tmp_path / 'pids')!r}); send(ply=ply, index=0)"
-    assert played(scripted(act))[1] is None
-    assert living(family(tmp_path / "pids")) == []
+    monkeypatch.setattr(process, "_EXIT_TIMEOUT", 0.2)
+    action = f"import atexit; atexit.register(hang); spawn_children({str(tmp_path / 'pids')!r}); send(ply=ply, index=0)"
+    assert played(scripted(action))[1] is None
+    assert living(spawned_pids(tmp_path / "pids")) == []
 
 
 def test_closing_from_another_thread_frees_a_waiting_one(tmp_path):
-    agent, view = AgentPlayer(scripted(f"breed({str(tmp_path / 'pids')!r}); hang()"), timeout=100), Game(2, 1).view(0)
+    agent, view = (
+        AgentPlayer(scripted(f"spawn_children({str(tmp_path / 'pids')!r}); hang()"), timeout=100),
+        Game(2, 1).view(0),
+    )
     with ThreadPoolExecutor(1) as thread:
         answers = thread.submit(lambda: [agent.choose(view) for _ in range(4)])
-        pids = family(tmp_path / "pids")
+        pids = spawned_pids(tmp_path / "pids")
         agent.close()
         assert living(pids) == []
         assert answers.result()[2:] == [catanbot.player("house").choose(view)] * 2
@@ -185,10 +190,10 @@ def test_a_game_that_fails_ends_its_agents(tmp_path):
         def choose(self, view):
             return 0 if view.turn == 0 else None
 
-    agent = AgentPlayer(scripted(f"breed({str(tmp_path / 'pids')!r}); send(ply=ply, index=0)"))
+    agent = AgentPlayer(scripted(f"spawn_children({str(tmp_path / 'pids')!r}); send(ply=ply, index=0)"))
     with pytest.raises(PlayerError):
         play_game(Game(2, seed=1), [agent, Tiring()])
-    assert living(family(tmp_path / "pids")) == []
+    assert living(spawned_pids(tmp_path / "pids")) == []
 
 
 def test_a_guarded_agent_still_forfeits():

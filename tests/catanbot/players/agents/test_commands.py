@@ -14,7 +14,7 @@ import pytest
 
 from catanbot import Game, Offer, Record
 from catanbot_runtime.rng import derive_seed
-from tests.catanbot.players.agents.commands import family, living, ours, python, scripted, wait_until
+from tests.catanbot.players.agents.commands import living, ours, python, scripted, spawned_pids, wait_until
 from tests.support.cli import run, run_json, start
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="some children are found only on Linux")
@@ -41,6 +41,7 @@ def test_the_example_in_the_docs(tmp_path, monkeypatch):
     assert (results["turns"], results["players"][0]["forfeits"]) == (80, [])
 
 
+@pytest.mark.slow
 def test_our_player_makes_the_same_moves_from_outside(tmp_path):
     table = "house", "random", "--seed", 4, "--max-turns", 30, "--record"
     run("play", "far", *table, tmp_path / "far.json", "--agent", f"far={ours('starter')}")
@@ -96,6 +97,7 @@ def test_wrong_usage(options, complaint):
     assert complaint in run("play", "x", "house", *options, status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_tournament_keeps_and_reports_forfeits(tmp_path):
     out = tmp_path / "run.db"
     table = "tournament", "broken", "fine", "--games", 4, "--seed", 1, "--target", 4, "--max-turns", 300, "--out", out
@@ -123,11 +125,12 @@ def test_a_tournament_keeps_and_reports_forfeits(tmp_path):
     ("command", "end"),
     [(["play"], signal.SIGKILL), (["play"], signal.SIGINT), (["tournament", "--workers=2"], signal.SIGKILL)],
 )
+@pytest.mark.slow
 def test_agents_do_not_outlive_their_host(tmp_path, command, end):
-    agent = scripted(f"breed({str(tmp_path / 'pids')!r}); hang()")
+    agent = scripted(f"spawn_children({str(tmp_path / 'pids')!r}); hang()")
     with start(*command, "x", "house", "--games", 2, "--agent", f"x={agent}", "--agent-timeout", 100) as host:
         try:
-            pids = family(tmp_path / "pids")
+            pids = spawned_pids(tmp_path / "pids")
             assert len(living(pids)) == 4
         finally:
             host.send_signal(end)

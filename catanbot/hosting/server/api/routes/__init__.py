@@ -1,4 +1,4 @@
-"""The routes under `/api`. Each reads its request, makes a call or two, and leaves the reply to `showing`."""
+"""The routes under `/api`. Each reads its request, calls the service, and has `presenters` build the response."""
 
 from litestar import Router
 

@@ -1,4 +1,4 @@
-"""The server itself, the players that it offers, and uploaded bots."""
+"""Routes for the health check, the built-in players and uploaded bots."""
 
 from importlib import metadata
 from typing import Annotated
@@ -7,7 +7,7 @@ import msgspec
 from litestar import get, post
 from litestar.params import JSONBody, PathParameter
 
-from catanbot.hosting.server.api.error_handlers import refusals
+from catanbot.hosting.server.api.error_handlers import errors
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.schemas import API_VERSION, Health, Policies, Policy, StoredBot, Upload, Uploaded
 
@@ -29,13 +29,13 @@ async def list_policies(request: ApiRequest) -> Policies:
     )
 
 
-@post("/bots", operation_id="upload_bot", responses=refusals(400, 408, 413, 415, 422, 429))
+@post("/bots", operation_id="upload_bot", responses=errors(400, 408, 413, 415, 422, 429))
 async def upload_bot(request: ApiRequest, data: JSONBody[Upload]) -> Uploaded:
-    """Check, compile and keep a bot. The same text always gives the same hash."""
+    """Check, compile and store a bot. The same text always gives the same hash."""
     return await request.service.uploads.put(data.text)
 
 
-@get("/bots/{bot_hash:str}", operation_id="get_bot", responses=refusals(400, 404, 410, 429))
+@get("/bots/{bot_hash:str}", operation_id="get_bot", responses=errors(400, 404, 410, 429))
 async def get_bot(
     request: ApiRequest, bot_hash: Annotated[str, PathParameter(description="From its upload.")]
 ) -> StoredBot:

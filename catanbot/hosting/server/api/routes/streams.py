@@ -1,4 +1,4 @@
-"""A game as server-sent events. A stream is a cursor into the game, so a slow reader costs no memory."""
+"""A game as server-sent events. A stream holds only its position in the game, so a slow client needs no buffer."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -9,13 +9,13 @@ from litestar.params import HeaderParameter
 from litestar.response import ServerSentEvent, ServerSentEventMessage
 
 from catanbot.hosting.server.api import presenters
-from catanbot.hosting.server.api.error_handlers import refusals
+from catanbot.hosting.server.api.error_handlers import errors
 from catanbot.hosting.server.api.request import ApiRequest
-from catanbot.hosting.server.api.routes.parameters import FOR_A_SEAT_OR_A_SPECTATOR, OPTIONAL_PLY, GameId, Since
+from catanbot.hosting.server.api.routes.parameters import OPTIONAL_PLY, TOKEN_OPTIONAL, GameId, Since
 from catanbot.hosting.server.games.table import Table
 from catanbot_runtime.formats.codec import encode
 
-SECONDS_BETWEEN_HEARTBEATS = 15
+HEARTBEAT_INTERVAL = 15  # seconds
 
 LastEventId = Annotated[
     int | None,
@@ -27,33 +27,33 @@ LastEventId = Annotated[
     "/games/{game_id:str}/events",
     operation_id="stream_events",
     media_type="text/event-stream",
-    security=FOR_A_SEAT_OR_A_SPECTATOR,
-    responses=refusals(400, 401, 404, 410, 429),
+    security=TOKEN_OPTIONAL,
+    responses=errors(400, 401, 404, 410, 429),
 )
 async def stream_events(
     request: ApiRequest, game_id: GameId, since: Since = 0, last_event_id: LastEventId = None
 ) -> ServerSentEvent:
-    """Each `move`, with its ply as id; `pending` when the token's seat is asked; and last, `end` with the summary."""
+    """Sends each `move` with its ply as id, `pending` when the token's seat must decide, and `end` with the summary."""
     table = await request.table(game_id)
     first = since if last_event_id is None else last_event_id + 1
-    return ServerSentEvent(_messages(table, request.viewer_at(table), first))
+    return ServerSentEvent(_messages(table, request.authenticate_optional(table), first))
 
 
 async def _messages(table: Table, seat: int | None, since: int) -> AsyncIterator[ServerSentEventMessage]:
-    told_up_to = None
-    while table.in_play or told_up_to != table.game.ply:
-        if told_up_to == table.game.ply:
+    sent_up_to = None
+    while table.in_play or sent_up_to != table.game.ply:
+        if sent_up_to == table.game.ply:
             yield ServerSentEventMessage(data=None, comment="still here")
         else:
-            # Both are taken before anything is sent, since the game may move on while a message is on its way.
-            told_up_to, log = table.game.ply, presenters.log(table, seat, since)
-            asked = presenters.pending(table, seat, with_view=False) if seat is not None else None
+            # Read both before sending anything, because the game may advance while a message is being sent.
+            sent_up_to, log = table.game.ply, presenters.log(table, seat, since)
+            pending = presenters.pending(table, seat, with_view=False) if seat is not None else None
             for event in log.events:
                 yield ServerSentEventMessage(event.to_json(), event="move", id=event.ply)
                 await asyncio.sleep(0)  # a long game's backlog must not hold up other requests
-            if asked is not None and asked.decision is not None:
-                yield ServerSentEventMessage(encode(asked), event="pending")
+            if pending is not None and pending.decision is not None:
+                yield ServerSentEventMessage(encode(pending), event="pending")
             since = log.next
-        await table.past(told_up_to, SECONDS_BETWEEN_HEARTBEATS)
+        await table.wait_past_ply(sent_up_to, HEARTBEAT_INTERVAL)
     if not table.live:
         yield ServerSentEventMessage(encode(presenters.summary(table)), event="end")

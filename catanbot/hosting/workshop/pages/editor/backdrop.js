@@ -1,4 +1,4 @@
-// The coloured copy of the text that lies behind the see-through text box.
+// The highlighted copy of the text, which lies behind a transparent textarea.
 
 import { el, fill } from "../shared/dom.js";
 import { indexesIn } from "./offsets.js";
@@ -8,8 +8,8 @@ export class Backdrop {
   #text = "";
   #classes = [""]; // of each UTF-16 unit, and of the place after the last
 
-  /** Until the server has answered, what was not touched keeps its colours. */
-  follow(text) {
+  /** Shows edited text at once. What did not change keeps its colours until the server has checked it. */
+  update(text) {
     const old = this.#text;
     if (text === old && this.node.firstChild) return;
     const most = Math.min(old.length, text.length);
@@ -17,17 +17,17 @@ export class Backdrop {
     let tail = 0;
     while (head < most && old[head] === text[head]) head++;
     while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
-    const colours = this.#classes.map((classes) => classes.split(" ")[0]);
-    const typed = new Array(text.length - head - tail).fill(colours[head - 1] ?? "");
-    this.#draw(text, colours.slice(0, head).concat(typed, colours.slice(old.length - tail)));
+    const highlights = this.#classes.map((classes) => classes.split(" ")[0]);
+    const typed = new Array(text.length - head - tail).fill(highlights[head - 1] ?? "");
+    this.#draw(text, highlights.slice(0, head).concat(typed, highlights.slice(old.length - tail)));
   }
 
-  paint(text, { colours, mistakes, warnings }) {
+  highlight(text, { highlights, errors, warnings }) {
     const index = indexesIn(text);
     const classes = new Array(text.length + 1).fill("");
-    for (const [start, end, sort] of colours) classes.fill(`is-${sort}`, index(start), index(end));
-    for (const [mark, remarks] of Object.entries({ mistake: mistakes, warning: warnings })) {
-      for (const { offset } of remarks) {
+    for (const [start, end, tokenClass] of highlights) classes.fill(`is-${tokenClass}`, index(start), index(end));
+    for (const [mark, diagnostics] of Object.entries({ mistake: errors, warning: warnings })) {
+      for (const { offset } of diagnostics) {
         const start = index(offset);
         classes.fill(`${classes[start]} ${mark}`, start, Math.max(index(offset + 1), start + 1));
       }
@@ -36,7 +36,7 @@ export class Backdrop {
   }
 
   /** Where a character is on the screen. */
-  placeOf(index) {
+  rectOf(index) {
     const lines = this.#text.slice(0, index).split("\n");
     const line = this.node.children[lines.length - 1];
     let column = lines.at(-1).length;
@@ -64,7 +64,7 @@ export class Backdrop {
   }
 }
 
-/** Its last span is empty, and stands for the end of the line, where something may be missing. */
+/** The last span is empty. It marks the end of the line, for an error about something missing there. */
 function drawLine(line, classes) {
   const runs = [];
   for (let start = 0, end = 1; start < line.length; end++) {

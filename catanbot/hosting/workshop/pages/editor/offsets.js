@@ -1,4 +1,4 @@
-// The server counts characters, after any byte-order mark. JavaScript counts an emoji as two.
+// The server's offsets count code points, after any byte-order mark. JavaScript's count UTF-16 units.
 
 /** A function from the server's offsets in `text` to JavaScript's. */
 export function indexesIn(text) {

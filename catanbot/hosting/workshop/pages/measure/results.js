@@ -1,7 +1,7 @@
 // Win rates with their intervals, as a match goes on.
 
 import { el } from "../shared/dom.js";
-import { counted, percent, whole } from "../shared/figures.js";
+import { integer, percent, plural } from "../shared/figures.js";
 
 const STATUSES = {
   running: "Playing…",
@@ -11,7 +11,7 @@ const STATUSES = {
 };
 const VERDICTS = { better: "▲ Yours is better", worse: "▼ Yours is worse", undecided: "Not clear yet" };
 
-export function resultsOf(progress) {
+export function resultsPanel(progress) {
   if (!progress)
     return el("p", { class: "aside waiting" }, "Press Start, and the results will appear here as they come in.");
   const { status, bot, seats, target, par, confidence, games, most_games, findings } = progress;
@@ -23,7 +23,7 @@ export function resultsOf(progress) {
     "span",
     { class: "state" },
     el("b", {}, STATUSES[status]),
-    ` ${whole(games)} of ${counted(most_games, "game")}`,
+    ` ${integer(games)} of ${plural(most_games, "game")}`,
   );
   return [
     el("div", { class: "row spread" }, el("h2", {}, `How often ${bot} wins`), state),
@@ -42,7 +42,7 @@ function findingRow({ opponent, games, unfinished, win_rate: rate, verdict }, pa
     el("i", { class: "interval", "--low": rate.low, "--high": rate.high }),
     el("i", { class: "dot", "--at": rate.value }),
   ];
-  const tally = `${rate ? `won ${whole(rate.wins)} of ` : ""}${counted(games, "game")}`;
+  const tally = `${rate ? `won ${integer(rate.wins)} of ` : ""}${plural(games, "game")}`;
   return el(
     "li",
     { class: `finding ${verdict}` },
@@ -58,6 +58,6 @@ function findingRow({ opponent, games, unfinished, win_rate: rate, verdict }, pa
       { class: "rate" },
       rate && [el("b", {}, percent(rate.value)), el("small", {}, `${percent(rate.low)} to ${percent(rate.high)}`)],
     ),
-    el("span", { class: "call" }, rate ? VERDICTS[verdict] : "No result yet"),
+    el("span", { class: "outcome" }, rate ? VERDICTS[verdict] : "No result yet"),
   );
 }

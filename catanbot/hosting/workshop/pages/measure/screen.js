@@ -1,29 +1,25 @@
-import { call } from "../shared/api.js";
-import { el, field, fill, numbersIn, options, select } from "../shared/dom.js";
-import { botOf, draft, ensureDraft, playsAlike } from "../shared/draft.js";
-import { whole } from "../shared/figures.js";
-import { complain } from "../shared/notices.js";
-import { oneAtATime, pause, persistently } from "../shared/pacing.js";
-import { recall, remember } from "../shared/storage.js";
-import { resultsOf } from "./results.js";
+import { api } from "../shared/api.js";
+import { el, field, fill, numberOptions, options, select } from "../shared/dom.js";
+import { botFields, draft, isSameBot, loadConfig } from "../shared/draft.js";
+import { integer } from "../shared/figures.js";
+import { notifyError } from "../shared/notices.js";
+import { oneAtATime, retryWhileOffline, sleep } from "../shared/pacing.js";
+import { getStored, setStored } from "../shared/storage.js";
+import { resultsPanel } from "./results.js";
 
 const PATH = "/workshop/measure";
 const LADDER = "ladder";
-const GAMES = [20, 100, 400, 2000].map((games) => [games, whole(games)]);
-const MILLISECONDS_BETWEEN_UPDATES = 400;
+const GAMES = [20, 100, 400, 2000].map((games) => [games, integer(games)]);
+const POLL_INTERVAL_MS = 400;
 
 export async function showMeasure(screen, _, signal) {
-  const [catalogue, saved] = await Promise.all([
-    call("/workshop/catalogue", { signal }),
-    call("/workshop/bots", { signal }),
-  ]);
-  ensureDraft(catalogue);
+  const [config, saved] = await Promise.all([loadConfig(signal), api("/workshop/bots", { signal })]);
   const versions = saved.filter(({ listed }) => listed).flatMap((bot) => bot.versions);
-  const last = recall("measuring") ?? { games: 100, seats: catalogue.seats.least, target: catalogue.target.usual };
+  const last = getStored("measuring") ?? { games: 100, seats: config.seats.min, target: config.target.default };
   const against = opponentMenu(versions);
   const games = select(GAMES, last.games);
-  const seats = select(numbersIn(catalogue.seats), last.seats);
-  const target = select(numbersIn(catalogue.target), last.target);
+  const seats = select(numberOptions(config.seats), last.seats);
+  const target = select(numberOptions(config.target), last.target);
   // “Stop” appears where “Start” was, so the second half of a double click must not count.
   const button = el("button", { class: "main", onclick: (click) => click.detail > 1 && click.preventDefault() });
   const results = el("section", { class: "card results" });
@@ -33,21 +29,21 @@ export async function showMeasure(screen, _, signal) {
   const show = (progress) => {
     isRunning = progress?.status === "running";
     button.textContent = isRunning ? "Stop" : "Start";
-    fill(results, resultsOf(progress));
+    fill(results, resultsPanel(progress));
   };
   const follow = oneAtATime(async () => {
     while (isRunning) {
-      await pause(MILLISECONDS_BETWEEN_UPDATES, signal);
+      await sleep(POLL_INTERVAL_MS, signal);
       const before = commands;
-      const progress = await persistently(() => call(PATH, { signal }), signal);
-      if (commands === before) show(progress); // or else Start or Stop has overtaken it
+      const progress = await retryWhileOffline(() => api(PATH, { signal }), signal);
+      if (commands === before) show(progress); // otherwise a later Start or Stop has made this response stale
     }
   });
   const command = async (request) => {
-    const progress = await call(PATH, { ...request, signal }).catch((error) => {
+    const progress = await api(PATH, { ...request, signal }).catch((error) => {
       if (error.code !== "busy") throw error;
-      complain(error.message);
-      return call(PATH, { signal }); // the match that another tab started, so that it can be stopped here
+      notifyError(error.message);
+      return api(PATH, { signal }); // the match that another tab started, so that it can be stopped here
     });
     commands++;
     show(progress);
@@ -57,11 +53,11 @@ export async function showMeasure(screen, _, signal) {
     event.preventDefault();
     if (isRunning) return command({ method: "DELETE" });
     const settings = { games: Number(games.value), seats: Number(seats.value), target: Number(target.value) };
-    remember("measuring", settings);
+    setStored("measuring", settings);
     const version = versions[against.value];
     const name =
-      version && [...`Version ${version.number} of ${version.name}`].slice(0, catalogue.longest_name).join("");
-    return command({ body: { ...settings, bot: draft(), against: version && botOf({ ...version, name }) } });
+      version && [...`Version ${version.number} of ${version.name}`].slice(0, config.max_name_length).join("");
+    return command({ body: { ...settings, bot: draft(), against: version && botFields({ ...version, name }) } });
   };
 
   const about = [
@@ -81,14 +77,14 @@ export async function showMeasure(screen, _, signal) {
     el("p", { class: "aside" }, about),
     el("div", { class: "row fields" }, settings, button),
   );
-  show(await call(PATH, { signal }));
+  show(await api(PATH, { signal }));
   fill(screen, form, results).className = "measure stack";
   await follow();
 }
 
-/** It starts on the newest version that differs from the draft, which is the one that an author wants to beat. */
+/** Preselects the newest version that differs from the draft, since that is the one an author wants to beat. */
 function opponentMenu(versions) {
-  const previous = versions.findIndex((version) => version.name === draft().name && !playsAlike(version, draft()));
+  const previous = versions.findIndex((version) => version.name === draft().name && !isSameBot(version, draft()));
   const label = ({ name, number }, place) => [
     place,
     `${name}, version ${number}${place === previous ? " (the last)" : ""}`,

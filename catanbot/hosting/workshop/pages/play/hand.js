@@ -1,13 +1,13 @@
-// A person's cards, and the decision that is theirs to make. Every choice here is one that the server listed.
+// The player's cards and the buttons for their decision. The server lists the legal options.
 
-import { call, isOwner } from "../shared/api.js";
+import { api, isOwner } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { el, fill } from "../shared/dom.js";
-import { persistently } from "../shared/pacing.js";
-import { remember } from "../shared/storage.js";
+import { retryWhileOffline } from "../shared/pacing.js";
+import { setStored } from "../shared/storage.js";
 import { cardIcons, seatIcon } from "../table/icons.js";
-import { devCardsOf, handOf } from "../table/players.js";
-import { openBargain } from "./trade.js";
+import { devCardBadges, handPiles } from "../table/players.js";
+import { openTradeDialog } from "./trade.js";
 
 export class Hand {
   #cards = el("div", { class: "own-cards" });
@@ -19,68 +19,68 @@ export class Hand {
   #token;
   #board;
   #signal;
-  #scene;
-  #answered = null; // the ply, which is answered once
+  #frame;
+  #answered = null; // the last ply answered, so that none is answered twice
 
   constructor(id, token, board, signal) {
     [this.#id, this.#token, this.#board, this.#signal] = [id, token, board, signal];
   }
 
-  show(scene) {
-    this.#scene = scene;
-    this.node.dataset.ply = scene.ply;
-    const { hand, dev } = scene.players[scene.viewer];
-    const decision = scene.decision?.automatic ? null : scene.decision;
-    fill(this.#cards, handOf(hand), el("span", { class: "badges" }, devCardsOf(dev)));
+  show(frame) {
+    this.#frame = frame;
+    this.node.dataset.ply = frame.ply;
+    const { hand, dev } = frame.players[frame.viewer];
+    const decision = frame.decision?.automatic ? null : frame.decision;
+    fill(this.#cards, handPiles(hand), el("span", { class: "badges" }, devCardBadges(dev)));
     this.node.classList.toggle("asked", decision !== null);
     this.#prompt.textContent = decision?.prompt ?? "Waiting for the others…";
     fill(
       this.#buttons,
       decision?.controls.map((control) => this.#button(control)),
     );
-    fill(this.#advice, decision?.choices.length > 1 && this.#helpers());
-    if (scene.decision) this.#board.offer(scene.decision.choices, (...picked) => this.#pick(...picked));
-    if (scene.decision?.automatic) persistently(() => this.#play({ index: 0 }, scene.ply), this.#signal);
-    // What had the focus is gone. A button is not given it, since a late key would then end the turn.
+    fill(this.#advice, decision?.choices.length > 1 && this.#adviceButtons());
+    if (frame.decision) this.#board.enableMarkers(frame.decision.choices, (...picked) => this.#pick(...picked));
+    if (frame.decision?.automatic) retryWhileOffline(() => this.#play({ index: 0 }, frame.ply), this.#signal);
+    // The focused element is gone. Do not focus a button, because a late key press could then end the turn.
     if (decision && [document.body, this.#prompt].includes(document.activeElement)) {
       if (decision.controls.length) this.#prompt.focus({ preventScroll: true });
       else this.#board.focus(this.#board.markers[0]);
     }
   }
 
-  showEnding(scene, ...actions) {
-    this.#prompt.textContent = scene.standing;
+  showEnding(frame, ...actions) {
+    this.#prompt.textContent = frame.status_text;
     fill(this.#buttons, actions);
   }
 
-  async #play(answer, ply = this.#scene.ply) {
+  async #play(answer, ply = this.#frame.ply) {
     if (this.#answered === ply) return;
     this.#answered = ply;
     try {
-      await call(`/api/games/${this.#id}/intent`, { body: { ply, ...answer }, token: this.#token });
+      await api(`/api/games/${this.#id}/intent`, { body: { ply, ...answer }, token: this.#token });
     } catch (error) {
       this.#answered = null;
-      if (error.code !== "stale") throw error; // or else the seat has moved on another device
+      if (error.code !== "stale") throw error; // "stale" means that the seat has moved on another device
     }
   }
 
-  #button({ shape, label, choices }) {
-    const { ply, players, viewer } = this.#scene;
+  #button({ widget, label, choices }) {
+    const { ply, players, viewer } = this.#frame;
     const actions = {
       menu: () => this.#openMenu(label, choices),
-      bargain: () => openBargain(players[viewer].hand, (offer) => this.#play({ offer }, ply)),
+      trade: () => openTradeDialog(players[viewer].hand, (offer) => this.#play({ offer }, ply)),
     };
-    const attributes = { class: shape === "main" && "main" };
-    if (shape in actions) return el("button", { ...attributes, onclick: actions[shape] }, `${label}…`);
-    const { give, seat } = this.#scene.decision.choices[choices[0]];
+    const attributes = { class: widget === "main" && "main" };
+    if (widget in actions) return el("button", { ...attributes, onclick: actions[widget] }, `${label}…`);
+    const { give, seat } = this.#frame.decision.choices[choices[0]];
     // “End turn” appears where “Roll” was, so the second half of a double click must not count.
-    const onclick = ({ detail }) => (shape !== "main" || detail < 2) && this.#play({ index: choices[0] }, ply);
+    const onclick = ({ detail }) => (widget !== "main" || detail < 2) && this.#play({ index: choices[0] }, ply);
     const picture = give ? cardIcons(give) : seat !== null && seatIcon(seat);
     return el("button", { ...attributes, "aria-label": label, onclick }, picture, label);
   }
 
   #pick(indexes, touched) {
-    const { ply, decision } = this.#scene;
+    const { ply, decision } = this.#frame;
     if (indexes.length > 1) return this.#openMenu("Whom will you rob?", indexes);
     const [index] = indexes;
     const play = () => this.#play({ index }, ply);
@@ -88,29 +88,29 @@ export class Hand {
     if (!touched || marker.classList.contains("picked")) return play();
     // A finger easily misses on a small board, and a move cannot be taken back.
     for (const other of this.#board.markers) other.classList.toggle("picked", other === marker);
-    this.#prompt.textContent = `${decision.choices[index].words}? Tap it again, or pick another place.`;
+    this.#prompt.textContent = `${decision.choices[index].text}? Tap it again, or pick another place.`;
   }
 
   #openMenu(heading, indexes) {
-    const { ply, decision } = this.#scene;
+    const { ply, decision } = this.#frame;
     const button = (index) => {
-      const { words, give, get, seat } = decision.choices[index];
+      const { text, give, get, seat } = decision.choices[index];
       const onclick = () => {
         dialog.close();
         return this.#play({ index }, ply);
       };
       const face = get
         ? [give && [cardIcons(give), "→"], cardIcons(get)]
-        : [seatIcon(seat), this.#scene.players[seat].name];
-      return el("button", { "aria-label": words, title: words, onclick }, face);
+        : [seatIcon(seat), this.#frame.players[seat].name];
+      return el("button", { "aria-label": text, title: text, onclick }, face);
     };
     const dialog = openDialog(heading, el("div", { class: "row menu" }, indexes.map(button)));
   }
 
-  #helpers() {
-    const { ply, viewer } = this.#scene;
+  #adviceButtons() {
+    const { ply, viewer } = this.#frame;
     const href = `#/why/${this.#id}/${ply}/${viewer}`;
-    if (isOwner()) remember("asking", href);
+    if (isOwner()) setStored("asking", href);
     return [
       el("button", { onclick: ({ target }) => this.#hint(target) }, "Hint"),
       isOwner() && el("a", { class: "button", href }, "Ask my bot"),
@@ -119,14 +119,14 @@ export class Hand {
 
   async #hint(button) {
     button.textContent = "Thinking…";
-    const asking = call(`/api/games/${this.#id}/hint`, { token: this.#token, signal: this.#signal });
+    const asking = api(`/api/games/${this.#id}/hint`, { token: this.#token, signal: this.#signal });
     const { ply, index } = await asking.finally(() => button.replaceChildren("Hint"));
-    if (ply !== this.#scene.ply) return;
-    const { choices, controls } = this.#scene.decision;
+    if (ply !== this.#frame.ply) return;
+    const { choices, controls } = this.#frame.decision;
     const control = this.#buttons.children[controls.findIndex((each) => each.choices.includes(index))];
     (control ?? this.#board.markerOf(index)).classList.add("hinted");
     const take = el("button", { class: "hinted", onclick: () => this.#play({ index }, ply) }, "Play it");
-    fill(this.#advice, el("p", { class: "hint" }, el("b", {}, "Hint: "), `${choices[index].words}.`), take);
+    fill(this.#advice, el("p", { class: "hint" }, el("b", {}, "Hint: "), `${choices[index].text}.`), take);
     take.focus({ preventScroll: true });
   }
 }

@@ -1,27 +1,27 @@
 // The links by which friends, or the owner's phone, take their seats.
 
-import { call } from "../shared/api.js";
+import { api } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
-import { drawn, el } from "../shared/dom.js";
+import { el, trustedMarkup } from "../shared/dom.js";
 import { copy } from "../shared/files.js";
 import { seatIcon } from "../table/icons.js";
 import { tokensAt } from "./tokens.js";
 
 export async function openInvitations(id, { players, viewer }) {
-  const { shared_hosts } = await call("/workshop/catalogue");
+  const { shared_hosts } = await api("/workshop/config");
   const address = new URL("/", location.href);
   const hosts = shared_hosts.map((host) => (host.includes(":") ? `[${host}]` : host));
   if (hosts.length && !hosts.includes(address.hostname)) address.hostname = hosts[0];
 
   const invitation = async ([seat, token]) => {
-    const url = `${address}#/join/${id}/${seat}/${token}`; // a fragment reaches no log
+    const url = `${address}#/join/${id}/${seat}/${token}`; // a fragment is never sent, so no log gets the token
     const { name } = players[seat];
     const isOwn = Number(seat) === viewer;
     const onclick = async ({ target }) => {
       await copy(url);
       target.textContent = "Copied";
     };
-    const code = hosts.length > 0 && drawn((await call("/workshop/qr", { body: { url } })).svg);
+    const code = hosts.length > 0 && trustedMarkup((await api("/workshop/qr", { body: { url } })).svg);
     return el(
       "details",
       { class: "invitation", open: !isOwn || Object.keys(tokensAt(id)).length === 1 },

@@ -1,7 +1,7 @@
-import { call, isOwner, Refusal } from "../shared/api.js";
+import { ApiError, api, isOwner } from "../shared/api.js";
 import { el, emptyState, fill } from "../shared/dom.js";
-import { persistently } from "../shared/pacing.js";
-import { recall, remember } from "../shared/storage.js";
+import { retryWhileOffline } from "../shared/pacing.js";
+import { getStored, setStored } from "../shared/storage.js";
 import { cardIcons } from "../table/icons.js";
 import { saveRecordButton } from "../table/record.js";
 import { DRAFT, PERSON } from "../table/roster.js";
@@ -9,10 +9,10 @@ import { seatingForm } from "../table/seating.js";
 import { TableView } from "../table/view.js";
 import { Hand } from "./hand.js";
 import { openInvitations } from "./invitations.js";
-import { keepToken, tokensAt } from "./tokens.js";
+import { storeToken, tokensAt } from "./tokens.js";
 
 export function showPlay(screen, [id, seat], signal) {
-  const playing = recall("playing");
+  const playing = getStored("playing");
   if (!id && playing) return location.replace(`#/play/${playing.id}/${playing.seat}`);
   if (id && id !== "new") return showGame(screen, id, seat, signal);
   if (isOwner()) return showSeating(screen, signal);
@@ -24,14 +24,14 @@ export function showPlay(screen, [id, seat], signal) {
 
 async function showSeating(screen, signal) {
   const sit = ({ id, tokens }) => {
-    for (const [seat, token] of tokens.entries()) if (token) keepToken(id, seat, token);
+    for (const [seat, token] of tokens.entries()) if (token) storeToken(id, seat, token);
     const seat = tokens.findIndex(Boolean);
-    remember("playing", { id, seat, mustInvite: tokens.filter(Boolean).length > 1 });
+    setStored("playing", { id, seat, mustInvite: tokens.filter(Boolean).length > 1 });
     location.hash = `#/play/${id}/${seat}`;
   };
-  const usual = [PERSON, DRAFT, "level:2"];
+  const defaultSeats = [PERSON, DRAFT, "level:2"];
   const form = await seatingForm(
-    { purpose: "play", usual, withPeople: true, action: "Sit down", onOpened: sit },
+    { purpose: "play", defaultSeats, withPeople: true, action: "Sit down", onOpened: sit },
     signal,
   );
   const about = el("p", { class: "aside" }, "The first person is you. Each of the others gets a link to join by.");
@@ -40,39 +40,39 @@ async function showSeating(screen, signal) {
 
 async function showGame(screen, id, seat, signal) {
   const token = tokensAt(id)[seat];
-  if (!token) throw new Refusal("no_token", "This browser has no seat in that game. Ask its host for your link.");
+  if (!token) throw new ApiError("no_token", "This browser has no seat in that game. Ask its host for your link.");
   const table = new TableView(isOwner() && ((ply) => `#/why/${id}/${ply}/${seat}`));
-  const load = (after) => table.load((since) => call(`/seat/${id}`, { query: { since, after }, token, signal }));
-  let scene = await load();
-  const mustInvite = recall("playing")?.id === id && recall("playing").mustInvite;
-  remember("playing", { id, seat });
+  const load = (after) => table.load((since) => api(`/seat/${id}`, { query: { since, after }, token, signal }));
+  let frame = await load();
+  const mustInvite = getStored("playing")?.id === id && getStored("playing").mustInvite;
+  setStored("playing", { id, seat });
 
   const hand = new Hand(id, token, table.board, signal);
-  const invite = () => openInvitations(id, scene);
+  const invite = () => openInvitations(id, frame);
   const tools = el(
     "div",
     { class: "row" },
     isOwner() && el("button", { onclick: invite }, "Invite…"),
     isOwner() && el("a", { class: "button", href: "#/play/new" }, "New game"),
   );
-  const stage = el("section", { class: "stage" }, table.standing, table.board.node);
-  const side = el("div", { class: "side stack" }, table.players, costsCard(scene), tools);
+  const stage = el("section", { class: "stage" }, table.statusBar, table.board.node);
+  const side = el("div", { class: "side stack" }, table.players, costsCard(frame), tools);
   fill(screen, stage, hand.node, side, table.log.node).className = "table playing";
   if (mustInvite) invite();
 
   const show = () => {
-    table.show(scene);
-    hand.show(scene);
+    table.show(frame);
+    hand.show(frame);
   };
   show();
-  while (scene.live) {
-    const shown = scene;
-    scene = await persistently(() => load(shown.ply), signal);
-    if (scene.ply !== shown.ply || !scene.live) show();
+  while (frame.live) {
+    const shown = frame;
+    frame = await retryWhileOffline(() => load(shown.ply), signal);
+    if (frame.ply !== shown.ply || !frame.live) show();
   }
   const replay = isOwner() && el("a", { class: "button", href: `#/watch/${id}` }, "Watch the replay");
   const again = isOwner() && el("a", { class: "button main", href: "#/play/new" }, "Play another game");
-  hand.showEnding(scene, again, replay, saveRecordButton(id));
+  hand.showEnding(frame, again, replay, saveRecordButton(id));
 }
 
 function costsCard({ costs }) {

@@ -1,23 +1,23 @@
-// The tokens that this browser holds: its own seat's, and the owner's for the links that it hands out.
+// The seat tokens in this browser: the player's own, and in the owner's browser those for invitation links.
 
-import { call, Refusal } from "../shared/api.js";
-import { recall, remember } from "../shared/storage.js";
+import { ApiError, api } from "../shared/api.js";
+import { getStored, setStored } from "../shared/storage.js";
 
-/** By seat. */
-export const tokensAt = (id) => recall(`tokens.${id}`) ?? {};
+/** A game's tokens, keyed by seat. */
+export const tokensAt = (id) => getStored(`tokens.${id}`) ?? {};
 
-export function keepToken(id, seat, token) {
-  remember(`tokens.${id}`, { ...tokensAt(id), [seat]: token });
+export function storeToken(id, seat, token) {
+  setStored(`tokens.${id}`, { ...tokensAt(id), [seat]: token });
 }
 
-/** A link's token is tried first, or one that was cut short would replace the only copy. Gives its seat. */
-export async function adoptToken(id, token, signal) {
+/** Checks a token before storing it, so that a truncated link cannot replace a good one. Returns its seat. */
+export async function redeemToken(id, token, signal) {
   try {
-    const { seat } = await call(`/api/games/${id}/pending`, { token, signal });
-    keepToken(id, seat, token);
+    const { seat } = await api(`/api/games/${id}/pending`, { token, signal });
+    storeToken(id, seat, token);
     return seat;
   } catch (error) {
     if (!["no_token", "wrong_token"].includes(error.code)) throw error;
-    throw new Refusal(error.code, "This link is cut short or mistyped. Ask the game’s host to send it again.");
+    throw new ApiError(error.code, "This link is cut short or mistyped. Ask the game’s host to send it again.");
   }
 }

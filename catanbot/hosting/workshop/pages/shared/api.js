@@ -1,28 +1,28 @@
-// Requests to the workshop. The owner's key and a seat's token travel in headers alone.
+// The API client. It sends the owner's key and a seat's token only in headers.
 
-import { recall, remember } from "./storage.js";
+import { getStored, setStored } from "./storage.js";
 
-/** What the server would not do, or that it is not there. The message is fit to show. */
-export class Refusal extends Error {
+/** An error response, or a server that cannot be reached. The message is ready to show to the user. */
+export class ApiError extends Error {
   constructor(code, message) {
     super(message.replace(/^./, (first) => first.toUpperCase()).replace(/[^.?!]$/, "$&."));
     this.code = code;
   }
 }
 
-export const isOwner = () => recall("key") !== null;
+export const isOwner = () => getStored("key") !== null;
 
-/** The key is tried first, or any site could lock the owner out by linking to a wrong one. */
-export async function adoptKey(key) {
-  await call("/workshop/catalogue", { key });
-  remember("key", key);
+/** Checks a key before storing it. Otherwise any site could lock the owner out, by linking to a wrong key. */
+export async function storeKey(key) {
+  await api("/workshop/config", { key });
+  setStored("key", key);
 }
 
 /** `body` is a file, or a value to send as JSON. Parts of `query` that are undefined are left out. */
-export async function call(path, { body, method = body ? "POST" : "GET", query = {}, token, signal, key } = {}) {
+export async function api(path, { body, method = body ? "POST" : "GET", query = {}, token, signal, key } = {}) {
   const isFile = body instanceof Blob;
   const headers = { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
-  key ??= recall("key");
+  key ??= getStored("key");
   if (key) headers["Workshop-Key"] = key;
   if (token) headers.Authorization = `Bearer ${token}`;
   const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined)).toString();
@@ -33,18 +33,18 @@ export async function call(path, { body, method = body ? "POST" : "GET", query =
     json = await reply.json();
   } catch {
     signal?.throwIfAborted();
-    throw new Refusal("offline", "The workshop is not answering. Is “catanbot workshop” still running?");
+    throw new ApiError("offline", "The workshop is not answering. Is “catanbot workshop” still running?");
   }
   signal?.throwIfAborted();
   if (json?.code === "too_large") {
-    const words = isFile ? "This file is far too big to be the right one." : "The text is far too long to be a bot.";
-    throw new Refusal(json.code, words);
+    const text = isFile ? "This file is far too big to be the right one." : "The text is far too long to be a bot.";
+    throw new ApiError(json.code, text);
   }
-  if (!reply.ok) throw new Refusal(json.code, json.message);
+  if (!reply.ok) throw new ApiError(json.code, json.message);
   return json;
 }
 
-/** Half of an emoji is not valid JSON. */
+/** Replaces lone surrogates, which the server's JSON parser refuses. */
 function wellFormed(_, value) {
   return typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\ufffd") : value;
 }

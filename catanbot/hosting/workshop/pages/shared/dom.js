@@ -1,4 +1,4 @@
-// Building elements. Strings always become text, so no name or note can become markup.
+// Helpers that build elements. Strings always become text nodes, so a user's text can never become markup.
 
 /** An attribute named `on…` is a listener, and one named `--…` a CSS variable. False and null are left out. */
 export function el(tag, attributes = {}, ...children) {
@@ -18,10 +18,10 @@ export function fill(node, ...children) {
 }
 
 // The content security policy refuses markup that has not come through here.
-const policy = globalThis.trustedTypes?.createPolicy("drawn", { createHTML: (markup) => markup });
+const policy = globalThis.trustedTypes?.createPolicy("server-markup", { createHTML: (markup) => markup });
 
-/** For the server's own drawings and its manual, which hold nothing that a user wrote. */
-export function drawn(markup) {
+/** Parses HTML or SVG. Use it only for the server's drawings and manual, which hold nothing that a user wrote. */
+export function trustedMarkup(markup) {
   const template = el("template");
   template.innerHTML = policy?.createHTML(markup) ?? markup;
   return template.content;
@@ -31,9 +31,9 @@ export function field(label, control) {
   return el("label", { class: "field" }, el("span", {}, label), control);
 }
 
-export function tickBox(label, attributes) {
+export function checkbox(label, attributes) {
   const input = el("input", { type: "checkbox", ...attributes });
-  return { input, node: el("label", { class: "tick" }, input, label) };
+  return { input, node: el("label", { class: "checkbox" }, input, label) };
 }
 
 /** `choices` are pairs of a value and its label. */
@@ -45,16 +45,16 @@ export function options(choices, chosen) {
   return choices.map(([value, label]) => el("option", { value, selected: String(value) === String(chosen) }, label));
 }
 
-export function numbersIn({ least, most }, label = String) {
-  return Array.from({ length: most - least + 1 }, (_, step) => [least + step, label(least + step)]);
+export function numberOptions({ min, max }, label = String) {
+  return Array.from({ length: max - min + 1 }, (_, step) => [min + step, label(min + step)]);
 }
 
-export function emptyState(heading, words, ...actions) {
+export function emptyState(heading, text, ...actions) {
   const buttons = el("div", { class: "row" }, actions);
-  return el("section", { class: "card empty" }, el("h1", {}, heading), el("p", {}, words), buttons);
+  return el("section", { class: "card empty" }, el("h1", {}, heading), el("p", {}, text), buttons);
 }
 
 /** Greys a button out without taking the focus from it, as `disabled` would. */
-export function setAvailable(button, available) {
+export function setEnabled(button, available) {
   button.ariaDisabled = String(!available);
 }

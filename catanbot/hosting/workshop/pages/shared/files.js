@@ -22,14 +22,14 @@ export function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-/** A page that is reached over a home network has no `navigator.clipboard`. */
+/** Over plain HTTP to another device, a page is no secure context, and has no `navigator.clipboard`. */
 export async function copy(text) {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);
   const focused = document.activeElement;
-  const carrier = el("textarea", { class: "unseen", readonly: true }, text);
-  (document.querySelector("dialog[open]") ?? document.body).append(carrier);
-  carrier.select();
+  const textarea = el("textarea", { class: "offscreen", readonly: true }, text);
+  (document.querySelector("dialog[open]") ?? document.body).append(textarea);
+  textarea.select();
   document.execCommand("copy");
-  carrier.remove();
+  textarea.remove();
   focused.focus();
 }

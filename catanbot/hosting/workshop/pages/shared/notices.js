@@ -2,15 +2,15 @@
 
 import { el } from "./dom.js";
 
-const MILLISECONDS_SHOWN = { news: 4000, complaint: 10000 };
+const DURATION_MS = { info: 4000, error: 10000 };
 
-function post(sort, words) {
-  const notice = el("p", { class: sort, onclick: () => notice.remove() }, words);
-  const board = document.querySelector("#notices");
-  board.replaceChildren(...[...board.children].filter((other) => other.textContent !== words).slice(-1), notice);
-  setTimeout(() => notice.remove(), MILLISECONDS_SHOWN[sort]);
+function show(kind, text) {
+  const notice = el("p", { class: kind, onclick: () => notice.remove() }, text);
+  const list = document.querySelector("#notices");
+  list.replaceChildren(...[...list.children].filter((other) => other.textContent !== text).slice(-1), notice);
+  setTimeout(() => notice.remove(), DURATION_MS[kind]);
   return notice;
 }
 
-export const tell = (words) => post("news", words);
-export const complain = (words) => post("complaint", words);
+export const notify = (text) => show("info", text);
+export const notifyError = (text) => show("error", text);

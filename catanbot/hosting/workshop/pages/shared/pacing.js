@@ -1,16 +1,16 @@
-// Keeping requests in step with the reader.
+// Helpers that delay, serialise and retry requests.
 
-import { Refusal } from "./api.js";
-import { complain } from "./notices.js";
+import { ApiError } from "./api.js";
+import { notifyError } from "./notices.js";
 
-const MILLISECONDS_BETWEEN_ATTEMPTS = 2000;
+const RETRY_INTERVAL_MS = 2000;
 
-export async function pause(milliseconds, signal) {
+export async function sleep(milliseconds, signal) {
   await new Promise((resolve) => setTimeout(resolve, milliseconds));
   signal.throwIfAborted();
 }
 
-/** One run of `task` at a time. Any number of calls during a run lead to one more, so it ends on the latest state. */
+/** Runs `task` one at a time. Any number of calls during a run cause one more run, which sees the latest state. */
 export function oneAtATime(task) {
   let running = null;
   let wanted = false;
@@ -19,7 +19,7 @@ export function oneAtATime(task) {
       while (wanted) {
         wanted = false;
         await task().catch((error) => {
-          if (!wanted) throw error; // or else it failed on a state that is gone
+          if (!wanted) throw error; // otherwise a newer run replaces this one
         });
       }
     } finally {
@@ -33,8 +33,8 @@ export function oneAtATime(task) {
   };
 }
 
-/** Tries again for as long as the workshop is out of reach, as when a phone sleeps or the workshop restarts. */
-export async function persistently(request, signal) {
+/** Retries for as long as the server cannot be reached, as when a phone sleeps or the workshop restarts. */
+export async function retryWhileOffline(request, signal) {
   let notice;
   for (;;) {
     try {
@@ -42,9 +42,9 @@ export async function persistently(request, signal) {
       notice?.remove();
       return reply;
     } catch (error) {
-      if (!(error instanceof Refusal && error.code === "offline")) throw error;
-      notice = complain(error.message);
-      await pause(MILLISECONDS_BETWEEN_ATTEMPTS, signal);
+      if (!(error instanceof ApiError && error.code === "offline")) throw error;
+      notice = notifyError(error.message);
+      await sleep(RETRY_INTERVAL_MS, signal);
     }
   }
 }

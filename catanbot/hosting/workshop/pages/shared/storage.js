@@ -1,10 +1,10 @@
-// What this browser keeps over a reload.
+// JSON values in localStorage.
 
-const PREFIX = "catanbot.1."; // the number is the format of what is kept
-const unsaved = new Map(); // for a browser whose storage is full or forbidden
+const PREFIX = "catanbot.1."; // the number is the version of the stored format
+const inMemory = new Map(); // for a browser whose storage is full or forbidden
 
-export function recall(name) {
-  if (unsaved.has(name)) return unsaved.get(name);
+export function getStored(name) {
+  if (inMemory.has(name)) return inMemory.get(name);
   try {
     return JSON.parse(localStorage.getItem(PREFIX + name));
   } catch {
@@ -12,17 +12,17 @@ export function recall(name) {
   }
 }
 
-/** False if it will be kept only until a reload. */
-export function remember(name, value) {
+/** Returns false if the value could be kept only in memory. */
+export function setStored(name, value) {
   try {
     localStorage.setItem(PREFIX + name, JSON.stringify(value));
-    unsaved.delete(name);
+    inMemory.delete(name);
   } catch {
-    unsaved.set(name, value);
+    inMemory.set(name, value);
   }
-  return !unsaved.has(name);
+  return !inMemory.has(name);
 }
 
-export function whenAnotherTabChanges(name, listener) {
+export function onChangeInOtherTab(name, listener) {
   addEventListener("storage", (event) => event.key === PREFIX + name && listener());
 }

@@ -1,6 +1,6 @@
 // The board as the server drew it. Its markers become buttons, which the arrow keys move between.
 
-import { drawn, el, fill } from "../shared/dom.js";
+import { el, fill, trustedMarkup } from "../shared/dom.js";
 
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -9,26 +9,26 @@ export class Board {
   #svg = null;
 
   draw(svg) {
-    if (svg !== this.#svg) fill(this.node, drawn(svg));
+    if (svg !== this.#svg) fill(this.node, trustedMarkup(svg));
     this.#svg = svg;
   }
 
-  /** Lights up the piece that a move has just placed. */
-  spotlight(move) {
+  /** Highlights the piece that a move has just placed. */
+  highlightMove(move) {
     for (const piece of this.node.querySelectorAll("[data-piece]")) {
       const place = ["corner", "edge", "hex"].find((name) => name in piece.dataset);
       piece.classList.toggle("latest", Number(piece.dataset[place]) === move?.[place]);
     }
   }
 
-  /** `onPick` is given the indexes of the choices at a marker, and whether it was touched with a finger. */
-  offer(choices, onPick) {
+  /** Makes the markers clickable. `onPick` gets the indexes of a marker's choices, and whether the input was touch. */
+  enableMarkers(choices, onPick) {
     let touched = false;
     for (const [place, marker] of this.markers.entries()) {
       const indexes = choicesAt(marker);
       marker.setAttribute("role", "button");
       const title = marker.querySelector("title") ?? document.createElementNS(marker.namespaceURI, "title");
-      marker.prepend(fill(title, indexes.map((index) => choices[index].words).join(", or ")));
+      marker.prepend(fill(title, indexes.map((index) => choices[index].text).join(", or ")));
       marker.classList.remove("picked", "hinted");
       marker.tabIndex = place === 0 ? 0 : -1;
       marker.onpointerdown = (event) => (touched = event.pointerType === "touch");

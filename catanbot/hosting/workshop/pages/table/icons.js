@@ -1,4 +1,4 @@
-// Small pictures. The server draws them with the board's own colours and shapes.
+// Icons. The server draws them with the board's own colours and shapes.
 
 import { el } from "../shared/dom.js";
 

@@ -1,4 +1,4 @@
-// The game so far, in the server's words.
+// The game's log. The server writes the text of each line.
 
 import { el } from "../shared/dom.js";
 import { seatIcon } from "./icons.js";
@@ -14,7 +14,7 @@ export class Log {
   );
   #whyLink;
 
-  /** `whyLink` gives the address that explains a ply, for those who may ask. */
+  /** `whyLink` gives the URL that explains a ply. It is false for a guest, who may not ask. */
   constructor(whyLink) {
     this.#whyLink = whyLink;
   }
@@ -35,8 +35,8 @@ export class Log {
     list.append(...this.lines.slice(list.children.length, ply).map((line) => this.#item(line)));
   }
 
-  #item({ ply, seat, turn, text, effects, minor, explicable }) {
-    const asks = explicable && this.#whyLink;
+  #item({ ply, seat, turn, text, effects, minor, explainable }) {
+    const asks = explainable && this.#whyLink;
     return el(
       "li",
       { class: minor && "minor" },

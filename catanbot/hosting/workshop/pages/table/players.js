@@ -1,22 +1,18 @@
 // The seats: points, cards and awards.
 
 import { el } from "../shared/dom.js";
-import { counted } from "../shared/figures.js";
+import { plural } from "../shared/figures.js";
 import { resourceIcon, seatIcon } from "./icons.js";
 
 /** The viewer's own cards are left to `handOf`, which shows them larger. */
-export function playerCards({ players, to_act, winner, viewer, target }) {
-  return players.map((player, seat) => playerCard(player, seat, { to_act, winner, viewer, target }));
-}
-
 export function playerCard(player, seat, { to_act, winner, viewer, target } = {}) {
   const { name, points, cards, dev_cards, knights, road_length, awards, hand, dev } = player;
   const isOpen = hand !== null && seat !== viewer;
   const facts = [
-    !isOpen && counted(cards, "card"),
-    !isOpen && dev_cards > 0 && counted(dev_cards, "dev card"),
+    !isOpen && plural(cards, "card"),
+    !isOpen && dev_cards > 0 && plural(dev_cards, "dev card"),
     road_length > 0 && `road of ${road_length}`,
-    knights > 0 && `${counted(knights, "knight")} played`,
+    knights > 0 && `${plural(knights, "knight")} played`,
   ];
   const badges = [...(seat === winner ? ["winner"] : []), ...awards].map((award) =>
     el("span", { class: "award" }, award),
@@ -32,23 +28,23 @@ export function playerCard(player, seat, { to_act, winner, viewer, target } = {}
       el("b", {}, points),
       el("small", {}, target ? `/${target}` : ` point${points === 1 ? "" : "s"}`),
     ),
-    isOpen && handOf(hand),
+    isOpen && handPiles(hand),
     el(
       "small",
       { class: "facts" },
       facts.filter(Boolean).map((fact) => el("span", {}, fact)),
     ),
-    el("span", { class: "badges" }, badges, isOpen && devCardsOf(dev)),
+    el("span", { class: "badges" }, badges, isOpen && devCardBadges(dev)),
   );
 }
 
-export function handOf(hand) {
+export function handPiles(hand) {
   const pile = ([name, count]) =>
     el("span", { class: count ? "pile" : "pile none" }, resourceIcon(name), el("b", {}, count));
   return el("span", { class: "hand" }, Object.entries(hand).map(pile));
 }
 
-export function devCardsOf(dev) {
+export function devCardBadges(dev) {
   return Object.entries(dev).map(([name, count]) =>
     el("span", { class: "dev" }, count > 1 ? `${name} ×${count}` : name),
   );

@@ -1,6 +1,6 @@
-// Everyone who can be given a seat, in groups for a menu.
+// The players that can be seated, grouped for a menu.
 
-import { call } from "../shared/api.js";
+import { api } from "../shared/api.js";
 import { draft } from "../shared/draft.js";
 
 export const PERSON = "person";
@@ -9,8 +9,8 @@ export const DRAFT = "draft";
 /** Each entry has a `key` to remember it by, a `label` for the menu, and a `bot`, a `policy` or neither. */
 export async function roster(withPeople, signal) {
   const [saved, { policies }] = await Promise.all([
-    call("/workshop/bots", { signal }),
-    call("/api/bot-policies", { signal }),
+    api("/workshop/bots", { signal }),
+    api("/api/bot-policies", { signal }),
   ]);
   const levels = policies
     .flatMap((policy) => policy.levels.map((level) => ({ level, policy })))

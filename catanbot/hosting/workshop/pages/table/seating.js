@@ -1,28 +1,27 @@
 // The form that opens a table.
 
-import { call, Refusal } from "../shared/api.js";
-import { el, field, fill, numbersIn, options, select, setAvailable, tickBox } from "../shared/dom.js";
-import { ensureDraft } from "../shared/draft.js";
-import { recall, remember } from "../shared/storage.js";
+import { ApiError, api } from "../shared/api.js";
+import { checkbox, el, field, fill, numberOptions, options, select, setEnabled } from "../shared/dom.js";
+import { loadConfig } from "../shared/draft.js";
+import { getStored, setStored } from "../shared/storage.js";
 import { seatIcon } from "./icons.js";
 import { PERSON, roster } from "./roster.js";
 
-// Seconds that a bot's move is shown for, beside people.
+// The table's `beat`: how many seconds a bot's move takes in a game with people.
 const PACES = [
   [0.8, "Relaxed"],
   [0.35, "Brisk"],
   [0, "Instant"],
 ];
 
-/** `usual` are the keys of the first seating, `purpose` names its memory, and `onOpened` is given the new game. */
-export async function seatingForm({ purpose, usual, withPeople, action, extras, onOpened }, signal) {
-  const catalogue = await call("/workshop/catalogue", { signal });
-  ensureDraft(catalogue);
+/** `defaultSeats` are roster keys, `purpose` names the stored settings, and `onOpened` gets the new game. */
+export async function seatingForm({ purpose, defaultSeats, withPeople, action, extras, onOpened }, signal) {
+  const config = await loadConfig(signal);
   const groups = await roster(withPeople, signal);
   const entries = new Map(groups.flatMap(([, members]) => members.map((entry) => [entry.key, entry])));
-  const last = recall(`seating.${purpose}`) ?? {};
-  const newcomer = () => ({ key: usual.at(-1), name: "" });
-  const seats = (last.seats ?? usual.map((key) => ({ key, name: "" }))).map((seat) =>
+  const last = getStored(`seating.${purpose}`) ?? {};
+  const newcomer = () => ({ key: defaultSeats.at(-1), name: "" });
+  const seats = (last.seats ?? defaultSeats.map((key) => ({ key, name: "" }))).map((seat) =>
     entries.has(seat.key) ? seat : newcomer(),
   );
 
@@ -32,37 +31,37 @@ export async function seatingForm({ purpose, usual, withPeople, action, extras, 
     listSeats();
     list.lastChild.querySelector("select").focus();
   };
-  const canGrow = () => seats.length < catalogue.seats.most;
+  const canGrow = () => seats.length < config.seats.max;
   const add = el(
     "button",
     { type: "button", onclick: () => canGrow() && resize(() => seats.push(newcomer())) },
     "Add a seat",
   );
   const listSeats = () => {
-    const remover = (place) => seats.length > catalogue.seats.least && (() => resize(() => seats.splice(place, 1)));
+    const remover = (place) => seats.length > config.seats.min && (() => resize(() => seats.splice(place, 1)));
     fill(
       list,
-      seats.map((seat, place) => seatRow(seat, place, groups, catalogue, remover(place))),
+      seats.map((seat, place) => seatRow(seat, place, groups, config, remover(place))),
     );
-    setAvailable(add, canGrow());
+    setEnabled(add, canGrow());
   };
   listSeats();
 
-  const target = select(numbersIn(catalogue.target), last.target ?? catalogue.target.usual);
+  const target = select(numberOptions(config.target), last.target ?? config.target.default);
   const pace = select(PACES, last.beat ?? PACES[1][0]);
-  const trading = tickBox("Players may trade", { checked: last.trading ?? true });
+  const trading = checkbox("Players may trade", { checked: last.trading ?? true });
   const start = el("button", { class: "main" }, action);
   const onsubmit = async (event) => {
     event.preventDefault();
     const beat = withPeople ? Number(pace.value) : 0;
     const settings = { seats, target: Number(target.value), beat, trading: trading.input.checked };
-    remember(`seating.${purpose}`, settings);
+    setStored(`seating.${purpose}`, settings);
     if (withPeople && !seats.some(({ key }) => key === PERSON)) {
-      throw new Refusal("bad_table", "Give a seat to a person. To see bots alone, go to Watch.");
+      throw new ApiError("bad_table", "Give a seat to a person. To see bots alone, go to Watch.");
     }
     start.disabled = true;
     try {
-      onOpened(await openTable(settings, entries, catalogue));
+      onOpened(await openTable(settings, entries, config));
     } finally {
       start.disabled = false;
     }
@@ -83,11 +82,11 @@ export async function seatingForm({ purpose, usual, withPeople, action, extras, 
   );
 }
 
-function seatRow(seat, place, groups, { longest_name }, remove) {
+function seatRow(seat, place, groups, { max_name_length }, remove) {
   const name = el("input", {
     "aria-label": `Name for seat ${place + 1}`,
     placeholder: "Name",
-    maxlength: longest_name,
+    maxlength: max_name_length,
     value: seat.name,
     hidden: seat.key !== PERSON,
     oninput: () => (seat.name = name.value),
@@ -101,7 +100,7 @@ function seatRow(seat, place, groups, { longest_name }, remove) {
       "optgroup",
       { label },
       options(
-        members.map(({ key, label: words }) => [key, words]),
+        members.map(({ key, label: text }) => [key, text]),
         seat.key,
       ),
     );
@@ -110,24 +109,24 @@ function seatRow(seat, place, groups, { longest_name }, remove) {
   return el("li", {}, seatIcon(place), who, name, remove && el("button", removal, "×"));
 }
 
-async function openTable({ seats, target, beat, trading }, entries, catalogue) {
+async function openTable({ seats, target, beat, trading }, entries, config) {
   const people = seats.filter(({ key }) => key === PERSON).length;
   const seated = seats.map(async ({ key, name }) => {
     const { bot, policy } = entries.get(key);
     if (policy) return { kind: "policy", name: policy.name, label: policy.label };
     if (!bot) return { kind: "open", label: name.trim() || "Player" };
-    const think_longer = bot.think_longer && people <= catalogue.most_people_beside_a_long_thinker;
+    const think_longer = bot.think_longer && people <= config.max_people_with_think_longer;
     return { kind: "bot", hash: await upload(bot), depth: bot.depth, think_longer, label: bot.name };
   });
   const body = { seats: await Promise.all(seated), target, beat, max_offers: trading ? undefined : 0 };
-  return call("/api/games", { body });
+  return api("/api/games", { body });
 }
 
 async function upload({ name, text }) {
   try {
-    return (await call("/api/bots", { body: { text } })).hash;
+    return (await api("/api/bots", { body: { text } })).hash;
   } catch (error) {
     if (error.code !== "bot_refused") throw error;
-    throw new Refusal(error.code, `${name} has a mistake. ${error.message}`);
+    throw new ApiError(error.code, `${name} has a mistake. ${error.message}`);
   }
 }

@@ -1,15 +1,15 @@
-// A table as both a watcher and a player see it.
+// The parts of a table that the Watch and Play screens share.
 
 import { el, fill } from "../shared/dom.js";
 import { Board } from "./board.js";
 import { diceIcons, seatIcon } from "./icons.js";
 import { Log } from "./log.js";
-import { playerCards } from "./players.js";
+import { playerCard } from "./players.js";
 
 export class TableView {
   board = new Board();
   log;
-  standing = el("div", { class: "standing" });
+  statusBar = el("div", { class: "status-bar" });
   players = el("ul", { class: "players", "aria-label": "Players" });
   #wasLive = false;
 
@@ -17,34 +17,35 @@ export class TableView {
     this.log = new Log(whyLink);
   }
 
-  /** `fetchScene` is given the first ply of the log that is still wanted. */
-  async load(fetchScene) {
-    let scene = await fetchScene(this.log.lines.length);
-    if (this.#wasLive && !scene.live) {
-      scene = await fetchScene(0); // the log tells more once the cards are up
+  /** Calls `fetchFrame` with the first ply that the log still lacks. */
+  async load(fetchFrame) {
+    let frame = await fetchFrame(this.log.lines.length);
+    if (this.#wasLive && !frame.live) {
+      frame = await fetchFrame(0); // once the game has ended, the log reveals hidden cards
       this.log.clear();
     }
-    this.#wasLive = scene.live;
-    this.log.add(scene.log);
-    return scene;
+    this.#wasLive = frame.live;
+    this.log.add(frame.log);
+    return frame;
   }
 
-  show(scene) {
-    const seat = scene.winner ?? scene.to_act;
+  show(frame) {
+    const seat = frame.winner ?? frame.to_act;
     fill(
-      this.standing,
-      el("h1", {}, scene.turn),
+      this.statusBar,
+      el("h1", {}, frame.turn),
       el(
         "p",
-        { class: scene.winner !== null && "won" },
+        { class: frame.winner !== null && "won" },
         seat !== null && seatIcon(seat),
-        el("span", {}, scene.standing),
+        el("span", {}, frame.status_text),
       ),
-      scene.dice && diceIcons(scene.dice),
+      frame.dice && diceIcons(frame.dice),
     );
-    this.board.draw(scene.board);
-    this.board.spotlight(this.log.lines.slice(0, scene.ply).findLast(({ minor }) => !minor)?.move);
-    fill(this.players, playerCards(scene));
-    this.log.showUpTo(scene.ply);
+    this.board.draw(frame.board);
+    this.board.highlightMove(this.log.lines.slice(0, frame.ply).findLast(({ minor }) => !minor)?.move);
+    const cards = frame.players.map((player, index) => playerCard(player, index, frame));
+    fill(this.players, cards);
+    this.log.showUpTo(frame.ply);
   }
 }

@@ -1,11 +1,11 @@
 // Play, pause, step and scrub.
 
 import { el, select } from "../shared/dom.js";
-import { whole } from "../shared/figures.js";
-import { pause } from "../shared/pacing.js";
-import { recall, remember } from "../shared/storage.js";
+import { integer } from "../shared/figures.js";
+import { sleep } from "../shared/pacing.js";
+import { getStored, setStored } from "../shared/storage.js";
 
-// Milliseconds for a move.
+// Milliseconds per move.
 const SPEEDS = [
   [1600, "Slow"],
   [700, "Normal"],
@@ -13,21 +13,21 @@ const SPEEDS = [
   [20, "Fastest"],
 ];
 
-export class Transport {
+export class Playback {
   node;
-  ply; // that the reader wants to see
-  followsEnd = false; // as a game that is being played grows
+  ply; // the ply that the user wants to see
+  followsEnd = false; // whether to stay at the last ply as a live game grows
   #refresh;
   #signal;
-  #scene;
+  #frame;
   #lines = [];
   #run = null;
   #playButton = el("button", { class: "main play", onclick: () => (this.#run ? this.#stop() : this.play()) }, "Play");
   #slider = el("input", { type: "range", "aria-label": "Move", oninput: () => this.#goTo(this.#slider.valueAsNumber) });
   #count = el("span", { class: "aside count" });
-  #speed = select(SPEEDS, recall("speed") ?? SPEEDS[1][0], {
+  #speed = select(SPEEDS, getStored("speed") ?? SPEEDS[1][0], {
     "aria-label": "Speed",
-    onchange: () => remember("speed", this.#speed.value),
+    onchange: () => setStored("speed", this.#speed.value),
   });
 
   /** `refresh` fetches and shows the wanted ply. */
@@ -45,40 +45,40 @@ export class Transport {
       button("To the end", "last", () => this.#goTo(Infinity)),
     );
     const place = el("div", { class: "row spread" }, this.#count, this.#speed);
-    this.node = el("div", { class: "transport" }, buttons, this.#slider, place);
+    this.node = el("div", { class: "playback" }, buttons, this.#slider, place);
   }
 
-  show(scene, lines) {
-    [this.#scene, this.#lines] = [scene, lines];
-    if (this.followsEnd) this.ply = scene.ply;
-    this.#slider.max = scene.last;
+  show(frame, lines) {
+    [this.#frame, this.#lines] = [frame, lines];
+    if (this.followsEnd) this.ply = frame.ply;
+    this.#slider.max = frame.last;
     this.#slider.value = this.ply;
-    this.#count.textContent = `Move ${whole(scene.ply)} of ${whole(scene.last)}${scene.live ? " so far" : ""}`;
+    this.#count.textContent = `Move ${integer(frame.ply)} of ${integer(frame.last)}${frame.live ? " so far" : ""}`;
   }
 
   async play() {
     const run = Symbol("run");
     this.#run = run;
-    const isAtEnd = () => this.ply >= this.#scene.last && !this.#scene.live;
+    const isAtEnd = () => this.ply >= this.#frame.last && !this.#frame.live;
     this.#playButton.textContent = "Pause";
     this.followsEnd = false;
     if (isAtEnd()) this.ply = 0;
     try {
       while (this.#run === run && !isAtEnd()) {
-        const ply = this.#afterNextDeed();
+        const ply = this.#afterNextMajorMove();
         const moved = ply !== this.ply;
         this.ply = ply;
-        await Promise.all([moved && this.#refresh(), pause(Number(this.#speed.value), this.#signal)]);
+        await Promise.all([moved && this.#refresh(), sleep(Number(this.#speed.value), this.#signal)]);
       }
     } finally {
       if (this.#run === run) this.#stop();
     }
   }
 
-  /** Offers and answers are most of a game, and change nothing on the table, so playing passes over them. */
-  #afterNextDeed() {
-    const deed = this.#lines.slice(this.ply).find(({ minor }) => !minor);
-    return deed ? deed.ply + 1 : this.#scene.last;
+  /** Playback skips minor moves: offers and answers are most of a game, and change nothing on the board. */
+  #afterNextMajorMove() {
+    const move = this.#lines.slice(this.ply).find(({ minor }) => !minor);
+    return move ? move.ply + 1 : this.#frame.last;
   }
 
   #stop() {
@@ -89,7 +89,7 @@ export class Transport {
   #goTo(ply) {
     this.#stop();
     this.followsEnd = ply === Infinity;
-    this.ply = Math.max(0, Math.min(ply, this.#scene.last));
+    this.ply = Math.max(0, Math.min(ply, this.#frame.last));
     return this.#refresh();
   }
 }

@@ -1,31 +1,31 @@
-import { call } from "../shared/api.js";
+import { api } from "../shared/api.js";
 import { el, fill } from "../shared/dom.js";
 import { fileButton } from "../shared/files.js";
-import { oneAtATime, pause, persistently } from "../shared/pacing.js";
-import { recall, remember } from "../shared/storage.js";
+import { oneAtATime, retryWhileOffline, sleep } from "../shared/pacing.js";
+import { getStored, setStored } from "../shared/storage.js";
 import { saveRecordButton } from "../table/record.js";
 import { DRAFT } from "../table/roster.js";
 import { seatingForm } from "../table/seating.js";
 import { TableView } from "../table/view.js";
-import { Transport } from "./playback.js";
+import { Playback } from "./playback.js";
 
-const MILLISECONDS_BETWEEN_UPDATES = 400; // of a game that is still being played
+const POLL_INTERVAL_MS = 400; // while the game is live
 
 export function showWatch(screen, [id], signal) {
-  if (!id) return location.replace(`#/watch/${recall("watching")?.id ?? "new"}`);
+  if (!id) return location.replace(`#/watch/${getStored("watching")?.id ?? "new"}`);
   return id === "new" ? showSeating(screen, signal) : showGame(screen, id, signal);
 }
 
 async function showSeating(screen, signal) {
   const watch = ({ id }) => {
-    remember("watching", { id, ply: 0, isFresh: true });
+    setStored("watching", { id, ply: 0, isFresh: true });
     location.hash = `#/watch/${id}`;
   };
-  const openRecord = async (file) => watch(await call("/workshop/records", { body: file }));
+  const openRecord = async (file) => watch(await api("/workshop/records", { body: file }));
   const form = await seatingForm(
     {
       purpose: "watch",
-      usual: [DRAFT, "level:2", "level:3", "level:4"],
+      defaultSeats: [DRAFT, "level:2", "level:3", "level:4"],
       action: "Start the game",
       extras: fileButton("Open a saved game…", ".json", openRecord),
       onOpened: watch,
@@ -38,39 +38,39 @@ async function showSeating(screen, signal) {
 
 async function showGame(screen, id, signal) {
   const path = `/workshop/games/${id}`;
-  const last = recall("watching")?.id === id ? recall("watching") : { ply: 0 };
+  const last = getStored("watching")?.id === id ? getStored("watching") : { ply: 0 };
   const table = new TableView((ply) => `#/why/${id}/${ply}`);
   const why = el("a", { class: "button main" }, "Why that move?");
   const save = saveRecordButton(id);
-  let scene;
+  let frame;
 
   const refresh = oneAtATime(async () => {
-    const ply = transport.followsEnd ? undefined : transport.ply;
-    scene = await table.load((since) => call(path, { query: { ply, since }, signal }));
-    table.show(scene);
-    transport.show(scene, table.log.lines);
-    const choices = table.log.lines.filter(({ explicable }) => explicable);
-    const asked = choices.findLast((line) => line.ply < scene.ply && !line.minor) ?? choices[0];
-    const stepped = table.log.lines[scene.ply - 1];
+    const ply = playback.followsEnd ? undefined : playback.ply;
+    frame = await table.load((since) => api(path, { query: { ply, since }, signal }));
+    table.show(frame);
+    playback.show(frame, table.log.lines);
+    const choices = table.log.lines.filter(({ explainable }) => explainable);
+    const asked = choices.findLast((line) => line.ply < frame.ply && !line.minor) ?? choices[0];
+    const stepped = table.log.lines[frame.ply - 1];
     why.hidden = !asked;
-    why.href = `#/why/${id}/${stepped?.explicable ? stepped.ply : asked?.ply}`;
-    save.hidden = scene.live || id.startsWith("record");
-    remember("watching", { id, ply: scene.ply });
-    if (asked) remember("asking", why.hash);
+    why.href = `#/why/${id}/${stepped?.explainable ? stepped.ply : asked?.ply}`;
+    save.hidden = frame.live || id.startsWith("record");
+    setStored("watching", { id, ply: frame.ply });
+    if (asked) setStored("asking", why.hash);
   });
-  const transport = new Transport(last.ply, refresh, signal);
+  const playback = new Playback(last.ply, refresh, signal);
 
-  const stage = el("section", { class: "stage" }, table.standing, table.board.node);
+  const stage = el("section", { class: "stage" }, table.statusBar, table.board.node);
   const tools = el("div", { class: "row" }, why, el("a", { class: "button", href: "#/watch/new" }, "New game"), save);
-  const controls = el("section", { class: "card controls" }, transport.node, tools);
+  const controls = el("section", { class: "card controls" }, playback.node, tools);
   await refresh();
   fill(screen, stage, controls, table.players, table.log.node).className = "table watching";
-  if (last.isFresh) transport.play();
-  while (scene.live) {
-    await persistently(async () => {
-      await call(path, { query: { after: scene.last, since: scene.last }, signal });
+  if (last.isFresh) playback.play();
+  while (frame.live) {
+    await retryWhileOffline(async () => {
+      await api(path, { query: { after: frame.last, since: frame.last }, signal });
       await refresh();
     }, signal);
-    await pause(MILLISECONDS_BETWEEN_UPDATES, signal);
+    await sleep(POLL_INTERVAL_MS, signal);
   }
 }

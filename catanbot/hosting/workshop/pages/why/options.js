@@ -1,15 +1,15 @@
 // The options, best first, each with the share of every term.
 
 import { el, fill } from "../shared/dom.js";
-import { counted, figure } from "../shared/figures.js";
+import { formatNumber, plural } from "../shared/figures.js";
 
 const LISTED_AT_FIRST = 10;
 
-/** `pointAt`, if there is one, shows a term in the editor. */
-export function optionList(answer, board, pointAt) {
+/** `selectTerm`, if given, selects a term in the editor. */
+export function optionList(answer, board, selectTerm) {
   const { options, played_index } = answer;
   if (options.length < 2) return null;
-  const items = options.map((option, place) => optionItem(option, place, answer, board, pointAt));
+  const items = options.map((option, place) => optionItem(option, place, answer, board, selectTerm));
   const isListed = (_, place) => place < LISTED_AT_FIRST || options[place].index === played_index;
   const list = el("ol", { class: "options" }, items.filter(isListed));
   const rest = items.length - list.children.length;
@@ -18,54 +18,54 @@ export function optionList(answer, board, pointAt) {
     more.remove();
     items[LISTED_AT_FIRST].querySelector("summary").focus();
   };
-  const more = el("button", { class: "link", onclick: showAll }, `Show ${counted(rest, "more option")}`);
+  const more = el("button", { class: "link", onclick: showAll }, `Show ${plural(rest, "more option")}`);
   const legend = options.some(({ is_trade, value }) => is_trade && value !== null)
     ? "A move’s value is the bot’s lead over its best rival after it. A trade’s is the change in that lead, and a trade above zero comes first."
     : "A move’s value is the bot’s lead over its best rival after it.";
   return [list, rest > 0 && more, el("p", { class: "aside" }, legend)];
 }
 
-function optionItem(option, place, { played_index, players }, board, pointAt) {
+function optionItem(option, place, { played_index, players }, board, selectTerm) {
   const light = (isLit) => () => board.node.querySelector(`[data-rank="${place + 1}"]`)?.classList.toggle("lit", isLit);
   const summary = el(
     "summary",
     { onpointerenter: light(true), onpointerleave: light(false), onfocus: light(true), onblur: light(false) },
     el("span", { class: place ? "rank" : "rank best" }, place + 1),
     el("span", {}, option.words, option.index === played_index && el("span", { class: "award" }, "played")),
-    el("b", {}, option.value === null ? "not judged" : figure(option.value, option.is_trade)),
+    el("b", {}, option.value === null ? "not judged" : formatNumber(option.value, option.is_trade)),
   );
-  return el("li", {}, el("details", { open: place === 0 }, summary, working(option, players, pointAt)));
+  return el("li", {}, el("details", { open: place === 0 }, summary, breakdown(option, players, selectTerm)));
 }
 
-function working({ line, shares, part, part_shares, ...option }, players, pointAt) {
+function breakdown({ line, shares, part, part_shares, ...option }, players, selectTerm) {
   const notes = [
     line.length > 0 && `Then: ${line.join("; ")}.`,
     option.own_score !== null &&
-      `It would score ${figure(option.own_score)}, against ${figure(option.best_rival_score)} for its best rival, ${players[option.best_rival].name}.`,
-    part && `Its ${part} part gave the value. The default was ${figure(option.default)}.`,
+      `It would score ${formatNumber(option.own_score)}, against ${formatNumber(option.best_rival_score)} for its best rival, ${players[option.best_rival].name}.`,
+    part && `Its ${part} part gave the value. The default was ${formatNumber(option.default)}.`,
   ].filter(Boolean);
   return el(
     "div",
-    { class: "working" },
-    shareTable(["Term", "Value", "Own gain", "Rival’s"], shares, pointAt),
-    shareTable([`${part}:`, "Value"], part_shares, pointAt),
+    { class: "breakdown" },
+    shareTable(["Term", "Value", "Own gain", "Rival’s"], shares, selectTerm),
+    shareTable([`${part}:`, "Value"], part_shares, selectTerm),
     el("p", { class: "aside" }, notes.join(" ") || "The bot had nothing to work out for this."),
   );
 }
 
-function shareTable(headings, shares, pointAt) {
+function shareTable(headings, shares, selectTerm) {
   if (!shares.length) return null;
   const weight = ({ added, rival_added, value }) => (added === null ? value : added - rival_added);
   const largest = Math.max(...shares.filter(({ is_let }) => !is_let).map((share) => Math.abs(weight(share))));
-  const change = (amount) => el("td", {}, amount ? el("b", {}, figure(amount, true)) : "·");
+  const change = (amount) => el("td", {}, amount ? el("b", {}, formatNumber(amount, true)) : "·");
   const row = (share) => {
     const { text, start, end, is_let, value, added, rival_added } = share;
     const code = el("code", { title: text }, is_let ? `let ${text}` : text);
-    const term = pointAt ? el("button", { class: "link", onclick: () => pointAt(start, end) }, code) : code;
+    const term = selectTerm ? el("button", { class: "link", onclick: () => selectTerm(start, end) }, code) : code;
     const size = is_let || !largest ? 0 : Math.abs(weight(share)) / largest;
     const bar = el("i", { class: weight(share) < 0 ? "share against" : "share", "--share": size });
     const changes = added !== null && [change(added), change(rival_added)];
-    return el("tr", { class: is_let && "let" }, el("td", {}, term, bar), el("td", {}, figure(value)), changes);
+    return el("tr", { class: is_let && "let" }, el("td", {}, term, bar), el("td", {}, formatNumber(value)), changes);
   };
   const termsFirst = [...shares].sort((one, other) => one.is_let - other.is_let);
   const head = el(

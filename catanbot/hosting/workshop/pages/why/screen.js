@@ -1,34 +1,33 @@
 import { Editor } from "../editor/editor.js";
-import { thinkingControls } from "../editor/settings.js";
+import { searchControls } from "../editor/settings.js";
 import { tokensAt } from "../play/tokens.js";
-import { call } from "../shared/api.js";
-import { el, emptyState, fill, setAvailable } from "../shared/dom.js";
-import { draft, ensureDraft, playsAlike, replaceDraft, whenDraftChanges } from "../shared/draft.js";
+import { api } from "../shared/api.js";
+import { el, emptyState, fill, setEnabled } from "../shared/dom.js";
+import { draft, isSameBot, loadConfig, onDraftChange, replaceDraft } from "../shared/draft.js";
 import { oneAtATime } from "../shared/pacing.js";
-import { recall, remember } from "../shared/storage.js";
+import { getStored, setStored } from "../shared/storage.js";
 import { Board } from "../table/board.js";
 import { playerCard } from "../table/players.js";
 import { optionList } from "./options.js";
-import { verdictOf } from "./verdict.js";
+import { verdictPanel } from "./verdict.js";
 
-/** `ownSeat` is in the address of a person who has come from playing it. */
+/** The URL has `ownSeat` when the user has come from playing that seat. */
 export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
-  if (!id) return recall("asking") ? location.replace(recall("asking")) : fill(screen, nothingToAsk());
-  const catalogue = await call("/workshop/catalogue", { signal });
-  ensureDraft(catalogue);
+  if (!id) return getStored("asking") ? location.replace(getStored("asking")) : fill(screen, nothingToAsk());
+  const config = await loadConfig(signal);
   let ply = Number(firstPly);
-  let asksDraft = false; // and not the bot that had the seat
+  let asksDraft = false; // whether to ask the draft, rather than the bot that had the seat
   let answer;
 
   const board = new Board();
-  const [heading, seat, findings] = [
+  const [heading, seat, explanation] = [
     el("h1"),
     el("ul", { class: "players" }),
-    el("section", { class: "card findings" }),
+    el("section", { class: "card explanation" }),
   ];
-  const echo = el("p", { class: "echo" }); // for a narrow screen, where the findings are out of sight of the editor
+  const choiceSummary = el("p", { class: "choice-summary" }); // on a phone, the explanation is off screen
   const editor = new Editor(signal);
-  const adopt = el("button", { class: "adopt", onclick: () => replaceDraft(answer.seated) });
+  const editSeated = el("button", { onclick: () => replaceDraft(answer.seated) });
   const step = (label, way) => {
     const onclick = () => {
       ply = answer[way] ?? ply;
@@ -40,13 +39,13 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
   const switchTo = async (wanted) => {
     asksDraft = wanted;
     await ask();
-    findings.querySelector("[aria-pressed=true]")?.focus();
+    explanation.querySelector("[aria-pressed=true]")?.focus();
   };
 
   const request = (bot) =>
-    call(`/workshop/games/${id}/why`, { body: { ply, bot }, token: tokensAt(id)[ownSeat], signal });
+    api(`/workshop/games/${id}/why`, { body: { ply, bot }, token: tokensAt(id)[ownSeat], signal });
   const ask = oneAtATime(async () => {
-    findings.ariaBusy = "true";
+    explanation.ariaBusy = "true";
     try {
       let asked = asksDraft ? draft() : null;
       answer = await request(asked);
@@ -57,37 +56,37 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
       }
       show(asked ?? answer.seated);
     } finally {
-      findings.ariaBusy = "false";
+      explanation.ariaBusy = "false";
     }
   });
   const show = (asked) => {
-    const differs = answer.seated !== null && !playsAlike(answer.seated, draft());
+    const differs = answer.seated !== null && !isSameBot(answer.seated, draft());
     heading.textContent = `${answer.turn}: ${answer.players[answer.seat].name}’s choice`;
     board.draw(answer.board);
     fill(seat, playerCard(answer.players[answer.seat], answer.seat));
-    setAvailable(earlier, answer.earlier !== null);
-    setAvailable(later, answer.later !== null);
-    adopt.hidden = !differs || answer.seated.name === draft().name;
-    adopt.textContent = `Edit ${answer.seated?.name} instead`;
-    const pointAt = playsAlike(asked, draft()) && ((start, end) => editor.select(start, end));
+    setEnabled(earlier, answer.earlier !== null);
+    setEnabled(later, answer.later !== null);
+    editSeated.hidden = !differs || answer.seated.name === draft().name;
+    editSeated.textContent = `Edit ${answer.seated?.name} instead`;
+    const selectTerm = isSameBot(asked, draft()) && ((start, end) => editor.select(start, end));
     fill(
-      findings,
-      differs && askerSwitch(answer.seated, asksDraft, switchTo),
-      verdictOf(answer, asked),
-      optionList(answer, board, pointAt),
+      explanation,
+      differs && botSwitch(answer.seated, asksDraft, switchTo),
+      verdictPanel(answer, asked),
+      optionList(answer, board, selectTerm),
       el("p", { class: "aside" }, answer.effort.join(" ")),
     );
-    fill(echo, answer.options.length > 0 && [`${asked.name} chooses: `, el("b", {}, answer.options[0].words)]);
+    fill(choiceSummary, answer.options.length > 0 && [`${asked.name} chooses: `, el("b", {}, answer.options[0].words)]);
     const address = ["#/why", id, answer.ply, ownSeat ?? []].flat().join("/");
     if (address !== location.hash) history.replaceState(null, "", address);
-    remember("asking", address);
+    setStored("asking", address);
   };
   await ask();
   const askDraft = () => {
     asksDraft = true;
     ask();
   };
-  whenDraftChanges(askDraft, signal);
+  onDraftChange(askDraft, signal);
 
   const back = ownSeat === undefined ? `#/watch/${id}` : `#/play/${id}/${ownSeat}`;
   const steps = el(
@@ -97,20 +96,20 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
     later,
     el("a", { class: "button", href: back }, "Back to the game"),
   );
-  const desk = el(
+  const editorCard = el(
     "section",
-    { class: "card desk" },
-    el("div", { class: "row spread" }, el("h2", {}, "Try a change"), adopt),
+    { class: "card editor-card" },
+    el("div", { class: "row spread" }, el("h2", {}, "Try a change"), editSeated),
     el("p", { class: "aside" }, "Edit your bot, and see at once what it would do here."),
-    echo,
+    choiceSummary,
     editor.node,
-    el("div", { class: "row fields" }, thinkingControls(catalogue, signal)),
+    el("div", { class: "row fields" }, searchControls(config, signal)),
   );
   const top = el("div", { class: "row spread top" }, heading, steps);
-  fill(screen, top, el("div", { class: "stack" }, board.node, seat), findings, desk).className = "why";
+  fill(screen, top, el("div", { class: "stack" }, board.node, seat), explanation, editorCard).className = "why";
 }
 
-function askerSwitch(seated, asksDraft, switchTo) {
+function botSwitch(seated, asksDraft, switchTo) {
   const side = (label, isDraft) =>
     el("button", { "aria-pressed": String(isDraft === asksDraft), onclick: () => switchTo(isDraft) }, label);
   const sides = [side(`${seated.name}, as it played`, false), side("The bot in the editor", true)];

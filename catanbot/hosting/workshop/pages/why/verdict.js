@@ -1,8 +1,8 @@
-// What the bot would do, beside what was done.
+// The move that the bot would choose, compared with the one that was played.
 
 import { el } from "../shared/dom.js";
 
-export function verdictOf({ options, circumstances, seated, played, played_index, refusal }, bot) {
+export function verdictPanel({ options, context, seated, played, played_index, refusal }, bot) {
   if (refusal) return el("p", { class: "refused" }, `${bot.name} cannot say, because of a mistake at ${refusal}`);
   const [best] = options;
   const recorded = options.find(({ index }) => index === played_index);
@@ -15,7 +15,7 @@ export function verdictOf({ options, circumstances, seated, played, played_index
     el(
       "small",
       {},
-      circumstances && `${circumstances} `,
+      context && `${context} `,
       seated ? `${bot.name} chooses:` : `In this seat, ${bot.name} would choose:`,
     ),
     el("h2", {}, best.words),

@@ -1,11 +1,11 @@
 // The manual, beside the editor.
 
-import { drawn, el, select } from "../shared/dom.js";
+import { el, select, trustedMarkup } from "../shared/dom.js";
 import { copy } from "../shared/files.js";
-import { tell } from "../shared/notices.js";
+import { notify } from "../shared/notices.js";
 
 export function manualPanel({ html, markdown }) {
-  const page = el("article", { tabindex: 0, "aria-label": "The manual" }, drawn(html));
+  const page = el("article", { tabindex: 0, "aria-label": "The manual" }, trustedMarkup(html));
   const headings = [...page.querySelectorAll("h2, h3")];
   const goTo = (section) => {
     const heading = headings.find(({ dataset }) => dataset.section === section);
@@ -21,7 +21,7 @@ export function manualPanel({ html, markdown }) {
   const contents = select(sections, "", { "aria-label": "Section", onchange: () => goTo(contents.value) });
   const copyAll = async () => {
     await copy(markdown);
-    tell("The manual is copied. Paste it to an assistant, and describe the bot that you want.");
+    notify("The manual is copied. Paste it to an assistant, and describe the bot that you want.");
   };
   const tools = el("div", { class: "row" }, contents, el("button", { onclick: copyAll }, "Copy for an assistant"));
   return el(

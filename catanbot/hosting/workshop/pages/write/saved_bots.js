@@ -1,10 +1,10 @@
-// Picking a saved bot, one of its earlier versions, or an example.
+// The dialog that opens a saved bot, one of its earlier versions, or an example.
 
-import { call } from "../shared/api.js";
+import { api } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { el, fill } from "../shared/dom.js";
 
-export async function openShelf({ examples }, open) {
+export async function openSavedBots({ examples }, open) {
   const pick = (bot, title, detail) => {
     const onclick = async () => {
       await open(bot);
@@ -13,7 +13,7 @@ export async function openShelf({ examples }, open) {
     return el("button", { class: "pick", onclick }, el("b", {}, title), el("small", {}, detail));
   };
   const setListed = async (name, listed) => {
-    await call("/workshop/listing", { body: { name, listed } });
+    await api("/workshop/listing", { body: { name, listed } });
     await list();
     dialog.querySelector("button").focus();
   };
@@ -30,23 +30,23 @@ export async function openShelf({ examples }, open) {
     );
   const own = el("div");
   const list = async () => {
-    const bots = await call("/workshop/bots");
+    const bots = await api("/workshop/bots");
     const kept = bots.filter(({ listed }) => listed);
     fill(
       own,
-      kept.length ? shelf(kept.map(entry)) : el("p", { class: "aside" }, "Bots that you save will be here."),
+      kept.length ? botList(kept.map(entry)) : el("p", { class: "aside" }, "Bots that you save will be here."),
       folded("Bots that you have put away", bots.filter(({ listed }) => !listed).map(entry)),
     );
   };
   await list();
-  const shipped = shelf(examples.map(({ bot, description }) => el("li", {}, pick(bot, bot.name, description))));
+  const shipped = botList(examples.map(({ bot, description }) => el("li", {}, pick(bot, bot.name, description))));
   const dialog = openDialog("Open a bot", el("h3", {}, "Your bots"), own, el("h3", {}, "Examples"), shipped);
 }
 
-const shelf = (items) => el("ul", { class: "shelf" }, items);
+const botList = (items) => el("ul", { class: "bot-list" }, items);
 
 function folded(summary, items) {
-  return items.length > 0 && el("details", {}, el("summary", {}, `${summary} (${items.length})`), shelf(items));
+  return items.length > 0 && el("details", {}, el("summary", {}, `${summary} (${items.length})`), botList(items));
 }
 
 function when({ saved_at }) {

@@ -1,20 +1,20 @@
 // A bot's steps against the limit, and where they go.
 
 import { el } from "../shared/dom.js";
-import { whole } from "../shared/figures.js";
+import { integer } from "../shared/figures.js";
 
 const PREFIXES = { formula: "", let: "let ", function: "fn ", library: "fn ", walk: "" };
-const MOST_ROWS = 8; // for each part
+const MAX_ROWS = 8; // for each part
 
-export function stepsOf({ steps, limit, parts }, goTo) {
+export function stepsPanel({ steps, limit, parts }, goTo) {
   const heading = el("h2", {}, "Steps");
   if (steps === null) return [heading, el("p", { class: "aside" }, "They are counted once the bot has no mistakes.")];
   const used = el(
     "span",
     {},
     "At most ",
-    el("b", {}, whole(steps)),
-    ` to judge a position, of ${whole(limit)} allowed`,
+    el("b", {}, integer(steps)),
+    ` to judge a position, of ${integer(limit)} allowed`,
   );
   return [
     el("div", { class: "row spread" }, heading, used),
@@ -28,22 +28,22 @@ export function stepsOf({ steps, limit, parts }, goTo) {
   ];
 }
 
-/** By each piece's own steps, without those of the pieces inside it, so that the rows add up. */
+/** Each row counts an expression's own steps, without those of the ones inside it, so that the rows add up. */
 function partTable({ part, steps, costs }, goTo) {
-  const dearest = costs.filter(({ own }) => own > 0).sort((one, other) => other.own - one.own);
+  const costliest = costs.filter(({ own }) => own > 0).sort((one, other) => other.own - one.own);
   const row = (label, own) =>
-    el("tr", {}, el("td", {}, label), el("td", { class: "bar", "--share": own / steps }), el("td", {}, whole(own)));
+    el("tr", {}, el("td", {}, label), el("td", { class: "bar", "--share": own / steps }), el("td", {}, integer(own)));
   const label = ({ sort, text, offset }) => {
-    const words = sort === "formula" ? "the formula itself" : el("code", {}, PREFIXES[sort] + text);
-    return offset === null ? words : el("button", { class: "link", onclick: () => goTo(offset) }, words);
+    const shown = sort === "formula" ? "the formula itself" : el("code", {}, PREFIXES[sort] + text);
+    return offset === null ? shown : el("button", { class: "link", onclick: () => goTo(offset) }, shown);
   };
-  const rest = dearest.slice(MOST_ROWS);
+  const rest = costliest.slice(MAX_ROWS);
   const restSteps = rest.reduce((sum, { own }) => sum + own, 0);
   return el(
     "table",
     {},
-    el("tr", {}, el("th", {}, el("code", { class: "is-part" }, `${part}:`)), el("th"), el("th", {}, whole(steps))),
-    dearest.slice(0, MOST_ROWS).map((cost) => row(label(cost), cost.own)),
+    el("tr", {}, el("th", {}, el("code", { class: "is-part" }, `${part}:`)), el("th"), el("th", {}, integer(steps))),
+    costliest.slice(0, MAX_ROWS).map((cost) => row(label(cost), cost.own)),
     rest.length > 0 && row(`${rest.length} more`, restSteps),
   );
 }

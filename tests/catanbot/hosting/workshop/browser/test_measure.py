@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.catanbot.hosting.server.serving import SMALL_BOT
-from tests.catanbot.hosting.workshop.browser.using import button, go, held, write
+from tests.catanbot.hosting.workshop.browser.using import button, go, intercepted, write
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_bot_is_measured_against_its_last_version_and_the_ladder(page, workshop, monkeypatch):
@@ -20,7 +23,7 @@ def test_a_bot_is_measured_against_its_last_version_and_the_ladder(page, worksho
     expect(page.locator(".state")).to_have_text("Finished 20 of 20 games")
     rate = workshop.read("/measure")["findings"][0]["win_rate"]
     expect(page.locator(".rate")).to_have_text(f"{rate['value']:.0%}{rate['low']:.0%} to {rate['high']:.0%}")
-    expect(page.locator(".call")).to_contain_text("Yours is better")
+    expect(page.locator(".outcome")).to_contain_text("Yours is better")
 
     page.get_by_label("Opponent").select_option("ladder")
     page.get_by_label("Games against each").select_option("2000")
@@ -33,16 +36,16 @@ def test_a_bot_is_measured_against_its_last_version_and_the_ladder(page, worksho
     assert workshop.read("/measure")["status"] == "cancelled"
 
 
-def test_the_button_keeps_in_step_with_the_match(page, workshop, complaints):
+def test_the_button_keeps_in_step_with_the_match(page, workshop, console_errors):
     state = page.locator(".state")
     go(page, "Measure")
     expect(button(page, "Start")).to_be_visible()
     running = workshop.ask("/measure", bot={"name": "Elsewhere", "text": SMALL_BOT}, games=10_000)
     button(page, "Start").click()
     expect(page.locator(".results")).to_contain_text("How often Elsewhere wins")
-    assert "429" in complaints.pop()
+    assert "429" in console_errors.pop()
 
-    with held(page, "/workshop/measure") as poll:
+    with intercepted(page, "/workshop/measure") as poll:
         late = poll()
         button(page, "Stop").click()
         expect(state).to_contain_text("Stopped")

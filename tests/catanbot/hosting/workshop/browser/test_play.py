@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from catanbot import Game, Record
@@ -8,9 +9,12 @@ from tests.catanbot.hosting.server.serving import OPEN
 from tests.catanbot.hosting.workshop.browser.using import button, downloaded, fits, go, seat, write
 from tests.catanbot.hosting.workshop.opening import SHARED_HOST
 
+pytestmark = pytest.mark.slow
+
 # It takes any trade and never scores, so the game lasts until the person has done everything and then wins.
 OBLIGING = "score: cards_in_hand - 100 * victory_points; answer: 1; offer: 0"
-MOST_MOVES = 400
+MAX_MOVES = 400
+SHORT_GAME_SEED = 543  # any seed works, but this one is quick
 CARD_SEED = 372  # which soon deals a card of every kind
 
 
@@ -21,9 +25,9 @@ class Person:
         self.page, self.to_do = page, {"trade", "bank", "discard", "rob"}
 
     def play_out(self):
-        for _ in range(MOST_MOVES):
-            expect(self.page.locator(".controls.asked, .standing .won").first).to_be_visible()
-            if self.page.locator(".standing .won").count():
+        for _ in range(MAX_MOVES):
+            expect(self.page.locator(".controls.asked, .status-bar .won").first).to_be_visible()
+            if self.page.locator(".status-bar .won").count():
                 return
             ply = self.page.locator(".controls").get_attribute("data-ply")
             self.move(self.page.locator(".prompt").inner_text())
@@ -74,9 +78,7 @@ class Person:
 
 
 def test_a_person_plays_a_whole_game_with_a_trade_a_discard_and_a_robbery(page, monkeypatch):
-    monkeypatch.setattr(
-        "catanbot.hosting.server.games.admission.secret_seed", lambda: 543
-    )  # any will do, but this is short
+    monkeypatch.setattr("catanbot.hosting.server.games.admission.secret_seed", lambda: SHORT_GAME_SEED)
     write(page, OBLIGING)
     go(page, "Play")
     seat(page, "person", "draft", target=3)
@@ -84,7 +86,7 @@ def test_a_person_plays_a_whole_game_with_a_trade_a_discard_and_a_robbery(page, 
     button(page, "Sit down").click()
     Person(page).play_out()
 
-    expect(page.locator(".standing")).to_contain_text("You won!")
+    expect(page.locator(".status-bar")).to_contain_text("You won!")
     record = Record.from_json(downloaded(page, "Save the game").path().read_bytes())
     own = [event for event in record.events if event.seat == 0]
     assert {moves.Confirm, moves.BankTrade, moves.Discard} <= {type(event.move) for event in own}
@@ -141,7 +143,7 @@ def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone):
     page.keyboard.press("Escape")
 
     phone.goto(link)
-    expect(phone.locator(".standing")).to_contain_text("Ann to place a settlement.")
+    expect(phone.locator(".status-bar")).to_contain_text("Ann to place a settlement.")
     expect(phone.get_by_role("navigation")).to_be_hidden()
     assert link.rpartition("/")[2] not in phone.url
 
@@ -170,7 +172,7 @@ def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone):
     expect(page.locator(".log").get_by_role("link")).to_have_count(2)  # for Ann's own two moves
 
 
-def test_a_link_that_was_cut_short_does_not_cost_the_seat(page, workshop, complaints):
+def test_a_link_that_was_cut_short_does_not_cost_the_seat(page, workshop, console_errors):
     table = workshop.api.table(OPEN, OPEN)
     link = f"{workshop.url}/#/join/{table.id}/0/{table.tokens[0]}"
     for short in (link[:-1], link.rpartition("/")[0]):
@@ -180,14 +182,14 @@ def test_a_link_that_was_cut_short_does_not_cost_the_seat(page, workshop, compla
         expect(page.get_by_text("This link is cut short")).to_be_visible()
         go(page, "Play")
         expect(page.locator(".controls.asked")).to_be_visible()
-    complaints[:] = [each for each in complaints if "401" not in each]
+    console_errors[:] = [each for each in console_errors if "401" not in each]
 
 
-def test_a_refusal_goes_once_the_offer_is_changed(page):
+def test_an_error_is_cleared_once_the_offer_is_changed(page):
     page.evaluate("""async () => {
-        const { Refusal } = await import("/pages/shared/api.js");
-        const { openBargain } = await import("/pages/play/trade.js");
-        openBargain({ ore: 1 }, () => Promise.reject(new Refusal("illegal", "not that")));
+        const { ApiError } = await import("/pages/shared/api.js");
+        const { openTradeDialog } = await import("/pages/play/trade.js");
+        openTradeDialog({ ore: 1 }, () => Promise.reject(new ApiError("illegal", "not that")));
     }""")
     button(page, "Make the offer").click()
     expect(page.locator(".refused")).to_have_text("Not that.")

@@ -8,6 +8,8 @@ from playwright.sync_api import Error, expect
 
 from tests.catanbot.hosting.workshop.browser.using import button, go, seat, write
 
+pytestmark = pytest.mark.slow
+
 NAME, NOTE = "<img src=x class=planted>", "# </textarea><script class=planted>alert(1)</script>"
 
 
@@ -17,7 +19,7 @@ def test_names_and_notes_stay_text_on_every_screen(page):
         assert page.locator(".planted").count() == 0
 
     write(page, f"{NOTE}\n100 * victory_points + cards_per_roll", NAME)
-    stays_text(".backdrop .is-note", NOTE)
+    stays_text(".backdrop .is-comment", NOTE)
     button(page, "Save").click()
     stays_text("#notices")
     button(page, "Open…").click()
@@ -26,7 +28,7 @@ def test_names_and_notes_stay_text_on_every_screen(page):
     go(page, "Watch")
     seat(page, "draft", f"saved:{NAME}", target=3)
     button(page, "Start the game").click()
-    for where in (".log", ".players", ".standing"):
+    for where in (".log", ".players", ".status-bar"):
         stays_text(where)
     go(page, "Why?")
     stays_text(".verdict")
@@ -34,13 +36,13 @@ def test_names_and_notes_stay_text_on_every_screen(page):
     stays_text("h1")
 
 
-def test_the_policy_stops_markup_and_inline_scripts(page, complaints):
+def test_the_policy_stops_markup_and_inline_scripts(page, console_errors):
     with pytest.raises(Error, match="TrustedHTML"):
         page.evaluate("document.body.innerHTML = '<b>'")
     with pytest.raises(Error, match="TrustedScript"):
         page.add_script_tag(content="window.ran = true")
     assert page.evaluate("window.ran") is None
-    complaints.clear()
+    console_errors.clear()
 
 
 @contextmanager
@@ -54,7 +56,7 @@ def other_site(folder):
             server.shutdown()
 
 
-def test_another_sites_page_can_neither_read_nor_drive_nor_frame_it(page, complaints, workshop, tmp_path):
+def test_another_sites_page_can_neither_read_nor_drive_nor_frame_it(page, console_errors, workshop, tmp_path):
     attempt = "([url, options]) => fetch(url, options).then(() => 'answered', () => 'blocked')"
     with_key = {"Workshop-Key": workshop.key, "Content-Type": "application/json"}
     save = {"method": "POST", "body": '{"name": "Driven", "text": "1"}', "headers": with_key}
@@ -73,4 +75,4 @@ def test_another_sites_page_can_neither_read_nor_drive_nor_frame_it(page, compla
         expect(page.get_by_text("for the workshop's owner")).to_be_visible()
         page.goto(f"{workshop.url}/#/play/new")
         expect(page.locator(".seating")).to_be_visible()
-    complaints.clear()
+    console_errors.clear()

@@ -1,9 +1,12 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from catanbot import Record
 from tests.catanbot.hosting.workshop.browser.using import button, downloaded, editor, fits, go, seat, upload, write
+
+pytestmark = pytest.mark.slow
 
 PIPS = "score: 360 * cards_per_roll + 100 * victory_points + 20 * hand_build_progress"
 
@@ -14,7 +17,7 @@ def test_a_game_is_watched_to_its_end_saved_and_opened_again(page, monkeypatch):
     seat(page, "draft", "policy:house", target=3)
     button(page, "Start the game").click()
     page.get_by_label("Speed").select_option(label="Fastest")
-    standing, count = page.locator(".standing"), page.locator(".count")
+    standing, count = page.locator(".status-bar"), page.locator(".count")
     expect(standing).to_contain_text("won!")
     expect(button(page, "Play")).to_be_visible()
 
@@ -63,7 +66,7 @@ def test_why_is_asked_and_an_edit_changes_the_answer(page):
     )
 
     write(page, "score: 1 +")
-    expect(page.locator(".findings")).to_contain_text("cannot say, because of a mistake at line 1")
+    expect(page.locator(".explanation")).to_contain_text("cannot say, because of a mistake at line 1")
     write(page, "score: 0 - 36 * cards_per_roll")
     expect(verdict).to_contain_text("In the game: Settlement on")
     expect(best).to_contain_text("- 36 * cards_per_roll")

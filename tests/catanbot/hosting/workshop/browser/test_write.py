@@ -1,20 +1,32 @@
+import pytest
 from playwright.sync_api import expect
 
 import catanbot
 from catanbot.hosting.workshop.writing.manual import manual_text
-from tests.catanbot.hosting.workshop.browser.using import button, downloaded, editor, go, held, seat, upload, write
+from tests.catanbot.hosting.workshop.browser.using import (
+    button,
+    downloaded,
+    editor,
+    go,
+    intercepted,
+    seat,
+    upload,
+    write,
+)
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_mistake_is_marked_at_its_character_and_fixed_from_the_keyboard(page):
     write(page, "# 🎲🎲 dice\n100 * victory_pionts")
-    print_status = page.locator(".remark")
-    expect(print_status).to_contain_text("Line 2, column 7")
-    expect(print_status).to_contain_text("Did you mean victory_points?")
+    diagnostic = page.locator(".diagnostic")
+    expect(diagnostic).to_contain_text("Line 2, column 7")
+    expect(diagnostic).to_contain_text("Did you mean victory_points?")
     mark = page.locator(".backdrop .mistake")
     expect(mark).to_have_text("v")
     expect(page.locator(".backdrop .mistake + span")).to_have_text("ictory_pionts")
 
-    print_status.press("Enter")
+    diagnostic.press("Enter")
     assert editor(page).evaluate("box => box.value.slice(box.selectionStart)") == "victory_pionts"
     page.keyboard.press("Shift+End")
     page.keyboard.type("victory_p")
@@ -59,7 +71,7 @@ def test_nothing_that_was_written_is_lost(page, workshop):
     assert kept == [("2 + (", 3, True), ("1", 1, False)]
 
     button(page, "Open…").click()
-    keeper = page.locator(".shelf > li", has_text="Keeper")
+    keeper = page.locator(".bot-list > li", has_text="Keeper")
     keeper.get_by_text("Earlier versions").click()
     keeper.get_by_role("button", name="Version 1").click()
     expect(editor(page)).to_have_value("1")
@@ -81,9 +93,9 @@ def test_files_and_the_manual_go_in_and_out(page):
     expect(page.get_by_role("heading", name="Parts")).to_be_in_viewport()
 
 
-def test_a_text_that_could_not_be_checked_is_not_called_sound(page, complaints):
-    remarks = page.locator(".remarks")
-    with held(page, "/workshop/check") as check:
+def test_a_text_that_could_not_be_checked_is_not_shown_as_valid(page, console_errors):
+    remarks = page.locator(".diagnostics")
+    with intercepted(page, "/workshop/check") as check:
         write(page, "1 +")
         check().abort()
     expect(remarks).to_contain_text("Line 1, column 4")  # it asked again by itself
@@ -91,7 +103,7 @@ def test_a_text_that_could_not_be_checked_is_not_called_sound(page, complaints):
     expect(remarks).to_contain_text("No mistakes")
     write(page, "\x01" * 22_000)  # six bytes each, in JSON
     expect(remarks).to_have_text("Not checked. The text is far too long to be a bot.")
-    complaints[:] = [each for each in complaints if "Failed to load resource" not in each]
+    console_errors[:] = [each for each in console_errors if "Failed to load resource" not in each]
 
 
 def test_an_edit_in_another_tab_reaches_the_name_and_the_table(page, workshop):
@@ -114,7 +126,7 @@ def test_an_edit_in_another_tab_reaches_the_name_and_the_table(page, workshop):
     expect(page.locator(".player .name").last).to_have_text("Third")
 
 
-def test_a_request_that_fails_does_not_take_the_next_with_it(page):
+def test_a_failed_request_does_not_cancel_the_next(page):
     runs = """async () => {
         const { oneAtATime } = await import("/pages/shared/pacing.js");
         let runs = 0;

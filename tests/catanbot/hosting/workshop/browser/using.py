@@ -50,7 +50,7 @@ def upload(page, name, file_name, contents):
 
 
 @contextmanager
-def held(page, path):
+def intercepted(page, path):
     """The page's next request for `path`, which waits for the test to answer it."""
     routes = []
     page.route(f"**{path}", lambda route: routes.append(route), times=1)
