@@ -17,7 +17,7 @@ from catanbot.hosting.server.workers import Workers
 from catanbot.hosting.workshop.library import Library
 from catanbot.hosting.workshop.measuring import Match
 from catanbot.hosting.workshop.schemas import MatchRequest
-from catanbot.hosting.workshop.watching.archive import SessionCache
+from catanbot.hosting.workshop.watching.session_cache import SessionCache
 
 
 @dataclass(slots=True)

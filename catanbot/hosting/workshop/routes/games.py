@@ -13,8 +13,8 @@ from catanbot.hosting.server.api.routes.parameters import OPTIONAL_PLY, AtPly, G
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.workshop.schemas import QrRequest, WhyRequest
 from catanbot.hosting.workshop.state import state_of
-from catanbot.hosting.workshop.watching.archive import is_record
 from catanbot.hosting.workshop.watching.frames import Frame, frame_at
+from catanbot.hosting.workshop.watching.session_cache import is_record
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot.hosting.workshop.watching.why import WhyResponse, explain_move
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.catanbot.hosting.workshop.opening import opened
+from tests.catanbot.hosting.workshop.client import opened
 
 
 @pytest.fixture(scope="package")

@@ -7,7 +7,7 @@ import pytest
 from catanbot.hosting.server import create_app
 from catanbot.hosting.workshop.auth import KEY_HEADER
 from tests.catanbot.hosting.server.serving import configured, refusal
-from tests.catanbot.hosting.workshop.opening import SHARED_HOST
+from tests.catanbot.hosting.workshop.client import SHARED_HOST
 
 GAME_ROUTES = ("", "/state", "/log", "/record", "/view", "/pending", "/intent", "/hint", "/events")
 

@@ -1,8 +1,8 @@
 // The autocomplete list, which opens at the caret.
 
 import { api } from "../shared/api.js";
+import { oneAtATime } from "../shared/async.js";
 import { el, fill } from "../shared/dom.js";
-import { oneAtATime } from "../shared/pacing.js";
 import { indexesIn, offsetOf } from "./offsets.js";
 
 export class Completion {

@@ -1,9 +1,9 @@
 // Edits the draft, and has the server check it after each change.
 
 import { ApiError, api } from "../shared/api.js";
+import { oneAtATime, retryWhileOffline } from "../shared/async.js";
 import { el, fill } from "../shared/dom.js";
 import { draft, editDraft, onDraftChange } from "../shared/draft.js";
-import { oneAtATime, retryWhileOffline } from "../shared/pacing.js";
 import { Backdrop } from "./backdrop.js";
 import { Completion } from "./completion.js";
 import { indexesIn } from "./offsets.js";

@@ -2,7 +2,7 @@
 
 import { checkbox, field, numberOptions, select } from "../shared/dom.js";
 import { draft, editDraft, onDraftChange } from "../shared/draft.js";
-import { plural } from "../shared/figures.js";
+import { plural } from "../shared/format.js";
 
 export function searchControls(config, signal) {
   const depths = numberOptions(config.depth, (moves) => plural(moves, "move"));

@@ -1,7 +1,7 @@
 // Win rates with their intervals, as a match goes on.
 
 import { el } from "../shared/dom.js";
-import { integer, percent, plural } from "../shared/figures.js";
+import { integer, percent, plural } from "../shared/format.js";
 
 const STATUSES = {
   running: "Playing…",

@@ -1,9 +1,9 @@
 import { api } from "../shared/api.js";
+import { oneAtATime, retryWhileOffline, sleep } from "../shared/async.js";
 import { el, field, fill, numberOptions, options, select } from "../shared/dom.js";
 import { botFields, draft, isSameBot, loadConfig } from "../shared/draft.js";
-import { integer } from "../shared/figures.js";
+import { integer } from "../shared/format.js";
 import { notifyError } from "../shared/notices.js";
-import { oneAtATime, retryWhileOffline, sleep } from "../shared/pacing.js";
 import { getStored, setStored } from "../shared/storage.js";
 import { resultsPanel } from "./results.js";
 

@@ -1,9 +1,9 @@
 // The player's cards and the buttons for their decision. The server lists the legal options.
 
 import { api, isOwner } from "../shared/api.js";
+import { retryWhileOffline } from "../shared/async.js";
 import { openDialog } from "../shared/dialog.js";
 import { el, fill } from "../shared/dom.js";
-import { retryWhileOffline } from "../shared/pacing.js";
 import { setStored } from "../shared/storage.js";
 import { cardIcons, seatIcon } from "../table/icons.js";
 import { devCardBadges, handPiles } from "../table/players.js";

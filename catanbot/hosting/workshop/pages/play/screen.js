@@ -1,6 +1,6 @@
 import { ApiError, api, isOwner } from "../shared/api.js";
+import { retryWhileOffline } from "../shared/async.js";
 import { el, emptyState, fill } from "../shared/dom.js";
-import { retryWhileOffline } from "../shared/pacing.js";
 import { getStored, setStored } from "../shared/storage.js";
 import { cardIcons } from "../table/icons.js";
 import { saveRecordButton } from "../table/record.js";

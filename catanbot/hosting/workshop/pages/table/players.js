@@ -1,7 +1,7 @@
 // The seats: points, cards and awards.
 
 import { el } from "../shared/dom.js";
-import { plural } from "../shared/figures.js";
+import { plural } from "../shared/format.js";
 import { resourceIcon, seatIcon } from "./icons.js";
 
 /** The viewer's own cards are left to `handOf`, which shows them larger. */

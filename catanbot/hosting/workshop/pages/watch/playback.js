@@ -1,8 +1,8 @@
 // Play, pause, step and scrub.
 
+import { sleep } from "../shared/async.js";
 import { el, select } from "../shared/dom.js";
-import { integer } from "../shared/figures.js";
-import { sleep } from "../shared/pacing.js";
+import { integer } from "../shared/format.js";
 import { getStored, setStored } from "../shared/storage.js";
 
 // Milliseconds per move.

@@ -1,7 +1,7 @@
 import { api } from "../shared/api.js";
+import { oneAtATime, retryWhileOffline, sleep } from "../shared/async.js";
 import { el, fill } from "../shared/dom.js";
 import { fileButton } from "../shared/files.js";
-import { oneAtATime, retryWhileOffline, sleep } from "../shared/pacing.js";
 import { getStored, setStored } from "../shared/storage.js";
 import { saveRecordButton } from "../table/record.js";
 import { DRAFT } from "../table/roster.js";

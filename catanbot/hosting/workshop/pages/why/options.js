@@ -1,7 +1,7 @@
 // The options, best first, each with the share of every term.
 
 import { el, fill } from "../shared/dom.js";
-import { formatNumber, plural } from "../shared/figures.js";
+import { formatNumber, plural } from "../shared/format.js";
 
 const LISTED_AT_FIRST = 10;
 

@@ -1,7 +1,7 @@
 // A bot's steps against the limit, and where they go.
 
 import { el } from "../shared/dom.js";
-import { integer } from "../shared/figures.js";
+import { integer } from "../shared/format.js";
 
 const PREFIXES = { formula: "", let: "let ", function: "fn ", library: "fn ", walk: "" };
 const MAX_ROWS = 8; // for each part

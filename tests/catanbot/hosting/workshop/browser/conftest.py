@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.catanbot.hosting.server.serving import TIMEOUT
-from tests.catanbot.hosting.workshop.opening import SHARED_HOST
+from tests.catanbot.hosting.workshop.client import SHARED_HOST
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 DEVICES = {

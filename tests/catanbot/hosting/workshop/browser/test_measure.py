@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.catanbot.hosting.server.serving import SMALL_BOT
-from tests.catanbot.hosting.workshop.browser.using import button, go, intercepted, write
+from tests.catanbot.hosting.workshop.browser.actions import button, go, intercepted, write
 
 pytestmark = pytest.mark.slow
 

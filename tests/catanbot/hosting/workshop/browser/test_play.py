@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 from catanbot import Game, Record
 from catanbot_runtime.model import moves
 from tests.catanbot.hosting.server.serving import OPEN
-from tests.catanbot.hosting.workshop.browser.using import button, downloaded, fits, go, seat, write
-from tests.catanbot.hosting.workshop.opening import SHARED_HOST
+from tests.catanbot.hosting.workshop.browser.actions import button, downloaded, fits, go, seat, write
+from tests.catanbot.hosting.workshop.client import SHARED_HOST
 
 pytestmark = pytest.mark.slow
 

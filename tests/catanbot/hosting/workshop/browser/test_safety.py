@@ -6,7 +6,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import Error, expect
 
-from tests.catanbot.hosting.workshop.browser.using import button, go, seat, write
+from tests.catanbot.hosting.workshop.browser.actions import button, go, seat, write
 
 pytestmark = pytest.mark.slow
 

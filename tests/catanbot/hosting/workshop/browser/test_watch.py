@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from catanbot import Record
-from tests.catanbot.hosting.workshop.browser.using import button, downloaded, editor, fits, go, seat, upload, write
+from tests.catanbot.hosting.workshop.browser.actions import button, downloaded, editor, fits, go, seat, upload, write
 
 pytestmark = pytest.mark.slow
 

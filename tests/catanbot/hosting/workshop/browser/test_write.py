@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 import catanbot
 from catanbot.hosting.workshop.writing.manual import manual_text
-from tests.catanbot.hosting.workshop.browser.using import (
+from tests.catanbot.hosting.workshop.browser.actions import (
     button,
     downloaded,
     editor,
@@ -128,7 +128,7 @@ def test_an_edit_in_another_tab_reaches_the_name_and_the_table(page, workshop):
 
 def test_a_failed_request_does_not_cancel_the_next(page):
     runs = """async () => {
-        const { oneAtATime } = await import("/pages/shared/pacing.js");
+        const { oneAtATime } = await import("/pages/shared/async.js");
         let runs = 0;
         const ask = oneAtATime(async () => {
             await null;

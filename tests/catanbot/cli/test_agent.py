@@ -19,7 +19,7 @@ from tests.support.cli import run, run_json, start
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="some children are found only on Linux")
 
-PAGE = Path(__file__).parents[4] / "docs" / "agents.md"
+PAGE = Path(__file__).parents[3] / "docs" / "agents.md"
 HELLO = {"type": "hello", "protocol": 1}
 START = {"type": "game_start", "seat": 0, "seats": 2, "seed": "3"}
 CHOOSE = {"type": "choose", "ply": 0, "seconds": 1, "view": json.loads(Game(2, seed=1).view(0).to_json())}

@@ -136,7 +136,7 @@ def test_any_unfinished_text_is_coloured_and_completed(text, caret):
 
 
 def test_the_manual_is_the_docs_page_and_its_links_stay_inside_it():
-    assert manual_text() == (Path(__file__).parents[4] / "docs" / "language.md").read_text("utf-8")
+    assert manual_text() == (Path(__file__).parents[5] / "docs" / "language.md").read_text("utf-8")
     page = manual_html()
     sections, wanted = (set(re.findall(f'data-{name}="(.*?)"', page)) for name in ("section", "goes-to"))
     assert set() < wanted <= sections
