@@ -3,14 +3,16 @@
 import random
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 
 from catanbot.arena import catanatron_compat
 from catanbot.arena.player_adapter import PlayerAdapter
 from catanbot.players.spec import PlayerSpec
+from catanbot.support.process_pool import in_order
+from catanbot.tournaments.run.pools import open_pool
 from catanbot_runtime.rng import derive_seed
 
 
@@ -64,19 +66,9 @@ class Match:
     def rotations(self, count: int, workers: int = 1) -> Iterator[Score]:
         """Each rotation's score, in order. Raises `MissingPeer` before any game is played."""
         catanatron_compat.opponent_class(self.opponent)
-        if workers == 1:
-            yield from map(self.play_rotation, range(count))
-            return
-        # Imported late, so that the other commands start quickly.
-        from catanbot.support.process_pool import ProcessPool
-        from catanbot.tournaments.worker import WorkerError
-
-        with closing(ProcessPool(workers)) as pool:
-            try:
-                for pending in [pool.submit(self.play_rotation, number) for number in range(count)]:
-                    yield pending.result()
-            except BrokenExecutor as error:
-                raise WorkerError("a worker died; the workers may be short of memory, so try fewer") from error
+        jobs = (partial(self.play_rotation, number) for number in range(count))
+        with open_pool(workers) as pool, closing(in_order(pool, jobs)) as scores:
+            yield from scores
 
     def play_rotation(self, number: int) -> Score:
         """One board, with our player in each seat in turn."""
@@ -88,11 +80,8 @@ class Match:
 
     def _play(self, seed: int, seat: int) -> Score:
         game = new_game(self.opponent, self.seats, seed)
-        adapter, colour = (
-            PlayerAdapter(self.player.build(derive_seed(seed, "player")), game, seat),
-            game.state.colors[seat],
-        )
-        score = Score(games=1)
+        adapter = PlayerAdapter(self.player.build(derive_seed(seed, "player")), game, seat)
+        colour, score = game.state.colors[seat], Score(games=1)
 
         def decide(
             seated: catanatron_compat.PeerPlayer,

@@ -16,6 +16,7 @@ from catanbot.cli import (
     ladder,
     play,
     replay,
+    report,
     serve,
     show,
     tournament,
@@ -45,6 +46,7 @@ app.command("ladder")(ladder.ladder)
 app.command("tournament")(tournament.tournament)
 app.command("compare")(compare.compare)
 app.command("tune")(tune.tune)
+app.command("report")(report.report)
 app.command("serve")(serve.serve)
 app.command("workshop")(workshop.workshop)
 app.command("arena")(arena.arena)

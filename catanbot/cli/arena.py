@@ -1,6 +1,5 @@
 """`catanbot arena`."""
 
-import os
 from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +7,6 @@ import msgspec
 import typer
 
 from catanbot.arena import catanatron_compat
-from catanbot.arena.match import Match, Score
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, players_from
 from catanbot.cli.output import INTERRUPTED, counted, print_json, print_out, print_status, progress_bar, refuse
@@ -16,6 +14,7 @@ from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.rng import secret_seed
 
 if TYPE_CHECKING:
+    from catanbot.arena.match import Match, Score
     from catanbot.stats import Rate
 
 
@@ -35,6 +34,9 @@ def arena(
     as_json: AsJson = False,
 ) -> None:
     """Play against Catanatron's players, in Catanatron's own engine."""
+    from loky import cpu_count
+
+    from catanbot.arena.match import Match, Score
     from catanbot.stats.intervals import RateTally
     from catanbot.tournaments.schedule import rotations_for
 
@@ -43,10 +45,10 @@ def arena(
         (spec,) = players_from([player])
         _require(against, as_json)
         match = Match(spec, against, seats, secret_seed() if seed is None else seed)
-        (print_status if as_json else print_out)(f"seed {match.seed}")
+        run_options.show_seed(match.seed, as_json)
         with suppress(KeyboardInterrupt), progress_bar() as progress:
             bar = progress.add_task("playing", total=rotations * seats)
-            for score in match.rotations(rotations, min(workers or os.cpu_count() or 1, rotations)):
+            for score in match.rotations(rotations, min(workers or cpu_count(), rotations)):
                 total += score
                 tally.add(score.wins, score.games)
                 progress.update(bar, completed=total.games)
@@ -64,7 +66,7 @@ def _require(opponent: catanatron_compat.Opponent, as_json: bool) -> None:
         refuse("missing_peer", error, as_json)
 
 
-def _show(match: Match, total: Score, rate: "Rate") -> None:
+def _show(match: "Match", total: "Score", rate: "Rate") -> None:
     from catanbot.tournaments.reports.wording import percent, rate_interval
 
     print_out(
@@ -77,7 +79,7 @@ def _show(match: Match, total: Score, rate: "Rate") -> None:
     )
 
 
-def _show_json(match: Match, total: Score, rate: "Rate") -> None:
+def _show_json(match: "Match", total: "Score", rate: "Rate") -> None:
     sides = {"player": total.ours, "opponent": total.theirs}
     print_json(
         {

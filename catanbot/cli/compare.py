@@ -1,18 +1,21 @@
 """`catanbot compare`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from msgspec.structs import asdict, replace
 
 from catanbot.cli import run_options
-from catanbot.cli.arguments import AsJson, wrong_usage
-from catanbot.cli.output import bad_players_reported, print_out
-from catanbot.cli.progress import progress_shown
+from catanbot.cli.arguments import AsJson
+from catanbot.cli.output import print_out
+from catanbot.cli.progress import run_shown
 from catanbot.cli.rule_options import with_rule_options
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
 from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
+
+if TYPE_CHECKING:
+    from catanbot.tournaments.compare import Comparison
 
 
 @with_rule_options
@@ -37,12 +40,7 @@ def compare(
     """Play until it is clear whether NEW is better than OLD."""
     from catanbot.tournaments import compare as comparing
 
-    with (
-        run_options.failures_reported(as_json),
-        wrong_usage(),
-        bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
-        progress_shown("comparing", out, as_json) as progress,
-    ):
+    with run_shown("comparing", out, as_json) as progress:
         found = comparing.compare(
             new,
             old,
@@ -59,4 +57,8 @@ def compare(
     if as_json:
         print_out(found.to_json())
     else:
-        print_out(*filter(None, (str(found), found.control_sentence())))
+        show_comparison(found)
+
+
+def show_comparison(found: "Comparison") -> None:
+    print_out(*(str(part) for part in (found, found.control_sentence(), found.cut_short) if part))

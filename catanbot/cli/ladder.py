@@ -32,7 +32,7 @@ def ladder(
 
     matches = [replace(match, games=min(match.games, games or match.games)) for match in schedule()]
     publishes = games is None and publishing.is_checkout(publishing.CHECKOUT)
-    (print_status if as_json else print_out)(f"seed {SEED}")
+    run_options.show_seed(SEED, as_json)
     with run_options.failures_reported(as_json):
         claims = _played(matches, out, workers)
         if publishes:
@@ -62,8 +62,8 @@ def _played(matches: Sequence[Match], store: Path, workers: int | None) -> list[
         with progress_bar() as progress:
             bar = progress.add_task("", total=sum(match.games for match in matches))
 
-            def show(headway: Progress) -> None:
-                progress.update(bar, completed=sum(match.games for match in matches[: len(claims)]) + headway.games)
+            def show(latest: Progress) -> None:
+                progress.update(bar, completed=sum(match.games for match in matches[: len(claims)]) + latest.games)
 
             for match in matches:
                 progress.update(bar, description=str(match))

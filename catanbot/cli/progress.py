@@ -6,30 +6,32 @@ from pathlib import Path
 
 import typer
 
-from catanbot.cli.output import INTERRUPTED, counted, print_out, print_status, progress_bar
-from catanbot.cli.run_options import resuming_advice
+from catanbot.cli.arguments import wrong_usage
+from catanbot.cli.output import INTERRUPTED, bad_players_reported, counted, print_status, progress_bar
+from catanbot.cli.run_options import failures_reported, resuming_advice, show_seed
 from catanbot.tournaments.progress import Progress
 
 
 @contextmanager
-def progress_shown(activity: str, out: Path | None, as_json: bool) -> Iterator[Callable[[Progress], None]]:
-    """Gives the `progress` to pass on. It prints the seed and then keeps a bar, and Ctrl-C ends the command."""
+def run_shown(activity: str, out: Path | None, as_json: bool) -> Iterator[Callable[[Progress], None]]:
+    """Gives a `progress` function that prints the seed and draws a bar. A failure or Ctrl-C ends the command."""
     progress, games = progress_bar(), 0
     bar = progress.add_task(activity)
 
-    def show(headway: Progress) -> None:
+    def show(latest: Progress) -> None:
         nonlocal games
-        if not headway.games:
-            (print_status if as_json else print_out)(f"seed {headway.seed}")
-            if headway.stored_games:
-                print_status(f"resuming after {counted(headway.stored_games, 'stored game')}")
-            progress.update(bar, total=headway.most_games)
+        if not latest.games:
+            show_seed(latest.seed, as_json)
+            if latest.stored_games:
+                print_status(f"resuming after {counted(latest.stored_games, 'stored game')}")
+            progress.update(bar, total=latest.most_games)
             stack.enter_context(progress)
-        games = headway.games
+        games = latest.games
         progress.update(bar, completed=games)
 
     try:
-        with ExitStack() as stack:
+        # Bad players come after wrong usage, because a `PlayerError` is a `ValueError` too.
+        with failures_reported(as_json), wrong_usage(), bad_players_reported(as_json), ExitStack() as stack:
             yield show
     except KeyboardInterrupt:
         print_status(f"interrupted after {counted(games, 'game')}; {resuming_advice(out)}")

@@ -6,8 +6,7 @@ from pathlib import Path
 import typer
 
 from catanbot.support.atomic_write import check_writable
-from catanbot.support.files import BadFile, as_bad_file, real_path
-from catanbot.tournaments.store.database import is_database
+from catanbot.support.files import BadFile, as_bad_file, is_database, real_path
 
 _REPORT_SUFFIXES = (".csv", ".html", ".htm")
 _REPORT_STARTS = (b'"player","games",', b"<!doctype html>")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli.output import bad_files_reported, bad_players_reported, refuse
+from catanbot.cli.output import bad_files_reported, bad_players_reported, print_out, print_status, refuse
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 
 Seats = Annotated[int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="K", help="Seats at a table.")]
@@ -46,6 +46,10 @@ def failures_reported(as_json: bool) -> Iterator[None]:
             yield
     except WorkerError as error:
         refuse("bad_worker", error, as_json)
+
+
+def show_seed(seed: int, as_json: bool) -> None:
+    (print_status if as_json else print_out)(f"seed {seed}")
 
 
 def resuming_advice(out: Path | None) -> str:

@@ -47,41 +47,28 @@ def tournament(
     as_json: AsJson = False,
 ) -> None:
     """Measure players against each other, with intervals and ratings."""
-    from catanbot.tournaments.load import stored_results
-    from catanbot.tournaments.tournament import has_settings, open_tournament
+    from catanbot.tournaments.tournament import open_tournament, stored_results
 
     with run_options.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
         check_report_files([csv, html], out)
         with wrong_usage():
-            results = stored_results(players, has_settings=has_settings(games, seats, field, rules, seed, out))
+            results = stored = stored_results(players, games, seats, field, rules, seed, out)
         if results is None:
-            opening = open_tournament(
-                players,
-                games=games,
-                seats=seats,
-                field=field,
-                rules=rules,
-                seed=seed,
-                out=out,
-                workers=workers,
-                scheduler=scheduler,
-            )
+            opening = open_tournament(players, games, seats, field, rules, seed, out, workers, scheduler=scheduler)
             with wrong_usage():
                 ready = stack.enter_context(opening)
-            (print_status if as_json else print_out)(f"seed {ready.seed}")
+            run_options.show_seed(ready.seed, as_json)
             _explain_games(ready, games)
             results = ready.results(stack.enter_context(closing(_played_until_interrupted(ready))))
-            planned = ready.games
         else:
-            (print_status if as_json else print_out)(f"seed {results.seed}")
-            planned = results.summary.games
+            run_options.show_seed(results.seed, as_json)
     if as_json:
         print_out(results.to_json())
     else:
         print_rich(results)
-    if results.summary.games < planned:
+    if results.cut_short and not stored:
         advice = run_options.resuming_advice(out)
-        print_status(f"interrupted after {results.summary.games:,} of {counted(planned, 'game')}; {advice}")
+        print_status(f"interrupted after {results.summary.games:,} of {counted(ready.games, 'game')}; {advice}")
         raise typer.Exit(INTERRUPTED)
     # These come last, and complain in text, so that a failure here leaves the results above as they are.
     with run_options.failures_reported(as_json=False):

@@ -8,9 +8,9 @@ import typer
 from msgspec.structs import asdict, replace
 
 from catanbot.cli import run_options
-from catanbot.cli.arguments import AsJson, wrong_usage
-from catanbot.cli.output import bad_players_reported, print_json, print_out, print_table
-from catanbot.cli.progress import progress_shown
+from catanbot.cli.arguments import AsJson
+from catanbot.cli.output import print_json, print_out, print_table
+from catanbot.cli.progress import run_shown
 from catanbot.cli.rule_options import with_rule_options
 from catanbot.formulas.loading import BOT_SUFFIX
 from catanbot.players.spec import split_settings
@@ -56,12 +56,7 @@ def tune(
     """Find better numbers for a bot: its multipliers, or all on the lines whose note says @tune."""
     from catanbot.tournaments.tuning import tuner
 
-    with (
-        run_options.failures_reported(as_json),
-        wrong_usage(),
-        bad_players_reported(as_json),  # inside, since a `PlayerError` is a `ValueError` too
-        progress_shown("tuning", out, as_json) as progress,
-    ):
+    with run_shown("tuning", out, as_json) as progress:
         destination = write or _beside(bot)
         _check_destination(destination, out, chosen=write is not None, overwrite=overwrite)
         tuning = tuner.tune(
@@ -83,7 +78,7 @@ def tune(
     if as_json:
         print_json(json.loads(tuning.to_json()) | {"file": str(destination)})
     else:
-        _show(tuning)
+        show_tuning(tuning)
     with run_options.failures_reported(as_json=False):
         write_file(destination, tuning.file_bytes, overwrite=overwrite)
     if not as_json:
@@ -111,7 +106,8 @@ def _check_destination(path: Path, out: Path | None, *, chosen: bool, overwrite:
             raise BadFile(path, "it already exists; choose another name with --write, or replace it with --overwrite")
 
 
-def _show(tuning: Tuning) -> None:
+def show_tuning(tuning: Tuning) -> None:
     rows = [(f"{c.line}:{c.column}  {c.context}", f"{c.old:.12g}", f"{c.new:.12g}") for c in tuning.changes]
-    print_table(("number at", "was", "now"), rows)
-    print_out(str(tuning))
+    if rows:
+        print_table(("number at", "was", "now"), rows)
+    print_out(*(str(part) for part in (tuning, tuning.cut_short) if part))

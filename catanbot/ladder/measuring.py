@@ -1,18 +1,19 @@
 """Plays the ladder's matches as tournaments, each kept in a file of its own so that it is played only once."""
 
+import json
 from collections.abc import Sequence
+from hashlib import sha256
 from pathlib import Path
 
 from msgspec.structs import asdict
 
 from catanbot.ladder.costs import cost_of, machine
-from catanbot.ladder.fingerprints import fingerprint
 from catanbot.ladder.schedule import SEED, Match
 from catanbot.players.claims import Claim, Measurements
 from catanbot.players.shipped import shipped_entries
+from catanbot.players.spec import PlayerSpec
 from catanbot.tournaments.progress import ProgressCallback, ignore_progress
 from catanbot.tournaments.tournament import tournament
-from catanbot.tournaments.worker import catanbot_version
 from catanbot_runtime.model.ruleset import DEFAULT_RULES
 from catanbot_runtime.search import JUDGEMENT_VERSION
 
@@ -62,7 +63,13 @@ def with_costs(claims: Sequence[Claim]) -> Measurements:
     )
 
 
+def fingerprint(written: str) -> str:
+    """Changes whenever the player's moves may have, so that no claim outlives the player that it was measured on."""
+    spec = PlayerSpec.parse(written)
+    return sha256(json.dumps([spec.text, spec.fingerprint, spec.settings], sort_keys=True).encode()).hexdigest()[:16]
+
+
 def _file_name(match: Match) -> str:
-    """A changed player gets a new file, while the matches that it has no part in keep theirs."""
+    """A match is played again only if one of its own players has changed, or the judgement has."""
     sides = (f"{side.partition(':')[0]}-{fingerprint(side)[:8]}" for side in (match.player, match.opponent))
-    return f"{'-'.join(sides)}-{match.seats}-seats-{catanbot_version()}-{JUDGEMENT_VERSION}.sqlite"
+    return f"{'-'.join(sides)}-{match.seats}-seats-judgement-{JUDGEMENT_VERSION}.sqlite"

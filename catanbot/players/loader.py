@@ -3,7 +3,9 @@
 import inspect
 import re
 from collections.abc import Callable, Mapping
-from functools import reduce
+from contextlib import suppress
+from functools import cache, reduce
+from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from traceback import extract_tb
@@ -28,6 +30,21 @@ def instantiate(path: str, seed: int, settings: Mapping[str, Setting], *, name: 
     if not callable(getattr(player, "choose", None)):
         raise PlayerError(f"{name} is not a player: it has no choose(view) method")
     return player
+
+
+def fingerprint_of(path: str, player: Player) -> str | None:
+    """Tells one version of a Python player from another: its own `fingerprint`, or else its source file's hash."""
+    factory = _imported(path)
+    # A function may return someone else's player, whose fingerprint says nothing about the function.
+    given = getattr(player if type(player) is factory else factory, "fingerprint", None)
+    return given if isinstance(given, str) else _source_hash(factory)
+
+
+@cache  # the code that was imported goes on playing, even if its file is edited afterwards
+def _source_hash(factory: Callable[..., Player]) -> str | None:
+    with suppress(OSError, TypeError):  # a class from a notebook or an extension module has no source file
+        return sha256(inspect.getsource(inspect.getmodule(factory) or factory).encode()).hexdigest()
+    return None
 
 
 def describe(error: Exception) -> str:

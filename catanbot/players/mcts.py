@@ -46,7 +46,11 @@ class TreeSearch:
         if formula not in texts:
             raise ValueError(f"formula must be one of {', '.join(texts)}, not {formula!r}")
         self._seed, self._simulations, self._deadline = seed, simulations, deadline
-        self._evaluator = _Evaluator(catanbot.compile_bot(texts[formula]), seed)
+        compiled = catanbot.compile_bot(texts[formula])
+        self.fingerprint = (
+            f"61dd5092a94a {compiled.hash[:16]}"  # the first part changes only when the search's moves do
+        )
+        self._evaluator = _Evaluator(compiled, seed)
         self._house = catanbot.player("house", seed)
 
     def choose(self, view: catanbot.View) -> int | catanbot.Offer | None:

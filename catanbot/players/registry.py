@@ -32,7 +32,11 @@ def player_names() -> list[str]:
 
 def is_player_name(name: str) -> bool:
     """Whether it is one of `player_names`. A shipped name or a path is told without a scan of every package."""
-    return name in LEVEL_NAMES or name in _shipped() or (bool(_NAME.fullmatch(name)) and name in bots())
+    return is_shipped(name) or (bool(_NAME.fullmatch(name)) and name in bots())
+
+
+def is_shipped(name: str) -> bool:
+    return name in LEVEL_NAMES or name in _shipped()
 
 
 def find(name: str) -> Entry:
@@ -82,7 +86,7 @@ def _installed() -> dict[str, Entry]:
     return {
         point.name: Entry(name=point.name, label=point.name, description=_summary_of(point), factory=point.value)
         for point in points
-        if _NAME.fullmatch(point.name) and point.name not in _shipped() and point.name not in LEVEL_NAMES
+        if _NAME.fullmatch(point.name) and not is_shipped(point.name)
     }
 
 

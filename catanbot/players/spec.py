@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
@@ -11,8 +11,8 @@ from catanbot.formulas.loading import BOT_SUFFIX, load_bot
 from catanbot.players.bot import Bot
 from catanbot.players.entry import Entry
 from catanbot.players.guard import Guarded
-from catanbot.players.loader import CLASS_PATH, instantiate
-from catanbot.players.protocol import Player
+from catanbot.players.loader import CLASS_PATH, fingerprint_of, instantiate
+from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.registry import find
 from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
 from catanbot.support.files import similar_file_name
@@ -33,6 +33,7 @@ class PlayerSpec:
     guard: bool = False
     factory: str | None = None  # the `module:Class` of a player that is not a bot
     arguments: Mapping[str, Setting] = field(default_factory=dict, hash=False)  # for the factory
+    fingerprint: str | None = field(default=None, compare=False)  # of the factory's code, when `parse` saw it
 
     @classmethod
     def parse(cls, written: str) -> Self:
@@ -44,8 +45,8 @@ class PlayerSpec:
         _check_for_slips(source)
         settings = parse_settings(written_settings)
         spec = cls.of(written.removesuffix(":"), _entry_for(source), settings)
-        spec.build(seed=0)  # a player knows which settings it allows
-        return spec
+        built = replace(spec, guard=False).build(seed=0)  # only the player knows which settings it allows
+        return replace(spec, fingerprint=fingerprint_of(spec.factory, built)) if spec.factory else spec
 
     @classmethod
     def registered(cls, name: str, **settings: Setting) -> Self:
@@ -67,6 +68,12 @@ class PlayerSpec:
             raise ValueError(f"depth={depth} is not a setting: depth is a whole number")
         return cls(name, entry.text, depth, checked_switch("think_longer", chosen.get("think_longer", False)), guard)
 
+    @property
+    def settings(self) -> dict[str, Setting]:
+        """Those that decide its moves in a measured game."""
+        own = self.arguments if self.text is None else {"depth": self.depth}
+        return {**own, "guard": True} if self.guard else dict(own)
+
     def build(self, seed: int, compiler: Callable[[str], CompiledBot] = compile_bot) -> Player:
         built: Player
         if self.text is not None:
@@ -74,6 +81,8 @@ class PlayerSpec:
         else:
             assert self.factory is not None
             built = instantiate(self.factory, checked_seed(seed), self.arguments, name=split_settings(self.name)[0])
+            if self.fingerprint is not None and self.fingerprint != fingerprint_of(self.factory, built):
+                raise PlayerError(f"a worker has another version of {self.name}; install the same on them all")
         return Guarded(built, seed) if self.guard else built
 
 

@@ -8,6 +8,7 @@ class RandomPlayer:
     """Takes any option with equal odds."""
 
     __slots__ = ("seed",)
+    fingerprint = "d7918c3439f8"  # changes only when its moves do
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = checked_seed(seed)

@@ -35,18 +35,21 @@ class SequentialTest:
         if not 0 < par < 1:
             raise ValueError(f"par must lie between 0 and 1, not {par!r}")
         check_error_rate(error_rate)
-        self._par, self._seats = par, seats
+        self.par, self._seats = par, seats
         self._goal = log(2) - log(error_rate)  # each direction has half of the error rate
+        self.games = self.unfinished = 0
         self._rotations: Counter[tuple[int, int]] = Counter()
 
     def add(self, wins: int, finished: int) -> None:
         """One rotation, which must be the next in an order that was fixed before play."""
         self._rotations[wins, finished] += 1
+        self.games += self._seats
+        self.unfinished += self._seats - finished
 
     def verdict(self) -> Verdict:
-        if self.is_above(self._par):
+        if self.is_above(self.par):
             return "better"
-        return "worse" if self.is_below(self._par) else "undecided"
+        return "worse" if self.is_below(self.par) else "undecided"
 
     def is_above(self, share: float) -> bool:
         return self._reaches_goal(lambda wins, finished: wins / share - finished)

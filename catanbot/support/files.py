@@ -1,10 +1,11 @@
 """Finding and reading a user's files. Every failure becomes a `BadFile`, which names the file."""
 
 import os
+import sqlite3
 import sys
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from catanbot_compiler.diagnostics.errors import BotError
@@ -62,6 +63,8 @@ def read_file(path: str, kind: str, *, most_megabytes: int) -> bytes:
             raise BadFile(path, f"no such file, but its folder has {meant}")
         elif Path(path).is_dir():
             raise BadFile(path, f"it is a folder; name a {kind} file in it")
+        elif is_database(Path(path)):
+            raise BadFile(path, f"it is an SQLite database, and not a {kind}")
         elif Path(path).stat().st_size > most:
             raise too_big
         else:
@@ -70,6 +73,18 @@ def read_file(path: str, kind: str, *, most_megabytes: int) -> bytes:
     if len(data) > most:
         raise too_big
     return data
+
+
+def is_database(path: Path) -> bool:
+    """Call this before opening a user's file: closing a database any other way drops the process's locks on it."""
+    if not path.is_file():
+        return False  # reading from a pipe would use it up
+    try:
+        # With `immutable`, SQLite neither waits for a writer nor touches a journal.
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True)) as connection:
+            return bool(connection.execute("PRAGMA page_count").fetchone()[0])
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:  # a damaged database is still one
+        return getattr(error, "sqlite_errorcode", 0) not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CANTOPEN)
 
 
 def real_path(path: Path) -> Path:

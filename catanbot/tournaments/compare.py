@@ -8,18 +8,20 @@ from dataclasses import replace
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from catanbot.stats import Rate
 from catanbot.stats.outcomes import Rotation
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE, SequentialTest, Verdict, check_error_rate
 from catanbot.tournaments.entrants import entrants_from
 from catanbot.tournaments.fixtures import Fixture
-from catanbot.tournaments.progress import Progress, ProgressCallback, ignore_progress, wins_and_finished
+from catanbot.tournaments.progress import CutShort, Progress, ProgressCallback, ignore_progress, wins_and_finished
 from catanbot.tournaments.reports.data import finding_as_json
 from catanbot.tournaments.reports.wording import counted, percent, rate_interval
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import open_run
 from catanbot.tournaments.schedule import rotations_for
+from catanbot.tournaments.store.rows import Header
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset, check_count
 from catanbot_runtime.rng import derive_seed
 
@@ -27,7 +29,7 @@ _NEW, _OLD, _CONTROL = range(3)
 _NEGLIGIBLE = 0.01  # of win rate, either side of par
 _PATIENCE = 200  # games, after which it gives up if most end unfinished
 
-Stop = Literal["clear", "negligible", "unfinished", "cap"]
+Stop = Literal["clear", "negligible", "unfinished", "cap", "cut_short"]
 
 
 class Finding(Struct, frozen=True):
@@ -51,6 +53,7 @@ class Comparison(Finding, frozen=True):
     error_rate: float
     stopped: Stop
     control: Finding | None  # for the old bot in the new one's seats
+    cut_short: CutShort | None = None
 
     def __str__(self) -> str:
         if self.verdict != "undecided":
@@ -120,66 +123,64 @@ def compare(
         raise ValueError("compare takes two players, and a folder holds more; for those, run a tournament")
     if control:
         entrants.append(replace(entrants[_OLD], label=f"{entrants[_OLD].label} (control)"))
-    sides = [_Side(player, seats, error_rate) for player in ((_NEW, _CONTROL) if control else (_NEW,))]
+    # The new bot's seats are side by side, since a table that alternated would repeat its seating after two games.
+    sides = (_NEW, _CONTROL) if control else (_NEW,)
+    tables = [(side,) * (seats // 2) + (_OLD,) * (seats - seats // 2) for side in sides]
     rotations = rotations_for(games, seats)
-    settings = {"seats": seats, "error_rate": error_rate, "control": bool(control)}
+    cap, settings = rotations * seats, {"error_rate": error_rate, "control": bool(control)}
     with (
         open_pool(workers, executor, scheduler) as pool,
-        open_run("compare", entrants, pool, rules=rules, settings=settings, seed=seed, out=out) as run,
-        closing(run.play(_fixtures(sides, run.seed, rotations))) as results,
+        open_run("compare", entrants, pool, rules, settings, cap, seed=seed, out=out) as run,
     ):
-        progress(Progress(run.seed, run.stored_games, 0, rotations * seats))
-        stopped: Stop | None = None
-        while stopped is None:
-            for side in sides:
-                side.add(next(results))
-            progress(Progress(run.seed, run.stored_games, sides[0].games, rotations * seats))
-            stopped = sides[0].reason_to_stop(rotations * seats)
-    found = sides[0].finding()
+        tests = _tests_for(run.header)
+        seeds = (derive_seed(run.seed, "comparison", index) for index in range(rotations))
+        progress(Progress(run.seed, run.stored_games, 0, cap))
+        with closing(run.play(Fixture(table, each) for each in seeds for table in tables)) as results:
+            while _reason_to_stop(tests[_NEW], cap) is None:
+                for side, test in tests.items():
+                    test.add(*wins_and_finished(next(results), side))
+                progress(Progress(run.seed, run.stored_games, tests[_NEW].games, cap))
+    return _comparison(run.header, [entrant.label for entrant in entrants], tests)
+
+
+def stored_comparison(header: Header, labels: Sequence[str], rotations: Iterator[Rotation]) -> Comparison:
+    tests = _tests_for(header)
+    for on_one_seed in zip(*[rotations] * len(tests), strict=False):  # drops a rotation that lacks its control
+        for (side, test), rotation in zip(tests.items(), on_one_seed, strict=True):
+            test.add(*wins_and_finished(rotation, side))
+    return _comparison(header, labels, tests)
+
+
+def _tests_for(header: Header) -> dict[int, SequentialTest]:
+    """A test for each player that meets the old bot."""
+    seats, sides = header.rules.seats, (_NEW, _CONTROL) if header.settings["control"] else (_NEW,)
+    return {side: SequentialTest(seats // 2 / seats, seats, header.settings["error_rate"]) for side in sides}
+
+
+def _reason_to_stop(test: SequentialTest, cap: int) -> Stop | None:
+    if test.verdict() != "undecided":
+        return "clear"
+    if test.is_above(test.par - _NEGLIGIBLE) and test.is_below(test.par + _NEGLIGIBLE):
+        return "negligible"
+    if test.games >= _PATIENCE and 2 * test.unfinished > test.games:
+        return "unfinished"
+    return "cap" if test.games >= cap else None
+
+
+def _comparison(header: Header, labels: Sequence[str], tests: Mapping[int, SequentialTest]) -> Comparison:
+    found = {side: Finding(test.verdict(), test.games, test.unfinished, test.rate()) for side, test in tests.items()}
+    # Format 1 did not store the cap, so its last game is taken to be that.
+    stopped = _reason_to_stop(tests[_NEW], header.planned_games or 0)
     return Comparison(
-        verdict=found.verdict,
-        games=found.games,
-        unfinished=found.unfinished,
-        win_rate=found.win_rate,
-        new=entrants[_NEW].label,
-        old=entrants[_OLD].label,
-        seed=run.seed,
-        seats=seats,
-        settings=run.header.all_settings,
-        par=sides[0].par,
-        error_rate=error_rate,
-        stopped=stopped,
-        control=sides[1].finding() if control else None,
+        **asdict(found[_NEW]),
+        new=labels[_NEW],
+        old=labels[_OLD],
+        seed=header.seed,
+        seats=header.rules.seats,
+        settings=header.all_settings,
+        par=tests[_NEW].par,
+        error_rate=header.settings["error_rate"],
+        stopped=stopped or "cut_short",
+        control=found.get(_CONTROL),
+        cut_short=None if stopped else CutShort(tests[_NEW].games, header.planned_games),
     )
-
-
-class _Side:
-    """One player against the old bot."""
-
-    def __init__(self, player: int, seats: int, error_rate: float) -> None:
-        # Side by side, since a table that alternated would come round to the same seating after two games.
-        self.table = (player,) * (seats // 2) + (_OLD,) * (seats - seats // 2)
-        self.par, self.games, self._finished = seats // 2 / seats, 0, 0
-        self._test = SequentialTest(self.par, seats, error_rate)
-
-    def add(self, rotation: Rotation) -> None:
-        wins, finished = wins_and_finished(rotation, self.table[0])
-        self.games += len(rotation.games)
-        self._finished += finished
-        self._test.add(wins, finished)
-
-    def reason_to_stop(self, cap: int) -> Stop | None:
-        if self._test.verdict() != "undecided":
-            return "clear"
-        if self._test.is_above(self.par - _NEGLIGIBLE) and self._test.is_below(self.par + _NEGLIGIBLE):
-            return "negligible"
-        if self.games >= _PATIENCE and 2 * self._finished < self.games:
-            return "unfinished"
-        return "cap" if self.games >= cap else None
-
-    def finding(self) -> Finding:
-        return Finding(self._test.verdict(), self.games, self.games - self._finished, self._test.rate())
-
-
-def _fixtures(sides: Sequence[_Side], seed: int, rotations: int) -> Iterator[Fixture]:
-    return (Fixture(side.table, derive_seed(seed, "comparison", index)) for index in range(rotations) for side in sides)

@@ -1,29 +1,25 @@
-"""The results of a stored tournament from its file alone, whatever has become of its bots or of catanbot since."""
+"""The results of a stored run, from its file alone. No bot is compiled, and no game is played."""
 
-import os
-from collections.abc import Sequence
 from pathlib import Path
 
-from catanbot.players.registry import is_player_name
-from catanbot.support.files import BadFile, as_bad_file
+from catanbot.support.files import BadFile
+from catanbot.tournaments.compare import Comparison, stored_comparison
 from catanbot.tournaments.results import Results, results_of
-from catanbot.tournaments.store.database import is_database
 from catanbot.tournaments.store.reader import open_reader
+from catanbot.tournaments.tuning.result import Tuning, tuning_of
 
 
-def stored_results(players: Sequence[str | os.PathLike[str]], *, has_settings: bool) -> Results | None:
-    """None unless a run's file stands alone in place of the players. It may still be being written."""
-    if len(players) != 1 or is_player_name(os.fspath(players[0])):
-        return None
-    path = Path(players[0])
-    with as_bad_file(path):
-        if not is_database(path):
-            return None
-    if has_settings:
-        raise ValueError(f"{path} is reported as it was played, so give no settings; to play on, repeat its command")
+def load_results(path: Path) -> Results | Comparison | Tuning:
+    """Gives what the command that made the file gave. The run may have been cut short, or may still be going."""
     with open_reader(path) as stored:
-        if (kind := stored.header.kind) != "tournament":
-            # Their games were chosen, or stopped, by looking at the results.
-            raise BadFile(path, f"it was made by {kind}, for which a tournament's intervals would not hold")
-        labels = [stored.label(player) for player in range(stored.players)]
-        return results_of(stored.header, labels, (stored.rotation(index).rotation for index in range(stored.rotations)))
+        header, players = stored.header, [stored.player(index) for index in range(stored.players)]
+        labels = [player.label for player in players]
+        rotations = (stored.rotation(index).rotation for index in range(stored.rotations))
+        match header.kind:
+            case "tournament":
+                return results_of(header, labels, rotations)
+            case "compare":
+                return stored_comparison(header, labels, rotations)
+            case "tune":
+                return tuning_of(header, players, rotations)
+        raise BadFile(path, f"it was made by {header.kind}, which this catanbot does not have; upgrade catanbot")

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 from catanbot.stats.outcomes import Rotation
 
 
@@ -21,6 +23,21 @@ ProgressCallback = Callable[[Progress], object]
 
 def ignore_progress(progress: Progress) -> None:
     """The progress of a run that nobody watches."""
+
+
+class CutShort(Struct, frozen=True):
+    """Marks the results of a run that was stopped early, or is still going. `str` gives a sentence."""
+
+    games: int
+    planned_games: int | None  # None if the file does not say
+
+    def __str__(self) -> str:
+        planned = "its" if self.planned_games is None else f"{self.planned_games:,}"
+        return f"The run was cut short, or is still going: it has played {self.games:,} of {planned} games."
+
+
+def cut_short(games: int, planned_games: int | None) -> CutShort | None:
+    return CutShort(games, planned_games) if games < (planned_games or 0) else None
 
 
 def wins_and_finished(rotation: Rotation, player: int) -> tuple[int, int]:

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from msgspec import to_builtins
+
 from catanbot.stats import Summary, summarise
 from catanbot.stats.outcomes import Rotation
+from catanbot.tournaments.progress import CutShort, cut_short
 from catanbot.tournaments.reports import csv_report, html_report, json_report, terminal_report
 from catanbot.tournaments.store.rows import Header
 
@@ -16,19 +19,24 @@ class Results:
     seed: int
     settings: Mapping[str, object]
     summary: Summary
+    cut_short: CutShort | None = None
 
     def to_json(self) -> str:
         # Many JSON readers would round a number of 128 bits.
-        return json_report(self.summary, {"seed": str(self.seed), "settings": self.settings})
+        about = {"seed": str(self.seed), "settings": self.settings, "cut_short": to_builtins(self.cut_short)}
+        return json_report(self.summary, about)
 
     def to_csv(self) -> str:
         return csv_report(self.summary)
 
     def to_html(self) -> str:
-        return html_report(self.summary, {"seed": self.seed, **self.settings})
+        return html_report(self.summary, {"seed": self.seed, **self.settings}, self._notes())
 
     def __rich__(self) -> object:
-        return terminal_report(self.summary)
+        return terminal_report(self.summary, self._notes())
+
+    def _notes(self) -> list[str]:
+        return [str(self.cut_short)] if self.cut_short else []
 
     def __repr__(self) -> str:
         return (
@@ -37,4 +45,5 @@ class Results:
 
 
 def results_of(header: Header, labels: Sequence[str], rotations: Iterable[Rotation]) -> Results:
-    return Results(header.seed, header.all_settings, summarise(labels, rotations))
+    summary = summarise(labels, rotations)
+    return Results(header.seed, header.all_settings, summary, cut_short(summary.games, header.planned_games))

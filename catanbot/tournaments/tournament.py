@@ -1,15 +1,19 @@
 """A tournament from start to finish."""
 
 import os
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from catanbot.players.registry import is_player_name
 from catanbot.stats.outcomes import Rotation
+from catanbot.support.files import BadFile, as_bad_file, is_database
+from catanbot.tournaments.compare import Comparison
 from catanbot.tournaments.entrants import entrants_from
-from catanbot.tournaments.load import stored_results
+from catanbot.tournaments.load import load_results
 from catanbot.tournaments.progress import Progress, ProgressCallback, ignore_progress
 from catanbot.tournaments.results import Results, results_of
 from catanbot.tournaments.run.pools import open_pool
@@ -42,7 +46,6 @@ class Tournament:
 @contextmanager
 def open_tournament(
     players: Iterable[Location],
-    *,
     games: int,
     seats: int | None,
     field: bool,
@@ -59,17 +62,30 @@ def open_tournament(
     if len(entrants) < 2:
         raise ValueError("a tournament needs at least 2 players: add an opponent, such as house")
     rules = replace(rules, seats=min(len(entrants), rules.seats) if seats is None else seats)
-    settings = {"seats": rules.seats, "field": field}
+    planned = rotations_for(games, rules.seats) * rules.seats
     with (
         open_pool(workers, executor, scheduler) as pool,
-        open_run("tournament", entrants, pool, rules=rules, settings=settings, seed=seed, out=out) as run,
+        open_run("tournament", entrants, pool, rules, {"field": field}, planned, seed=seed, out=out) as run,
     ):
         yield Tournament(run, Schedule(len(entrants), rules.seats, run.seed, field), games)
 
 
-def has_settings(games: int, seats: int | None, field: bool, rules: Ruleset, seed: int | None, out: object) -> bool:
-    """Whether any of them is not its default."""
-    return (games, seats, field, rules, seed, out) != (DEFAULT_GAMES, None, False, DEFAULT_RULES, None, None)
+def stored_results(players: Sequence[Location], *settings: object) -> Results | None:
+    """The results in a tournament's file that is given in place of the players, or None if they are players.
+
+    `settings` are the caller's games, seats, field, rules, seed and out, which must then all be the defaults.
+    """
+    if len(players) != 1 or is_player_name(os.fspath(players[0])):
+        return None
+    with as_bad_file(path := Path(players[0])):
+        if not is_database(path):
+            return None
+    if settings != (DEFAULT_GAMES, None, False, DEFAULT_RULES, None, None):
+        raise ValueError(f"{path} is reported as it was played, so give no settings; to play on, repeat its command")
+    if not isinstance(results := load_results(path), Results):
+        kind = "compare" if isinstance(results, Comparison) else "tune"
+        raise BadFile(path, f"it was made by {kind}, and is no tournament; `catanbot report` gives its results")
+    return results
 
 
 def tournament(
@@ -99,19 +115,8 @@ def tournament(
     """
     players = [players] if isinstance(players, str | os.PathLike) else list(players)
     rules = Ruleset(target=target, max_offers=max_offers, max_turns=max_turns)
-    if stored := stored_results(players, has_settings=has_settings(games, seats, field, rules, seed, out)):
+    if stored := stored_results(players, games, seats, field, rules, seed, out):
         return stored
-    opening = open_tournament(
-        players,
-        games=games,
-        seats=seats,
-        field=field,
-        rules=rules,
-        seed=seed,
-        out=out,
-        workers=workers,
-        executor=executor,
-        scheduler=scheduler,
-    )
+    opening = open_tournament(players, games, seats, field, rules, seed, out, workers, executor, scheduler)
     with opening as ready, closing(ready.play(progress or ignore_progress)) as rotations:
         return ready.results(rotations)

@@ -1,7 +1,8 @@
 """What a worker does. Every version must keep the name and arguments of `work`, so that it can refuse another."""
 
 import pickle
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from importlib import metadata
 from threading import Condition
 
@@ -23,25 +24,19 @@ def catanbot_version() -> str:
     return metadata.version("catanbot")
 
 
-def engine_version(version: str, judgement: int) -> str:
-    """Games count together only if this is the same for all of them."""
-    return f"catanbot {version} with judgement {judgement}"
+def engine_version() -> str:
+    """A worker's must equal the run's: the release decides how a job is pickled, and the judgement how bots play."""
+    return f"catanbot {catanbot_version()} with judgement {JUDGEMENT_VERSION}"
 
 
-def own_engine_version() -> str:
-    return engine_version(catanbot_version(), JUDGEMENT_VERSION)
-
-
-def serialise_job(job: Job) -> tuple[str, bytes]:
-    """The arguments for `work`. The job stays packed until the worker is known to understand it."""
-    return own_engine_version(), pickle.dumps(job)
+def portable(job: Job) -> Callable[[], Recorded]:
+    """A call that plays the job on any pool. The job stays pickled until the worker has checked its own version."""
+    return partial(work, engine_version(), pickle.dumps(job))
 
 
 def work(wanted: str, packed_job: bytes) -> Recorded:
-    if wanted != own_engine_version():
-        raise WorkerError(
-            f"a worker has {own_engine_version()}, and this run needs {wanted}; install the same on them all"
-        )
+    if wanted != engine_version():
+        raise WorkerError(f"a worker has {engine_version()}, and this run needs {wanted}; install the same on them all")
     job: Job = pickle.loads(packed_job)
     try:
         return play_rotation(job, _compiled)

@@ -20,8 +20,9 @@ from catanbot.tournaments.entrants import entrants_from
 from catanbot.tournaments.game_codec import pack_answers
 from catanbot.tournaments.rotation import Job, play_rotation
 from catanbot.tournaments.schedule import Schedule
-from catanbot.tournaments.store.rows import Header
+from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot.tournaments.store.writer import open_writer
+from catanbot_runtime.game.game import new_game
 from catanbot_runtime.model.ruleset import Ruleset
 
 SEATS = 4
@@ -68,13 +69,13 @@ def report_workers(games):
 def report_storing(players, games):
     """Timed piece by piece, since the difference between two whole runs is mostly noise."""
     entrants, schedule, rules = entrants_from(players), Schedule(len(players), SEATS, seed=1), Ruleset(SEATS)
-    playing = storing = 0
+    stored, playing, storing = list(map(StoredPlayer.of, entrants)), 0, 0
     with (
         TemporaryDirectory() as folder,
-        open_writer(Path(folder, "games.db"), Header("benchmark", 1, SEATS, rules, {}, "0", 0), entrants) as file,
+        open_writer(Path(folder, "games.db"), Header("benchmark", 1, SEATS, games, rules, {}, "0", 0), stored) as file,
     ):
         answers = []
-        play_game(rules.game(SEATS, 1), [entrant.spec.build(1) for entrant in entrants], answers)
+        play_game(new_game(rules, 1), [entrant.spec.build(1) for entrant in entrants], answers)
         for index in range(max(1, games // SEATS)):
             fixture = schedule.fixture(index)
             job = Job(index, fixture, tuple(entrants[player].spec for player in fixture.players), rules)

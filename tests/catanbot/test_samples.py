@@ -10,11 +10,13 @@ from pathlib import Path
 import pytest
 
 import catanbot
+from catanbot.hosting.server.storage.repository import GAMES_FILE, GameRepository
+from catanbot_runtime.model.ruleset import Ruleset
 from tests.catanbot.hosting.server.serving import SMALL_BOT, Table, served
+from tests.catanbot.tournaments.running import sql
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORD, VIEW = (SAMPLES / "record-format1.json").read_bytes(), (SAMPLES / "view-format1.json").read_bytes()
-REPLIES = json.loads((SAMPLES / "server-replies-format1.json").read_bytes())
 A_CENTURY = 100 * 365 * 86_400
 
 
@@ -27,9 +29,19 @@ def holds(now, then):
     return now == then
 
 
+@pytest.fixture(params=["format1", "format2"])
+def server_format(request):
+    return request.param
+
+
 @pytest.fixture
-def server_data(tmp_path):
-    return shutil.copytree(SAMPLES / "server-data-format1", tmp_path / "data")
+def server_data(server_format, tmp_path):
+    return shutil.copytree(SAMPLES / f"server-data-{server_format}", tmp_path / "data")
+
+
+@pytest.fixture
+def replies(server_format):
+    return json.loads((SAMPLES / f"server-replies-{server_format}.json").read_bytes())
 
 
 def test_a_record():
@@ -50,20 +62,29 @@ def test_a_newer_format_is_called_that_and_not_malformed(kind, sample):
         kind.from_json(json.dumps({"something_new": 1} | json.loads(sample) | {"format": 99}))
 
 
-def test_a_bot_store(server_data):
+def test_a_bot_store(server_data, replies):
     store = catanbot.BotStore(server_data / "bots")
-    assert list(store) == [REPLIES["bot"]]
-    bot, view = store.get(REPLIES["bot"]), catanbot.View.from_json(VIEW)
+    assert list(store) == [replies["bot"]]
+    bot, view = store.get(replies["bot"]), catanbot.View.from_json(VIEW)
     assert (bot.text, bot.evaluate(view)) == (SMALL_BOT, catanbot.compile_bot(SMALL_BOT).evaluate(view))
 
 
-def test_a_servers_data(server_data):
+def test_a_servers_data(server_data, replies):
     with served(server_data, limits={"table_seconds": A_CENTURY}) as api:
-        finished = Table(api, REPLIES["finished"] | {"tokens": []})
-        live = Table(api, REPLIES["live"] | {"tokens": [REPLIES["token"]]})
-        assert holds(finished.read(), REPLIES["finished"])
-        assert holds(finished.read("record"), REPLIES["record"])
-        assert holds(live.read(), REPLIES["live"])
-        assert holds(live.read("view", 0), REPLIES["view"])
+        finished = Table(api, replies["finished"] | {"tokens": []})
+        live = Table(api, replies["live"] | {"tokens": [replies["token"]]})
+        assert holds(finished.read(), replies["finished"])
+        assert holds(finished.read("record"), replies["record"])
+        assert holds(live.read(), replies["live"])
+        assert holds(live.read("view", 0), replies["view"])
         assert all(live.move(0) for _ in range(5))
-        assert live.read()["ply"] > REPLIES["live"]["ply"] + 5
+        assert live.read()["ply"] > replies["live"]["ply"] + 5
+
+
+def test_one_damaged_game_does_not_stop_a_servers_migration(tmp_path):
+    data = shutil.copytree(SAMPLES / "server-data-format1", tmp_path / "data")
+    sql(data / "games.sqlite", "UPDATE games SET setup = '{' WHERE status = 'finished'")
+    with GameRepository.opened(data, fsync=False) as games:
+        assert games.read(*games.live_ids()).setup.rules == Ruleset(seats=3, target=10, max_offers=2, max_turns=1000)
+    assert sql(data / "games.sqlite", "SELECT setup FROM games WHERE status = 'finished'") == [("{",)]
+    assert sql(data / "games.sqlite", "PRAGMA user_version") == [(GAMES_FILE.version,)]

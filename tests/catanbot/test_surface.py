@@ -19,8 +19,8 @@ from catanbot.players.entry import Entry
 from catanbot.stats import summary
 from catanbot.stats.gain import Gain
 from catanbot.tournaments.compare import Finding
-from catanbot.tournaments.progress import Progress
-from catanbot.tournaments.tuning.result import Change
+from catanbot.tournaments.progress import CutShort, Progress
+from catanbot.tournaments.tuning.weights import Change
 from catanbot_compiler.diagnostics.errors import Refusal
 from catanbot_runtime.formats import record
 from catanbot_runtime.model import cards, events, moves, turn_state, view_items
@@ -47,7 +47,7 @@ def classes_of(module):
 
 # Not named by `catanbot`, but handed out by what is.
 RESULTS = [
-    *(Change, Claim, Cost, Entry, Finding, Gain, Progress, RankedOption, Refusal, Share),
+    *(Change, Claim, Cost, CutShort, Entry, Finding, Gain, Progress, RankedOption, Refusal, Share),
     *(cards.Cards, cards.DevCards, events.Event, turn_state.Decision, record.Result, record.Settings),
     *classes_of(view_items),
     *classes_of(summary),
@@ -141,6 +141,12 @@ def test_the_fields_of_a_commands_json(command, tmp_path, monkeypatch, snapshot)
     monkeypatch.chdir(shutil.copytree(SAMPLES, tmp_path / "work"))
     Path("idle.bot").write_text("let idle = 1; 2")
     assert " ".join(sorted(paths_in(run_json(*command.split())))) == snapshot
+
+
+@pytest.mark.parametrize("kind", ["tournament", "comparison", "tuning"])
+def test_the_fields_of_a_reports_json(kind, snapshot):
+    sample = Path(__file__).with_name("tournaments") / "samples" / f"format2-{kind}.db"
+    assert " ".join(sorted(paths_in(run_json("report", sample)))) == snapshot
 
 
 def test_routes(tmp_path, snapshot):

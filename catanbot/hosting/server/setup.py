@@ -3,7 +3,8 @@
 from msgspec import Struct
 
 from catanbot.hosting.server.schemas import BotSeat, OpenSeat, Seat
-from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.game import Game, new_game
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import derive_seed
 
 
@@ -12,9 +13,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     token_digests: list[str | None]
     seed: str  # in decimal
     seed_chosen: bool
-    target: int
-    max_offers: int
-    max_turns: int
+    rules: Ruleset
     seat_timeout: float | None
     beat: float
     opened_at: float  # Unix time
@@ -30,8 +29,7 @@ class Setup(Struct, frozen=True, kw_only=True):
         return [seat.label or _name_of(seat) for seat in self.seats]
 
     def new_game(self) -> Game:
-        seats, seed = len(self.seats), int(self.seed)
-        return Game(seats, seed, target=self.target, max_offers=self.max_offers, max_turns=self.max_turns)
+        return new_game(self.rules, int(self.seed))
 
     def __repr__(self) -> str:
         return f"<Setup for {len(self.seats)} seats>"  # so that the seed reaches no log

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Self
 
@@ -11,10 +11,9 @@ from msgspec import Struct
 
 from catanbot.hosting.server.tokens import new_token
 from catanbot.hosting.workshop.schemas import Draft
-from catanbot.support.files import BadFile, as_bad_file
-from catanbot.support.sqlite import FileFormat
+from catanbot.support.sqlite import FileKind
 
-_FORMAT = FileFormat("workshop", b"Cwks", 1, __package__)
+_FILE = FileKind("workshop's file", b"Cwks", __package__, "another workshop or program is using it")
 
 
 class Version(Struct, frozen=True):
@@ -42,15 +41,11 @@ class Library:
     def opened(cls, path: Path) -> Iterator[Self]:
         """Raises `BadFile` if the file is foreign, damaged or too new, and leaves it as it is."""
         with ExitStack() as stack:
-            with as_bad_file(path):
-                try:
-                    path.touch(mode=0o600)  # it holds the owner's key
-                    connection = stack.enter_context(closing(sqlite3.connect(path)))
-                    _FORMAT.establish(connection, path)
-                    library = cls(connection)
-                except sqlite3.DatabaseError as error:
-                    is_foreign = error.sqlite_errorcode == sqlite3.SQLITE_NOTADB
-                    raise BadFile(path, _FORMAT.foreign if is_foreign else str(error)) from None
+            with _FILE.errors_explained(path):
+                path.touch(mode=0o600)  # it holds the owner's key
+                connection = stack.enter_context(_FILE.open(path, write=True))
+                connection.isolation_level = "DEFERRED"  # from here on, `with connection` is one transaction
+                library = cls(connection)
             yield library
 
     def bots(self) -> list[SavedBot]:

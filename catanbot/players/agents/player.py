@@ -36,6 +36,8 @@ class AgentPlayer:
     A process is never reused, since the games of a rotation share their dice and it could remember them.
     """
 
+    fingerprint = "agent"  # a stored run knows an agent by its command alone
+
     def __init__(self, command: str, seed: int = 0, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.forfeit: Forfeit | None = None
         self._command, self._timeout, self._house = split_command(command), timeout, HousePlayer(seed)

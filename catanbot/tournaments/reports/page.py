@@ -1,6 +1,6 @@
 """The report as one HTML file that needs nothing else."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
 from catanbot.stats import Summary
@@ -10,7 +10,7 @@ from catanbot_compiler.diagnostics.excerpt import printable
 _MOST_PLAYERS_IN_A_GRID = 10
 
 
-def html_report(summary: Summary, about: Mapping[str, object] | None = None, title: str = "Catan tournament") -> str:
+def html_report(summary: Summary, about: Mapping[str, object] | None = None, notes: Sequence[str] = ()) -> str:
     """`about` is listed under the title: the seed and the settings, say."""
     # These are slow to load, and most runs write no page.
     import jinja2
@@ -24,11 +24,10 @@ def html_report(summary: Summary, about: Mapping[str, object] | None = None, tit
     has_results, fits_a_grid = bool(summary.seat_win_rates), len(summary.players) <= _MOST_PLAYERS_IN_A_GRID
     meetings = tables.meetings(summary) if summary.head_to_head else []
     return template.render(
-        title=printable(title),
         about={printable(name).replace("_", " "): printable(str(value)) for name, value in (about or {}).items()},
         summary=summary,
         wording=wording,
-        cautions=list(tables.cautions(summary)),
+        cautions=[*notes, *tables.cautions(summary)],
         standings=tables.standings(summary),
         styles=tables.styles(summary),
         efforts=tables.efforts(summary),

@@ -1,6 +1,6 @@
 """The report for a terminal. All text goes to rich as `Text`, which it never reads as markup."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
 from rich.table import Table
@@ -14,15 +14,15 @@ _MOST_PLAYERS_HEAD_TO_HEAD = 8
 _WIDEST_UNFOLDED_HEADING = 8
 
 
-def terminal_report(summary: Summary) -> RenderableType:
+def terminal_report(summary: Summary, notes: Sequence[str] = ()) -> RenderableType:
     """For `rich.console.Console.print`."""
-    return Group(*_sections(summary))
+    return Group(*_sections(summary, notes))
 
 
-def _sections(summary: Summary) -> Iterator[RenderableType]:
+def _sections(summary: Summary, notes: Sequence[str]) -> Iterator[RenderableType]:
     if summary.games:
         yield _drawn(tables.standings(summary))
-    yield from map(Text, (overview(summary), *tables.cautions(summary)))
+    yield from map(Text, (overview(summary), *notes, *tables.cautions(summary)))
     if summary.head_to_head and 2 < len(summary.players) <= _MOST_PLAYERS_HEAD_TO_HEAD:
         yield from _titled("Head to head: the row's share of the games that either won (* clear)", _grid(summary))
     if summary.seat_win_rates:

@@ -3,14 +3,14 @@
 import logging
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from importlib import metadata
+from typing import TypeVar
 
-from catanbot.tournaments.fixtures import Recorded
-from catanbot.tournaments.rotation import Job
-from catanbot.tournaments.run.pools import JOBS_FOR_A_WORKER, Pending
-from catanbot.tournaments.worker import WorkerError, own_engine_version, serialise_job, work
+from catanbot.support.process_pool import JOBS_PER_WORKER, Pool, Task
+from catanbot.tournaments.worker import WorkerError, engine_version
 
 try:
     from distributed import Client, Future, KilledWorker, Security
@@ -20,18 +20,19 @@ try:
 except ImportError:
     raise WorkerError("a scheduler needs Dask: pip install -e '.[cluster]' in a checkout") from None
 
+T = TypeVar("T")
+
 _SECONDS_BETWEEN_COUNTS = 5
 
 _log = logging.getLogger(__name__)
 
 
-class Cluster:
-    """Workers may come and go: Dask gives a dead one's jobs to another, and every job checks the edition."""
+class Cluster(Pool):
+    """Workers may come and go. Dask gives a dead worker's jobs to another, and each job checks the version."""
 
     def __init__(self, address: str) -> None:
         _check_address(address)
-        self._address = address
-        self._threads, self._counted = 0, -float("inf")
+        self._address, self._counted_at = address, -float("inf")
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", VersionMismatchWarning)  # of libraries that no game depends on
@@ -39,60 +40,44 @@ class Cluster:
         except OSError:
             raise WorkerError(f"no Dask scheduler answers at {address}") from None
         try:
-            self._check_editions()
+            self._check_releases()
         except BaseException:
             self.close()
             raise
+        self.window = JOBS_PER_WORKER
 
-    @property
-    def window(self) -> int:
-        if time.monotonic() - self._counted > _SECONDS_BETWEEN_COUNTS:
-            with _failures_explained(self._address):
-                self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-        return max(1, self._threads) * JOBS_FOR_A_WORKER
-
-    def submit(self, job: Job) -> Pending:
+    def submit(self, job: Callable[[], T], /) -> Task[T]:
         with _failures_explained(self._address):
-            return _Task(self._client.submit(work, *serialise_job(job), pure=False), self._address)
-
-    def restart(self) -> None:
-        raise WorkerError(f"the cluster at {self._address} is broken")
+            if time.monotonic() - self._counted_at > _SECONDS_BETWEEN_COUNTS:
+                self.window = max(1, sum(self._client.nthreads().values())) * JOBS_PER_WORKER
+                self._counted_at = time.monotonic()
+            return _DaskTask(self._client.submit(job, pure=False), self._address)
 
     def close(self) -> None:
         with silence_logging_cmgr(logging.CRITICAL):  # it logs a traceback if the scheduler has gone
             self._client.close()
 
-    def _check_editions(self) -> None:
-        """Those who are there at the start are refused before any game, and by name."""
+    def _check_releases(self) -> None:
+        """Refuses, before any game and by address, the workers and the scheduler that have another release."""
 
-        def edition_there() -> str:  # a local function travels whole, so it runs where catanbot is missing
-            try:
-                from catanbot.tournaments.worker import own_engine_version
-            except ImportError:
-                return "no catanbot that plays tournaments"
-            return own_engine_version()
+        def release() -> str:  # Dask sends a local function by value, so it runs with any catanbot or none
+            return next((f"catanbot {each.version}" for each in metadata.distributions(name="catanbot")), "no catanbot")
 
         with _failures_explained(self._address):
-            answers = self._client.run(edition_there, on_error="ignore")
-            editions = {
-                f"the worker at {address}": engine_version for address, engine_version in sorted(answers.items())
-            }
-            editions["the scheduler"] = self._client.run_on_scheduler(edition_there)  # it unpickles each task
+            answers = self._client.run(release, on_error="ignore")
+            releases = {f"the worker at {address}": answer for address, answer in sorted(answers.items())}
+            releases["the scheduler"] = self._client.run_on_scheduler(release)  # it unpickles each task
         if not answers:
             _log.warning("the scheduler at %s has no workers yet; games start when one joins", self._address)
-        if strangers := [
-            f"{who} has {engine_version}"
-            for who, engine_version in editions.items()
-            if engine_version != own_engine_version()
-        ]:
-            raise WorkerError(f"this run needs {own_engine_version()}, but {'; '.join(strangers)}")
+        if others := [f"{who} has {theirs}" for who, theirs in releases.items() if theirs != release()]:
+            raise WorkerError(f"this run needs {release()}, but {'; '.join(others)}")
 
 
-class _Task:
-    def __init__(self, future: "Future[Recorded]", address: str) -> None:
+class _DaskTask(Task[T]):
+    def __init__(self, future: "Future[T]", address: str) -> None:
         self._future, self._address = future, address
 
-    def result(self) -> Recorded:
+    def result(self) -> T:
         with _failures_explained(self._address):
             return self._future.result()
 
@@ -101,7 +86,7 @@ class _Task:
 
 
 def _check_address(address: str) -> None:
-    """A client that fails on any of these holds up the exit for a minute."""
+    """Dask would refuse these too, but its failed client then delays the exit by a minute."""
     try:
         get_address_host_port(address, strict=False)
     except (ValueError, NotImplementedError) as error:
@@ -117,6 +102,6 @@ def _failures_explained(address: str) -> Iterator[None]:
     except KilledWorker:
         raise WorkerError("the same rotation has killed several workers; they may be short of memory") from None
     except ImportError as error:
-        raise WorkerError(f"a worker lacks what this run needs, {own_engine_version()}: {error}") from None
+        raise WorkerError(f"a worker lacks what this run needs, {engine_version()}: {error}") from None
     except (CancelledError, OSError):
         raise WorkerError(f"the scheduler at {address} has gone, or has dropped this run") from None

@@ -4,6 +4,7 @@ To resume, a run is simply made again from its start. Each rotation that the fil
 played, so whatever decides its next fixtures from the seed and the results so far resumes with no code of its own.
 """
 
+import logging
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -13,18 +14,19 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from catanbot.stats.outcomes import Rotation
+from catanbot.support.process_pool import Pool, in_order
 from catanbot.tournaments.entrants import Entrant
 from catanbot.tournaments.fixtures import Fixture
 from catanbot.tournaments.rotation import Job
-from catanbot.tournaments.run.pools import Pool
-from catanbot.tournaments.run.resume import another_run, check_same_player, check_same_run
-from catanbot.tournaments.run.runner import in_order
-from catanbot.tournaments.store.rows import Header
+from catanbot.tournaments.run.resume import another_run, check_extendable, check_same_player, check_same_run
+from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot.tournaments.store.writer import Writer, open_writer
-from catanbot.tournaments.worker import catanbot_version
-from catanbot_runtime.model.ruleset import Ruleset
+from catanbot.tournaments.worker import catanbot_version, portable
+from catanbot_runtime.model.ruleset import LARGEST_NUMBER, Ruleset
 from catanbot_runtime.rng import checked_seed, secret_seed
 from catanbot_runtime.search import JUDGEMENT_VERSION
+
+_log = logging.getLogger(__name__)
 
 
 class Run:
@@ -41,9 +43,10 @@ class Run:
         index = len(self.entrants)
         if self._file is not None:
             if index < self._file.stored.players:
-                check_same_player(self._file.stored, index, entrant)
+                check_same_player(self._file.stored, index, StoredPlayer.of(entrant))
             else:
-                self._file.add_player(index, entrant)
+                check_extendable(self._file.stored, JUDGEMENT_VERSION)
+                self._file.add_player(index, StoredPlayer.of(entrant))
         self.entrants.append(entrant)
         return index
 
@@ -53,8 +56,8 @@ class Run:
         Only the rotations that were taken count, and those of the next call are numbered on from them.
         """
         fixtures = iter(fixtures)
-        yield from self._recall(fixtures)
-        jobs = (self._job(index, fixture) for index, fixture in enumerate(fixtures, self._rotations))
+        yield from self._read_stored(fixtures)
+        jobs = (portable(self._job(index, fixture)) for index, fixture in enumerate(fixtures, self._rotations))
         with closing(in_order(self._pool, jobs)) as results:
             for recorded in results:
                 if self._file is not None:
@@ -62,7 +65,7 @@ class Run:
                 self._rotations += 1
                 yield recorded.rotation
 
-    def _recall(self, fixtures: Iterator[Fixture]) -> Iterator[Rotation]:
+    def _read_stored(self, fixtures: Iterator[Fixture]) -> Iterator[Rotation]:
         if self._file is None:
             return
         stored = self._file.stored
@@ -74,6 +77,8 @@ class Run:
             yield recorded.rotation
 
     def _job(self, index: int, fixture: Fixture) -> Job:
+        if self._file is not None:
+            check_extendable(self._file.stored, JUDGEMENT_VERSION)
         return Job(index, fixture, tuple(self.entrants[player].spec for player in fixture.players), self.header.rules)
 
 
@@ -82,9 +87,10 @@ def open_run(
     kind: str,
     entrants: Sequence[Entrant],
     pool: Pool,
-    *,
     rules: Ruleset,
     settings: Mapping[str, object],
+    planned_games: int,
+    *,
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> Iterator[Run]:
@@ -94,12 +100,15 @@ def open_run(
     A file that differs in any of these, or in its players, raises `BadFile`.
     """
     first_seed = secret_seed() if seed is None else checked_seed(seed)
-    header = Header(kind, first_seed, len(entrants), rules, settings, catanbot_version(), JUDGEMENT_VERSION)
+    planned = min(planned_games, LARGEST_NUMBER)
+    header = Header(kind, first_seed, len(entrants), planned, rules, settings, catanbot_version(), JUDGEMENT_VERSION)
     if out is None:
         yield Run(header, entrants, pool, None)
         return
-    with open_writer(Path(out), header, entrants) as file:
-        if seed is None:
-            header = replace(header, seed=file.stored.header.seed)
-        check_same_run(file.stored, header, entrants)
-        yield Run(header, entrants, pool, file)
+    players = list(map(StoredPlayer.of, entrants))
+    with open_writer(Path(out), header, players) as file:
+        stored = file.stored.header
+        check_same_run(file.stored, replace(header, seed=stored.seed) if seed is None else header, players)
+        if stored.judgement != JUDGEMENT_VERSION:
+            _log.warning("the stored games were played with judgement version %d", stored.judgement)
+        yield Run(replace(stored, planned_games=planned), entrants, pool, file)

@@ -1,81 +1,114 @@
-"""A run's header, players and rotations as rows, and back. SQLite misses a changed value, so each has a checksum."""
+"""A run's header, players and rotations as table rows, and back.
+
+SQLite does not notice a value that has changed on disk, so each row ends with a checksum.
+"""
 
 import json
+import sqlite3
 import zlib
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, Self
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from catanbot.players.agents.forfeit import Forfeit
-from catanbot.players.spec import PlayerSpec
+from catanbot.players.settings import Setting
 from catanbot.stats.outcomes import GameOutcome, Rotation, SeatOutcome
+from catanbot.support.sqlite import damage
 from catanbot.tournaments.entrants import Entrant
 from catanbot.tournaments.fixtures import Recorded
-from catanbot.tournaments.store.database import damage
 from catanbot_compiler.syntax.source import normalise, text_hash
+from catanbot_runtime.errors import FormatError
 from catanbot_runtime.model.ruleset import Ruleset
 
 Row = tuple[Any, ...]
 
+# The columns that are read, written and covered by the checksums. A column that is not named here changes nothing.
+_COLUMNS = {
+    "run": "kind, seed, players, planned_games, rules, settings, version, judgement, checksum",
+    "players": "player, label, name, hash, fingerprint, text, settings, checksum",
+    "rotations": "rotation, seed, first_game, last_game, checksum",
+    "games": "game, rotation, winner, turns, answers",
+    "seats": """game, seat, player, points, settlements, cities, roads, cards_bought, bank_trades, offers,
+        player_trades, discarded, decisions, steps, out_of_steps""",
+    "forfeits": "game, seat, ply, cause, detail",
+}
+
 
 class Header(Struct, frozen=True):
-    """What a run is. `settings` is whatever else its kind depends on, as JSON values."""
+    """Describes a run. `kind` is the command that made it, and `settings` holds that command's own, as JSON values."""
 
     kind: str
     seed: int
     players: int  # at the start
+    planned_games: int | None  # format 1 did not store it
     rules: Ruleset
-    settings: Mapping[str, object]
-    version: str
+    settings: Mapping[str, Any]
+    version: str  # of the catanbot that began the run
     judgement: int
 
     @property
     def all_settings(self) -> dict[str, object]:
-        return {**self.settings, **msgspec.structs.asdict(self.rules), "judgement": self.judgement}
+        return {"seats": self.rules.seats, **self.settings, **asdict(self.rules), "judgement": self.judgement}
 
 
-class RotationRows(NamedTuple):
-    rotation: Row
-    games: Sequence[Row]
-    seats: Sequence[Row]
-    forfeits: Sequence[Row]
+class StoredPlayer(Struct, frozen=True):
+    """What identifies a player in a file. It holds no module path of ours, so that our code can move."""
+
+    label: str
+    name: str  # as the user wrote it
+    fingerprint: str | None
+    text: str | None
+    settings: Mapping[str, Setting]
+
+    @classmethod
+    def of(cls, entrant: Entrant) -> Self:
+        return cls(entrant.label, entrant.spec.name, entrant.spec.fingerprint, entrant.spec.text, entrant.spec.settings)
+
+    @property
+    def hash(self) -> str | None:
+        return None if self.text is None else text_hash(normalise(self.text))
+
+
+def select(connection: sqlite3.Connection, table: str, where: str = "1", *values: object) -> list[Row]:
+    # Fetching all the rows ends the query, which would otherwise keep a writer waiting.
+    return connection.execute(f"SELECT {_COLUMNS[table]} FROM {table} WHERE {where}", values).fetchall()
+
+
+def insert(connection: sqlite3.Connection, table: str, rows: Sequence[Row]) -> None:
+    columns = _COLUMNS[table]
+    connection.executemany(f"INSERT INTO {table} ({columns}) VALUES (?{', ?' * columns.count(',')})", rows)
 
 
 def header_row(header: Header) -> Row:
-    kind, seed, players, rules, settings, version, judgement = astuple(header)
-    return _signed((kind, str(seed), players, *astuple(rules)[1:], json.dumps(settings), version, judgement))
+    kind, seed, players, planned, rules, settings, *versions = astuple(header)
+    return signed((kind, str(seed), players, planned, json.dumps(asdict(rules)), json.dumps(settings), *versions))
 
 
-def header_from(row: Row | None) -> Header:
-    kind, seed, players, *rules, settings, version, judgement = _verified(row, "the settings")
-    settings = json.loads(settings)
-    return Header(kind, int(seed), players, Ruleset(settings["seats"], *rules), settings, version, judgement)
+def header_from(found: Sequence[Row]) -> Header:
+    kind, seed, players, planned, rules, settings, *versions = verified(found, "the settings")
+    try:
+        rules = msgspec.json.decode(rules, type=Ruleset)
+    except msgspec.ValidationError as error:
+        raise FormatError(f"it has rules that this catanbot does not know ({error}); upgrade catanbot") from None
+    return Header(kind, int(seed), players, planned, rules, json.loads(settings), *versions)
 
 
-def player_row(index: int, entrant: Entrant) -> Row:
-    settings = asdict(entrant.spec)
-    name, text = settings.pop("name"), settings.pop("text")
-    bot_hash = None if text is None else text_hash(normalise(text))
-    return _signed((index, entrant.label, name, bot_hash, text, json.dumps(settings)))
+def player_row(index: int, player: StoredPlayer) -> Row:
+    label, name, fingerprint, text, settings = astuple(player)
+    return signed((index, label, name, player.hash, fingerprint, text, json.dumps(settings)))
 
 
-def player_from(index: int, row: Row | None) -> Entrant:
-    _, label, name, _, text, settings = _verified(row, f"player {index}")
-    return Entrant(label, PlayerSpec(name, text, **json.loads(settings)))
+def player_from(index: int, found: Sequence[Row]) -> StoredPlayer:
+    _, label, name, _, fingerprint, text, settings = verified(found, f"player {index}")
+    return StoredPlayer(label, name, fingerprint, text, json.loads(settings))
 
 
-def label_from(index: int, row: Row | None) -> str:
-    """Unlike the whole player, this can be had from any version's row, whatever settings players had then."""
-    label: str = _verified(row, f"player {index}")[1]
-    return label
-
-
-def rotation_rows(recorded: Recorded, first_game: int) -> RotationRows:
+def rotation_rows(recorded: Recorded, first_game: int) -> dict[str, Sequence[Row]]:
+    """The rows for each table."""
     index, numbered = recorded.rotation.index, list(enumerate(recorded.rotation.games, first_game))
     games = [
         (number, index, game.winner, game.turns, answers)
@@ -83,27 +116,31 @@ def rotation_rows(recorded: Recorded, first_game: int) -> RotationRows:
     ]
     seats = [(number, seat, *astuple(outcome)) for number, game in numbered for seat, outcome in enumerate(game.seats)]
     forfeits = [(number, *astuple(forfeit)) for number, game in numbered for forfeit in game.forfeits]
-    rotation = index, str(recorded.seed), first_game, first_game + len(games) - 1
-    return RotationRows(_signed(rotation, games, seats, forfeits), games, seats, forfeits)
+    rotation = signed((index, str(recorded.seed), first_game, first_game + len(games) - 1), games, seats, forfeits)
+    return {"rotations": [rotation], "games": games, "seats": seats, "forfeits": forfeits}
 
 
-def rotation_from(index: int, rows: RotationRows) -> Recorded:
-    _, seed, _, _ = _verified(rows.rotation, f"rotation {index}", rows.games, rows.seats, rows.forfeits)
-    tables = (tuple(SeatOutcome(*row[2:]) for row in table) for _, table in groupby(rows.seats, lambda row: row[0]))
-    games = (
-        GameOutcome(seats, winner, turns, tuple(Forfeit(*row[1:]) for row in rows.forfeits if row[0] == number))
-        for seats, (number, _, winner, turns, _) in zip(tables, rows.games, strict=True)
+def rotation_from(
+    index: int, found: Sequence[Row], games: list[Row], seats: list[Row], forfeits: list[Row]
+) -> Recorded:
+    _, seed, _, _ = verified(found, f"rotation {index}", games, seats, forfeits)
+    tables = (tuple(SeatOutcome(*row[2:]) for row in table) for _, table in groupby(seats, lambda row: row[0]))
+    outcomes = (
+        GameOutcome(table, winner, turns, tuple(Forfeit(*row[1:]) for row in forfeits if row[0] == number))
+        for table, (number, _, winner, turns, _) in zip(tables, games, strict=True)
     )
-    return Recorded(Rotation(index, tuple(games)), int(seed), tuple(row[-1] for row in rows.games))
+    return Recorded(Rotation(index, tuple(outcomes)), int(seed), tuple(row[-1] for row in games))
 
 
-def _signed(row: Row, *dependants: Sequence[Row]) -> Row:
+def signed(row: Row, *dependants: Sequence[Row]) -> Row:
+    """The row, followed by a checksum of it and of the rows that belong to it."""
     return *row, zlib.crc32(msgspec.msgpack.encode((row, *dependants)))
 
 
-def _verified(row: Row | None, what: str, *dependants: Sequence[Row]) -> Row:
-    if not row:
+def verified(found: Sequence[Row], what: str, *dependants: Sequence[Row]) -> Row:
+    """The one row that a query found, without its checksum. Raises `FormatError` if it is missing or has changed."""
+    if not found:
         raise damage(f"{what} cannot be found")
-    if _signed(row[:-1], *dependants) != row:
+    if signed(found[0][:-1], *dependants) != found[0]:
         raise damage(f"the checksum of {what} is wrong")
-    return row[:-1]
+    return found[0][:-1]

@@ -1,23 +1,24 @@
--- One row, written first. `players` counts those at the start. `settings` is a JSON object, whose fields depend on `kind`.
+-- One row. `players` counts those at the start. `planned_games` is what the last command that added games set out to
+-- play, or null if that was in format 1. `rules` and `settings` are JSON objects, and `kind` decides the latter's fields.
 CREATE TABLE run (
     kind TEXT NOT NULL,
     seed TEXT NOT NULL,
     players INTEGER NOT NULL,
-    target INTEGER NOT NULL,
-    max_offers INTEGER NOT NULL,
-    max_turns INTEGER NOT NULL,
+    planned_games INTEGER,
+    rules TEXT NOT NULL,
     settings TEXT NOT NULL,
     version TEXT NOT NULL,
     judgement INTEGER NOT NULL,
     checksum INTEGER NOT NULL
 );
 
--- `hash` and `text` are null unless the player is a bot. `settings` is a JSON object.
+-- A bot has a `hash` and a `text`, and a Python player has a `fingerprint`. `settings` is a JSON object.
 CREATE TABLE players (
     player INTEGER PRIMARY KEY,
     label TEXT NOT NULL,
     name TEXT NOT NULL,
     hash TEXT,
+    fingerprint TEXT,
     text TEXT,
     settings TEXT NOT NULL,
     checksum INTEGER NOT NULL

@@ -1,23 +1,20 @@
 """What a tuning found."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from catanbot.stats import Rate
-from catanbot.stats.gain import Gain
+from catanbot.stats.gain import Gain, gain_over_par, paired_gain, rate_of
+from catanbot.stats.outcomes import Rotation
+from catanbot.tournaments.progress import CutShort, cut_short, wins_and_finished
 from catanbot.tournaments.reports.data import finding_as_json
 from catanbot.tournaments.reports.wording import counted, percent, rate_interval
+from catanbot.tournaments.store.rows import Header, StoredPlayer
+from catanbot.tournaments.tuning.weights import Change, changes_between
 
-
-class Change(Struct, frozen=True):
-    """One tuned number, with the sign before it. The place is that in the original, counting from 1."""
-
-    line: int
-    column: int
-    context: str  # the product that it is a factor of, or else its line; shortened
-    old: float
-    new: float
+ORIGINAL = 0  # its index among the run's players
 
 
 class Tuning(Struct, frozen=True):
@@ -29,7 +26,7 @@ class Tuning(Struct, frozen=True):
     seats: int
     settings: Mapping[str, object]
     search_games: int
-    text: str  # the tuned bot, with the original's layout, notes and line ends
+    text: str  # the tuned bot, with the original's layout, notes and line ends; empty until the search has ended
     file_bytes: bytes  # the same in the original's encoding
     changes: tuple[Change, ...]
     games: int  # that the tuned bot played on fresh seeds
@@ -37,11 +34,14 @@ class Tuning(Struct, frozen=True):
     win_rate: Rate | None
     original_win_rate: Rate | None  # on those seeds; None against itself, where it is one in `seats`
     gain: Gain | None
+    cut_short: CutShort | None = None
 
     def to_json(self) -> str:
         return finding_as_json(self, self.seed)
 
     def __str__(self) -> str:
+        if not self.text:
+            return "The search has not ended, so there is no tuned bot."
         if self.win_rate is None or self.gain is None:
             return "Too few of the games on fresh seeds finished, so the gain is unknown."
         verdict = "better" if self.gain.low > 0 else "worse" if self.gain.high < 0 else "not clearly better"
@@ -56,3 +56,37 @@ class Tuning(Struct, frozen=True):
             f"(95% interval {rate_interval(self.win_rate)}), where {baseline}: a gain of {100 * self.gain.value:+.1f} "
             f"points ({100 * self.gain.low:+.1f} to {100 * self.gain.high:+.1f})."
         )
+
+
+def tuning_of(header: Header, players: Sequence[StoredPlayer], rotations: Iterable[Rotation]) -> Tuning:
+    """The players are the original, its opponents, the candidates and the tuned bot, as far as the run has come."""
+    seats, original, opponents = header.rules.seats, players[ORIGINAL], list(players[1 : header.players])
+    against = () if opponents == [replace(original, label="original")] else tuple(each.label for each in opponents)
+    population, texts = header.settings["population"], [player.text or "" for player in players]
+    candidates = header.settings["generations"] * population
+    tuned, search_games = header.players + candidates, candidates * header.settings["games"]
+    text = texts[tuned] if tuned < len(players) else ""
+    games, checks = 0, []
+    for rotation in rotations:
+        games = (rotation.index + 1) * seats
+        checks += [rotation] if games > search_games else []
+    # With opponents, the original plays each seed after the tuned bot. A seed counts once both have played it.
+    old = [wins_and_finished(rotation, ORIGINAL) for rotation in checks[1::2]] if against else []
+    new = [wins_and_finished(rotation, tuned) for rotation in (checks[::2][: len(old)] if against else checks)]
+    return Tuning(
+        bot=original.label,
+        against=against,
+        seed=header.seed,
+        seats=seats,
+        settings=header.all_settings,
+        search_games=min(games, search_games),
+        text=text,
+        file_bytes=text.encode(),
+        changes=changes_between(texts[ORIGINAL], text, texts[header.players :][:population]) if text else (),
+        games=len(new) * seats,
+        unfinished=sum(seats - finished for _, finished in new),
+        win_rate=rate_of(new),
+        original_win_rate=rate_of(old),
+        gain=paired_gain(new, old) if against else gain_over_par(new, 1 / seats),
+        cut_short=cut_short(games, header.planned_games) if new else CutShort(games, header.planned_games),
+    )

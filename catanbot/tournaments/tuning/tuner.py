@@ -10,28 +10,27 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
+
 from catanbot.players.registry import is_player_name
 from catanbot.players.spec import split_settings
-from catanbot.stats.gain import gain_over_par, paired_gain, rate_of
 from catanbot.stats.outcomes import Rotation
 from catanbot.support.files import BadFile, as_bad_file
 from catanbot.tournaments.entrants import Entrant, entrants_from
 from catanbot.tournaments.fixtures import Fixture
-from catanbot.tournaments.progress import Progress, ProgressCallback, ignore_progress, wins_and_finished
+from catanbot.tournaments.progress import Progress, ProgressCallback, ignore_progress
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import Schedule, rotations_for
+from catanbot.tournaments.store.rows import StoredPlayer
 from catanbot.tournaments.tuning import budget
-from catanbot.tournaments.tuning.result import Change, Tuning
+from catanbot.tournaments.tuning.result import ORIGINAL, Tuning, tuning_of
 from catanbot.tournaments.tuning.rewriting import in_encoding_of, rewrite
 from catanbot.tournaments.tuning.search import Search
 from catanbot.tournaments.tuning.weights import Weight, find_weights
-from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.syntax.source import decode, normalise
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.rng import derive_seed
-
-_ORIGINAL = 0
 
 
 def tune(
@@ -62,53 +61,33 @@ def tune(
     budget.check_budget(generations, population, games, check_games, spread)
     rules = Ruleset(seats, target, max_offers, max_turns)
     entrants = _entrants(bot, [against] if isinstance(against, str | os.PathLike) else against)
-    text, weights, file_bytes = _subject(bot, entrants[_ORIGINAL])
+    text, weights, file_bytes = _subject(bot, entrants[ORIGINAL])
     rotations, checks = rotations_for(games, seats), rotations_for(check_games, seats)
-    search_games = generations * population * rotations * seats
-    settings = {"seats": seats, "generations": generations, "population": population, "games": rotations * seats}
+    search_games, baseline = generations * population * rotations * seats, [ORIGINAL] if against else []
+    planned = search_games + (1 + len(baseline)) * checks * seats
+    settings = {"generations": generations, "population": population, "games": rotations * seats, "spread": spread}
     with (
         open_pool(workers, executor, scheduler) as pool,
-        open_run(
-            "tune", entrants, pool, rules=rules, settings=settings | {"spread": spread}, seed=seed, out=out
-        ) as run,
+        open_run("tune", entrants, pool, rules, settings, planned, seed=seed, out=out) as run,
     ):
-        baseline = [_ORIGINAL] if against else []
-        arena = _Arena(run, seats, search_games + (1 + len(baseline)) * checks * seats, progress or ignore_progress)
+        trials = _Trials(run, seats, planned, progress or ignore_progress)
         search = Search([weight.value for weight in weights], population, spread, derive_seed(run.seed, "search"))
         for generation in range(generations):
             candidates = [
-                arena.enrol(f"generation {generation + 1} #{number}", rewrite(text, weights, values).text)
+                trials.enrol(f"generation {generation + 1} #{number}", rewrite(text, weights, values).text)
                 for number, values in enumerate(search.ask(), start=1)
             ]
-            played = arena.play(candidates, derive_seed(run.seed, "generation", generation), rotations)
-            search.tell([_merit(played[candidate], candidate, target) for candidate in candidates])
-        best = rewrite(text, weights, search.best())
-        tuned = arena.enrol("tuned", best.text)
-        played = arena.play([tuned, *baseline], derive_seed(run.seed, "check"), checks)
-    results = {player: [wins_and_finished(each, player) for each in its] for player, its in played.items()}
-    file_bytes = in_encoding_of(file_bytes, best.text)
-    return Tuning(
-        bot=entrants[_ORIGINAL].label,
-        against=tuple(entrant.label for entrant in entrants[1:]) if against else (),
-        seed=run.seed,
-        seats=seats,
-        settings=run.header.all_settings,
-        search_games=search_games,
-        text=decode(file_bytes),
-        file_bytes=file_bytes,
-        changes=tuple(
-            Change(*locate(text, weight.start), weight.context, weight.value, value)
-            for weight, value in zip(weights, best.values, strict=True)
-        ),
-        games=checks * seats,
-        unfinished=sum(seats - finished for _, finished in results[tuned]),
-        win_rate=rate_of(results[tuned]),
-        original_win_rate=rate_of(results[_ORIGINAL]) if against else None,
-        gain=paired_gain(results[tuned], results[_ORIGINAL]) if against else gain_over_par(results[tuned], 1 / seats),
-    )
+            played = trials.play(candidates, derive_seed(run.seed, "generation", generation), rotations)
+            search.tell([_merit(played[place::population], each, target) for place, each in enumerate(candidates)])
+        file_bytes = in_encoding_of(file_bytes, rewrite(text, weights, search.best()).text)
+        played = trials.play(
+            [trials.enrol("tuned", decode(file_bytes)), *baseline], derive_seed(run.seed, "check"), checks
+        )
+    tuning = tuning_of(run.header, list(map(StoredPlayer.of, run.entrants)), played)
+    return msgspec.structs.replace(tuning, file_bytes=file_bytes)
 
 
-class _Arena:
+class _Trials:
     """Versions of the bot take one seat each, and the run's first entrants but the original take the others."""
 
     def __init__(self, run: Run, seats: int, most_games: int, progress: ProgressCallback) -> None:
@@ -117,19 +96,19 @@ class _Arena:
         progress(self._latest)
 
     def enrol(self, label: str, text: str) -> int:
-        return self._run.enrol(Entrant(label, replace(self._run.entrants[_ORIGINAL].spec, name=label, text=text)))
+        return self._run.enrol(Entrant(label, replace(self._run.entrants[ORIGINAL].spec, name=label, text=text)))
 
-    def play(self, versions: Sequence[int], seed: int, rotations: int) -> dict[int, list[Rotation]]:
+    def play(self, versions: Sequence[int], seed: int, rotations: int) -> list[Rotation]:
         """All meet the same opponents on the same boards and dice, so that they differ by their weights alone."""
         tables = map(Schedule(self._field, self._seats, seed, field=True).fixture, range(rotations))
         fixtures = (
-            Fixture(tuple(version if player == _ORIGINAL else player for player in table.players), table.seed)
+            Fixture(tuple(version if player == ORIGINAL else player for player in table.players), table.seed)
             for table in tables
             for version in versions
         )
-        played: dict[int, list[Rotation]] = {version: [] for version in versions}
-        for place, rotation in enumerate(self._run.play(fixtures)):
-            played[versions[place % len(versions)]].append(rotation)
+        played = []
+        for rotation in self._run.play(fixtures):
+            played.append(rotation)
             self._latest = replace(self._latest, games=self._latest.games + self._seats)
             self._progress(self._latest)
         return played
@@ -153,7 +132,7 @@ def _entrants(bot: str | os.PathLike[str], against: Sequence[str | os.PathLike[s
     if (path := _path_of(bot)) and path.is_dir():
         raise BadFile(path, "it is a folder; name one bot in it to tune")
     entrants = entrants_from([bot, *against])
-    return entrants if against else [*entrants, replace(entrants[_ORIGINAL], label="original")]
+    return entrants if against else [*entrants, replace(entrants[ORIGINAL], label="original")]
 
 
 def _subject(bot: str | os.PathLike[str], original: Entrant) -> tuple[str, list[Weight], bytes]:

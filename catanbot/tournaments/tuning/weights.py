@@ -1,19 +1,24 @@
 """Which numbers of a bot are tuned, and where they stand in its text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from textwrap import shorten
 from typing import TypeGuard
 
+from msgspec import Struct
+
+from catanbot_compiler.diagnostics.errors import CompileAbort
 from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.syntax import ast
 from catanbot_compiler.syntax.parser import parse
-from catanbot_compiler.syntax.source import scan
+from catanbot_compiler.syntax.source import normalise, scan, without_blanks
 
 MARK = "@tune"
 
 _CONTEXT_WIDTH = 50
+_NAME_OR_NUMBER = re.compile(r"[A-Za-z_]\w*|(?P<signs>(?:-\s*)*)(?P<digits>\d+(?:\.\d+)?|\.\d+)")
 _MARKED_LINE = re.compile(rf"^(?!```)[^#\n]*#(?:.*\W)?{MARK}\b", re.MULTILINE)
 
 
@@ -27,6 +32,16 @@ class Weight:
     sign: int | None  # the offset of the + or - before it
     sign_is_unary: bool
     context: str
+
+
+class Change(Struct, frozen=True):
+    """One tuned number, with the sign before it. The place is that in the original, counting from 1."""
+
+    line: int
+    column: int
+    context: str  # the product that it is a factor of, or else its line; shortened
+    old: float
+    new: float
 
 
 def find_weights(text: str) -> list[Weight]:
@@ -45,6 +60,27 @@ def find_weights(text: str) -> list[Weight]:
         _weight(bot.code, number, number in negated, products.get(number))
         for number in sorted(numbers, key=lambda number: number.start)
     ]
+
+
+def changes_between(original: str, tuned: str, candidates: Sequence[str] = ()) -> tuple[Change, ...]:
+    """Pairs up the numbers of the texts, which works even if the language no longer accepts them.
+
+    In that case, a number counts as tuned if the tuned bot or a candidate changed it, and its context is its line.
+    """
+    contexts = {}
+    with suppress(CompileAbort, ValueError):
+        contexts = {weight.start: weight.context for weight in find_weights(original)}
+    codes = [without_blanks(normalise(text)) for text in (original, tuned, *candidates)]
+    numbers = ([match for match in _NAME_OR_NUMBER.finditer(code) if match["digits"]] for code in codes)
+    changes = []
+    for versions in zip(*numbers, strict=True):
+        start = versions[0].start("digits")
+        others = max(0, versions[0]["signs"].count("-") - 1)  # in `a - -4`, only the last sign is the number's own
+        old, *new = (float(each["digits"]) * (-1) ** (each["signs"].count("-") - others) for each in versions)
+        if start in contexts or set(new) != {old}:
+            context = contexts.get(start) or _context(codes[0], start)
+            changes.append(Change(*locate(original, start), context, old, new[0]))
+    return tuple(changes)
 
 
 def _marked(text: str, nodes: list[ast.Expression]) -> Iterator[ast.Number]:
@@ -84,5 +120,9 @@ def _weight(code: str, number: ast.Number, negated: bool, product: ast.Expressio
     before = code[: number.start].rstrip()
     sign = len(before) - 1 if before.endswith(("+", "-")) else None
     value = -number.value if before.endswith("-") else number.value
-    context = code[product.start : product.end] if product else code.split("\n")[code.count("\n", 0, number.start)]
-    return Weight(value, number.start, number.end, sign, negated, shorten(context, _CONTEXT_WIDTH, placeholder=" ..."))
+    return Weight(value, number.start, number.end, sign, negated, _context(code, number.start, product))
+
+
+def _context(code: str, offset: int, product: ast.Expression | None = None) -> str:
+    text = code[product.start : product.end] if product else code.split("\n")[code.count("\n", 0, offset)]
+    return shorten(text, _CONTEXT_WIDTH, placeholder=" ...")

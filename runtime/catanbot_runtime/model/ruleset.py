@@ -11,7 +11,7 @@ LOWEST_TARGET = 3  # the opening alone gives two points
 LARGEST_NUMBER = 2**63 - 1  # the most that a field of a view or record may hold
 
 
-class Ruleset(Struct, frozen=True, cache_hash=True, gc=False):
+class Ruleset(Struct, frozen=True, cache_hash=True, gc=False, forbid_unknown_fields=True):
     """Raises `ValueError` for a rule that is out of range. Each field is a keyword of `Game` too.
 
     Stored data holds these fields by name, so a new field needs a default that plays the game as it was without it.

@@ -85,7 +85,7 @@ def test_a_note_may_hold_any_byte(text):
         ("eval position", "game.json", RECORD, "this is a game record, not a view"),
         ("replay", "other.json", VIEW, "this is a view, not a game record"),
         ("eval position", "mine.bot", BOT, "the view is not valid JSON: line 1, column 1"),
-        ("eval position", "games.db", STORED.read_bytes(), "the view is not valid JSON: line 1, column 1"),
+        ("eval position", "games.db", STORED.read_bytes(), "it is an SQLite database, and not a view"),
         ("show", "game.json", RECORD[:90], "line 1, column 91: input data was truncated"),
         ("show", "cut.json", VIEW[:-9], "input data was truncated"),
     ],

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from catanbot.cli import ladder as command
 from catanbot.ladder import measuring, publishing
 from catanbot.ladder.costs import cost_of
-from catanbot.ladder.fingerprints import fingerprint
+from catanbot.ladder.measuring import fingerprint
 from catanbot.ladder.schedule import Match, schedule
 from catanbot.players.claims import Measurements, measurements
 from catanbot.players.shipped import shipped_entries
@@ -26,7 +26,7 @@ def test_the_claims_are_of_the_players_as_they_are():
     assert measurements().fingerprints == {entry.name: fingerprint(entry.name) for entry in shipped_entries()}, STALE
 
 
-def test_the_claims_are_of_this_judgement_and_this_programme():
+def test_the_claims_are_of_this_judgement_and_this_schedule():
     claims = measurements().claims
     assert {measurements().judgement, *(claim.judgement for claim in claims)} == {JUDGEMENT_VERSION}, STALE
     assert [claim.command for claim in claims] == [match.command for match in schedule()], STALE
@@ -56,12 +56,12 @@ def test_a_bar(bar, seats, win_rate, low, falls_short):
     assert bool(Match("a", "b", seats, 400, bar).shortfall(claim)) == falls_short
 
 
-def test_a_fingerprint_follows_text_settings_and_moves(tmp_path, monkeypatch):
+def test_a_fingerprint_follows_text_settings_and_code(tmp_path, monkeypatch):
     (tmp_path / "other.bot").write_text("victory_points")
     names = "starter", "starter:depth=2", str(tmp_path / "other.bot"), "house", "steward"
     before = {name: fingerprint(name) for name in names}
     assert len(set(before.values())) == len(names)
-    monkeypatch.setattr("catanbot.players.house.heuristics._MOST_OFFERS", 0)
+    monkeypatch.setattr("catanbot.players.house.HousePlayer.fingerprint", "later")
     assert fingerprint("house") != before["house"]
 
 

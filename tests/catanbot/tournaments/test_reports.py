@@ -82,7 +82,7 @@ def test_json_keeps_everything_in_ascii(hostile):
 
 
 def test_names_stay_text_in_the_page_and_its_plots_and_it_needs_no_other_file(hostile):
-    page = Page(html_report(hostile, {"<script>": "<script>"}, title="<script>"))
+    page = Page(html_report(hostile, {"<script>": "<script>"}, notes=["<script>"]))
     assert "script" not in page.tags
     assert set(SHOWN_AS.values()) <= set(page.texts)
     assert all(address.startswith("data:") for address in page.addresses)

@@ -85,16 +85,16 @@ def test_a_worker_compiles_each_of_hundreds_of_bots_once(monkeypatch):
     monkeypatch.setattr(worker, "play_rotation", lambda job, compiler: [compiler(spec.text) for spec in job.specs])
     specs = tuple(PlayerSpec("bot", f"{number} # of a large field") for number in range(400))
     for _ in range(2):
-        worker.work(*worker.serialise_job(Job(0, JOB.fixture, specs, JOB.rules)))
+        worker.portable(Job(0, JOB.fixture, specs, JOB.rules))()
     assert compiled == [spec.text for spec in specs]
 
 
 def test_a_worker_keeps_no_memos_between_rotations():
-    worker.work(*worker.serialise_job(Job(0, JOB.fixture, JOB.specs, Ruleset(3, max_turns=2))))
+    worker.portable(Job(0, JOB.fixture, JOB.specs, Ruleset(3, max_turns=2)))()
     memos = worker._compiled(JOB.specs[0].text)._formula.memos
     assert {memo.cache_info().currsize for memo in memos} == {0}
 
 
-def test_a_worker_refuses_another_editions_job_without_opening_it():
+def test_a_worker_refuses_another_releases_job_without_opening_it():
     with pytest.raises(worker.WorkerError, match=r"needs catanbot 0\.0\.1 with judgement 1"):
-        worker.work(worker.engine_version("0.0.1", 1), b"in a form that this version does not know")
+        worker.work("catanbot 0.0.1 with judgement 1", b"in a form that this version does not know")

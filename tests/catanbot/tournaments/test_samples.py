@@ -1,4 +1,4 @@
-"""Files that catanbot 0.1.0 wrote, which every later release must open whole.
+"""Files in each format, which every later release must open whole. Beside some is the JSON that their command printed.
 
 A stored game is a seed and options' indexes. If a test here fails, a change to the rules, the order of options or a
 stream of chance has spoilt users' files: keep the old behaviour for them. Add samples, and never make these again.
@@ -6,19 +6,22 @@ stream of chance has spoilt users' files: keep the old behaviour for them. Add s
 
 import json
 import shutil
-import sqlite3
-from contextlib import closing
+import sys
 from hashlib import sha256
+from importlib import metadata
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
 
 import catanbot
-from catanbot.tournaments.store import rows
+from catanbot.players.agents.player import AgentPlayer
+from catanbot.players.house import HousePlayer
 from catanbot.tournaments.store.reader import open_reader
-from tests.catanbot.tournaments.running import command, short_tournament, sql
-from tests.support.cli import run, run_json
+from catanbot.tournaments.tuning import weights
+from catanbot_runtime.search import JUDGEMENT_VERSION
+from tests.catanbot.test_samples import holds
+from tests.catanbot.tournaments.running import contents, short_tournament
+from tests.support.cli import run_json
 
 SAMPLES = Path(__file__).with_name("samples")
 DIGESTS = {
@@ -27,7 +30,13 @@ DIGESTS = {
     "format1-two-seats.db": "a71a3290c0897923",
     "format1-four-seats.db": "333efad07927a286",
     "format1-six-seats.db": "f70e514e805ee864",
+    "format1-python-players.db": "53aefd3c0078f1a4",
+    "format1-tuning-against.db": "6376ea0ce744d1dc",
+    "format2-comparison.db": "6dbe3ad7c4e44bc0",
+    "format2-tournament.db": "a6b6232d783493f8",
+    "format2-tuning.db": "488a6997d1fa2cf8",
 }
+PYTHON_PLAYERS = ["house", "random", "steward", "mcts:formula=novice,simulations=1"]
 MOVES = {
     *("roll", "end_turn", "settlement", "city", "road", "buy_card", "bank_trade", "discard", "robber"),
     *("knight", "road_building", "year_of_plenty", "monopoly", "offer", "accept", "decline", "confirm", "cancel"),
@@ -59,33 +68,85 @@ def test_results_are_read_without_the_players():
     assert [(each.cause, each.count) for each in summary.players[1].forfeits] == [("crash", 4)]
 
 
-@pytest.fixture(params=[{"version": "0.0.1"}, {"judgement": 0}], ids=["catanbot", "judgement"])
-def older(request, tmp_path):
-    """A sample as another version would have written it, whose players had a setting that they now lack."""
-    path = shutil.copyfile(SAMPLES / "format1-four-seats.db", tmp_path / "older.db")
-    with open_reader(path) as stored:
-        header = rows.header_row(replace(stored.header, **request.param))
-    players = [rows._signed((*row[:-2], '{"patience": 3}')) for row in sql(path, "SELECT * FROM players")]
-    with closing(sqlite3.connect(path)) as connection, connection:
-        connection.execute("DELETE FROM run")
-        connection.execute(f"INSERT INTO run VALUES ({', '.join('?' * len(header))})", header)
-        connection.executemany("REPLACE INTO players VALUES (?, ?, ?, ?, ?, ?, ?)", players)
-    return path
+@pytest.mark.parametrize("printed", sorted(SAMPLES.glob("*.json")), ids=lambda path: path.stem)
+def test_a_report_has_the_figures_that_the_command_printed(printed):
+    then = json.loads(printed.read_text())
+    then.pop("file", None)
+    assert holds(run_json("report", printed.with_suffix(".db")), then)
 
 
-def test_another_versions_file_can_be_read(older):
-    sample, moment = SAMPLES / "format1-four-seats.db", ("--game", 2, "--ply", 16)
-    assert run("replay", older, "--game", 2).stdout == run("replay", sample, "--game", 2).stdout
-    assert run("show", older, *moment).stdout == run("show", sample, *moment).stdout
-    assert run("why", "starter", older, *moment).stdout == run("why", "starter", sample, *moment).stdout
-    results = run_json("tournament", older)
-    assert results["players"] == run_json("tournament", sample)["players"]
-    assert [(results["settings"]["judgement"],)] == sql(older, "SELECT judgement FROM run")
+def raise_the_judgement(monkeypatch):
+    """As a later release would, with a house that plays differently."""
+    for name, module in list(sys.modules.items()):
+        if name.startswith("catanbot") and "JUDGEMENT_VERSION" in vars(module):
+            monkeypatch.setattr(module, "JUDGEMENT_VERSION", JUDGEMENT_VERSION + 1)
+    monkeypatch.setattr(HousePlayer, "fingerprint", "later")
 
 
-def test_another_versions_file_is_not_resumed(older):
-    before = older.read_bytes()
-    with pytest.raises(catanbot.BadFile, match=r"played by catanbot .* can still be read"):
-        short_tournament(older)
-    run(*command(older), status=1)
-    assert older.read_bytes() == before
+@pytest.mark.parametrize("name", DIGESTS)
+def test_a_later_judgement_reports_and_replays_it_and_leaves_it_alone(name, tmp_path, monkeypatch):
+    path, readers = shutil.copyfile(SAMPLES / name, tmp_path / name), [("report",), ("replay", "--game", 2)]
+    before = [run_json(*words, path) for words in readers]
+    raise_the_judgement(monkeypatch)
+    assert [run_json(*words, path) for words in readers] == before
+    assert digest(games_in(name)) == DIGESTS[name]
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == ((SAMPLES / name).read_bytes(), [path])
+
+
+@pytest.mark.parametrize("name", ["format1-tuning-against.db", "format2-tuning.db"])
+def test_a_tuning_is_reported_when_the_language_refuses_its_bot(name, monkeypatch):
+    def figures():
+        found = run_json("report", SAMPLES / name)
+        return found | {"changes": [change | {"context": None} for change in found["changes"]]}
+
+    before = figures()
+    monkeypatch.setattr(weights, "scan", lambda text, scan=weights.scan: scan(text + " ?"))
+    assert figures() == before
+    assert before["changes"]
+
+
+@pytest.fixture
+def released(tmp_path):
+    """Four games that catanbot 0.1.0 played."""
+    return shutil.copyfile(SAMPLES / "format1-python-players.db", tmp_path / "released.db")
+
+
+@pytest.mark.slow
+def test_a_released_tournament_resumes_and_equals_an_unbroken_one(released, tmp_path):
+    assert metadata.version("catanbot") != "0.1.0"
+    fresh = tmp_path / "fresh.db"
+    assert short_tournament(released, PYTHON_PLAYERS, games=8) == short_tournament(fresh, PYTHON_PLAYERS, games=8)
+    assert contents(released) | {"run": None} == contents(fresh) | {"run": None}
+    assert catanbot.tournament(released) == catanbot.tournament(fresh)
+
+
+def test_a_released_file_is_migrated_only_when_it_gains_a_game(released):
+    assert short_tournament(released, PYTHON_PLAYERS, games=4).summary == catanbot.tournament(released).summary
+    with pytest.raises(catanbot.BadFile, match="seed was 5, and is now 6"):
+        short_tournament(released, PYTHON_PLAYERS, seed=6)
+    assert released.read_bytes() == (SAMPLES / "format1-python-players.db").read_bytes()
+
+
+def test_a_released_tree_search_is_not_pooled_with_one_whose_formula_has_changed(released, monkeypatch):
+    entries = catanbot.bots()
+    monkeypatch.setattr(catanbot, "bots", lambda: entries | {"novice": entries["starter"]})
+    with pytest.raises(catanbot.BadFile, match="the code of mcts:formula=novice,simulations=1 has changed"):
+        short_tournament(released, PYTHON_PLAYERS)
+
+
+def test_an_agent_keeps_its_identity_and_a_users_class_has_none_in_format_1():
+    with open_reader(SAMPLES / "format1-two-seats.db") as stored:
+        assert stored.player(1).fingerprint == AgentPlayer.fingerprint
+    with open_reader(SAMPLES / "format1-six-seats.db") as stored:
+        assert (stored.player(2).name, stored.player(2).fingerprint) == ("haggler:Haggler", None)
+
+
+def test_a_later_judgement_repeats_a_finished_run_and_says_why_it_cannot_extend_it(released, monkeypatch, caplog):
+    before = released.read_bytes()
+    raise_the_judgement(monkeypatch)
+    repeated = short_tournament(released, PYTHON_PLAYERS, games=4)
+    assert (repeated, repeated.settings["judgement"]) == (catanbot.tournament(released), 1)
+    assert "played with judgement version 1" in caplog.text
+    with pytest.raises(catanbot.BadFile, match=r"cannot be extended: .* judgement version 1, and this catanbot has"):
+        short_tournament(released, PYTHON_PLAYERS, games=6)
+    assert released.read_bytes() == before

@@ -1,3 +1,4 @@
+import json
 import shutil
 import subprocess
 import sys
@@ -6,12 +7,15 @@ from itertools import count, islice
 
 import pytest
 
+import catanbot
 from catanbot import BadFile, Record, compile_bot
 from catanbot.players.spec import PlayerSpec
+from catanbot.support import sqlite
+from catanbot.tournaments import worker
 from catanbot.tournaments.entrants import Entrant, entrants_from
 from catanbot.tournaments.fixtures import Fixture
 from catanbot.tournaments.run import pools, run
-from catanbot.tournaments.store import database
+from catanbot.tournaments.store import rows
 from catanbot.tournaments.store.reader import open_reader
 from tests.catanbot.tournaments.running import (
     RULES,
@@ -37,8 +41,8 @@ def out(original, tmp_path):
 @pytest.fixture
 def played(monkeypatch):
     """Grows by one for each rotation that is really played."""
-    jobs, work = [], pools.work
-    monkeypatch.setattr(pools, "work", lambda *job: jobs.append(job) or work(*job))
+    jobs, play = [], worker.play_rotation
+    monkeypatch.setattr(worker, "play_rotation", lambda *job: jobs.append(job) or play(*job))
     return jobs
 
 
@@ -104,12 +108,45 @@ def test_a_bot_may_move_but_not_change(original, out, tmp_path):
 
 def test_another_judgement_cannot_add_to_a_run(out, monkeypatch):
     monkeypatch.setattr(run, "JUDGEMENT_VERSION", 99)
-    assert "with judgement 99" in refusal(out)
+    assert "this catanbot has version 99" in refusal(out)
+
+
+def test_another_judgement_does_not_excuse_a_change_to_a_users_bot(out, tmp_path, monkeypatch):
+    monkeypatch.setattr(run, "JUDGEMENT_VERSION", 99)
+    (bot := tmp_path / "starter.bot").write_text("1")
+    assert "the text of starter has changed" in refusal(out, players=["house", bot, "random"], games=8)
+
+
+def test_another_release_adds_to_a_run(out, tmp_path, monkeypatch):
+    monkeypatch.setattr(run, "catanbot_version", lambda: "99")
+    assert short_tournament(out, games=10) == short_tournament(games=10)
+
+
+def test_a_new_column_is_no_damage(original, out):
+    for table in "run", "players", "rotations", "games", "seats", "forfeits":
+        sql(out, f"ALTER TABLE {table} ADD COLUMN later DEFAULT 1")
+    assert catanbot.tournament(out) == original[1]
+    assert short_tournament(out, games=10) == short_tournament(games=10)
+
+
+def store_rules(path, rules):
+    (row,) = sql(path, "SELECT * FROM run")
+    checksum = rows.signed((*row[:4], json.dumps(rules), *row[5:-1]))[-1]
+    sql(path, f"UPDATE run SET rules = '{json.dumps(rules)}', checksum = {checksum}")
+
+
+def test_a_rule_that_the_file_lacks_takes_its_default_and_an_unknown_one_is_refused(tmp_path):
+    path, rules = tmp_path / "games.db", {"seats": 2, "target": 4, "max_turns": 60}
+    short_tournament(path, games=2, max_offers=2)
+    store_rules(path, rules)
+    assert short_tournament(path, games=4, max_offers=2).settings["max_offers"] == 2
+    store_rules(path, rules | {"friendly_robber": True})
+    assert "rules that this catanbot does not know" in refusal(path, max_offers=2)
 
 
 def test_a_newer_format_is_refused(out):
-    sql(out, "PRAGMA user_version = 2")
-    assert "format 2 and this catanbot reads format 1; upgrade" in refusal(out)
+    sql(out, "PRAGMA user_version = 3")
+    assert "format 3 and this catanbot reads format 2; upgrade" in refusal(out)
 
 
 @pytest.mark.parametrize("text", ["1", "100 * victory_points\n", "a,b\n" * 5000], ids=len)
@@ -166,13 +203,13 @@ os._exit(0)"""
 
 
 def test_a_full_disk_leaves_whole_rotations(out, monkeypatch, tmp_path):
-    def connect_to_a_full_disk(path, *, create, connect=database.connect):
-        connection = connect(path, create=create)
+    def connect_to_a_full_disk(path, mode, connect=sqlite.connect):
+        connection = connect(path, mode)
         connection.execute("PRAGMA max_page_count = 1")  # as many as it has now
         return connection
 
     with monkeypatch.context() as patch:
-        patch.setattr(database, "connect", connect_to_a_full_disk)
+        patch.setattr(sqlite, "connect", connect_to_a_full_disk)
         with pytest.raises(BadFile, match="the disk is full"):
             short_tournament(out, games=10**6)
     games = stored_games(out) + 2
@@ -189,7 +226,7 @@ def search_run(path):
     with (
         pools.open_pool(1) as pool,
         run.open_run(
-            "search", entrants_from(["house"]), pool, rules=RULES, settings={"seats": 2, "step": (1, 2)}, out=path
+            "search", entrants_from(["house"]), pool, RULES, {"step": (1, 2)}, planned_games=12, out=path
         ) as opened,
     ):
         yield opened

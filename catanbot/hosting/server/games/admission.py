@@ -11,6 +11,7 @@ from catanbot.hosting.server.policies import PolicyCatalogue
 from catanbot.hosting.server.schemas import BotSeat, NewGame, OpenSeat, PolicySeat, Seat
 from catanbot.hosting.server.setup import Setup
 from catanbot.hosting.server.tokens import digest_of, new_token
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import secret_seed
 
 MOST_PEOPLE_BESIDE_A_LONG_THINKER = 1  # one may choose to wait, but not for others
@@ -35,9 +36,7 @@ def admit(
         token_digests=[token and digest_of(token) for token in tokens],
         seed=str(secret_seed() if asked.seed is None else int(asked.seed)),
         seed_chosen=asked.seed is not None,
-        target=asked.target,
-        max_offers=asked.max_offers,
-        max_turns=asked.max_turns,
+        rules=Ruleset(len(seats), asked.target, asked.max_offers, asked.max_turns),
         seat_timeout=asked.seat_timeout or config.seat_timeout,
         beat=max(asked.beat, config.beat) if open_seats else asked.beat,
         opened_at=time.time(),

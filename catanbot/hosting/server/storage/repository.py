@@ -15,17 +15,26 @@ import msgspec
 from catanbot.hosting.server.schemas import Status
 from catanbot.hosting.server.setup import Setup
 from catanbot.players.agents.forfeit import Forfeit
-from catanbot.support.files import BadFile, as_bad_file
-from catanbot.support.sqlite import FileFormat
+from catanbot.support.sqlite import FileKind, connect, lock
 from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.model.cards import Cards
 from catanbot_runtime.model.moves import Option
 
-DATA_FORMAT = 1
-
-_FORMAT = FileFormat("server", b"Csrv", DATA_FORMAT, __package__)
 _MOST_LOG_PAGES = 8_192  # under unbroken load `flush` never catches up, and a commit has to restart the log itself
 _MOVE = msgspec.json.Decoder(Option, dec_hook=lambda _, counts: Cards.of(counts))
+
+
+def _to_format_2(connection: sqlite3.Connection, _schema: str) -> None:
+    """A setup's rules become one value. A setup that is not JSON stays as it is, so that only its own game is lost."""
+    connection.execute("""
+        UPDATE games SET setup = json_set(json_remove(setup, '$.target', '$.max_offers', '$.max_turns'), '$.rules',
+            json_object('seats', json_array_length(setup, '$.seats'), 'target', json_extract(setup, '$.target'),
+                'max_offers', json_extract(setup, '$.max_offers'), 'max_turns', json_extract(setup, '$.max_turns')))
+        WHERE json_valid(setup)
+    """)
+
+
+GAMES_FILE = FileKind("server's file", b"Csrv", __package__, "another server is using it", migrations=[_to_format_2])
 
 
 class StoredGame(NamedTuple):
@@ -47,20 +56,21 @@ class GameRepository:
         """Raises `BadFile` if the folder is another server's, or the file is foreign, damaged or too new."""
         path = folder / "games.sqlite"
         with ExitStack() as stack:
-            with _errors_blamed_on(folder):
-                # The lock dies with the process, so a crash leaves nothing to clear away.
-                stack.enter_context(_connect(folder / "lock", patience=0)).execute("BEGIN EXCLUSIVE")
-            with _errors_blamed_on(path):
+            with GAMES_FILE.errors_explained(folder):
+                # The lock ends with the process, so a crash leaves nothing to clean up.
+                lock(stack.enter_context(closing(connect(folder / "lock"))))
+            with GAMES_FILE.errors_explained(path):
                 path.touch(mode=0o600)  # it holds the seeds of games in play
-                writer = stack.enter_context(_connect(path, patience=1))
-                _FORMAT.establish(writer, path)
+                writer = stack.enter_context(GAMES_FILE.open(path, write=True))
+                writer.commit()
                 writer.executescript(f"""
+                    PRAGMA busy_timeout = 1000;
                     PRAGMA journal_mode = WAL;
                     PRAGMA synchronous = {"FULL" if fsync else "NORMAL"};
                     PRAGMA wal_autocheckpoint = {_MOST_LOG_PAGES};
                     PRAGMA foreign_keys = ON;
                 """)
-                flusher = stack.enter_context(_connect(path, patience=0))
+                flusher = stack.enter_context(closing(connect(path)))
             yield cls(writer, flusher)
 
     def flush(self) -> None:
@@ -109,17 +119,3 @@ class GameRepository:
             [_MOVE.decode(move) for (move,) in moves],
             [Forfeit(*forfeit) for forfeit in forfeits],
         )
-
-
-def _connect(path: Path, *, patience: float) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(path, isolation_level=None, timeout=patience, check_same_thread=False))
-
-
-@contextmanager
-def _errors_blamed_on(path: Path) -> Iterator[None]:
-    with as_bad_file(path):
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            meanings = {sqlite3.SQLITE_BUSY: "another server is using it", sqlite3.SQLITE_NOTADB: _FORMAT.foreign}
-            raise BadFile(path, meanings.get(error.sqlite_errorcode & 0xFF, str(error))) from None

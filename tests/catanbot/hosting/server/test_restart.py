@@ -10,7 +10,7 @@ import pytest
 
 import catanbot
 from catanbot.hosting.server.games.lobby import Lobby
-from catanbot.hosting.server.storage.repository import DATA_FORMAT, GameRepository
+from catanbot.hosting.server.storage.repository import GAMES_FILE, GameRepository
 from tests.catanbot.hosting.server.serving import (
     HOUSE,
     OPEN,
@@ -135,7 +135,10 @@ def test_one_damaged_game_does_not_stop_the_rest(tmp_path):
 
 @pytest.mark.parametrize(
     ("statement", "complaint"),
-    [(f"PRAGMA user_version = {DATA_FORMAT + 1}", "upgrade catanbot"), ("PRAGMA application_id = 7", "left as it is")],
+    [
+        (f"PRAGMA user_version = {GAMES_FILE.version + 1}", "upgrade catanbot"),
+        ("PRAGMA application_id = 7", "left as it is"),
+    ],
 )
 def test_a_newer_or_foreign_file_is_left_alone(tmp_path, statement, complaint):
     with GameRepository.opened(tmp_path, fsync=True):

@@ -7,7 +7,7 @@ import pytest
 
 import catanbot
 from catanbot.tournaments.tuning.rewriting import in_encoding_of, rewrite
-from catanbot.tournaments.tuning.weights import find_weights
+from catanbot.tournaments.tuning.weights import changes_between, find_weights
 from catanbot_compiler.syntax.source import decode, normalise
 
 BOTS = sorted((Path(__file__).parents[3] / "conformance" / "bots").glob("*.bot"))
@@ -89,3 +89,12 @@ def test_real_bots_stay_legal_and_read_back_as_written():
         weights = find_weights(text)
         tuned = rewrite(text, weights, [generator.uniform(-1, 1) * 10 ** generator.randint(-6, 6) for _ in weights])
         assert values_in(catanbot.compile_bot(tuned.text).text) == tuned.values != values_in(text)
+        found = [(change.context, change.old, change.new) for change in changes_between(text, tuned.text)]
+        assert found == [(each.context, each.value, new) for each, new in zip(weights, tuned.values, strict=True)]
+
+
+@pytest.mark.parametrize("values", [(7, 8, 9, 6), (-7, -8, -9, -6), (2, -3, -4, 6)])
+def test_changes_are_read_back_with_their_signs(values):
+    text = "2 * vp - -3 * hand - 4 * vp + sum(s in rivals where.5 * s.points > 1: 1)  # 9 * x"
+    changes = changes_between(text, rewritten(text, *values))
+    assert [(change.old, change.new) for change in changes] == list(zip((2, -3, -4, 0.5), values, strict=True))

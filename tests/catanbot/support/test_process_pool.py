@@ -1,10 +1,15 @@
-from concurrent.futures import BrokenExecutor
+import os
+import time
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from functools import partial
 from itertools import count, islice
 
 import pytest
 
 from catanbot import WorkerError
-from catanbot.tournaments.run.runner import in_order
+from catanbot.support.process_pool import ProcessPool, in_order
+from catanbot.tournaments.run.pools import open_pool
+from tests.catanbot.tournaments.running import pool_workers, wait_until
 
 
 class ScriptedPool:
@@ -51,5 +56,22 @@ def test_a_broken_pool_is_restarted_as_often_as_it_gets_somewhere():
 
 
 def test_a_job_that_always_kills_its_worker_ends_the_run():
-    with pytest.raises(WorkerError, match="keep dying"):
+    with pytest.raises(BrokenExecutor):
         list(in_order(ScriptedPool(breaks=[2] * 100), range(10)))
+
+
+@pytest.mark.slow
+def test_real_workers_that_keep_dying_are_reported():
+    with pytest.raises(WorkerError, match="keep dying"), open_pool(2) as pool:
+        list(in_order(pool, [partial(os._exit, 1)]))
+
+
+@pytest.mark.slow
+def test_closing_a_pool_ends_a_loop_on_another_thread_and_starts_no_new_worker():
+    pool = ProcessPool(1)
+    with ThreadPoolExecutor(1) as threads:
+        loop = threads.submit(list, in_order(pool, [partial(time.sleep, 600)]))
+        wait_until(pool_workers)
+        pool.close()
+        assert isinstance(loop.exception(), RuntimeError)
+    assert not pool_workers()

@@ -1,0 +1,120 @@
+"""A stored run knows a Python player by its fingerprint, and refuses to pool games of two different ones."""
+
+import importlib
+import sys
+from dataclasses import replace
+from hashlib import sha256
+from pathlib import Path
+
+import pytest
+
+import catanbot
+from catanbot.players import registry
+from catanbot.players.entry import Entry
+from catanbot.players.spec import PlayerSpec
+from catanbot.tournaments.store.reader import open_reader
+from tests.catanbot.tournaments.running import short_tournament
+
+SAMPLES = Path(__file__).parents[1] / "tournaments" / "samples"
+SOURCE = "class First:\n    {}\n    def choose(self, view):\n        return 0\n"
+
+
+@pytest.fixture(scope="module")
+def decisions():
+    """From stored games, so that they stay the same whatever becomes of the players."""
+    views = []
+    for name in "two-seats", "four-seats", "six-seats":
+        with open_reader(SAMPLES / f"format1-{name}.db") as stored:
+            record = stored.record(1)
+        game = record.replay(0)
+        for event in record.events:
+            views.append(game.view(game.to_act))
+            game.apply(game.to_act, event.move if type(event.move) is catanbot.Offer else index_of(event, views[-1]))
+    return [view for view in views if len(view.decision.options) > 1]
+
+
+def index_of(event, view):
+    return view.decision.options.index(event.move)
+
+
+@pytest.fixture
+def fixed_formula():
+    registry.register(Entry(name="fixed", label="", description="", text="100 * victory_points + 60 * cards_per_roll"))
+    yield
+    registry.unregister("fixed")
+
+
+def digest(names, views):
+    players = [catanbot.player(name) for name in names]
+    return sha256(str([player.choose(view) for player in players for view in views]).encode()).hexdigest()[:12]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("names", "step"), [(["random"], 1), (["house", "steward"], 1), (["mcts:formula=fixed"], 3)], ids=str
+)
+def test_a_shipped_players_fingerprint_is_a_digest_of_its_moves(names, step, decisions, fixed_formula):
+    """If this fails, the player's moves have changed: give its class the new digest as its `fingerprint`."""
+    declared = {PlayerSpec.parse(name).fingerprint.split()[0] for name in names}
+    assert declared == {digest(names, decisions[::step])}
+
+
+@pytest.mark.slow
+def test_the_digest_notices_a_changed_rule(decisions, monkeypatch):
+    before = digest(["house"], decisions)
+    monkeypatch.setattr("catanbot.players.house.heuristics._MOST_OFFERS", 0)
+    assert digest(["house"], decisions) != before
+
+
+def test_the_tree_search_carries_its_formulas_hash():
+    novice = catanbot.compile_bot(catanbot.bots()["novice"].text)
+    assert PlayerSpec.parse("mcts:formula=novice").fingerprint.split()[1] == novice.hash[:16]
+
+
+@pytest.fixture
+def write_player(tmp_path, monkeypatch):
+    def write(line):
+        (tmp_path / "own_player.py").write_text(SOURCE.format(line))
+        sys.modules.pop("own_player", None)
+        importlib.invalidate_caches()
+
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    yield write
+    del sys.modules["own_player"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "resumes"),
+    [
+        ("pass", "pass", True),
+        ("pass", "pass  # edited", False),
+        ("fingerprint = '1'", "fingerprint = '1'  # edited", True),
+        ("fingerprint = '1'", "fingerprint = '22'", False),
+        ("fingerprint = print", "fingerprint = print  # edited", False),
+    ],
+)
+def test_a_changed_player_is_not_pooled_with_its_old_games(before, after, resumes, write_player, tmp_path):
+    out, players = tmp_path / "games.db", ["own_player:First", "random"]
+    write_player(before)
+    short_tournament(out, players, games=2, max_turns=1)
+    write_player(after)
+    if resumes:
+        assert short_tournament(out, players, games=4, max_turns=1).summary.games == 4
+    else:
+        with pytest.raises(catanbot.BadFile, match="the code of own_player:First has changed"):
+            short_tournament(out, players, games=4, max_turns=1)
+
+
+def test_a_worker_refuses_a_player_whose_code_differs_from_the_runs(write_player):
+    write_player("pass")
+    spec = PlayerSpec.parse("own_player:First")
+    write_player("pass  # edited")
+    with pytest.raises(catanbot.PlayerError, match="a worker has another version of own_player:First"):
+        spec.build(0)
+    assert replace(spec, fingerprint=None).build(0).choose(None) == 0
+
+
+def test_a_function_does_not_borrow_the_fingerprint_of_the_player_that_it_returns(write_player):
+    write_player("pass\ndef make():\n    import catanbot\n    return catanbot.player('house')\nclass Other:")
+    assert PlayerSpec.parse("own_player:make").fingerprint not in (None, PlayerSpec.parse("house").fingerprint)
