@@ -41,7 +41,6 @@ class Control(Struct):
 
 
 class Prompt(Struct):
-    kind: str
     prompt: str
     choices: list[Button]  # one for each legal option, in order
     controls: list[Control]  # for the options that have no marker on the board
@@ -59,7 +58,7 @@ def build_prompt(view: View, decision: Decision, session: ViewerSession) -> Prom
     # With other people at the table, an instant answer would tell them that the seat lacks the cards.
     automatic = session.people == 1 and decision.kind in ("answer", "confirm", "build") and len(choices) == 1
     in_order = sorted(controls.values(), key=lambda control: control.widget != "main")
-    return Prompt(decision.kind, _prompt(view, decision, session), choices, in_order, automatic)
+    return Prompt(_prompt(view, decision, session), choices, in_order, automatic)
 
 
 def sentence(text: str, session: ViewerSession) -> str:

@@ -21,7 +21,6 @@ from catanbot.players.spec import PlayerSpec, split_settings
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.game.view import View
 from catanbot_runtime.render import draw_board
-from catanbot_runtime.render.ranks import MOST_MARKED
 
 
 class WhyResponse(Struct):
@@ -37,7 +36,6 @@ class WhyResponse(Struct):
     played_index: int | None  # also None for an offer that is not among the options
     seated: Draft | None  # the bot that had the seat, if a bot had it
     options: list[RankedOption]  # empty if there is no bot to ask, or it does not compile
-    marked: int  # how many of them have their rank on the board
     effort: list[str]
     refusal: str | None
 
@@ -79,7 +77,6 @@ async def explain_move(request: WhyRequest, session: ViewerSession, uploads: Upl
         ),
         seated=seated,
         options=[_named(option, session) for option in options],
-        marked=min(len(judged), MOST_MARKED),
         effort=_effort(explanation) if explanation else [],
         refusal=refusal,
     )
