@@ -30,6 +30,7 @@ def lines(*messages):
     return "".join(json.dumps(message) + "\n" for message in messages)
 
 
+@pytest.mark.slow
 def test_the_example_in_the_docs(tmp_path, monkeypatch):
     page = PAGE.read_text("utf-8")
     (tmp_path / "agent.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
@@ -60,6 +61,7 @@ def test_an_agent_gets_only_a_hash_of_the_seed(tmp_path):
     assert not re.search(f"123456789|{game_seed}", heard.read_text())
 
 
+@pytest.mark.slow
 def test_what_house_wins_for_a_forfeited_seat_is_nobodys(tmp_path):
     table = "play", "broken", "random", *BROKEN, "--seed", 1, "--games", 2
     results = run_json(*table, "--record", tmp_path)

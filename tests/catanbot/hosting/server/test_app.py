@@ -33,6 +33,7 @@ def test_further_routes_reach_the_service_and_share_its_refusals(tmp_path):
 
 
 @pytest.mark.parametrize("with_lifespan", [True, False])
+@pytest.mark.slow
 def test_mounted_in_another_app(tmp_path, with_lifespan):
     catan = create_app(configured(tmp_path))
 

@@ -93,6 +93,7 @@ FAULTS = [
 
 
 @pytest.mark.parametrize(("action", "cause", "detail"), FAULTS)
+@pytest.mark.slow
 def test_a_fault_hands_the_seat_to_house(action, cause, detail, monkeypatch):
     monkeypatch.setattr(process, "_EXIT_TIMEOUT", 60)  # a busy machine may be slow to report the status
     game, forfeit = played(scripted(action))
@@ -132,6 +133,7 @@ def test_an_agent_that_answers_without_reading(monkeypatch):
     assert (agent.forfeit.cause, agent.forfeit.detail) == ("timeout", "read no input in 0.5 s")
 
 
+@pytest.mark.slow
 def test_an_agent_that_closes_its_output(monkeypatch):
     monkeypatch.setattr(process, "_EXIT_TIMEOUT", 0.2)
     assert played(scripted("os.close(1); hang()"))[1].detail == "closed its standard output"
@@ -159,11 +161,13 @@ def test_a_free_offer():
 
 
 @pytest.mark.parametrize("then", ["send(ply=ply, index=0)", "sys.exit()", "send(ply=-1, index=0); hang()"])
+@pytest.mark.slow
 def test_its_children_are_killed_with_it(tmp_path, then):
     played(scripted(f"spawn_children({str(tmp_path / 'pids')!r}); {then}"))
     assert living(spawned_pids(tmp_path / "pids")) == []
 
 
+@pytest.mark.slow
 def test_one_that_will_not_exit_is_killed_and_keeps_its_result(tmp_path, monkeypatch):
     monkeypatch.setattr(process, "_EXIT_TIMEOUT", 0.2)
     action = f"import atexit; atexit.register(hang); spawn_children({str(tmp_path / 'pids')!r}); send(ply=ply, index=0)"

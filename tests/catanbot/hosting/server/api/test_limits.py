@@ -83,6 +83,7 @@ def test_limits_on_live_tables_and_streams(tmp_path):
         eventually(lambda: api.ask_for_table(HOUSE, HOUSE).status_code == 201)
 
 
+@pytest.mark.slow
 def test_a_seat_has_only_so_many_long_polls(api):
     table = api.table(OPEN, OPEN)
     with ThreadPoolExecutor(MAX_POLLS_PER_SEAT + 1) as threads:

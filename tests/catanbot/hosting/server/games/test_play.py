@@ -24,6 +24,7 @@ def test_a_table_of_bots_plays_the_game_that_they_play_in_process(api):
     assert result == {"winner": game.winner, "points": list(record.result.points), "forfeits": [], "seed": "5"}
 
 
+@pytest.mark.slow
 def test_an_open_seat_plays_to_the_end_and_the_game_replays(api):
     table = api.table(HOUSE, OPEN, HOUSE, HOUSE, HOUSE, max_turns=15)
     table.play_out(1)
@@ -102,6 +103,7 @@ def test_a_long_poll_is_held_until_the_seat_is_asked(api):
         assert (poll.result()["ply"], poll.result()["decision"]["kind"]) == (2, "settle")
 
 
+@pytest.mark.slow
 def test_the_house_answers_for_an_absent_player_who_can_come_back(api, monkeypatch):
     table = api.table(OPEN, OPEN, seat_timeout=0.05, target=20)
     eventually(lambda: table.read()["away"] == [0, 1])
