@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from catanbot.players.agents.forfeit import Forfeit, credited
+from catanbot.players.agents.forfeit import Forfeit, credited_winner
 
 
 class SeatOutcome(Struct, frozen=True, gc=False):
@@ -32,7 +32,7 @@ class GameOutcome(Struct, frozen=True, gc=False):
     @property
     def victor(self) -> int | None:
         """The player whose win it is: nobody's if the game is unfinished, or if the winning seat was forfeited."""
-        seat = credited(self.winner, self.forfeits)
+        seat = credited_winner(self.winner, self.forfeits)
         return None if seat is None else self.seats[seat].player
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from catanbot.game_loop import SearchStats, play_game
-from catanbot.players.agents.forfeit import Forfeit, credited
+from catanbot.players.agents.forfeit import Forfeit, credited_winner
 from catanbot.players.agents.player import forfeits_of
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.game.game import Game, new_game
@@ -63,7 +63,7 @@ class Tally:
         game = played.game
         for seat, (entrant, points) in enumerate(zip(played.entrants, game.record().result.points, strict=True)):
             totals = self.players[entrant]
-            totals.wins += seat == credited(game.winner, played.forfeits)
+            totals.wins += seat == credited_winner(game.winner, played.forfeits)
             totals.points += points
             totals.stats += played.all_stats[seat]
         self.games += 1

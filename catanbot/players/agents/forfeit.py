@@ -25,7 +25,7 @@ class Forfeit(Struct, frozen=True, gc=False):
     detail: str
 
 
-def credited(winner: int | None, forfeits: Iterable[Forfeit]) -> int | None:
+def credited_winner(winner: int | None, forfeits: Iterable[Forfeit]) -> int | None:
     """The winner to count. It is None if that seat had forfeited, because `house` won in the agent's place."""
     return None if any(forfeit.seat == winner for forfeit in forfeits) else winner
 

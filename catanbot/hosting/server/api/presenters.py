@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.schemas import GameSummary, Log, OpenedGame, Outcome, Pending, PublicState
-from catanbot.players.agents.forfeit import credited, marked
+from catanbot.players.agents.forfeit import credited_winner, marked
 from catanbot_runtime.formats.view import ViewForm
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record
@@ -86,7 +86,7 @@ def _outcome(table: Table) -> Outcome:
     game = table.game
     views = map(game.view, range(game.seats))
     return Outcome(
-        winner=credited(game.winner, table.forfeits.values()),
+        winner=credited_winner(game.winner, table.forfeits.values()),
         points=tuple(view.me.points + view.dev.victory_point for view in views),
         forfeits=list(table.forfeits.values()),
         seed=table.setup.seed,
