@@ -28,7 +28,7 @@ def ladder(
     as_json: AsJson = False,
 ) -> None:
     """Measure every rung against the next, and regenerate the registry's claims."""
-    from catanbot.ladder.measuring import with_costs
+    from catanbot.ladder.matches import with_costs
 
     matches = [replace(match, games=min(match.games, games or match.games)) for match in schedule()]
     publishes = games is None and publishing.is_checkout(publishing.CHECKOUT)
@@ -55,7 +55,7 @@ def ladder(
 
 
 def _played(matches: Sequence[Match], store: Path, workers: int | None) -> list[Claim]:
-    from catanbot.ladder.measuring import play_match
+    from catanbot.ladder.matches import play_match
 
     claims: list[Claim] = []
     try:

@@ -28,7 +28,7 @@ def shipped_entries() -> list[Entry]:
             label="Random",
             tier="production",
             description="Takes any option with equal odds.",
-            factory="catanbot.players.uniform:RandomPlayer",
+            factory="catanbot.players.random_player:RandomPlayer",
         ),
         Entry(
             name="novice",

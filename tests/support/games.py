@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
-from catanbot.players.uniform import RandomPlayer
+from catanbot.players.random_player import RandomPlayer
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.board import make_board, shuffled_board

@@ -3,7 +3,7 @@
 import json
 from functools import cache
 
-from catanbot.players.uniform import RandomPlayer
+from catanbot.players.random_player import RandomPlayer
 from catanbot_runtime.game.game import Game
 
 

@@ -14,8 +14,8 @@ from catanbot.hosting.server.config import Config
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.service import MAX_QUEUED_JOBS
 from catanbot.hosting.server.workers import Workers
-from catanbot.hosting.workshop.library import Library
 from catanbot.hosting.workshop.measuring import Match
+from catanbot.hosting.workshop.saved_bots import Library
 from catanbot.hosting.workshop.schemas import MatchRequest
 from catanbot.hosting.workshop.watching.session_cache import SessionCache
 

@@ -8,9 +8,9 @@ import pytest
 from msgspec.structs import replace
 
 from catanbot.cli import ladder as command
-from catanbot.ladder import measuring, publishing
+from catanbot.ladder import matches, publishing
 from catanbot.ladder.costs import cost_of
-from catanbot.ladder.measuring import fingerprint
+from catanbot.ladder.matches import fingerprint
 from catanbot.ladder.schedule import Match, schedule
 from catanbot.players.claims import Measurements, measurements
 from catanbot.players.shipped import shipped_entries
@@ -66,15 +66,15 @@ def test_a_fingerprint_follows_text_settings_and_code(tmp_path, monkeypatch):
 
 
 def test_a_claims_command_gives_its_figures(tmp_path):
-    claim = measuring.play_match(Match("house", "novice", 3, 6), tmp_path, workers=1)
+    claim = matches.play_match(Match("house", "novice", 3, 6), tmp_path, workers=1)
     rate = run_json(*shlex.split(claim.command)[1:], "--workers", 1)["players"][0]["win_rate"]
     assert (rate["wins"], rate["games"], round(rate["low"], 4)) == (claim.wins, claim.games, claim.low)
 
 
 def test_a_stored_match_is_not_played_again(tmp_path, monkeypatch):
-    first = measuring.play_match(SMALL, tmp_path, workers=1)
+    first = matches.play_match(SMALL, tmp_path, workers=1)
     monkeypatch.delattr(worker, "play_rotation")
-    assert measuring.play_match(SMALL, tmp_path, workers=1) == first
+    assert matches.play_match(SMALL, tmp_path, workers=1) == first
 
 
 def test_only_a_formula_costs_steps():
@@ -90,7 +90,7 @@ def checkout(tmp_path, monkeypatch):
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(publishing.CHECKOUT / path, tmp_path / path)
     monkeypatch.setattr(publishing, "CHECKOUT", tmp_path)
-    monkeypatch.setattr(measuring, "with_costs", lambda claims: replace(measurements(), claims=tuple(claims)))
+    monkeypatch.setattr(matches, "with_costs", lambda claims: replace(measurements(), claims=tuple(claims)))
     monkeypatch.setattr(command, "schedule", lambda: [SMALL])
     monkeypatch.chdir(tmp_path)
     return tmp_path

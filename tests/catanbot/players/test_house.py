@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from catanbot.players.house import HousePlayer
-from catanbot.players.uniform import RandomPlayer
+from catanbot.players.random_player import RandomPlayer
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.board import PIPS

@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 
 from catanbot.game_loop import SearchStats, play_game
+from catanbot.players.random_player import RandomPlayer
 from catanbot.players.registry import bots
 from catanbot.players.shipped import example_bots
 from catanbot.players.spec import PlayerSpec, player, split_settings
-from catanbot.players.uniform import RandomPlayer
 from catanbot.support.files import BadFile
 from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.game.game import Game

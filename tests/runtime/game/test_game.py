@@ -2,7 +2,7 @@
 
 import pytest
 
-from catanbot.players.uniform import RandomPlayer
+from catanbot.players.random_player import RandomPlayer
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model.cards import RESOURCES

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from catanbot.players.uniform import RandomPlayer
+from catanbot.players.random_player import RandomPlayer
 from catanbot_runtime.errors import FormatError
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record

@@ -8,7 +8,7 @@ from math import sqrt
 
 import pytest
 
-from catanbot.players.uniform import RandomPlayer
+from catanbot.players.random_player import RandomPlayer
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves

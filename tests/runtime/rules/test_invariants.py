@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from catanbot.players.house import HousePlayer
-from catanbot.players.uniform import RandomPlayer
+from catanbot.players.random_player import RandomPlayer
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model.cards import RESOURCES, Cards, DevCards
 from catanbot_runtime.model.geometry import indices

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.errors import ApiError
-from catanbot.hosting.workshop.library import SavedBot, Version
+from catanbot.hosting.workshop.saved_bots import SavedBot, Version
 from catanbot.hosting.workshop.schemas import BotText, CompletionRequest, Draft, Listing
 from catanbot.hosting.workshop.state import state_of
 from catanbot.hosting.workshop.writing import checking, completing

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from catanbot import BadFile
-from catanbot.hosting.workshop.library import Library
+from catanbot.hosting.workshop.saved_bots import Library
 from catanbot.hosting.workshop.schemas import Draft
 
 SAMPLE = Path(__file__).parent / "samples" / "format1.sqlite"
