@@ -1,4 +1,4 @@
-"""Catanatron's map in our numbering. Places are matched by where they lie, and never by their ids."""
+"""Maps Catanatron's hexes and nodes to our numbering, by their positions and never by their ids."""
 
 from catanbot.arena.catanatron_compat import RESOURCES, PeerMap, PeerTile
 from catanbot_runtime.model.board import make_board
@@ -27,7 +27,7 @@ class BoardMapping:
             STANDARD,
             tuple(_resource(tile.resource) for tile in tiles),
             tuple(tile.number or 0 for tile in tiles),
-            tuple(STANDARD.edge_ends[self.edge(_quay(port))] for port in ports),
+            tuple(STANDARD.edge_ends[self.edge(_port_edge(port))] for port in ports),
             tuple(_resource(port.resource) for port in ports),
         )
 
@@ -39,7 +39,7 @@ def _resource(name: str | None) -> int:
     return NO_RESOURCE if name is None else RESOURCES.index(name)
 
 
-def _quay(port: PeerTile) -> tuple[int, int]:
-    """A port is a tile of sea, which serves the side that it faces."""
+def _port_edge(port: PeerTile) -> tuple[int, int]:
+    """In Catanatron a port is a sea tile, and its harbour is on the side that the tile faces."""
     sides: dict[str, tuple[int, int]] = {side.name: nodes for side, nodes in port.edges.items()}
     return sides[port.direction.name]

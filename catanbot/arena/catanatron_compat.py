@@ -1,4 +1,4 @@
-"""Finding Catanatron and its players, and the places where 3.2.1 and 3.3.0 keep the same thing differently."""
+"""Imports Catanatron and its players, and hides the differences between its versions 3.2.1 and 3.3.0."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -55,7 +55,7 @@ def version() -> str:
 
 
 def opponent_class(opponent: Opponent) -> Callable[[Colour], PeerPlayer]:
-    """Given only a colour, it plays with Catanatron's defaults."""
+    """The opponent's class. Called with only a colour, it plays with Catanatron's defaults."""
     installed = version()
     module, name = _CLASSES[opponent]
     try:
@@ -66,7 +66,7 @@ def opponent_class(opponent: Opponent) -> Callable[[Colour], PeerPlayer]:
 
 
 def actions_since(state: PeerState, start: int) -> list[PeerAction]:
-    """Those played, each with its chance outcome as its value."""
+    """The actions played from index `start` on. A chance action's value is its outcome."""
     if hasattr(state, "action_records"):
         return [record.action for record in state.action_records[start:]]
     return list(state.actions[start:])

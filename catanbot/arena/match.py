@@ -9,6 +9,7 @@ from functools import partial
 from typing import Self
 
 from catanbot.arena import catanatron_compat
+from catanbot.arena.catanatron_compat import PeerAction, PeerGame, PeerPlayer
 from catanbot.arena.player_adapter import PlayerAdapter
 from catanbot.players.spec import PlayerSpec
 from catanbot.support.process_pool import in_order
@@ -18,11 +19,11 @@ from catanbot_runtime.rng import derive_seed
 
 @dataclass(slots=True)
 class Timing:
-    """Processor time. All of it is counted, and is shared among the decisions that had more than one action."""
+    """A player's processor time. All of it counts, and is divided among the decisions with more than one action."""
 
     decisions: int = 0
     seconds: float = 0.0
-    longest_wait: float = 0.0  # by the clock, which AlphaBeta reads: it cuts a search short after 20 seconds
+    longest_wait: float = 0.0  # wall-clock time, since AlphaBeta cuts a search short after 20 seconds
 
     def __iadd__(self, other: Self) -> Self:
         self.decisions += other.decisions
@@ -37,7 +38,7 @@ class Timing:
 
 @dataclass(slots=True)
 class Score:
-    """Of any number of games, from our player's side. A game that nobody won is one that it did not win."""
+    """Our player's totals over any number of games. A game that nobody won counts as not won."""
 
     games: int = 0
     wins: int = 0
@@ -57,7 +58,7 @@ class Score:
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class ArenaMatch:
     player: PlayerSpec
     opponent: catanatron_compat.Opponent
     seats: int
@@ -83,11 +84,7 @@ class Match:
         adapter = PlayerAdapter(self.player.build(derive_seed(seed, "player")), game, seat)
         colour, score = game.state.colors[seat], Score(games=1)
 
-        def decide(
-            seated: catanatron_compat.PeerPlayer,
-            game: catanatron_compat.PeerGame,
-            playable: Sequence[catanatron_compat.PeerAction],
-        ) -> object:
+        def decide(seated: PeerPlayer, game: PeerGame, playable: Sequence[PeerAction]) -> object:
             decider, timing = (adapter, score.ours) if seated.color == colour else (seated, score.theirs)
             used, asked = time.process_time(), time.monotonic()
             action = decider.decide(game, playable)
@@ -99,8 +96,8 @@ class Match:
         return score
 
 
-def new_game(opponent: catanatron_compat.Opponent, seats: int, seed: int) -> catanatron_compat.PeerGame:
-    """Catanatron shuffles the seats itself, so it is given all of them, and a guest then decides for one."""
+def new_game(opponent: catanatron_compat.Opponent, seats: int, seed: int) -> PeerGame:
+    """Fills every seat with the opponent, since Catanatron shuffles them. Our player then decides for one."""
     catanatron, seated = catanatron_compat.catanatron(), catanatron_compat.opponent_class(opponent)
     return catanatron.Game([seated(colour) for colour in list(catanatron.Color)[:seats]], seed=seed)
 

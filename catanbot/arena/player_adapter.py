@@ -1,11 +1,11 @@
-"""A player of ours at Catanatron's table."""
+"""Lets one of our players decide for a seat in a Catanatron game."""
 
 from collections.abc import Sequence
 from operator import index
 from typing import SupportsIndex
 
-from catanbot.arena import catanatron_compat
 from catanbot.arena.actions import option_for
+from catanbot.arena.catanatron_compat import PeerAction, PeerGame, lets_players_discard
 from catanbot.arena.view_adapter import ViewAdapter
 from catanbot.players.loader import describe
 from catanbot.players.protocol import Player, PlayerError
@@ -14,19 +14,17 @@ from catanbot_runtime.model.moves import Option
 
 
 class PlayerAdapter:
-    """Decides as Catanatron's players do, for one seat of one game.
+    """Has the `decide` method of Catanatron's players, for one seat of one game.
 
     `unmapped` counts the decisions that could not be put to the player. Catanatron's first action is played for those.
     """
 
-    def __init__(self, player: Player, game: catanatron_compat.PeerGame, seat: int) -> None:
+    def __init__(self, player: Player, game: PeerGame, seat: int) -> None:
         self._player, self._view_adapter = player, ViewAdapter(game, seat)
         self.unmapped = 0
 
-    def decide(
-        self, game: catanatron_compat.PeerGame, playable: Sequence[catanatron_compat.PeerAction]
-    ) -> catanatron_compat.PeerAction:
-        if game.state.is_discarding and not catanatron_compat.lets_players_discard(game.state):
+    def decide(self, game: PeerGame, playable: Sequence[PeerAction]) -> PeerAction:
+        if game.state.is_discarding and not lets_players_discard(game.state):
             return playable[0]
         actions = {option_for(action, self._view_adapter.mapping, game.state.colors): action for action in playable}
         view = self._view_adapter.view(actions)

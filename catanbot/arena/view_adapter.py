@@ -1,4 +1,4 @@
-"""One seat's view of a Catanatron game. This is the only place that reads its state, and so the only one to redact."""
+"""Builds one seat's view of a Catanatron game. Only this module reads that game's state, so it alone hides cards."""
 
 from collections.abc import Collection, Sequence
 
@@ -24,7 +24,7 @@ _PLAYS = ("PLAY_KNIGHT_CARD", None, "PLAY_ROAD_BUILDING", "PLAY_YEAR_OF_PLENTY",
 
 
 class ViewAdapter:
-    """Follows the game's log, for the pieces and for what Catanatron's state forgets: the dice, and new cards."""
+    """Reads the game's log for the pieces, and for what Catanatron's state lacks: the dice and newly bought cards."""
 
     def __init__(self, game: catanatron_compat.PeerGame, seat: int) -> None:
         self._state, self._seat = game.state, seat
@@ -37,7 +37,7 @@ class ViewAdapter:
         self._last_settlement: int | None = None
 
     def view(self, allowed: Collection[Option | None]) -> View | None:
-        """For this seat's decision, listing the options that both engines allow. None if they agree on none."""
+        """The view for this seat's decision, with the options that both engines allow. None if there are none."""
         kind = _KINDS.get(self._state.current_prompt.name)
         if kind is None:
             return None

@@ -14,7 +14,7 @@ from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.rng import secret_seed
 
 if TYPE_CHECKING:
-    from catanbot.arena.match import Match, Score
+    from catanbot.arena.match import ArenaMatch, Score
     from catanbot.stats import Rate
 
 
@@ -36,7 +36,7 @@ def arena(
     """Play against Catanatron's players, in Catanatron's own engine."""
     from loky import cpu_count
 
-    from catanbot.arena.match import Match, Score
+    from catanbot.arena.match import ArenaMatch, Score
     from catanbot.stats.intervals import RateTally
     from catanbot.tournaments.schedule import rotations_for
 
@@ -44,7 +44,7 @@ def arena(
     with run_options.failures_reported(as_json):
         (spec,) = players_from([player])
         _require(against, as_json)
-        match = Match(spec, against, seats, secret_seed() if seed is None else seed)
+        match = ArenaMatch(spec, against, seats, secret_seed() if seed is None else seed)
         run_options.show_seed(match.seed, as_json)
         with suppress(KeyboardInterrupt), progress_bar() as progress:
             bar = progress.add_task("playing", total=rotations * seats)
@@ -66,7 +66,7 @@ def _require(opponent: catanatron_compat.Opponent, as_json: bool) -> None:
         refuse("missing_peer", error, as_json)
 
 
-def _show(match: "Match", total: "Score", rate: "Rate") -> None:
+def _show(match: "ArenaMatch", total: "Score", rate: "Rate") -> None:
     from catanbot.tournaments.reports.wording import percent, rate_interval
 
     print_out(
@@ -79,7 +79,7 @@ def _show(match: "Match", total: "Score", rate: "Rate") -> None:
     )
 
 
-def _show_json(match: "Match", total: "Score", rate: "Rate") -> None:
+def _show_json(match: "ArenaMatch", total: "Score", rate: "Rate") -> None:
     sides = {"player": total.ours, "opponent": total.theirs}
     print_json(
         {

@@ -12,7 +12,7 @@ from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import INTERRUPTED, REFUSED, print_json, print_out, print_status, print_table, progress_bar
 from catanbot.ladder import publishing
-from catanbot.ladder.schedule import SEED, Match, schedule
+from catanbot.ladder.schedule import SEED, Pairing, schedule
 from catanbot.players.claims import Claim
 from catanbot.tournaments.progress import Progress
 
@@ -54,7 +54,7 @@ def ladder(
         raise typer.Exit(REFUSED)
 
 
-def _played(matches: Sequence[Match], store: Path, workers: int | None) -> list[Claim]:
+def _played(matches: Sequence[Pairing], store: Path, workers: int | None) -> list[Claim]:
     from catanbot.ladder.matches import play_match
 
     claims: list[Claim] = []

@@ -1,4 +1,4 @@
-"""How `compare` and `tune` show that they are under way."""
+"""Shows the progress of `compare` and `tune`, and reports their failures."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager

@@ -1,4 +1,4 @@
-"""Reports on disk. Unlike a record, one may replace an older file, so that a command can be repeated or resumed."""
+"""Checks the paths given for reports. A report may replace an older report, so that a command can be repeated."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,7 +13,7 @@ _REPORT_STARTS = (b'"player","games",', b"<!doctype html>")
 
 
 def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None:
-    """Fail before the games are played, and never let a slip of the hand replace a bot, games or other work."""
+    """Fails before any game is played, if a report could not be written or would replace another sort of file."""
     taken = set()
     for path in filter(None, reports):
         with as_bad_file(path):
@@ -30,7 +30,7 @@ def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None
 
 
 def _is_report(path: Path) -> bool:
-    """By its name, or else by how it starts. An empty file, as `mktemp` leaves, has nothing to lose."""
+    """Judges by its name, or else by how it starts. An empty file, such as `mktemp` makes, may be replaced too."""
     if not path.is_file() or is_database(path):
         return False
     if path.suffix.lower() in _REPORT_SUFFIXES or not path.stat().st_size:

@@ -25,7 +25,7 @@ _FLAG_MEANT = {
 
 
 def _not_a_report(out: Path | None) -> Path | None:
-    """Newcomers take --out for where the result goes."""
+    """Refuses a name that suggests the user took `--out` for where a report or a tuned bot goes."""
     if out is not None and (flag := _FLAG_MEANT.get(out.suffix.lower())):
         raise typer.BadParameter(f"it takes the games, as SQLite: name it like games.db. For {out.suffix}, use {flag}")
     return out

@@ -22,7 +22,7 @@ from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 if TYPE_CHECKING:
     from catanbot.tournaments.tournament import Tournament
 
-_PLAYER_HELP = "Names, .bot files or folders of them, with any settings (mine.bot:depth=2). Or a stored run, to report."
+_PLAYER_HELP = "Names, .bot files or folders of them, with any settings (mine.bot:depth=2). Or a stored tournament."
 
 
 @with_rule_options
@@ -52,8 +52,8 @@ def tournament(
     with run_options.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
         check_report_files([csv, html], out)
         with wrong_usage():
-            results = stored = stored_results(players, games, seats, field, rules, seed, out)
-        if results is None:
+            stored = stored_results(players, games, seats, field, rules, seed, out)
+        if stored is None:
             opening = open_tournament(players, games, seats, field, rules, seed, out, workers, scheduler=scheduler)
             with wrong_usage():
                 ready = stack.enter_context(opening)
@@ -61,16 +61,17 @@ def tournament(
             _explain_games(ready, games)
             results = ready.results(stack.enter_context(closing(_played_until_interrupted(ready))))
         else:
+            results = stored
             run_options.show_seed(results.seed, as_json)
     if as_json:
         print_out(results.to_json())
     else:
         print_rich(results)
-    if results.cut_short and not stored:
+    if stored is None and results.cut_short:
         advice = run_options.resuming_advice(out)
         print_status(f"interrupted after {results.summary.games:,} of {counted(ready.games, 'game')}; {advice}")
         raise typer.Exit(INTERRUPTED)
-    # These come last, and complain in text, so that a failure here leaves the results above as they are.
+    # Reports are written last, and their errors go to standard error, so that a failure cannot spoil the JSON above.
     with run_options.failures_reported(as_json=False):
         for path, report in (csv, results.to_csv), (html, results.to_html):
             if path is not None:
@@ -92,6 +93,6 @@ def _played_until_interrupted(ready: "Tournament") -> Generator[Rotation, None, 
     with suppress(KeyboardInterrupt), progress_bar() as progress, closing(ready.play()) as rotations:
         bar = progress.add_task("playing", total=ready.games, completed=stored)
         for rotation in rotations:
-            if rotation.index * ready.seats >= stored:  # those that are only read would flatter the time left
+            if rotation.index * ready.seats >= stored:  # stored ones would skew the estimate of the time left
                 progress.advance(bar, ready.seats)
             yield rotation

@@ -1,4 +1,4 @@
-"""The view that a command is about: one in a file of its own, or one from a moment in a record."""
+"""Finds the view or record that a command is about, in a JSON file or in a stored run."""
 
 from pathlib import Path
 from typing import Annotated

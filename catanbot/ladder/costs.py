@@ -1,4 +1,4 @@
-"""What a player's decisions cost, in processor time, so that a busy machine changes little."""
+"""Times a player's decisions. It uses processor time, which other work on the machine hardly changes."""
 
 import os
 import platform
@@ -17,7 +17,7 @@ _SEATS = 4
 
 
 def cost_of(name: str, games: int = _SEATS) -> Cost:
-    """Against house players, from each seat in turn."""
+    """Plays against house players, from each seat in turn."""
     seconds, steps = [], []
     for number in range(games):
         game, seat = Game(_SEATS, derive_seed(SEED, "cost", number)), number % _SEATS
@@ -50,5 +50,5 @@ def _processor() -> str:
 
 
 def _in_ms(seconds: float) -> float:
-    """To two figures, which is all that a timing is good for."""
+    """Rounds to two significant digits, since timings vary by more than that."""
     return float(f"{1000 * seconds:.2g}")

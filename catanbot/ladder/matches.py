@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from catanbot.ladder.costs import cost_of, machine
-from catanbot.ladder.schedule import SEED, Match
+from catanbot.ladder.schedule import SEED, Pairing
 from catanbot.players.claims import Claim, Measurements
 from catanbot.players.shipped import shipped_entries
 from catanbot.players.spec import PlayerSpec
@@ -21,7 +21,7 @@ _DECIMALS = 4
 
 
 def play_match(
-    match: Match, store: Path, workers: int | None = None, progress: ProgressCallback = ignore_progress
+    match: Pairing, store: Path, workers: int | None = None, progress: ProgressCallback = ignore_progress
 ) -> Claim:
     results = tournament(
         [match.player, match.opponent],
@@ -69,7 +69,7 @@ def fingerprint(written: str) -> str:
     return sha256(json.dumps([spec.text, spec.fingerprint, spec.settings], sort_keys=True).encode()).hexdigest()[:16]
 
 
-def _file_name(match: Match) -> str:
+def _file_name(match: Pairing) -> str:
     """A match is played again only if one of its own players has changed, or the judgement has."""
     sides = (f"{side.partition(':')[0]}-{fingerprint(side)[:8]}" for side in (match.player, match.opponent))
     return f"{'-'.join(sides)}-{match.seats}-seats-judgement-{JUDGEMENT_VERSION}.sqlite"

@@ -1,4 +1,4 @@
-"""The matches that the ladder plays, and what each has to show."""
+"""The matches that the ladder plays, and the result that each must reach."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,7 +8,7 @@ from catanbot.players.claims import Claim
 from catanbot.players.registry import find
 from catanbot.players.shipped import RUNGS
 
-# Never tune or choose a shipped player on this seed: its claims would then flatter it.
+# Never tune or choose a shipped player on this seed: its claims would then be biased.
 SEED = 580_400
 
 RUNG_SHARE = 0.58  # of two-seat games, that a rung wins against the one below
@@ -19,8 +19,8 @@ Bar = Literal["a rung above", "stronger"]
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
-    """`player` has one seat, and `opponent` all the others. Without a `bar`, the result is only reported."""
+class Pairing:
+    """`player` has one seat, and `opponent` all the others. `bar` is the result that it must reach, if any."""
 
     player: str
     opponent: str
@@ -34,7 +34,7 @@ class Match:
         return f"catanbot tournament {self.player} {self.opponent} {options}"
 
     def shortfall(self, claim: Claim) -> str | None:
-        """In words, if the result is not what it has to be."""
+        """Says how the result misses the bar, or gives None if it does not."""
         if self.bar == "a rung above" and claim.win_rate < RUNG_SHARE:
             return f"{self} won {claim.win_rate:.1%}, and a rung needs {RUNG_SHARE:.0%}"
         if self.bar is not None and claim.low <= 1 / self.seats:
@@ -45,15 +45,15 @@ class Match:
         return f"{self.player} against {'' if self.seats == 2 else f'{self.seats - 1} x '}{self.opponent}"
 
 
-def schedule() -> list[Match]:
+def schedule() -> list[Pairing]:
     formula = find("mcts").defaults["formula"]
     return [
-        *(Match(upper, lower, 2, _RUNG_GAMES, "a rung above") for lower, upper in pairwise(RUNGS)),
-        *(Match(upper, lower, 4, _FOUR_SEAT_GAMES, "stronger") for lower, upper in pairwise(RUNGS)),
-        Match("house", "starter", 2, _RUNG_GAMES),
-        *(Match(style, "house", 2, _RUNG_GAMES) for style in _STYLES),
-        Match("steward", "house", 2, 2 * _RUNG_GAMES),
-        Match("steward", "house", 4, _RUNG_GAMES),
-        Match("mcts", f"{formula}:depth=1", 2, 500, "stronger"),
-        Match("mcts", f"{formula}:depth=2", 2, 200),
+        *(Pairing(upper, lower, 2, _RUNG_GAMES, "a rung above") for lower, upper in pairwise(RUNGS)),
+        *(Pairing(upper, lower, 4, _FOUR_SEAT_GAMES, "stronger") for lower, upper in pairwise(RUNGS)),
+        Pairing("house", "starter", 2, _RUNG_GAMES),
+        *(Pairing(style, "house", 2, _RUNG_GAMES) for style in _STYLES),
+        Pairing("steward", "house", 2, 2 * _RUNG_GAMES),
+        Pairing("steward", "house", 4, _RUNG_GAMES),
+        Pairing("mcts", f"{formula}:depth=1", 2, 500, "stronger"),
+        Pairing("mcts", f"{formula}:depth=2", 2, 200),
     ]

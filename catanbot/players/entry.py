@@ -1,4 +1,4 @@
-"""A player as the registry knows it: what to say of it, and how to make it."""
+"""A registry entry: a player's description, and how to make the player."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ Tier = Literal["production", "experimental"]
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Entry:
-    """It is made from `text`, a bot's, or by `factory`, a `module:Class` that is imported only when it is seated."""
+    """A bot has a `text`. Any other player has a `factory`: a `module:Class`, imported only when it is seated."""
 
     name: str
     label: str
@@ -37,7 +37,7 @@ class Entry:
             raise ValueError(f"{self.name} needs either a text or a factory")
 
     def to_dict(self) -> dict[str, object]:
-        """The record that anyone may see, as JSON values."""
+        """The public fields, as JSON values."""
         return {
             "name": self.name,
             "label": self.label,

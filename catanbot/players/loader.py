@@ -18,7 +18,7 @@ CLASS_PATH = re.compile(f"{_DOTTED}:{_DOTTED}")
 
 
 def instantiate(path: str, seed: int, settings: Mapping[str, Setting], *, name: str) -> Player:
-    """The settings are keyword arguments, and so is `seed` if the class takes one. Errors speak of it as `name`."""
+    """Passes the settings as keywords, and `seed` too if the class takes one. Messages call the player `name`."""
     factory = _imported(path)
     arguments = _arguments_for(factory, seed, settings, name)
     try:
@@ -48,7 +48,7 @@ def _source_hash(factory: Callable[..., Player]) -> str | None:
 
 
 def describe(error: Exception) -> str:
-    """In one line, with the place it was raised, since the command line shows no traceback."""
+    """The error in one line, with the place where it was raised, since the command line shows no traceback."""
     told = f"{type(error).__name__}: {error}".removesuffix(": ")
     frames = [frame for frame in extract_tb(error.__traceback__)[1:] if not frame.filename.startswith("<frozen")]
     if not frames or isinstance(error, SyntaxError):

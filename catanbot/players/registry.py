@@ -31,7 +31,7 @@ def player_names() -> list[str]:
 
 
 def is_player_name(name: str) -> bool:
-    """Whether it is one of `player_names`. A shipped name or a path is told without a scan of every package."""
+    """Whether `find` knows it. For a shipped name or a path, this avoids scanning the installed packages."""
     return is_shipped(name) or (bool(_NAME.fullmatch(name)) and name in bots())
 
 

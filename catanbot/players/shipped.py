@@ -13,14 +13,14 @@ RUNGS = ("random", "novice", "starter", "general", "champion")
 
 @cache
 def example_bots() -> Mapping[str, str]:
-    """The text of each, by name."""
+    """The text of each shipped `.bot` file, by name."""
     paths = sorted((files(__package__) / "bots").iterdir(), key=lambda path: path.name)
     bots = (path for path in paths if path.name.endswith(BOT_SUFFIX))
     return {bot.name.removesuffix(BOT_SUFFIX): bot.read_text(encoding="utf-8") for bot in bots}
 
 
 def shipped_entries() -> list[Entry]:
-    """As they are declared. The registry adds what was measured."""
+    """The entries without their levels, costs and claims, which the registry adds."""
     texts = example_bots()
     return [
         Entry(

@@ -24,7 +24,7 @@ _PYTHON_FILE = re.compile(r"(?:.*[/\\])?(?P<module>[^/\\:]+)\.py(?::(?P<name>\w+
 
 @dataclass(frozen=True, slots=True)
 class PlayerSpec:
-    """All that it takes to make a player, as JSON values, so that it can go to any process or into a file."""
+    """A recipe for a player, in plain values, so that any process can build the player from it."""
 
     name: str  # as it was written
     text: str | None = None  # a bot's, and never its path
@@ -37,12 +37,12 @@ class PlayerSpec:
 
     @classmethod
     def parse(cls, written: str) -> Self:
-        """For the operator's words alone, since it reads any file and imports any module that they name.
+        """Only for trusted input, since it reads any file and imports any module that `written` names.
 
         Raises `BadFile` for a bot that is unreadable or refused, and `ValueError` for a wrong name or setting.
         """
         source, written_settings = split_settings(written)
-        _check_for_slips(source)
+        _check_for_common_mistakes(source)
         settings = parse_settings(written_settings)
         spec = cls.of(written.removesuffix(":"), _entry_for(source), settings)
         built = replace(spec, guard=False).build(seed=0)  # only the player knows which settings it allows
@@ -50,7 +50,7 @@ class PlayerSpec:
 
     @classmethod
     def registered(cls, name: str, **settings: Setting) -> Self:
-        """For a name from anyone: it is a registered name or a level, or it raises `ValueError`."""
+        """Safe for untrusted input: it takes a registered name or a level, and raises `ValueError` otherwise."""
         return cls.of(f"{name}:{write_settings(settings)}" if settings else name, find(name), settings)
 
     @classmethod
@@ -70,7 +70,7 @@ class PlayerSpec:
 
     @property
     def settings(self) -> dict[str, Setting]:
-        """Those that decide its moves in a measured game."""
+        """The settings that decide its moves in a measured game."""
         own = self.arguments if self.text is None else {"depth": self.depth}
         return {**own, "guard": True} if self.guard else dict(own)
 
@@ -110,8 +110,8 @@ def _looks_like_a_path(text: str) -> bool:
     return "/" in text or "\\" in text or text.lower().endswith(BOT_SUFFIX)
 
 
-def _check_for_slips(source: str) -> None:
-    """Those that would otherwise be refused as a bad bot, a missing file or a missing module."""
+def _check_for_common_mistakes(source: str) -> None:
+    """Without this, these would get a misleading message about a bad bot, a missing file or a missing module."""
     if script := _PYTHON_FILE.fullmatch(source):
         example = f"{script['module']}:{script['name'] or 'Class'}"
         raise ValueError(

@@ -39,17 +39,15 @@ def paired_gain(new_results: Results, old_results: Results) -> Gain | None:
     new_residuals = [wins - new.value * finished for wins, finished in new_results]
     old_residuals = [wins - old.value * finished for wins, finished in old_results]
     # The added 1 draws the correlation toward 0, so that a few rotations which agree cannot close the interval.
-    sum_of_squares = sqrt((_dot(new_residuals, new_residuals) + 1) * (_dot(old_residuals, old_residuals) + 1))
-    correlation = _dot(new_residuals, old_residuals) / sum_of_squares
+    norms = sqrt((_dot(new_residuals, new_residuals) + 1) * (_dot(old_residuals, old_residuals) + 1))
+    correlation = _dot(new_residuals, old_residuals) / norms
 
     def half_width(one: float, other: float) -> float:
         return sqrt(one * one + other * other - 2 * correlation * one * other)
 
     value = new.value - old.value
-    down, up = (
-        half_width(new.value - new.low, old.high - old.value),
-        half_width(new.high - new.value, old.value - old.low),
-    )
+    down = half_width(new.value - new.low, old.high - old.value)
+    up = half_width(new.high - new.value, old.value - old.low)
     return Gain(value, value - down, value + up)
 
 

@@ -1,8 +1,8 @@
 """Wilson's interval, for games that come in rotations.
 
-The games of a rotation share a board and dice, so they are not independent. Between like bots luck cancels, and they
-tell more than independent games would; where the board picks the winner, they tell less. The ratio of the variance seen
-between rotations to that of independent games, the design effect, says how many games they are worth.
+The games of a rotation share a board and dice, so they are not independent. Between similar bots, luck cancels, and the
+games tell more than independent ones would. Where the board decides the winner, they tell less. The design effect is
+the variance seen between rotations over that of independent games, and the sample size is divided by it.
 """
 
 from dataclasses import dataclass
@@ -16,10 +16,10 @@ Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
 
 def design_effect(seen: float, independent: float, rotation_size: float) -> float:
-    """The ratio of two variances of a count of wins, drawn toward the worst case while there is little to go on.
+    """The ratio of two variances of a count of wins, shrunk toward the worst case while there is little data.
 
-    At worst a whole rotation is one coin toss. Adding one win's worth of that case keeps an interval open at 0%, at
-    100% and when every rotation ends alike, and it fades as evidence grows.
+    At worst a whole rotation is one coin toss. Adding one win's worth of that case keeps an interval from closing at
+    0%, at 100% or when every rotation ends alike, and matters less as the data grow.
     """
     return min((seen + rotation_size) / (independent + 1), rotation_size)
 
@@ -27,14 +27,13 @@ def design_effect(seen: float, independent: float, rotation_size: float) -> floa
 def wilson(share: float, trials: float) -> tuple[float, float]:
     pull = Z * Z / trials
     centre, half_width = share + pull / 2, sqrt(pull * share * (1 - share) + pull * pull / 4)
-    return 0.0 if share == 0 else (centre - half_width) / (1 + pull), 1.0 if share == 1 else (centre + half_width) / (
-        1 + pull
-    )
+    low, high = (centre - half_width) / (1 + pull), (centre + half_width) / (1 + pull)
+    return 0.0 if share == 0 else low, 1.0 if share == 1 else high
 
 
 @dataclass(slots=True)
 class RateTally:
-    """Sums over rotations. They are whole numbers, so the order of adding cannot change a bit of the result."""
+    """Sums over rotations. They are whole numbers, so the result is exactly the same in any order of play."""
 
     rotations: int = 0
     wins: int = 0

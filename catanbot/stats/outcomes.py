@@ -1,4 +1,4 @@
-"""What is kept of each measured game. Playing produces these, and every statistic is worked out from them."""
+"""What is kept of each measured game. Every statistic is worked out from these."""
 
 from msgspec import Struct
 

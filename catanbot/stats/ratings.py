@@ -17,7 +17,7 @@ Truths = NDArray[np.bool_]
 
 ELO_PER_LOGIT = 400 / log(10)
 
-# Each player also wins half a game, and loses half, against an imaginary one. That keeps every rating finite.
+# The prior: each player wins half a game and loses half against one extra player. That keeps every rating finite.
 _PRIOR_WINS = 0.5
 _LEAST_SHARE_OF_MEAN_INFORMATION = 0.1
 _TOLERANCE = 1e-9
@@ -25,7 +25,7 @@ _MOST_ITERATIONS = 300  # reached when a gap has no bound, so that the prior alo
 
 
 class RatingTally:
-    """Who sat and who won in each rotation, at four bytes a game."""
+    """Records who sat and who won in each rotation, in four bytes a game."""
 
     def __init__(self, players: int) -> None:
         self._players, self._seats = players, 0
@@ -38,7 +38,7 @@ class RatingTally:
         self._rows.extend(unclaimed.pop(player, 0) for player in table)
 
     def ratings(self) -> dict[int, Rating]:
-        """By player. Those that met nobody in a finished game are left out."""
+        """Each player's rating. Players that met nobody in a finished game are left out."""
         if not self._rows:
             return {}
         seated, won = self._matrices()
@@ -70,7 +70,7 @@ def _connected_groups(seated: csr_array, won: csr_array) -> list[NDArray[np.intp
 
 
 class _Fit:
-    """The ratings of one connected group. Arrays of strengths end with the imaginary player's."""
+    """Fits the ratings of one connected group. The last entry of an array of strengths is the prior's player."""
 
     def __init__(self, seated: csr_array, won: csr_array) -> None:
         self._seated, self._won = seated, won
@@ -81,18 +81,16 @@ class _Fit:
 
     def ratings(self, group: int) -> Iterator[Rating]:
         logits = self._most_likely_logits()
-        information, sum_of_squares = self._covariances(np.exp(logits))
-        beats = np.isfinite(csgraph.dijkstra(_who_beat_whom(self._seated, self._won), unweighted=True))  # by any chain
-        sets_zero = self._reference(beats, information.diagonal())
+        information, observed = self._covariances(np.exp(logits))
+        beats = np.isfinite(csgraph.dijkstra(_who_beat_whom(self._seated, self._won), unweighted=True))  # by a path
+        sets_zero = self._anchors(beats, information.diagonal())
 
-        # Row i sets player i against the mean of the others that set the 0. Its rating is a fixed share of that lead.
+        # Row i compares player i with the mean of the other anchors. The player's rating is proportional to that lead.
         others = sets_zero & ~np.eye(self._players, dtype=bool)
         contrasts = np.eye(self._players) - others / others.sum(axis=1, keepdims=True)
         shares = others.sum(axis=1) / sets_zero.sum()
         leads = contrasts @ logits[:-1]
-        half_widths = self._half_widths(
-            contrasts, information + self._prior_information(np.exp(logits)), sum_of_squares
-        )
+        half_widths = self._half_widths(contrasts, information + self._prior_information(np.exp(logits)), observed)
         has_floor, has_ceiling = np.all(beats | ~others, axis=1), np.all(beats.T | ~others, axis=1)
         for player, (lead, half_width) in enumerate(zip(leads, half_widths, strict=True)):
             low, value, high = (
@@ -135,30 +133,31 @@ class _Fit:
     def _prior_information(self, strengths: Floats) -> Floats:
         chances = strengths[:-1] / (strengths[:-1] + strengths[-1])
         each = 2 * _PRIOR_WINS * chances * (1 - chances)
-        # The second term is for the imaginary player's strength, which is fitted too.
+        # The second term is for the strength of the prior's player, which is fitted too.
         return np.asarray(np.diag(each) - np.outer(each, each) / each.sum())
 
-    def _half_widths(self, contrasts: Floats, information: Floats, sum_of_squares: Floats) -> Iterator[float]:
+    def _half_widths(self, contrasts: Floats, information: Floats, observed: Floats) -> Iterator[float]:
         """Half the width of each contrast's interval, from its sandwich variance."""
         # Only differences are known, so the matrix is singular. Adding a constant cures that and changes no contrast.
         influence = np.linalg.solve(information + 1 / self._players, contrasts.T).T
         independent = (influence * contrasts).sum(axis=1)
-        seen = (influence @ sum_of_squares * influence).sum(axis=1)
+        seen = (influence @ observed * influence).sum(axis=1)
         size = float(self._games @ self._games / self._games.sum())
-        # Fitting hides some of the scatter: as much as the ratings take of the rotations' degrees of freedom.
+        # The residuals understate the variance, because the fit uses up some of the degrees of freedom.
         freedom = self._seated.nnz - len(self._games)
         left_over = 1 - (self._players - 1) / freedom
         for model, sandwich in zip(independent, seen, strict=True):
             effect = design_effect(sandwich / left_over / model**2, 1 / model, size) if left_over > 0 else size
             yield 2 * asinh(Z * sqrt(model * effect) / 2)  # Wilson's interval, as it is on the scale of logits
 
-    def _reference(self, beats: Truths, information: Floats) -> Truths:
-        """Who sets the 0: the circle of players with most wins in which each beat each, or all if there is none.
+    def _anchors(self, beats: Truths, information: Floats) -> Truths:
+        """The players whose mean rating is 0: the strongly connected component of the win graph with most wins.
 
-        A vague rating would blur every other, so those whose games are all but foregone are left out.
+        If no component has two players, all are taken. Players whose results were nearly certain are then left out,
+        because their ratings are imprecise and would widen everyone else's interval.
         """
-        circles = beats & beats.T
-        wins = circles @ self._won.sum(axis=0) * (circles.sum(axis=1) > 1)
-        circle: Truths = circles[wins.argmax()] if wins.any() else np.ones(self._players, dtype=bool)
-        informed: Truths = circle & (information >= _LEAST_SHARE_OF_MEAN_INFORMATION * information[circle].mean())
-        return informed if informed.sum() > 1 else circle
+        components = beats & beats.T
+        wins = components @ self._won.sum(axis=0) * (components.sum(axis=1) > 1)
+        component: Truths = components[wins.argmax()] if wins.any() else np.ones(self._players, dtype=bool)
+        informed: Truths = component & (information >= _LEAST_SHARE_OF_MEAN_INFORMATION * information[component].mean())
+        return informed if informed.sum() > 1 else component

@@ -18,7 +18,7 @@ Verdict = Literal["better", "worse", "undecided"]
 DEFAULT_ERROR_RATE = 0.05
 DEFAULT_CAP = 4000  # games, which is enough to find an edge of about three points
 
-# The wealth is split evenly between these stakes. Bold ones find a large edge soon, and timid ones a small edge at all.
+# The wealth is split evenly between these stakes. High ones find a large edge soon, and low ones find a small edge.
 _STAKES = (0.05, 0.1, 0.2, 0.35, 0.55, 0.75, 0.95)
 _HALVINGS = 40
 
@@ -29,7 +29,7 @@ def check_error_rate(error_rate: float) -> None:
 
 
 class SequentialTest:
-    """Calls a player whose true win rate is `par` better or worse with a chance of at most `error_rate` in all."""
+    """If the true win rate is `par`, the chance that it ever says better or worse is at most `error_rate`."""
 
     def __init__(self, par: float, seats: int, error_rate: float) -> None:
         if not 0 < par < 1:
@@ -41,7 +41,7 @@ class SequentialTest:
         self._rotations: Counter[tuple[int, int]] = Counter()
 
     def add(self, wins: int, finished: int) -> None:
-        """One rotation, which must be the next in an order that was fixed before play."""
+        """Adds one rotation. Rotations must come in an order that was fixed before they were played."""
         self._rotations[wins, finished] += 1
         self.games += self._seats
         self.unfinished += self._seats - finished
@@ -58,7 +58,7 @@ class SequentialTest:
         return self._reaches_goal(lambda wins, finished: (finished - wins) / (1 - share) - finished)
 
     def rate(self) -> Rate | None:
-        """With the win rates that no bet rules out: an interval that holds whenever the test stops."""
+        """The win rate, with an interval that holds whenever the test stops: the rates that no bet rules out."""
         wins = sum(wins * count for (wins, _), count in self._rotations.items())
         games = sum(finished * count for (_, finished), count in self._rotations.items())
         if not games:

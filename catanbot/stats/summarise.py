@@ -1,4 +1,4 @@
-"""One pass over the rotations, to a `Summary`."""
+"""Builds a `Summary` in one pass over the rotations."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,7 @@ _style_of = attrgetter(*Style.__struct_fields__)
 
 
 def summarise(labels: Sequence[str], rotations: Iterable[Rotation]) -> Summary:
-    """The same numbers for any order of the rotations. It keeps four bytes of each game."""
+    """Gives the same numbers for any order of the rotations, and keeps only four bytes of each game in memory."""
     tally = _Tally(labels)
     for rotation in rotations:
         tally.add(rotation)

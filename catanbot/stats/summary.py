@@ -1,4 +1,4 @@
-"""What a set of games shows. Every interval is a 95% one that takes the rotation as its unit."""
+"""The statistics of a set of games. Every interval is a 95% one, with the rotation as its unit."""
 
 from msgspec import Struct
 
@@ -48,7 +48,7 @@ class Forfeits(Struct, frozen=True, gc=False):
 
 
 class Standing(Struct, frozen=True):
-    """One player's results. What rests on finished games is None if it had none."""
+    """One player's results. Figures that need a finished game are None if it had none."""
 
     player: int
     label: str
@@ -84,6 +84,6 @@ class Summary(Struct, frozen=True):
     seat_win_rates: tuple[Rate, ...]  # in turn order; empty if no game finished
 
     def ranked(self) -> list[Standing]:
-        """Group by group from the highest rating down, and then the unrated."""
+        """The players, group by group and from the highest rating down. Unrated players come last."""
         rated = sorted((s.rating.group, -s.rating.value, s.player) for s in self.players if s.rating)
         return [self.players[player] for _, _, player in rated] + [s for s in self.players if not s.rating]

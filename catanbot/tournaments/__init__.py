@@ -1,1 +1,1 @@
-"""Many games between many players, and what may honestly be concluded from them."""
+"""Tournaments, comparisons and tunings: playing many games, storing them and reporting them."""

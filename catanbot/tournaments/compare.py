@@ -1,4 +1,4 @@
-"""Is the new bot better than the old? Paired games, until a sequential test can tell."""
+"""Compares a new bot with an old one, by playing rotations until a sequential test can tell which is better."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -27,13 +27,13 @@ from catanbot_runtime.rng import derive_seed
 
 _NEW, _OLD, _CONTROL = range(3)
 _NEGLIGIBLE = 0.01  # of win rate, either side of par
-_PATIENCE = 200  # games, after which it gives up if most end unfinished
+_GAMES_BEFORE_GIVING_UP = 200  # games, after which it gives up if most end unfinished
 
 Stop = Literal["clear", "negligible", "unfinished", "cap", "cut_short"]
 
 
 class Finding(Struct, frozen=True):
-    """How one side did against the old bot. The interval has the test's error rate, and allows for its stopping."""
+    """How one player did against the old bot. The interval has the test's error rate, and holds whenever it stops."""
 
     verdict: Verdict
     games: int
@@ -42,7 +42,7 @@ class Finding(Struct, frozen=True):
 
 
 class Comparison(Finding, frozen=True):
-    """The finding for the new bot. `str` gives it as a sentence."""
+    """The new bot's result. `str` gives it as a sentence."""
 
     new: str
     old: str
@@ -162,7 +162,7 @@ def _reason_to_stop(test: SequentialTest, cap: int) -> Stop | None:
         return "clear"
     if test.is_above(test.par - _NEGLIGIBLE) and test.is_below(test.par + _NEGLIGIBLE):
         return "negligible"
-    if test.games >= _PATIENCE and 2 * test.unfinished > test.games:
+    if test.games >= _GAMES_BEFORE_GIVING_UP and 2 * test.unfinished > test.games:
         return "unfinished"
     return "cap" if test.games >= cap else None
 

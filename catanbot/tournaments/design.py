@@ -1,7 +1,7 @@
-"""Balanced lists of tables, in which players are only numbers.
+"""Balanced designs: lists of tables, in which players are only numbers.
 
-In a whole design every player sits equally often. It is ordered so that whatever part is played comes close to that,
-and to equal numbers of meetings and of neighbours.
+Over a whole design, every player sits equally often. The tables are ordered so that any prefix is nearly balanced too,
+both in who meets whom and in who sits next to whom.
 """
 
 from collections import Counter
@@ -14,12 +14,12 @@ from catanbot_runtime.rng import Shuffler
 
 Table = tuple[int, ...]
 
-_MOST_GROUPS_LISTED = 500  # putting them in order takes the square of this
+_MOST_GROUPS_LISTED = 500  # ordering them takes quadratic time
 _TABLES = 1000  # enough for a design to be balanced, and few enough to work out in a moment
 
 
 def groups(players: int, size: int) -> list[Table]:
-    """Who plays together: every group once if they are few enough, and else a sample."""
+    """Chooses who plays together: every possible group if there are few enough, or else a sample."""
     if size == 2:
         return list(_pairs(players))
     if size > 2 and comb(players, size) > _MOST_GROUPS_LISTED:
@@ -27,20 +27,20 @@ def groups(players: int, size: int) -> list[Table]:
     return list(_every_group(players, size)) if size > 2 else list(combinations(range(players), size))
 
 
-def seatings(parties: Sequence[Table]) -> list[Table]:
-    """Who sits where: the groups again and again, in each order round the table if they are few enough."""
-    seats = len(parties[0])
+def seatings(player_groups: Sequence[Table]) -> list[Table]:
+    """Chooses who sits where, by repeating the groups in a different order round the table each time."""
+    seats = len(player_groups[0])
     if seats == 2:
-        return list(parties)  # there is no choice, and there may be very many
+        return list(player_groups)  # there is no choice, and there may be very many
     # The first keeps its place, since a rotation turns the table anyway.
     orders = [(0, *others) for others in permutations(range(1, seats))]
-    passes = max(1, min(factorial(seats - 1), _TABLES // len(parties)))
+    passes = max(1, min(factorial(seats - 1), _TABLES // len(player_groups)))
     followed: Counter[tuple[int, int]] = Counter()
-    unused = [orders.copy() for _ in parties]
+    unused = [orders.copy() for _ in player_groups]
     tables = []
     for _ in range(passes):
-        for party, its_orders in zip(parties, unused, strict=True):
-            choices = [tuple(party[place] for place in order) for order in its_orders]
+        for group, its_orders in zip(player_groups, unused, strict=True):
+            choices = [tuple(group[place] for place in order) for order in its_orders]
             table = min(choices, key=lambda choice: sum(followed[pair] for pair in _neighbours(choice)))
             del its_orders[choices.index(table)]
             followed.update(_neighbours(table))
@@ -64,16 +64,16 @@ def _pairs(players: int) -> Iterator[Table]:
 
 
 def _every_group(players: int, size: int) -> Iterator[Table]:
-    """Next comes the group whose members have played least, and of those the one whose members have met least."""
+    """Orders all the groups greedily: by how little their members have played, and then have met."""
     waiting = {group: list(combinations(group, 2)) for group in combinations(range(players), size)}
     played = [0] * players
     met = dict.fromkeys(combinations(range(players), 2), 0)
 
-    def staleness(group: Table) -> tuple[int, int]:
+    def priority(group: Table) -> tuple[int, int]:
         return sum(map(played.__getitem__, group)), sum(map(met.__getitem__, waiting[group]))
 
     while waiting:
-        group = min(waiting, key=staleness)
+        group = min(waiting, key=priority)
         for player in group:
             played[player] += 1
         for pair in waiting.pop(group):
@@ -84,17 +84,17 @@ def _every_group(players: int, size: int) -> Iterator[Table]:
 def _sampled_groups(players: int, size: int) -> Iterator[Table]:
     """Nobody plays again until all have played, and a seat goes to whoever has met those already seated least."""
     met = [[0] * players for _ in range(players)]
-    shuffler = Shuffler(0, "design")  # settles ties, which in order of number would keep players in cliques
+    shuffler = Shuffler(0, "design")  # breaking ties by number instead would keep players in cliques
     waiting: list[int] = []
     for _ in range(players * max(1, _TABLES // players)):
         group: list[int] = []
-        familiarity = [0] * players
+        meetings = [0] * players
         while len(group) < size:
             waiting = waiting or shuffler.shuffled(range(players))
-            player = min((player for player in waiting if player not in group), key=familiarity.__getitem__)
+            player = min((player for player in waiting if player not in group), key=meetings.__getitem__)
             waiting.remove(player)
             group.append(player)
-            familiarity = list(map(add, familiarity, met[player]))
+            meetings = list(map(add, meetings, met[player]))
         for one, other in permutations(group, 2):
             met[one][other] += 1
         yield tuple(group)

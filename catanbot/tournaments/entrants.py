@@ -1,4 +1,4 @@
-"""Who takes part: names, files and folders become checked players, each with a label of its own."""
+"""Turns the names, files and folders that a user gives into checked players, each with a unique label."""
 
 import os
 from collections import Counter
@@ -21,7 +21,7 @@ class Entrant:
 
 
 def entrants_from(players: Iterable[str | os.PathLike[str]]) -> list[Entrant]:
-    """Check every player, so that all that is wrong can be put right at once.
+    """Checks every player before it raises, so that the user can correct all the mistakes at once.
 
     Raises a group of `BadFile` if any file is refused, and `ValueError` if only names or settings are wrong.
     """
@@ -69,7 +69,7 @@ def _measurable(spec: PlayerSpec) -> PlayerSpec:
 
 
 def _labels(written: Sequence[str]) -> Iterator[str]:
-    """The bare name where that tells players apart, and else the path. Twins are numbered."""
+    """A label is the bare name if that is unique, or else the path. Players that are given twice are numbered."""
     sharers = Counter(map(_bare_name, set(written)))
     names = [name if sharers[_bare_name(name)] > 1 else _bare_name(name) for name in written]
     repeats, taken = Counter(names), set(names)

@@ -1,4 +1,4 @@
-"""A rotation that is yet to be played, and one that has been."""
+"""A rotation before it is played (`Fixture`), and after (`Recorded`)."""
 
 from msgspec import Struct
 
@@ -13,7 +13,7 @@ class Fixture(Struct, frozen=True):
 
 
 class Recorded(Struct, frozen=True):
-    """A rotation with what it takes to replay it: its seed, and each game's packed answers."""
+    """A rotation's results, with the seed and each game's packed answers, from which the games can be replayed."""
 
     rotation: Rotation
     seed: int

@@ -1,4 +1,4 @@
-"""A game at its smallest: the answers that were given, which with the seed decide everything else."""
+"""Stores a game as the list of its players' answers. With the seed, they determine the whole game."""
 
 import zlib
 from collections.abc import Mapping, Sequence
@@ -16,7 +16,7 @@ _MOST_BYTES = 50_000_000  # far above any real game
 
 
 def _plain(value: object) -> object:
-    """The cards of an offer, or an index of some other type than `int`, such as NumPy's."""
+    """Converts what MessagePack cannot encode: the cards of an offer, or an index that is a NumPy integer."""
     if isinstance(value, Mapping):
         return dict(value)
     assert isinstance(value, SupportsIndex)

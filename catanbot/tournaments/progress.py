@@ -1,4 +1,4 @@
-"""What the kinds of run share: checks of their arguments, their headway, and following one player's wins."""
+"""How far a run has come: what it tells a `progress` callback, and how its results say that it did not finish."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ ProgressCallback = Callable[[Progress], object]
 
 
 def ignore_progress(progress: Progress) -> None:
-    """The progress of a run that nobody watches."""
+    """The default callback."""
 
 
 class CutShort(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""What a tournament showed, in each of its forms."""
+"""The results of a tournament."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,13 +8,15 @@ from msgspec import to_builtins
 from catanbot.stats import Summary, summarise
 from catanbot.stats.outcomes import Rotation
 from catanbot.tournaments.progress import CutShort, cut_short
-from catanbot.tournaments.reports import csv_report, html_report, json_report, terminal_report
+from catanbot.tournaments.reports.data import csv_report, json_report
+from catanbot.tournaments.reports.page import html_report
+from catanbot.tournaments.reports.terminal import terminal_report
 from catanbot.tournaments.store.rows import Header
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Results:
-    """What a tournament showed, and what it takes to repeat it. `rich.print` shows it as tables."""
+    """A tournament's statistics, with the seed and settings that repeat it. `rich.print` shows them as tables."""
 
     seed: int
     settings: Mapping[str, object]

@@ -23,7 +23,7 @@ _OPENING_PIECES = 2  # settlements for each seat, and as many roads
 
 
 class Job(Struct, frozen=True):
-    """All that it takes to play a rotation, anywhere. `specs` are those of the fixture's players."""
+    """All that a worker needs to play a rotation. `specs` are those of the fixture's players."""
 
     index: int
     fixture: Fixture

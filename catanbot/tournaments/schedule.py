@@ -12,10 +12,10 @@ DEFAULT_GAMES = 240  # whole rotations for any number of seats
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
-    """An endless schedule: a balanced design, played over and over with its places dealt afresh.
+    """An endless schedule: a balanced design that repeats, with the players shuffled among its places each time.
 
-    A fixture depends on these fields and its index alone, so a longer tournament begins as a shorter one does.
-    With `field`, player 0 has one seat at every table and the rest share the others.
+    A fixture depends on these fields and its index alone, so a longer tournament begins as a shorter one does. With
+    `field`, player 0 has one seat at every table and the rest share the others.
     """
 
     players: int
@@ -27,8 +27,8 @@ class Schedule:
         fixed = int(self.field)
         design = _design(self.players, self.seats, fixed)
         cycle, place = divmod(index, len(design))
-        dealt = _dealt(self.players, fixed, derive_seed(self.seed, "cycle", cycle))
-        return Fixture(tuple(dealt[number] for number in design[place]), derive_seed(self.seed, "rotation", index))
+        assignment = _assignment(self.players, fixed, derive_seed(self.seed, "cycle", cycle))
+        return Fixture(tuple(assignment[number] for number in design[place]), derive_seed(self.seed, "rotation", index))
 
 
 def rotations_for(games: int, seats: int) -> int:
@@ -38,7 +38,7 @@ def rotations_for(games: int, seats: int) -> int:
 
 @lru_cache(maxsize=4)
 def _design(players: int, seats: int, fixed: int) -> list[Table]:
-    """The first `fixed` players sit once at every table. Too few to fill the other seats take several each."""
+    """The first `fixed` players have one seat at every table. If the rest are too few, each takes several seats."""
     sharers = range(fixed, players)
     seats_each, spare_seats = divmod(seats - fixed, len(sharers))
     regulars = (*range(fixed), *tuple(sharers) * seats_each)
@@ -48,6 +48,6 @@ def _design(players: int, seats: int, fixed: int) -> list[Table]:
 
 
 @lru_cache(maxsize=4)
-def _dealt(players: int, fixed: int, seed: int) -> Table:
+def _assignment(players: int, fixed: int, seed: int) -> Table:
     """The player in each of the design's places."""
     return *range(fixed), *Shuffler(seed, "places").shuffled(range(fixed, players))

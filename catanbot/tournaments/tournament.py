@@ -25,16 +25,15 @@ Location = str | os.PathLike[str]
 
 
 class Tournament:
-    """One that is checked and ready to play. `games` has been rounded up to whole rotations."""
+    """A tournament that is checked and ready to play. `games` has been rounded up to whole rotations."""
 
     def __init__(self, run: Run, schedule: Schedule, games: int) -> None:
-        self._run, self._schedule, self._rotations = run, schedule, rotations_for(games, schedule.seats)
-        self.seed, self.seats, self.games = run.seed, schedule.seats, self._rotations * schedule.seats
-        self.stored_games = run.stored_games
+        self._run, self._schedule = run, schedule
+        self.seed, self.seats, self.games, self.stored_games = run.seed, schedule.seats, games, run.stored_games
 
     def play(self, progress: ProgressCallback = ignore_progress) -> Generator[Rotation, None, None]:
         progress(Progress(self.seed, self.stored_games, 0, self.games))
-        with closing(self._run.play(map(self._schedule.fixture, range(self._rotations)))) as rotations:
+        with closing(self._run.play(map(self._schedule.fixture, range(self.games // self.seats)))) as rotations:
             for played, rotation in enumerate(rotations, 1):
                 progress(Progress(self.seed, self.stored_games, played * self.seats, self.games))
                 yield rotation
@@ -56,7 +55,7 @@ def open_tournament(
     executor: Executor | None = None,
     scheduler: str | None = None,
 ) -> Iterator[Tournament]:
-    """Whatever can be refused is refused here, before the first game, and the file is made last."""
+    """Checks every argument before the first game, and creates the file only once they have all passed."""
     check_count("games", games)
     entrants, field = entrants_from(players), bool(field)
     if len(entrants) < 2:
@@ -67,7 +66,7 @@ def open_tournament(
         open_pool(workers, executor, scheduler) as pool,
         open_run("tournament", entrants, pool, rules, {"field": field}, planned, seed=seed, out=out) as run,
     ):
-        yield Tournament(run, Schedule(len(entrants), rules.seats, run.seed, field), games)
+        yield Tournament(run, Schedule(len(entrants), rules.seats, run.seed, field), planned)
 
 
 def stored_results(players: Sequence[Location], *settings: object) -> Results | None:

@@ -1,4 +1,4 @@
-"""What a worker does. Every version must keep the name and arguments of `work`, so that it can refuse another."""
+"""Runs in a worker. `work` keeps its path and arguments in every release, so that it can refuse another's job."""
 
 import pickle
 from collections.abc import Callable
@@ -41,12 +41,12 @@ def work(wanted: str, packed_job: bytes) -> Recorded:
     try:
         return play_rotation(job, _compiled)
     finally:
-        # A bot's code is small, but its memos are not, and they are of little use on the next board.
+        # A bot's code is small, but its caches are not, and they are of little use on the next board.
         for text in {spec.text for spec in job.specs if spec.text is not None}:
             _compiled(text)._formula.clear_caches()
 
 
 @cached(LRUCache(MOST_ENTRANTS), condition=Condition())
 def _compiled(text: str) -> CompiledBot:
-    """The usual cache is smaller than a large field, whose bots would each be gone just before their next game."""
+    """`compile_bot`'s own cache is too small for a large field: each bot would be evicted before its next game."""
     return compile_bot(text)

@@ -69,6 +69,7 @@ def test_a_bot_store(server_data, replies):
     assert (bot.text, bot.evaluate(view)) == (SMALL_BOT, catanbot.compile_bot(SMALL_BOT).evaluate(view))
 
 
+@pytest.mark.slow
 def test_a_servers_data(server_data, replies):
     with served(server_data, limits={"table_seconds": A_CENTURY}) as api:
         finished = Table(api, replies["finished"] | {"tokens": []})

@@ -1,4 +1,4 @@
-"""What is settled when a table opens. With its moves, this is the whole of a game."""
+"""What is fixed when a table opens. Together with the moves, it determines the whole game."""
 
 from msgspec import Struct
 
@@ -22,7 +22,7 @@ class Setup(Struct, frozen=True, kw_only=True):
         return isinstance(self.seats[seat], OpenSeat)
 
     def player_seed(self, seat: int) -> int:
-        """A player that held the game's own seed could work out the dice."""
+        """Derived from the game's seed, which a player must not have, since it determines the dice."""
         return derive_seed(int(self.seed), "player", seat)
 
     def player_names(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""One match at a time, played in the background, whose figures may be read as it goes."""
+"""Plays the workshop's match in the background. Its figures can be read while it runs."""
 
 import asyncio
 import logging
@@ -33,7 +33,7 @@ _MEASURED, _OPPONENT = range(2)
 Status = Literal["running", "finished", "cancelled", "failed"]
 
 
-class Finding(Struct):
+class OpponentResult(Struct):
     opponent: str
     games: int
     unfinished: int
@@ -41,7 +41,7 @@ class Finding(Struct):
     verdict: Verdict
 
 
-class Progress(Struct):
+class MatchProgress(Struct):
     status: Status
     bot: str
     seats: int
@@ -50,12 +50,12 @@ class Progress(Struct):
     confidence: float
     games: int
     most_games: int
-    findings: list[Finding]
+    findings: list[OpponentResult]
 
 
 class Match:
     def __init__(self, request: MatchRequest, workers: int) -> None:
-        """It starts at once."""
+        """Starts the match at once."""
         self._request, self._bot = request, _spec_of(request.bot)
         self._opponents = _ladder() if request.against is None else [(_spec_of(request.against), request.against.name)]
         # A sequential test's interval holds however often it is read, and whenever the match is cancelled.
@@ -64,13 +64,13 @@ class Match:
         self.status: Status = "running"
         self._playing = asyncio.create_task(self._play(workers))
 
-    def progress(self) -> Progress:
+    def progress(self) -> MatchProgress:
         request = self._request
         findings = [
-            Finding(label, test.games, test.unfinished, test.rate(), test.verdict())
+            OpponentResult(label, test.games, test.unfinished, test.rate(), test.verdict())
             for (_, label), test in zip(self._opponents, self._tests, strict=True)
         ]
-        return Progress(
+        return MatchProgress(
             status=self.status,
             bot=request.bot.name,
             seats=request.seats,

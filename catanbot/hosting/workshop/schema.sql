@@ -1,10 +1,10 @@
 CREATE TABLE owner (
-    key TEXT NOT NULL  -- whoever shows it is the workshop's owner
+    key TEXT NOT NULL  -- whoever presents it is the workshop's owner
 );
 
 CREATE TABLE bots (
     name TEXT PRIMARY KEY,
-    listed INTEGER NOT NULL  -- 0 once it is put away; its versions stay
+    listed INTEGER NOT NULL  -- 0 once the owner has hidden it; its versions stay
 );
 
 CREATE TABLE versions (

@@ -1,4 +1,4 @@
-"""The reports for other programs."""
+"""The reports that programs read: JSON and CSV."""
 
 import csv
 import io
@@ -25,7 +25,7 @@ def json_report(summary: Summary, about: Mapping[str, object] | None = None) -> 
 
 
 def finding_as_json(finding: msgspec.Struct, seed: int) -> str:
-    """One line of ASCII with its fields, less any bytes, and its `str` as `sentence`."""
+    """One line of ASCII with all the fields that are not bytes, and with `str(finding)` as `sentence`."""
     fields = {name: value for name, value in msgspec.structs.asdict(finding).items() if not isinstance(value, bytes)}
     # Many JSON readers would round a number of 128 bits.
     return json.dumps(msgspec.to_builtins(fields | {"seed": str(seed), "sentence": str(finding)}), allow_nan=False)
@@ -50,9 +50,9 @@ def _row(standing: Standing) -> list[object]:
         (standing, _EFFORT_COLUMNS),
     )
     figures = (None if source is None else getattr(source, name) for source, names in sources for name in names)
-    return [_inert(standing.label), *figures, sum(forfeits.count for forfeits in standing.forfeits)]
+    return [_as_plain_text(standing.label), *figures, sum(forfeits.count for forfeits in standing.forfeits)]
 
 
-def _inert(label: str) -> str:
+def _as_plain_text(label: str) -> str:
     text = printable(label)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

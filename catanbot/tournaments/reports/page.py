@@ -1,4 +1,4 @@
-"""The report as one HTML file that needs nothing else."""
+"""The report as one self-contained HTML file."""
 
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
@@ -27,7 +27,7 @@ def html_report(summary: Summary, about: Mapping[str, object] | None = None, not
         about={printable(name).replace("_", " "): printable(str(value)) for name, value in (about or {}).items()},
         summary=summary,
         wording=wording,
-        cautions=[*notes, *tables.cautions(summary)],
+        caveats=[*notes, *tables.caveats(summary)],
         standings=tables.standings(summary),
         styles=tables.styles(summary),
         efforts=tables.efforts(summary),

@@ -1,4 +1,4 @@
-"""The page's plots, each as the `data:` address of an SVG image."""
+"""The HTML report's plots, each as the `data:` URL of an SVG image."""
 
 import base64
 import io
@@ -20,7 +20,7 @@ _INK, _FAINT, _RULE = "#1f5f99", "#6b7280", "#e5e7eb"
 _WIDTH, _ROW_HEIGHT, _CROWDED_ROW_HEIGHT = 10.0, 0.32, 0.17  # inches
 _CROWD, _LONGEST_LABEL = 25, 28
 
-# Matplotlib takes these from its global settings alone: leave text to the browser's fonts, and repeat byte for byte.
+# Saving changes Matplotlib's global settings, so that text uses the browser's fonts and the output is repeatable.
 _SAVING = threading.Lock()
 
 
@@ -35,10 +35,10 @@ def standings(summary: Summary) -> str:
     labels = [_shortened(standing.label) for standing in ranked]
     left.set_yticks(range(len(ranked)), labels, parse_math=False, usetex=False, fontsize=8 if crowded else 10)
     for axes, title in ((left, "Win rate (grey line: among equals)"), (right, "Rating")):
-        _dress(axes, len(ranked))
+        _style_axes(axes, len(ranked))
         axes.set_title(title, loc="left", fontsize=11)
         axes.tick_params(labeltop=crowded)
-    return _address(figure)
+    return _data_url(figure)
 
 
 def seats(summary: Summary) -> str:
@@ -46,8 +46,8 @@ def seats(summary: Summary) -> str:
     axes = figure.subplots()
     _draw_rates(axes, summary.seat_win_rates, [1 / summary.seats] * summary.seats)
     axes.set_yticks(range(summary.seats), [f"seat {seat}" for seat in range(summary.seats)])
-    _dress(axes, summary.seats)
-    return _address(figure)
+    _style_axes(axes, summary.seats)
+    return _data_url(figure)
 
 
 def head_to_head(meetings: Sequence[Sequence[Meeting | None]]) -> str:
@@ -60,7 +60,7 @@ def head_to_head(meetings: Sequence[Sequence[Meeting | None]]) -> str:
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))
     figure.colorbar(image, format=PercentFormatter(1), label="player's share of the wins", shrink=0.7)
-    return _address(figure)
+    return _data_url(figure)
 
 
 def _draw_rates(axes: Axes, rates: Sequence[Rate | None], pars: Sequence[float | None]) -> None:
@@ -90,7 +90,7 @@ def _draw_ratings(axes: Axes, ranked: Sequence[Standing]) -> None:
         axes.plot([edge] * len(open_rows), open_rows, arrowhead, color=_INK, markersize=5)
 
 
-def _dress(axes: Axes, rows: int) -> None:
+def _style_axes(axes: Axes, rows: int) -> None:
     axes.set_ylim(rows - 0.5, -0.5)
     axes.grid(color=_RULE, linewidth=0.6)
     axes.set_axisbelow(True)
@@ -99,12 +99,12 @@ def _dress(axes: Axes, rows: int) -> None:
 
 
 def _shortened(label: str) -> str:
-    """From the middle, since paths differ at their end and names at their start."""
+    """Cuts out the middle, since paths differ at their end and names at their start."""
     text, half = printable(label), _LONGEST_LABEL // 2
     return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
 
 
-def _address(figure: Figure) -> str:
+def _data_url(figure: Figure) -> str:
     svg = io.BytesIO()
     with (
         _SAVING,

@@ -33,7 +33,7 @@ class PlayerTable:
 
 @dataclass(frozen=True, slots=True)
 class Meeting:
-    """Head to head, from one side."""
+    """A head-to-head result, as one of the two players sees it."""
 
     win_rate: Rate
     par: float
@@ -44,7 +44,7 @@ class Meeting:
 
 
 def standings(summary: Summary) -> PlayerTable:
-    """A column that would say nothing is left out."""
+    """Leaves out the columns that would be the same for every player."""
     columns: _Columns = [("games", lambda standing: f"{standing.games:,}")]
     if summary.unfinished:
         columns.append(("unfinished", lambda standing: f"{standing.unfinished:,}"))
@@ -64,7 +64,7 @@ def styles(summary: Summary) -> PlayerTable:
 
 
 def efforts(summary: Summary) -> PlayerTable:
-    """Of formulas alone, since other players take no steps."""
+    """Lists only formulas, since other players take no steps."""
     rows = [
         [
             printable(standing.label),
@@ -79,7 +79,7 @@ def efforts(summary: Summary) -> PlayerTable:
 
 
 def meetings(summary: Summary) -> list[list[Meeting | None]]:
-    """Row against column, both best first."""
+    """Each player's result (a row) against each rival (a column), both in order of rank."""
     sides = {}
     for pair in summary.head_to_head:
         rate = pair.win_rate
@@ -90,8 +90,8 @@ def meetings(summary: Summary) -> list[list[Meeting | None]]:
     return [[sides.get((player, rival)) for rival in order] for player in order]
 
 
-def cautions(summary: Summary) -> Iterator[str]:
-    """What a reader of the standings could get wrong."""
+def caveats(summary: Summary) -> Iterator[str]:
+    """Sentences that keep a reader from misreading the standings."""
     if _pars_differ(summary):
         yield "Par is a player's share of the seats: its win rate among equals."
     if summary.games and (idle := sum(not standing.games for standing in summary.players)):

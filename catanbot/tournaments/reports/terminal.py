@@ -22,7 +22,7 @@ def terminal_report(summary: Summary, notes: Sequence[str] = ()) -> RenderableTy
 def _sections(summary: Summary, notes: Sequence[str]) -> Iterator[RenderableType]:
     if summary.games:
         yield _drawn(tables.standings(summary))
-    yield from map(Text, (overview(summary), *notes, *tables.cautions(summary)))
+    yield from map(Text, (overview(summary), *notes, *tables.caveats(summary)))
     if summary.head_to_head and 2 < len(summary.players) <= _MOST_PLAYERS_HEAD_TO_HEAD:
         yield from _titled("Head to head: the row's share of the games that either won (* clear)", _grid(summary))
     if summary.seat_win_rates:
@@ -55,7 +55,7 @@ def _titled(title: str, table: tables.PlayerTable) -> Iterator[RenderableType]:
 
 
 def _drawn(table: tables.PlayerTable) -> Table:
-    """When room is short, labels fold and figures stay whole."""
+    """In a narrow terminal, labels wrap and figures do not."""
     drawn = Table(box=None, pad_edge=False, padding=(0, 0, 0, 2), header_style="dim")
     first, *others = table.headings
     drawn.add_column(Text(first), overflow="fold")

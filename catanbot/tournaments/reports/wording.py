@@ -1,4 +1,4 @@
-"""Figures as people read them."""
+"""Formats figures for people to read."""
 
 from catanbot.stats import Rate, Rating, Summary
 

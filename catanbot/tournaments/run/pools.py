@@ -1,4 +1,4 @@
-"""Where rotations are played: in this process, in processes of our own, or on someone else's executor."""
+"""Chooses where games are played: in this process, in worker processes, on the caller's executor or on a cluster."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
@@ -18,7 +18,7 @@ T = TypeVar("T")
 def open_pool(
     workers: int | None = None, executor: Executor | None = None, scheduler: str | None = None
 ) -> Iterator[Pool]:
-    """By default, a process for each core. With an `executor`, `workers` says how many it has."""
+    """By default, it starts a process for each core. With an `executor`, `workers` says how many that has."""
     if workers is not None:
         check_count("workers", workers)
     pool: Pool

@@ -1,7 +1,7 @@
 """A run: rotations that are played on a pool and kept in a file. Tournaments, comparisons and tunings are runs.
 
-To resume, a run is simply made again from its start. Each rotation that the file already holds is read instead of
-played, so whatever decides its next fixtures from the seed and the results so far resumes with no code of its own.
+A run resumes by starting again from the beginning, and reading each rotation that the file holds instead of playing it.
+So a command needs no code for resuming, as long as its fixtures depend only on the seed and the earlier results.
 """
 
 import logging
@@ -39,7 +39,7 @@ class Run:
         self._rotations = 0  # handed out so far
 
     def enrol(self, entrant: Entrant) -> int:
-        """Add a player part of the way through, between calls of `play`, and give its index."""
+        """Adds a player between two calls of `play`, and gives its index."""
         index = len(self.entrants)
         if self._file is not None:
             if index < self._file.stored.players:
@@ -51,9 +51,9 @@ class Run:
         return index
 
     def play(self, fixtures: Iterable[Fixture]) -> Generator[Rotation, None, None]:
-        """The result of each fixture, in order. They may be endless: stop when enough has been seen.
+        """Gives the result of each fixture, in order. The fixtures may be endless, and the caller may stop early.
 
-        Only the rotations that were taken count, and those of the next call are numbered on from them.
+        Only the rotations that the caller has taken are stored, and the next call numbers its own after them.
         """
         fixtures = iter(fixtures)
         yield from self._read_stored(fixtures)
@@ -94,10 +94,10 @@ def open_run(
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
 ) -> Iterator[Run]:
-    """Start a run, or resume the one in `out`. Without a `seed` it takes the file's, or else a secret one.
+    """Starts a run, or resumes the one in `out`. Without a `seed`, it takes the file's, or else a secret one.
 
-    `kind` is the command's name. `settings` holds, as JSON values, all else that decides which fixtures are played.
-    A file that differs in any of these, or in its players, raises `BadFile`.
+    `kind` is the command's name. `settings` holds, as JSON values, all else that decides which fixtures are played. A
+    file that differs in these, in its rules or in its players raises `BadFile`.
     """
     first_seed = secret_seed() if seed is None else checked_seed(seed)
     planned = min(planned_games, LARGEST_NUMBER)

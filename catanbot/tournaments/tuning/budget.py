@@ -1,4 +1,4 @@
-"""How long and how widely a tuning searches."""
+"""The defaults and limits for the size of a tuning's search."""
 
 from catanbot_runtime.model.ruleset import check_count
 

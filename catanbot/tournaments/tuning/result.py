@@ -1,4 +1,4 @@
-"""What a tuning found."""
+"""The result of a tuning, worked out from its players and games."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -18,7 +18,7 @@ ORIGINAL = 0  # its index among the run's players
 
 
 class Tuning(Struct, frozen=True):
-    """Every figure is from seeds that the search never saw, and is None if no game finished. `str` gives a sentence."""
+    """Its figures are from seeds that the search never saw, and None if no game finished. `str` gives a sentence."""
 
     bot: str
     against: tuple[str, ...]  # empty for the original

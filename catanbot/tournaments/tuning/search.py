@@ -1,4 +1,4 @@
-"""CMA-ES over a bot's weights. What it proposes depends only on its seed and on what it has been told."""
+"""CMA-ES over a bot's weights. Its candidates depend only on its seed and on the fitnesses that it has been told."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -8,20 +8,20 @@ import cma
 import numpy as np
 from numpy.typing import NDArray
 
-# A weight moves by ratios until it is about this share of what it was, and by even steps from there through 0.
-_EVEN_BELOW = 0.5
-_FARTHEST = 12.0  # in those moves: some 160,000 times the first value
+# The search uses an asinh scale: logarithmic for large weights, and linear below this share of the original weight.
+_LINEAR_BELOW = 0.5
+_FARTHEST = 12.0  # on that scale: about 160,000 times the original weight
 _WIDENING, _WIDEST = 1.5, 5.0
-# Scaling all weights changes no move, and nor does raising one that already decides. Left to noise they would drift
-# into the millions, so a candidate loses this many deviations of merit for each squared move from the start.
-_PULL_HOME = 0.02
+# Scaling all the weights changes no move, and nor does raising one that already dominates, so noise would let them
+# drift into the millions. A candidate loses this many standard deviations of fitness per unit of squared drift.
+_DRIFT_PENALTY = 0.02
 
 
-class Search:
+class WeightSearch:
     def __init__(self, start: Sequence[float], population: int, spread: float, seed: int) -> None:
         sizes = [abs(value) for value in start if value]
         size_for_zero = median(sizes) if sizes else 1.0
-        self._units = [max(_EVEN_BELOW * (abs(value) or size_for_zero), math.ulp(0)) for value in start]
+        self._units = [max(_LINEAR_BELOW * (abs(value) or size_for_zero), math.ulp(0)) for value in start]
         self._origin = [math.asinh(value / unit) for value, unit in zip(start, self._units, strict=True)]
         generator = np.random.default_rng(seed)
         options = {
@@ -34,7 +34,7 @@ class Search:
             "verb_log": 0,
             "signals_filename": "",
         }
-        # CMA-ES needs two dimensions, so a lone weight gets an idle companion.
+        # CMA-ES needs two dimensions, so a single weight gets a dummy second one.
         self._strategy = cma.CMAEvolutionStrategy([0.0] * max(len(start), 2), spread, options)
         self._most_spread = spread
         self._asked: list[NDArray[np.float64]] = []
@@ -45,21 +45,24 @@ class Search:
         self._asked = self._strategy.ask()
         return [self._weights(point) for point in self._asked]
 
-    def tell(self, merits: Sequence[float]) -> None:
-        """For the candidates last asked for. More is better."""
-        if pull := _PULL_HOME * pstdev(merits):
-            costs = [pull * float(point @ point) - merit for point, merit in zip(self._asked, merits, strict=True)]
+    def tell(self, fitnesses: Sequence[float]) -> None:
+        """Takes the fitness of each candidate from the last `ask`. Higher is better."""
+        if penalty := _DRIFT_PENALTY * pstdev(fitnesses):
+            costs = [
+                penalty * float(point @ point) - fitness for point, fitness in zip(self._asked, fitnesses, strict=True)
+            ]
             self._strategy.tell(self._asked, costs)
             self._strategy.sigma = min(self._strategy.sigma, self._most_spread)
-        else:  # all played alike, so anything better lies farther out
+        else:  # all the candidates played alike, so search more widely
             self._strategy.sigma = min(self._strategy.sigma * _WIDENING, _WIDEST)
             self._most_spread = max(self._most_spread, self._strategy.sigma)
         self._centres.append(np.array(self._strategy.mean))
 
     def best(self) -> list[float]:
-        """The search's centre, averaged over the last quarter of the generations.
+        """The mean of the search's distribution, averaged over the last quarter of the generations.
 
-        The candidate with the best score would be the luckiest more than the strongest, and one centre still jitters.
+        The candidate with the best score is more likely to be lucky than strong, and one generation's mean is still
+        noisy.
         """
         return self._weights(np.mean(self._centres[-math.ceil(len(self._centres) / 4) :], axis=0))
 

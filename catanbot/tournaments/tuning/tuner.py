@@ -1,8 +1,4 @@
-"""The tuning itself: generations of candidates, and then a check of the result on fresh seeds.
-
-It has no code for resuming. Started again on its file, the search proposes the same candidates from the same seed and
-is told their stored games, until it reaches those that were not played.
-"""
+"""Tunes a bot: it plays generations of candidates, and then measures the result on fresh seeds."""
 
 import os
 from collections.abc import Sequence
@@ -26,7 +22,7 @@ from catanbot.tournaments.store.rows import StoredPlayer
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import ORIGINAL, Tuning, tuning_of
 from catanbot.tournaments.tuning.rewriting import in_encoding_of, rewrite
-from catanbot.tournaments.tuning.search import Search
+from catanbot.tournaments.tuning.search import WeightSearch
 from catanbot.tournaments.tuning.weights import Weight, find_weights
 from catanbot_compiler.syntax.source import decode, normalise
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
@@ -61,7 +57,7 @@ def tune(
     budget.check_budget(generations, population, games, check_games, spread)
     rules = Ruleset(seats, target, max_offers, max_turns)
     entrants = _entrants(bot, [against] if isinstance(against, str | os.PathLike) else against)
-    text, weights, file_bytes = _subject(bot, entrants[ORIGINAL])
+    text, weights, file_bytes = _text_to_tune(bot, entrants[ORIGINAL])
     rotations, checks = rotations_for(games, seats), rotations_for(check_games, seats)
     search_games, baseline = generations * population * rotations * seats, [ORIGINAL] if against else []
     planned = search_games + (1 + len(baseline)) * checks * seats
@@ -71,14 +67,14 @@ def tune(
         open_run("tune", entrants, pool, rules, settings, planned, seed=seed, out=out) as run,
     ):
         trials = _Trials(run, seats, planned, progress or ignore_progress)
-        search = Search([weight.value for weight in weights], population, spread, derive_seed(run.seed, "search"))
+        search = WeightSearch([weight.value for weight in weights], population, spread, derive_seed(run.seed, "search"))
         for generation in range(generations):
             candidates = [
                 trials.enrol(f"generation {generation + 1} #{number}", rewrite(text, weights, values).text)
                 for number, values in enumerate(search.ask(), start=1)
             ]
             played = trials.play(candidates, derive_seed(run.seed, "generation", generation), rotations)
-            search.tell([_merit(played[place::population], each, target) for place, each in enumerate(candidates)])
+            search.tell([_fitness(played[place::population], each, target) for place, each in enumerate(candidates)])
         file_bytes = in_encoding_of(file_bytes, rewrite(text, weights, search.best()).text)
         played = trials.play(
             [trials.enrol("tuned", decode(file_bytes)), *baseline], derive_seed(run.seed, "check"), checks
@@ -88,7 +84,7 @@ def tune(
 
 
 class _Trials:
-    """Versions of the bot take one seat each, and the run's first entrants but the original take the others."""
+    """Plays versions of the bot against the opponents. A version takes one seat, and the opponents take the rest."""
 
     def __init__(self, run: Run, seats: int, most_games: int, progress: ProgressCallback) -> None:
         self._run, self._seats, self._field, self._progress = run, seats, len(run.entrants), progress
@@ -99,7 +95,7 @@ class _Trials:
         return self._run.enrol(Entrant(label, replace(self._run.entrants[ORIGINAL].spec, name=label, text=text)))
 
     def play(self, versions: Sequence[int], seed: int, rotations: int) -> list[Rotation]:
-        """All meet the same opponents on the same boards and dice, so that they differ by their weights alone."""
+        """All versions meet the same opponents on the same boards and dice, taking turns in the order given."""
         tables = map(Schedule(self._field, self._seats, seed, field=True).fixture, range(rotations))
         fixtures = (
             Fixture(tuple(version if player == ORIGINAL else player for player in table.players), table.seed)
@@ -114,17 +110,17 @@ class _Trials:
         return played
 
 
-def _merit(rotations: Sequence[Rotation], player: int, target: int) -> int:
-    """Its lead in points over its best rival, and half the target again for a win.
+def _fitness(rotations: Sequence[Rotation], player: int, target: int) -> int:
+    """The player's lead in points over its best rival, plus half the target for a win; doubled, to stay whole.
 
-    Points tell more than wins in few games, and still rank candidates that all win, or all lose.
+    Points say more than wins do in a few games, and they still rank candidates that all win or all lose.
     """
-    merit = 0
+    fitness = 0
     for game in (game for rotation in rotations for game in rotation.games):
         points = [min(seat.points, target) for seat in game.seats]
         own = next(place for place, seat in enumerate(game.seats) if seat.player == player)
-        merit += 2 * (points.pop(own) - max(points)) + target * (game.winner == own)
-    return merit
+        fitness += 2 * (points.pop(own) - max(points)) + target * (game.winner == own)
+    return fitness
 
 
 def _entrants(bot: str | os.PathLike[str], against: Sequence[str | os.PathLike[str]]) -> list[Entrant]:
@@ -135,8 +131,8 @@ def _entrants(bot: str | os.PathLike[str], against: Sequence[str | os.PathLike[s
     return entrants if against else [*entrants, replace(entrants[ORIGINAL], label="original")]
 
 
-def _subject(bot: str | os.PathLike[str], original: Entrant) -> tuple[str, list[Weight], bytes]:
-    """Its text, the numbers to tune, and its file as it is now, in case the author goes on editing."""
+def _text_to_tune(bot: str | os.PathLike[str], original: Entrant) -> tuple[str, list[Weight], bytes]:
+    """The bot's text, its weights, and its file's bytes, which are read now in case the author goes on editing."""
     text, path = original.spec.text, _path_of(bot)
     if text is None:
         raise ValueError(f"{original.label} is not a formula, so it has no numbers to tune")

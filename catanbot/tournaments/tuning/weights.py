@@ -92,9 +92,9 @@ def _marked(text: str, nodes: list[ast.Expression]) -> Iterator[ast.Number]:
 
 
 def _multipliers(bot: ast.Bot, nodes: list[ast.Expression]) -> Iterator[ast.Number]:
-    """The first number that multiplies in each product, since a second could only repeat its work.
+    """The first multiplier of each product, since tuning a second would add nothing.
 
-    A let that is a bare number stands for that number.
+    A let whose value is just a number counts as that number.
     """
     constants = {let.name.text: _bare(let.body) for let in bot.lets}
     for node in nodes:

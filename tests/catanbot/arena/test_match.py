@@ -22,12 +22,13 @@ def test_a_rotation_gives_the_player_each_seat_of_one_board(monkeypatch):
 
     monkeypatch.setattr(match, "PlayerAdapter", adapter)
     before = random.getstate()
-    score = match.Match(PlayerSpec.parse("house"), Opponent.RANDOM, seats=3, seed=0).play_rotation(0)
+    score = match.ArenaMatch(PlayerSpec.parse("house"), Opponent.RANDOM, seats=3, seed=0).play_rotation(0)
     assert seated == [(seat, seated[0][1]) for seat in range(3)]
     assert (score.games, score.unmapped) == (3, 0)
     assert random.getstate() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("workers", [1, 2])
 def test_the_command_reports_whole_rotations(workers):
     result = run_json("arena", "house", "--games", 7, "--seed", 1, "--workers", workers)
@@ -43,6 +44,7 @@ def test_the_command_speaks_plainly():
     assert "0 decisions unmapped" in output
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "code"), [("Dying", "bad_worker"), ("Crashing", "bad_player")])
 def test_a_failure_in_a_worker_is_reported(name, code):
     player = f"tests.catanbot.players.strangers:{name}"
@@ -66,6 +68,7 @@ def test_wrong_usage(arguments):
     assert arguments[0] in run("arena", "house", *arguments, status=2).stderr
 
 
+@pytest.mark.slow
 def test_the_command_line_loads_without_catanatron():
     script = "import sys, catanbot.cli; print('catanatron' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"

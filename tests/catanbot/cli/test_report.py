@@ -46,6 +46,7 @@ def test_it_prints_what_the_command_did(command):
     assert data["cut_short"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "games", "planned"),
     [

@@ -11,7 +11,7 @@ from catanbot.cli import ladder as command
 from catanbot.ladder import matches, publishing
 from catanbot.ladder.costs import cost_of
 from catanbot.ladder.matches import fingerprint
-from catanbot.ladder.schedule import Match, schedule
+from catanbot.ladder.schedule import Pairing, schedule
 from catanbot.players.claims import Measurements, measurements
 from catanbot.players.shipped import shipped_entries
 from catanbot.tournaments import worker
@@ -19,7 +19,7 @@ from catanbot_runtime.search import JUDGEMENT_VERSION
 from tests.support.cli import run, run_json
 
 STALE = "the claims are stale: run `catanbot ladder`"
-SMALL = Match("house", "random", 2, 8, "a rung above")
+SMALL = Pairing("house", "random", 2, 8, "a rung above")
 
 
 def test_the_claims_are_of_the_players_as_they_are():
@@ -38,7 +38,7 @@ def test_the_docs_show_the_claims():
 
 
 def test_every_match_meets_its_bar():
-    assert not list(filter(None, map(Match.shortfall, schedule(), measurements().claims)))
+    assert not list(filter(None, map(Pairing.shortfall, schedule(), measurements().claims)))
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_every_match_meets_its_bar():
 )
 def test_a_bar(bar, seats, win_rate, low, falls_short):
     claim = replace(measurements().claims[0], win_rate=win_rate, low=low)
-    assert bool(Match("a", "b", seats, 400, bar).shortfall(claim)) == falls_short
+    assert bool(Pairing("a", "b", seats, 400, bar).shortfall(claim)) == falls_short
 
 
 def test_a_fingerprint_follows_text_settings_and_code(tmp_path, monkeypatch):
@@ -65,8 +65,9 @@ def test_a_fingerprint_follows_text_settings_and_code(tmp_path, monkeypatch):
     assert fingerprint("house") != before["house"]
 
 
+@pytest.mark.slow
 def test_a_claims_command_gives_its_figures(tmp_path):
-    claim = matches.play_match(Match("house", "novice", 3, 6), tmp_path, workers=1)
+    claim = matches.play_match(Pairing("house", "novice", 3, 6), tmp_path, workers=1)
     rate = run_json(*shlex.split(claim.command)[1:], "--workers", 1)["players"][0]["win_rate"]
     assert (rate["wins"], rate["games"], round(rate["low"], 4)) == (claim.wins, claim.games, claim.low)
 
@@ -108,7 +109,7 @@ def test_the_command_writes_the_claims_and_the_page(checkout):
 
 
 def test_a_rung_that_falls_short_is_recorded_and_fails_the_command(checkout, monkeypatch):
-    monkeypatch.setattr(command, "schedule", lambda: [Match("random", "house", 2, 2, "a rung above")])
+    monkeypatch.setattr(command, "schedule", lambda: [Pairing("random", "house", 2, 2, "a rung above")])
     assert "a rung needs 58%" in run_json("ladder", "--workers", 1, status=1)["shortfalls"][0]
     assert claims_in(checkout)[0].wins == 0
 

@@ -25,6 +25,7 @@ def test_few_rotations_err_on_the_safe_side(rotations):
     assert rate_coverage(Random(2), [1, 1, 1, 1], rotations, luck=0.5, trials=1000) >= 0.93
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("players", "seats", "rotations", "luck"), [(12, 4, 250, 0.6), (12, 2, 400, -0.5)])
 def test_rating_intervals_cover_the_truth_95_times_in_100(players, seats, rotations, luck):
     assert 0.925 <= rating_coverage(Random(3), players, seats, rotations, luck, trials=40) <= 0.98
@@ -64,6 +65,7 @@ def test_the_order_of_rotations_and_of_their_games_changes_no_bit():
     assert summarise(labels(7), played) == summarise(labels(7), iter(shuffled))
 
 
+@pytest.mark.slow
 def test_ratings_are_those_of_choix_with_a_player_in_several_seats():
     generator, strengths = Random(6), [1, 2, 3]
     tables = [[0, 1, 2, generator.randrange(3)] for _ in range(600)]
@@ -147,6 +149,7 @@ def test_rotations_that_do_not_belong_are_refused(second, complaint):
         summarise(labels(2), [rotation([0, 1], [0, 1]), second])
 
 
+@pytest.mark.slow
 def test_a_game_costs_a_few_bytes_as_it_streams_past():
     held, played = [], rotation([0, 1, 2, 3], [0, 1, 2, 3])
 

@@ -11,7 +11,9 @@ import pytest
 from rich.console import Console
 
 from catanbot.stats import Summary, summarise
-from catanbot.tournaments.reports import csv_report, html_report, json_report, terminal_report
+from catanbot.tournaments.reports.data import csv_report, json_report
+from catanbot.tournaments.reports.page import html_report
+from catanbot.tournaments.reports.terminal import terminal_report
 from tests.catanbot.stats.simulated import labels, rotation, tournament
 
 SHOWN_AS = {
@@ -90,6 +92,7 @@ def test_names_stay_text_in_the_page_and_its_plots_and_it_needs_no_other_file(ho
     assert {shown for shown in SHOWN_AS.values() if len(shown) < 28} <= drawn
 
 
+@pytest.mark.slow
 def test_a_large_field_gets_a_heat_map_in_place_of_the_grid():
     summary = summarise(labels(14), tournament(Random(2), range(1, 15), 4, 30))
     assert len(Page(html_report(summary)).plots()) == 3

@@ -55,6 +55,7 @@ def digest(games):
     return sha256(json.dumps([boards, moves], sort_keys=True).encode()).hexdigest()[:16]
 
 
+@pytest.mark.slow
 def test_every_game_replays_move_for_move():
     games = {path.name: games_in(path.name) for path in SAMPLES.glob("*.db")}
     assert {name: digest(its_games) for name, its_games in games.items()} == DIGESTS

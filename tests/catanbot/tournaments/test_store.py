@@ -202,6 +202,7 @@ os._exit(0)"""
     assert short_tournament(out, games=8) == original[1]
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_whole_rotations(out, monkeypatch, tmp_path):
     def connect_to_a_full_disk(path, mode, connect=sqlite.connect):
         connection = connect(path, mode)

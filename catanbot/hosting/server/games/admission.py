@@ -1,4 +1,4 @@
-"""Whether a table may open as it was asked for, and the setup that it then gets."""
+"""Checks a request for a new table, and builds the table's setup."""
 
 import time
 
@@ -14,7 +14,7 @@ from catanbot.hosting.server.tokens import digest_of, new_token
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import secret_seed
 
-MOST_PEOPLE_BESIDE_A_LONG_THINKER = 1  # one may choose to wait, but not for others
+MOST_PEOPLE_BESIDE_A_LONG_THINKER = 1  # a person may choose to wait, but may not make others wait
 
 
 def admit(

@@ -1,7 +1,7 @@
 """The games, in SQLite. Each write is one statement, committed before it returns.
 
-A commit appends to the write-ahead log, which the system keeps whatever becomes of this process. That takes tens of
-microseconds, so it is done in line. Waiting for the disk is left to `flush`, on another thread.
+A commit appends to the write-ahead log, which survives a crash of this process. That takes tens of microseconds, so it
+runs on the event loop. `flush` waits for the disk, on another thread.
 """
 
 import sqlite3
@@ -20,7 +20,7 @@ from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.model.cards import Cards
 from catanbot_runtime.model.moves import Option
 
-_MOST_LOG_PAGES = 8_192  # under unbroken load `flush` never catches up, and a commit has to restart the log itself
+_MOST_LOG_PAGES = 8_192  # under constant load `flush` never catches up, so a commit restarts the log at this size
 _MOVE = msgspec.json.Decoder(Option, dec_hook=lambda _, counts: Cards.of(counts))
 
 
@@ -74,7 +74,7 @@ class GameRepository:
             yield cls(writer, flusher)
 
     def flush(self) -> None:
-        """Put what has been committed beyond the reach of a power cut. It may run beside the other methods."""
+        """Syncs the commits to disk, so that they survive a power cut. It may run beside the other methods."""
         self._flusher.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchall()
 
     def add_game(self, game_id: str, setup: Setup) -> StoredGame:
@@ -93,7 +93,7 @@ class GameRepository:
         self._writer.execute("UPDATE games SET status = ? WHERE id = ?", (status, game_id))
 
     def drop_oldest_ended(self, *, keep: int) -> None:
-        """A few at a time, so that lowering the limit causes no long pause."""
+        """Deletes only a few games in each call, so that lowering the limit causes no long pause."""
         ended = "SELECT number FROM games WHERE status != 'live' ORDER BY number DESC LIMIT 4 OFFSET ?"
         (games,) = self._writer.execute("SELECT count(*) FROM games").fetchone()
         if games > keep:

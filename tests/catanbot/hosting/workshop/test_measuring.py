@@ -1,6 +1,7 @@
 """Matches in the background."""
 
 import psutil
+import pytest
 
 from catanbot.players.levels import LEVELS
 from tests.catanbot.hosting.server.serving import SMALL_BOT, eventually, is_gone, refusal
@@ -9,6 +10,7 @@ BUILDER = {"name": "Builder", "text": SMALL_BOT}
 IDLER = {"name": "Idler", "text": "score: 0 - victory_points; offer: 0; answer: 0"}
 
 
+@pytest.mark.slow
 def test_the_wins_are_those_of_the_bot_that_is_measured(workshop, monkeypatch):
     monkeypatch.setattr("catanbot.hosting.workshop.measuring.secret_seed", lambda: 1)
     started = workshop.ask("/measure", bot=IDLER, against=BUILDER, games=44, seats=3, target=3)
@@ -20,6 +22,7 @@ def test_the_wins_are_those_of_the_bot_that_is_measured(workshop, monkeypatch):
     assert finding["win_rate"]["value"] < finding["win_rate"]["high"] < 1 / 3
 
 
+@pytest.mark.slow
 def test_a_cancelled_match_keeps_its_games_and_ends_its_worker(workshop):
     before = set(psutil.Process().children())
     started = workshop.ask("/measure", bot=BUILDER, games=10_000, target=3)

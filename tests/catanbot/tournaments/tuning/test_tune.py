@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import catanbot
-from catanbot.tournaments.tuning.search import Search
+from catanbot.tournaments.tuning.search import WeightSearch
 from tests.catanbot.tournaments.running import contents, sql
 from tests.support.cli import run
 
@@ -21,6 +21,7 @@ def poor_bot(tmp_path, monkeypatch):
     Path("poor.bot").write_bytes(POOR.encode())
 
 
+@pytest.mark.slow
 def test_a_poor_bot_comes_to_beat_its_original_on_fresh_seeds():
     budget = {"generations": 5, "population": 8, "games": 2, "check_games": 20}
     tuning = catanbot.tune("poor.bot", seed=1, max_offers=0, max_turns=150, workers=1, out="games.db", **budget)
@@ -33,6 +34,7 @@ def test_a_poor_bot_comes_to_beat_its_original_on_fresh_seeds():
     assert len(set(seeds)) == 5 + 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("games", [12, 26], ids=["in the search", "in the check"])
 def test_a_resumed_run_ends_as_an_unbroken_one(games):
     def interrupt(progress):
@@ -61,7 +63,7 @@ def test_candidates_play_at_the_bots_depth_and_a_changed_bot_does_not_resume():
 @pytest.mark.parametrize(("start", "goal"), [([1.0], [30.0]), ([0.0, 5.0, -2.0], [4.0, -1.0, -20.0])])
 def test_the_search_crosses_zero_and_leaves_no_trace(start, goal, capsys):
     state = np.random.get_state()[1].copy()
-    search = Search(start, population=10, spread=0.8, seed=1)
+    search = WeightSearch(start, population=10, spread=0.8, seed=1)
     for _ in range(60):
         search.tell([-float(np.sum(np.subtract(values, goal) ** 2)) for values in search.ask()])
     assert search.best() == pytest.approx(goal, abs=0.1)
@@ -71,7 +73,7 @@ def test_the_search_crosses_zero_and_leaves_no_trace(start, goal, capsys):
 
 
 def test_a_weight_that_makes_no_difference_does_not_run_away():
-    noise, search = np.random.default_rng(1), Search([10.0] * 4, population=16, spread=0.8, seed=1)
+    noise, search = np.random.default_rng(1), WeightSearch([10.0] * 4, population=16, spread=0.8, seed=1)
     for _ in range(60):
         search.tell([noise.normal() + 3 * (values[0] > 20) for values in search.ask()])
     decisive, *idle = search.best()

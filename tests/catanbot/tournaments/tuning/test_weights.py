@@ -81,6 +81,7 @@ def test_a_note_that_is_not_text_is_kept():
     assert in_encoding_of(original, rewritten(decode(original), 2)) == b"2 * vp # caf\xe9\n"
 
 
+@pytest.mark.slow
 def test_real_bots_stay_legal_and_read_back_as_written():
     generator, texts = Random(1), [normalise(decode(path.read_bytes())) for path in BOTS[::4]]
     tunable = [text for text in texts if "*" in text]
