@@ -120,6 +120,7 @@ def test_a_lookup_for_a_stranger_imports_and_reads_nothing(package):
     assert "timid" not in sys.modules
 
 
+@pytest.mark.slow
 def test_workers_seat_classes_and_installed_players(package):
     options = "--games", 2, "--max-turns", 4, "--workers", 2, "--json"
     output, errors = start("tournament", "timid", "timid:Timid", *options, PYTHONPATH=str(package)).communicate()

@@ -15,6 +15,7 @@ from catanbot.stats.ratings import ELO_PER_LOGIT
 from tests.catanbot.stats.simulated import labels, rate_coverage, rating_coverage, rotation, tournament, winners
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("strengths", "luck"), [([1, 1], 0), ([3, 1], -0.5), ([1, 2, 2, 2], 0.5), ([2, 1, 1], 1)])
 def test_rate_intervals_cover_the_truth_95_times_in_100(strengths, luck):
     assert 0.93 <= rate_coverage(Random(1), strengths, 80, luck, trials=1000) <= 0.975
@@ -31,6 +32,7 @@ def test_rating_intervals_cover_the_truth_95_times_in_100(players, seats, rotati
     assert 0.925 <= rating_coverage(Random(3), players, seats, rotations, luck, trials=40) <= 0.98
 
 
+@pytest.mark.slow
 def test_the_interval_of_a_paired_gain_covers_the_truth_95_times_in_100():
     generator, covered = Random(4), []
     for _ in range(1000):

@@ -15,6 +15,7 @@ SHORT = {"seed": 1, "target": 4, "max_offers": 0, "workers": 1}
 SHORT_OPTIONS = "--seed", 1, "--target", 4, "--max-offers", 0, "--workers", 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seats", "luck"), [(2, 0), (3, 0.5), (4, 1)])
 def test_equal_bots_are_called_different_no_more_often_than_stated(seats, luck):
     generator = Random(1)
@@ -59,6 +60,7 @@ def test_it_stops_once_clear_and_the_control_plays_the_same_seeds(tmp_path):
     assert len(set(seeds)) == found.games / 2
 
 
+@pytest.mark.slow
 def test_any_executor_stops_at_the_same_rotation():
     with ThreadPoolExecutor(3) as executor:
         threaded = catanbot.compare("random", "house", seats=3, executor=executor, **SHORT | {"workers": 3})

@@ -47,6 +47,7 @@ def test_a_small_round_robin_goes_through_every_order_round_the_table(players, s
     assert games == set(permutations(range(players), seats))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seats", range(2, 7))
 @pytest.mark.parametrize("players", [2, 3, 4, 5, 7, 10, 13, 50])
 def test_wherever_it_stops_everyone_has_sat_about_equally_often(players, seats):

@@ -81,6 +81,7 @@ def test_a_weight_that_makes_no_difference_does_not_run_away():
     assert max(map(abs, idle)) < 1000
 
 
+@pytest.mark.slow
 def test_the_command_writes_a_new_file_and_replaces_one_only_when_asked():
     tuning = json.loads(run("tune", "poor.bot", "--json", "--workers", 1, *TINY_OPTIONS).stdout)
     assert Path("poor.tuned.bot").read_bytes() == tuning["text"].encode()
