@@ -29,9 +29,8 @@ class Breakdown:
         for let in part.lets:
             if let.variable.kind is Kind.NUMBER:
                 start, end = let.offset, let.offset + len(let.variable.name)
-                pieces.append(
-                    (Piece(let.variable.name, start, end, True), typed_ast.Local(Kind.NUMBER, start, end, let.variable))
-                )
+                value = typed_ast.Local(Kind.NUMBER, start, end, let.variable)
+                pieces.append((Piece(let.variable.name, start, end, True), value))
         for sign, term in _terms(part.body):
             written = " ".join(code[term.start : term.end].split())
             signed = typed_ast.Negation(term.kind, term.start, term.end, term, 1) if sign == "-" else term

@@ -15,7 +15,7 @@ from catanbot_compiler.ir import inputs
 from catanbot_compiler.language.prices import MAX_STEPS
 from catanbot_compiler.language.short_names import short_name_table
 from catanbot_compiler.lower.program import lower
-from catanbot_compiler.optimise import optimise
+from catanbot_compiler.optimise.passes import optimise
 from catanbot_compiler.syntax import ast
 from catanbot_compiler.syntax.parser import parse
 from catanbot_compiler.syntax.source import normalise, scan, text_hash

@@ -64,6 +64,7 @@ def test_arbitrary_files(start, data):
     assert_accepted_or_refused(decode(start + data))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "text",
     [

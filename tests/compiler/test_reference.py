@@ -10,6 +10,7 @@ from catanbot_compiler.pipeline import analyse
 from tests.support import conformance
 from tests.support.random_bots import random_bot, random_values
 from tests.support.reference import ReferencePosition, evaluate
+from tests.support.sampling import mostly_slow
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +23,7 @@ def analyses():
     return [analyse(random_bot(random.Random(seed))) for seed in range(150)]
 
 
-@pytest.mark.parametrize("row", conformance.accepted(), ids=conformance.row_id)
+@pytest.mark.parametrize("row", mostly_slow(conformance.accepted(), 20), ids=conformance.row_id)
 def test_conformance_to_the_bit(row, tables):
     program = analyse(row.text).program
     for position, results in row.results.items():
@@ -38,6 +39,7 @@ def test_a_part_reads_its_values(tables):
     assert evaluate(program, tables["p03"], 2, "robber", {"default": 0.0, "hex": 0, "victim": None}) == (1.0, 3)
 
 
+@pytest.mark.slow
 def test_no_evaluation_passes_the_bound(analyses, tables):
     rng = random.Random(0)
     name, largest = max(conformance.positions().items(), key=lambda item: len(item[1]["seats"]))
@@ -48,12 +50,14 @@ def test_no_evaluation_passes_the_bound(analyses, tables):
             assert steps <= analysis.max_steps
 
 
+@pytest.mark.slow
 def test_most_random_scores_vary_by_position(analyses, tables):
     some = list(tables.values())[2:6]
     varying = sum(len({evaluate(each.program, table, 0)[0] for table in some}) > 1 for each in analyses)
     assert varying > 0.7 * len(analyses)
 
 
+@pytest.mark.slow
 def test_random_bots_cover_the_language(analyses):
     programs = [analysis.program for analysis in analyses]
     owners = [(*each.parts.values(), *each.lets, *each.functions.values()) for each in programs]

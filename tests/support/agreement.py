@@ -4,6 +4,10 @@ import json
 from functools import cache
 
 from catanbot import Game, compile_bot, player
+from catanbot_compiler.backend.python.memoise import add_memos
+from catanbot_compiler.ir.verify import verify, verify_body
+from catanbot_compiler.lower.program import lower
+from catanbot_compiler.optimise.passes import optimise
 from catanbot_compiler.pipeline import analyse
 from catanbot_runtime.abi import NOBODY, PURCHASES
 from catanbot_runtime.model.cards import RESOURCE_INDEX, Cards
@@ -43,14 +47,22 @@ def encoded(name, value):
 
 
 def some_views(rng, count):
-    """A run of successive positions, in which a stale memo would show, and a few from all over the same game."""
+    """Successive positions, which would expose a stale cache entry, and then a few from all over the same game."""
     views = game_views(*rng.choice(TABLES))
     start = rng.randrange(len(views) - count)
     return views[start : start + count] + rng.sample(views, count // 3)
 
 
+def assert_well_typed(analysis):
+    """Runs the IR's verifier after lowering and after every pass."""
+    verify(entries := lower(analysis))
+    verify(entries := optimise(entries, after_pass=verify_body))
+    verify(add_memos(entries))
+
+
 def assert_agrees(text, views, rng):
-    program = analyse(text).program
+    assert_well_typed(analysis := analyse(text))
+    program = analysis.program
     builds = compile_bot(text), compile_bot(text, optimise=False)
     for view in views:
         form, table = reference_of(view)

@@ -2,17 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from catanbot_compiler.check.errors import duplicates, limits
+from catanbot_compiler.check.errors import declarations as errors
 from catanbot_compiler.diagnostics.errors import CompileAbort, Diagnostic
-from catanbot_compiler.language.builtins import (
-    BUILT_IN_VALUES,
-    MAX_FUNCTIONS,
-    MAX_LETS,
-    MAX_PARAMETERS,
-    PARTS,
-    RESERVED,
-    SCORE,
-)
+from catanbot_compiler.language import builtins
+from catanbot_compiler.language.builtins import PARTS, RESERVED, SCORE
 from catanbot_compiler.syntax import ast
 
 
@@ -21,17 +14,17 @@ def check_declarations(bot: ast.Bot) -> None:
     if diagnostics:
         raise CompileAbort(*diagnostics)
     if not any(part.name.text == SCORE for part in bot.parts):
-        raise CompileAbort(limits.no_score(bot))
+        raise CompileAbort(errors.no_score(bot))
 
 
 def _counts(bot: ast.Bot) -> Iterator[Diagnostic]:
-    if len(bot.lets) > MAX_LETS:
-        yield limits.too_many_lets(bot.lets)
-    if len(bot.functions) > MAX_FUNCTIONS:
-        yield limits.too_many_functions(bot.functions)
+    if len(bot.lets) > builtins.MAX_LETS:
+        yield errors.too_many_lets(bot.lets)
+    if len(bot.functions) > builtins.MAX_FUNCTIONS:
+        yield errors.too_many_functions(bot.functions)
     for function in bot.functions:
-        if len(function.parameters) > MAX_PARAMETERS:
-            yield limits.too_many_parameters(function)
+        if len(function.parameters) > builtins.MAX_PARAMETERS:
+            yield errors.too_many_parameters(function)
 
 
 def _definitions(bot: ast.Bot) -> Iterator[Diagnostic]:
@@ -44,30 +37,30 @@ def _definitions(bot: ast.Bot) -> Iterator[Diagnostic]:
         name = statement.name
         holder = holders.setdefault(name.text, statement)
         if name.text in RESERVED:
-            yield duplicates.reserved(name, "let" if isinstance(statement, ast.Let) else "function")
+            yield errors.reserved(name, "let" if isinstance(statement, ast.Let) else "function")
         elif holder is not statement:
-            yield duplicates.defined_twice(bot, name, holder)
+            yield errors.defined_twice(bot, name, holder)
         elif name.text in part_offering:
-            yield duplicates.takes_part_value(name, part_offering[name.text])
-        elif isinstance(statement, ast.Let) and name.text in BUILT_IN_VALUES:
-            yield duplicates.takes_built_in_value(bot, statement)
+            yield errors.takes_part_value(name, part_offering[name.text])
+        elif isinstance(statement, ast.Let) and name.text in builtins.BUILT_IN_VALUES:
+            yield errors.takes_built_in_value(bot, statement)
 
 
 def _variables(bot: ast.Bot) -> Iterator[Diagnostic]:
     """Parameters and walk variables may hide any name that is not reserved."""
     for function in bot.functions:
         names = [parameter.name for parameter in function.parameters]
-        yield from (duplicates.reserved(name, "parameter") for name in names if name.text in RESERVED)
+        yield from (errors.reserved(name, "parameter") for name in names if name.text in RESERVED)
         for _, second in _repeats(name for name in names if name.text not in RESERVED):
-            yield duplicates.parameter_twice(function, second)
+            yield errors.parameter_twice(function, second)
     for clause in bot.clauses:
         if clause.variable.text in RESERVED:
-            yield duplicates.reserved(clause.variable, "walk variable")
+            yield errors.reserved(clause.variable, "walk variable")
 
 
 def _parts(bot: ast.Bot) -> Iterator[Diagnostic]:
     for first, second in _repeats(part.name for part in bot.parts if part.name.text in PARTS):
-        yield duplicates.part_twice(bot, first, second)
+        yield errors.part_twice(bot, first, second)
 
 
 def _repeats(names: Iterable[ast.Name]) -> Iterator[tuple[ast.Name, ast.Name]]:

@@ -110,9 +110,8 @@ class ExpressionChecker:
 
     def _arithmetic(self, node: ast.Arithmetic) -> typed_ast.Expression:
         operands = tuple(map(self.number, node.operands, (node.operators[0], *node.operators)))
-        return typed_ast.Arithmetic(
-            _unless_error(Kind.NUMBER, operands), node.start, node.end, operands, node.operators
-        )
+        kind = _unless_error(Kind.NUMBER, operands)
+        return typed_ast.Arithmetic(kind, node.start, node.end, operands, node.operators)
 
     def _comparison(self, node: ast.Comparison) -> typed_ast.Expression:
         if node.operator in ("==", "!="):

@@ -47,9 +47,7 @@ def costs_by_part(analysis: Analysis) -> tuple[PartCosts, ...]:
     parts = []
     for part in program.parts.values():
         steps = int(bounds.of_part(part))
-        costs = [
-            _cost(centre, times, bounds.by_centre[centre], bounds, code) for centre, times in _counted(part, bounds)
-        ]
+        costs = [_cost(centre, times, bounds, code) for centre, times in _counted(part, bounds)]
         costs.sort(key=lambda cost: -cost.steps)
         parts.append(PartCosts(part.name, steps, tuple(costs)))
     return tuple(sorted(parts, key=lambda part: -part.steps))
@@ -116,10 +114,10 @@ def _counted(part: typed_ast.Part, bounds: _ItemisedBounds) -> Iterator[tuple[_C
             times.update((itemised * times[centre]).items)
 
 
-def _cost(centre: _CostCentre, times: int, itemised: _ItemisedSteps, bounds: _ItemisedBounds, code: str) -> Cost:
+def _cost(centre: _CostCentre, times: int, bounds: _ItemisedBounds, code: str) -> Cost:
     sort, text, offset = _described(centre, code)
     line, column = (None, None) if offset is None else locate(code, offset)
-    each = int(itemised)
+    each = int(itemised := bounds.by_centre[centre])
     own = each - sum(count * int(bounds.by_centre[inner]) for inner, count in itemised.items.items())
     return Cost(sort, text, offset, line, column, times, each, times * each, times * own)
 

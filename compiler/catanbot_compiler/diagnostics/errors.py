@@ -71,13 +71,8 @@ class BotError(Exception):
 
     @classmethod
     def from_diagnostics(cls, text: str, diagnostics: Iterable[Diagnostic]) -> Self:
-        return cls(
-            text,
-            tuple(
-                _located(text, diagnostic)
-                for diagnostic in sorted(diagnostics, key=lambda diagnostic: diagnostic.offset)
-            ),
-        )
+        in_order = sorted(diagnostics, key=lambda each: each.offset)
+        return cls(text, tuple(_located(text, each) for each in in_order))
 
     def __str__(self) -> str:
         return f"line {self.line}, column {self.column}: {self.message}"

@@ -1,96 +1,115 @@
-"""Everything generated code can read of a position, cut as finely as is useful, since memo keys are made of these."""
+"""The values that compiled code reads from a position. Cache keys are made of them, so each is kept narrow."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from enum import Enum, auto
 
-from catanbot_compiler.ir.nodes import Var
+from catanbot_compiler.ir import ops as op
+from catanbot_compiler.ir import types as t
+from catanbot_compiler.ir.nodes import If, Node, Var
 
 
-class Changes(Enum):
-    NEVER = auto()  # within a game
-    WITH_THE_BOARD = auto()  # when something is built or played, or the robber moves
-    OFTEN = auto()
+class Volatility(Enum):
+    GAME = auto()  # fixed for a whole game
+    BOARD = auto()  # changes when a piece is built, a development card is played or the robber moves
+    MOVE = auto()  # may change with any move
 
 
 class Input(Var):
-    """`source` is Python that reads it from `position`, `board_state` and `me`.
+    """A variable that every entry function can read.
 
-    `sight` is Python over `position` alone that determines it for every rival. Where the input has an entry for each
-    seat, `mine` is the entry for `me`.
+    It is either a field of the runtime's `Position`, reached by the field names in `path`, or it has a `definition` in
+    terms of such fields and `ME`. For a table indexed by seat, `mine` is the input that holds the entry for `ME`.
     """
 
-    __slots__ = ("changes", "mine", "sight", "source")
+    __slots__ = ("definition", "mine", "path", "volatility")
 
-    def __init__(self, name: str, source: str, changes: Changes, sight: str = "", mine: Input | None = None) -> None:
-        super().__init__(name)
-        self.source, self.changes, self.sight, self.mine = source, changes, sight, mine
-
-
-def _fixed(name: str, source: str) -> Input:
-    return Input(name, source, Changes.NEVER)
+    def __init__(self, name: str, type_: t.Type, volatility: Volatility, *path: str) -> None:
+        super().__init__(name, type_)
+        self.volatility, self.path = volatility, path
+        self.definition: Node | None = None
+        self.mine: Input | None = None
 
 
-def _on_board(name: str, source: str = "", mine: Input | None = None) -> Input:
-    return Input(name, source or f"board_state.{name}", Changes.WITH_THE_BOARD, "position.board_state", mine)
+def _derived(name: str, volatility: Volatility, definition: Node) -> Input:
+    derived = Input(name, definition.type, volatility)
+    derived.definition = definition
+    return derived
 
 
-def _by_seat(name: str) -> Input:
-    return _on_board(name, mine=_on_board(f"my_{name}", f"board_state.{name}[me]"))
+def _on_board(name: str, type_: t.Type) -> Input:
+    return Input(name, type_, Volatility.BOARD, "board_state", name)
 
 
-def _passing(name: str, source: str = "", mine: Input | None = None) -> Input:
-    source = source or f"position.{name}"
-    return Input(name, source, Changes.OFTEN, source, mine)
+def _by_seat(name: str, entry: t.Type) -> Input:
+    table = _on_board(name, t.table_of(t.SEAT, entry))
+    table.mine = _derived(f"my_{name}", Volatility.BOARD, op.OF_ME(table, ME))
+    return table
 
 
-def _my_cards(own: str, counts: str) -> Input:
-    source = f"position.{own} if me == position.seat else position.{counts}[me]"
-    return Input(f"my_{own}", source, Changes.OFTEN, f"position.{counts}")
+def _mine_among(name: str, by_seat: str, places: Input) -> Input:
+    table = _on_board(by_seat, t.table_of(t.SEAT, places.type))
+    return _derived(name, Volatility.BOARD, op.AND(op.OF_ME(table, ME), places))
 
 
-BOARD_STATE = _on_board("board_state", "position.board_state")
-BOARD = _fixed("board", "board_state.board")
-LAYOUT = _fixed("layout", "board_state.board.layout")
-SEAT_COUNT = _fixed("seat_count", "len(board_state.points)")
-TARGET = _fixed("target", "position.rules.target")
+def _counter(name: str, type_: t.Type) -> Input:
+    return Input(name, type_, Volatility.MOVE, "counters", name)
 
-ME = Input("me", "", Changes.WITH_THE_BOARD)
-ROBBER = Input("robber", "position.robber", Changes.WITH_THE_BOARD, "position.robber")
-OCCUPIED = _on_board("occupied")
-ALL_CITIES = _on_board("all_cities")
-OPEN_CORNERS = _on_board("open_corners")
-EMPTY_EDGES = _on_board("empty_edges")
-CORNER_OWNERS = _on_board("corner_owners")
-EDGE_OWNERS = _on_board("edge_owners")
-LONGEST_ROAD = _on_board("longest_road")
-LARGEST_ARMY = _on_board("largest_army")
-BUILDABLE_CORNERS = _on_board("buildable_corners", "board_state.road_ends[me] & board_state.open_corners")
-OPEN_NEARBY = _on_board("open_nearby", "board_state.vicinity[me] & board_state.open_corners")
-BUILDABLE_EDGES = _on_board("buildable_edges", "board_state.reach[me] & board_state.empty_edges")
 
-BUILDINGS = _by_seat("buildings")
-CITIES = _by_seat("cities")
-ROADS = _by_seat("roads")
-POINTS = _by_seat("points")
-PLAYED = _by_seat("played")
-RATIOS = _by_seat("ratios")
-ROAD_LENGTHS = _by_seat("road_lengths")
+def _hidden_cards(name: str, my_name: str, own: Input) -> Input:
+    totals = Input(name, t.table_of(t.SEAT, t.CARDS), Volatility.MOVE, name)
+    totals.mine = _derived(my_name, Volatility.MOVE, If(op.EQUAL(ME, DECIDER), own, op.OF_ME(totals, ME)))
+    return totals
 
-DECIDER = _passing("decider", "position.seat")
-RIVAL_CARDS = _passing("rival_cards", mine=_my_cards("hand", "rival_cards"))
-RIVAL_DEV_CARDS = _passing("rival_dev_cards", mine=_my_cards("dev", "rival_dev_cards"))
-DECIDER_HAND = _passing("decider_hand", "position.hand")
-DECIDER_DEV = _passing("decider_dev", "position.dev")
+
+ME = Input("me", t.SEAT, Volatility.BOARD)  # the seat being scored: an argument of the entry, and never `NOBODY`
+DECIDER = Input("decider", t.SEAT, Volatility.MOVE, "seat")  # the seat whose view the position is
+
+BOARD_STATE = Input("board_state", t.BOARD_STATE, Volatility.BOARD, "board_state")
+BOARD = Input("board", t.BOARD, Volatility.GAME, "board_state", "board")
+LAYOUT = Input("layout", t.LAYOUT, Volatility.GAME, "board_state", "board", "layout")
+TARGET = Input("target", t.INT, Volatility.GAME, "rules", "target")
+
+ROBBER = Input("robber", t.HEX, Volatility.BOARD, "robber")
+OCCUPIED = _on_board("occupied", t.set_of(t.CORNER))
+ALL_CITIES = _on_board("all_cities", t.set_of(t.CORNER))
+OPEN_CORNERS = _on_board("open_corners", t.set_of(t.CORNER))
+EMPTY_EDGES = _on_board("empty_edges", t.set_of(t.EDGE))
+CORNER_OWNERS = _on_board("corner_owners", t.table_of(t.CORNER, t.SEAT))
+EDGE_OWNERS = _on_board("edge_owners", t.table_of(t.EDGE, t.SEAT))
+LONGEST_ROAD = _on_board("longest_road", t.HOLDER)
+LARGEST_ARMY = _on_board("largest_army", t.HOLDER)
+BUILDABLE_CORNERS = _mine_among("buildable_corners", "road_ends", OPEN_CORNERS)
+OPEN_NEARBY = _mine_among("open_nearby", "vicinity", OPEN_CORNERS)
+BUILDABLE_EDGES = _mine_among("buildable_edges", "reach", EMPTY_EDGES)
+
+BUILDINGS = _by_seat("buildings", t.set_of(t.CORNER))
+CITIES = _by_seat("cities", t.set_of(t.CORNER))
+ROADS = _by_seat("roads", t.set_of(t.EDGE))
+POINTS = _by_seat("points", t.INT)
+PLAYED = _by_seat("played", t.CARDS)
+RATIOS = _by_seat("ratios", t.CARDS)
+ROAD_LENGTHS = _by_seat("road_lengths", t.INT)
+SEAT_COUNT = _derived("seat_count", Volatility.GAME, op.SEAT_COUNT(POINTS))
+
+DECIDER_HAND = Input("decider_hand", t.CARDS, Volatility.MOVE, "hand")
+DECIDER_DEV = Input("decider_dev", t.CARDS, Volatility.MOVE, "dev")
 DECIDER_TOTALS: dict[Var, Input] = {
-    DECIDER_HAND: _passing("decider_cards", "position.hand & 255"),
-    DECIDER_DEV: _passing("decider_dev_cards", "position.dev & 255"),
+    DECIDER_HAND: _derived("decider_cards", Volatility.MOVE, op.TOTAL(DECIDER_HAND)),
+    DECIDER_DEV: _derived("decider_dev_cards", Volatility.MOVE, op.TOTAL(DECIDER_DEV)),
 }
-BANK = _passing("bank")
-DECK = _passing("deck")
-TURN, CURRENT, ROLLED, DICE, ROLLS, OFFERS = (
-    _passing(name, f"position.counters.{name}") for name in ("turn", "current", "rolled", "dice", "rolls", "offers")
-)
+RIVAL_CARDS = _hidden_cards("rival_cards", "my_hand", DECIDER_HAND)
+RIVAL_DEV_CARDS = _hidden_cards("rival_dev_cards", "my_dev", DECIDER_DEV)
+BANK = Input("bank", t.CARDS, Volatility.MOVE, "bank")
+DECK = Input("deck", t.INT, Volatility.MOVE, "deck")
+
+TURN = _counter("turn", t.INT)
+CURRENT = _counter("current", t.SEAT)
+ROLLED = _counter("rolled", t.BOOL)
+DICE = _counter("dice", t.INT)
+ROLLS = _counter("rolls", t.table_of(t.DICE_TOTAL, t.INT))
+OFFERS = _counter("offers", t.INT)
 
 
 def mine(by_seat: Var) -> Input:
@@ -99,9 +118,15 @@ def mine(by_seat: Var) -> Input:
     return by_seat.mine
 
 
-def is_on_board(variable: Var) -> bool:
-    return changes(variable) in (Changes.NEVER, Changes.WITH_THE_BOARD)
+def volatility(variable: Var) -> Volatility | None:
+    return variable.volatility if isinstance(variable, Input) else None
 
 
-def changes(variable: Var) -> Changes | None:
-    return variable.changes if isinstance(variable, Input) else None
+def rival_key(reads: Iterable[Var]) -> set[Input]:
+    """Inputs that do not depend on `ME` and that, within one game, determine `reads` for every rival of the decider."""
+    stand_ins = {ROBBER: ROBBER, mine(RIVAL_CARDS): RIVAL_CARDS, mine(RIVAL_DEV_CARDS): RIVAL_DEV_CARDS}
+    return {
+        stand_ins.get(read, BOARD_STATE if read.volatility is Volatility.BOARD else read)
+        for read in reads
+        if isinstance(read, Input) and read is not ME and read.volatility is not Volatility.GAME
+    }

@@ -1,7 +1,7 @@
-"""The nodes. Each is immutable and knows, from its children, what it reads and roughly how long it takes.
+"""The IR's nodes. Each is immutable, and derives its type, free variables and estimated work from its children.
 
-Steps are carried by `Charge` alone. Every other node is free, so a pass may reshape values as it likes, and keeps the
-count right by keeping the charges.
+Only `Charge` and `BulkCharge` count steps. A pass may therefore rewrite values freely, and the step count stays right
+as long as the pass keeps the charges.
 """
 
 from __future__ import annotations
@@ -9,32 +9,25 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, ClassVar, Self
+from functools import cache, reduce
+from typing import ClassVar, Self, TypeGuard
 
-if TYPE_CHECKING:
-    from catanbot_compiler.ir.ops import Operator
+from catanbot_compiler.ir import types as t
+from catanbot_compiler.ir.types import Type
 
 _NOTHING: frozenset[Var] = frozenset()
-TYPICAL_LIST = 5
+TYPICAL_LIST = 5  # the items that a loop is assumed to visit
 _CALL_WORK = 4
 
 
-class Shape(Enum):
-    """What is known of a value in Python. Only floats may be multiplied up, since ints would grow without limit."""
-
-    FLOAT = "float"
-    FLAG = "flag"  # 0 or 1
-    ANY = "any"  # a number is a float or a small int
-
-
 class Node:
-    __slots__ = ("charges", "children", "depth", "free", "loops", "shape", "size", "work")
-    # How many of the first children are always worked out, once each; None for all of them.
+    __slots__ = ("charges", "children", "depth", "free", "loops", "size", "type", "work")
+    # How many of the leading children are always evaluated, exactly once. None means all of them.
     strict: ClassVar[int | None] = None
 
-    def __init__(self, children: Sequence[Node], shape: Shape = Shape.ANY) -> None:
+    def __init__(self, children: Sequence[Node], type_: Type) -> None:
         self.children = tuple(children)
-        self.shape = shape
+        self.type = type_
         free, size, work, depth, charges, loops = _NOTHING, 1, 1, 0, False, False
         for child in children:
             if not child.free <= free:
@@ -52,61 +45,97 @@ class Node:
         self.loops: bool = loops
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
+        """The same node with other children."""
         return self
-
-
-def _shared_shape(nodes: Sequence[Node]) -> Shape:
-    return nodes[0].shape if all(node.shape is nodes[0].shape for node in nodes) else Shape.ANY
 
 
 class Const(Node):
     __slots__ = ("value",)
 
-    def __init__(self, value: float) -> None:
-        super().__init__((), Shape.FLOAT if type(value) is float else Shape.FLAG if type(value) is bool else Shape.ANY)
-        self.value = value
+    def __init__(self, value: float, type_: Type = t.NUMBER) -> None:
+        super().__init__((), type_)
+        self.value = float(value) if type_ is t.NUMBER else value
         self.work = 0
 
 
 class Var(Node):
-    """A variable, known by identity. `hint` and `note` are the compiler's own words, never the author's.
+    """A variable, compared by identity. `hint` and `note` label it in generated code, so they never hold user text.
 
-    One that is `arbitrary` may hold any double that the author cares to work out.
+    A `user_controlled` variable can hold any double that the bot's author chooses.
     """
 
     __slots__ = ("hint", "note", "user_controlled")
 
-    def __init__(self, hint: str, shape: Shape = Shape.ANY, note: str = "", *, user_controlled: bool = False) -> None:
-        super().__init__((), shape)
+    def __init__(self, hint: str, type_: Type, note: str = "", *, user_controlled: bool = False) -> None:
+        super().__init__((), type_)
         self.hint, self.note, self.user_controlled = hint, note, user_controlled
         self.free = frozenset((self,))
         self.work = 0
 
-    def fresh(self, shape: Shape) -> Var:
-        return Var(self.hint, shape, self.note, user_controlled=self.user_controlled)
+    def fresh(self, type_: Type) -> Var:
+        return Var(self.hint, type_, self.note, user_controlled=self.user_controlled)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Opcode:
+    """A primitive operation, listed in `ops.py`. Calling it builds an `Op`. The last three fields describe lists."""
+
+    name: str
+    operands: tuple[Type, ...]
+    result: Type
+    mask: Opcode | None = None  # gives the same items as a set, from the same operands
+    length: int | None = None  # if it is always the same
+    short: bool = False  # testing each item is quicker than building the set of those that pass
+
+    def __call__(self, *operands: Node) -> Op:
+        return Op(self, operands)
+
+    def matches(self, node: Node) -> TypeGuard[Op]:
+        return isinstance(node, Op) and node.opcode is self
+
+    @cache  # noqa: B019 (opcodes are never freed anyway)
+    def signature(self, given: tuple[Type, ...]) -> tuple[tuple[Type, ...], Type]:
+        """The operand types and the result type, with `T` inferred from the types of the operands given."""
+        bindings = t.bindings_of_t(t.tuple_of(*self.operands), t.tuple_of(*given))
+        inferred = reduce(t.join, bindings, next(bindings, t.T))
+        return tuple(t.instantiate(each, inferred) for each in self.operands), t.instantiate(self.result, inferred)
 
 
 class Op(Node):
-    __slots__ = ("operator",)
+    __slots__ = ("opcode",)
 
-    def __init__(self, operator: Operator, arguments: Sequence[Node]) -> None:
-        super().__init__(arguments, operator.shape)
-        self.operator = operator
+    def __init__(self, opcode: Opcode, operands: Sequence[Node]) -> None:
+        super().__init__(operands, opcode.signature(tuple(operand.type for operand in operands))[1])
+        self.opcode = opcode
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Op(self.operator, children)
+        return Op(self.opcode, children)
+
+
+class Operator(Enum):
+    """A binary operator on doubles. Its value is its spelling in the bot language."""
+
+    ADD = "+"
+    SUBTRACT = "-"
+    MULTIPLY = "*"
+    DIVIDE = "/"  # gives 0 if the divisor is 0
+    MIN = "min"  # `MIN` and `MAX` give the left operand unless the right is strictly better, which matters for NaN
+    MAX = "max"
+
+
+SELECTIONS = (Operator.MIN, Operator.MAX)
 
 
 class Chain(Node):
-    """A left fold over `+ - * /`, or over `min` and `max`. It is flat, however long."""
+    """A left fold, with an operator between each two operands. It is flat, so a long sum does not make a deep tree."""
 
     __slots__ = ("operators",)
 
-    def __init__(self, operands: Sequence[Node], operators: Sequence[str]) -> None:
-        picks = operators[0] in ("min", "max")
-        super().__init__(operands, _shared_shape(operands) if picks else Shape.FLOAT)
+    def __init__(self, operands: Sequence[Node], operators: Sequence[Operator]) -> None:
+        selects = all(operator in SELECTIONS for operator in operators)
+        super().__init__(operands, reduce(t.join, (operand.type for operand in operands)) if selects else t.NUMBER)
         self.operators = tuple(operators)
-        self.work += len(operators) * (1 + picks) - 1
+        self.work += len(operators) * (1 + selects) - 1
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Chain(children, self.operators)
@@ -117,7 +146,7 @@ class If(Node):
     strict = 1
 
     def __init__(self, test: Node, then: Node, otherwise: Node) -> None:
-        super().__init__((test, then, otherwise), _shared_shape((then, otherwise)))
+        super().__init__((test, then, otherwise), t.join(then.type, otherwise.type))
         self.work -= min(then.work, otherwise.work)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
@@ -125,26 +154,26 @@ class If(Node):
 
 
 class Logic(Node):
-    """`and` or `or` over flags, stopping at the first that decides."""
+    """A short-circuiting `and` or `or` of `BOOL` operands."""
 
-    __slots__ = ("word",)
+    __slots__ = ("is_and",)
     strict = 1
 
-    def __init__(self, word: str, operands: Sequence[Node]) -> None:
-        super().__init__(operands, Shape.FLAG)
-        self.word = word
+    def __init__(self, operands: Sequence[Node], *, is_and: bool) -> None:
+        super().__init__(operands, t.BOOL)
+        self.is_and = is_and
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Logic(self.word, children)
+        return Logic(children, is_and=self.is_and)
 
 
 class Charge(Node):
-    """`body`, at a price of `steps`."""
+    """Adds `steps` to the step count, and evaluates `body`."""
 
     __slots__ = ("body", "steps")
 
     def __init__(self, steps: int, body: Node) -> None:
-        super().__init__((body,), body.shape)
+        super().__init__((body,), body.type)
         self.steps, self.body = steps, body
         self.charges, self.work = True, body.work
 
@@ -153,12 +182,12 @@ class Charge(Node):
 
 
 class BulkCharge(Node):
-    """`body`, at a price of `steps` for each of `times`."""
+    """Adds `steps * times` to the step count, and evaluates `body`."""
 
     __slots__ = ("steps",)
 
     def __init__(self, steps: int, times: Node, body: Node) -> None:
-        super().__init__((times, body), body.shape)
+        super().__init__((times, body), body.type)
         self.steps = steps
         self.charges = True
 
@@ -167,12 +196,12 @@ class BulkCharge(Node):
 
 
 class Bind(Node):
-    """Variables bound in order, each visible to the values after it and to the body."""
+    """Binds variables in order. Each is visible to the later values and to the body."""
 
     __slots__ = ("variables",)
 
     def __init__(self, bindings: Sequence[tuple[Var, Node]], body: Node) -> None:
-        super().__init__([*(value for _, value in bindings), body], body.shape)
+        super().__init__([*(value for _, value in bindings), body], body.type)
         self.variables = tuple(variable for variable, _ in bindings)
         self.free = self.free.difference(self.variables)
 
@@ -193,15 +222,20 @@ class Tuple(Node):
 
     __slots__ = ()
 
+    def __init__(self, items: Sequence[Node]) -> None:
+        super().__init__(items, t.tuple_of(*(item.type for item in items)))
+
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Tuple(children)
 
 
 class Unpack(Node):
+    """Binds a variable to each result of a call, and evaluates `body`."""
+
     __slots__ = ("variables",)
 
     def __init__(self, variables: Sequence[Var], call: Node, body: Node) -> None:
-        super().__init__((call, body), body.shape)
+        super().__init__((call, body), body.type)
         self.variables = tuple(variables)
         self.free = self.free.difference(variables)
 
@@ -209,25 +243,37 @@ class Unpack(Node):
         return Unpack(self.variables, *children)
 
 
+class Reduction(Enum):
+    """Each gives 0 for an empty stream. Its value is its spelling in the bot language."""
+
+    SUM = "sum"
+    AVG = "avg"
+    MIN = "min"
+    MAX = "max"
+    ANY = "any"  # stops the loops at the first true value
+
+
 class Reduce(Node):
-    """`sum min max avg any` of a stream: `ForEach` and `Where`, with binds and charges, around the value it yields."""
+    """Combines, in order, the numbers that a nest of `ForEach` and `Filter` yields."""
 
-    __slots__ = ("total",)
+    __slots__ = ("reduction",)
 
-    def __init__(self, total: str, stream: Node) -> None:
-        super().__init__((stream,), {"sum": Shape.FLOAT, "avg": Shape.FLOAT, "any": Shape.FLAG}.get(total, Shape.ANY))
-        self.total = total
+    def __init__(self, reduction: Reduction, stream: Node) -> None:
+        super().__init__((stream,), t.BOOL if reduction is Reduction.ANY else t.NUMBER)
+        self.reduction = reduction
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
-        return Reduce(self.total, *children)
+        return Reduce(self.reduction, *children)
 
 
 class ForEach(Node):
+    """Yields what `stream` yields for each item of the list `source`. A number is a stream that yields itself."""
+
     __slots__ = ("variable",)
     strict = 1
 
     def __init__(self, variable: Var, source: Node, stream: Node) -> None:
-        super().__init__((source, stream))
+        super().__init__((source, stream), t.STREAM)
         self.variable = variable
         self.free = self.free - variable.free
         self.work = source.work + TYPICAL_LIST * (2 + stream.work)
@@ -238,11 +284,13 @@ class ForEach(Node):
 
 
 class Filter(Node):
+    """Yields what `stream` yields if `test` is true, and otherwise nothing."""
+
     __slots__ = ()
     strict = 1
 
     def __init__(self, test: Node, stream: Node) -> None:
-        super().__init__((test, stream))
+        super().__init__((test, stream), t.STREAM)
 
     def rebuilt(self, children: Sequence[Node]) -> Node:
         return Filter(*children)
@@ -250,9 +298,9 @@ class Filter(Node):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Function:
-    """A function is handed its parameters and what else its body reads, and can see nothing more.
+    """A pure function of its parameters and of `reads`, the other variables that its body uses.
 
-    Its arguments are therefore a complete key, which is why one that is `memoised` can never be stale.
+    Callers pass both, so the arguments are a complete cache key, and a `memoised` result is never stale.
     """
 
     hint: str
@@ -274,7 +322,7 @@ class Call(Node):
 
     def __init__(self, function: Function, arguments: Sequence[Node] = ()) -> None:
         body = function.body
-        super().__init__(arguments, body.shape)
+        super().__init__(arguments, body.type)
         self.function = function
         self.free |= function.reads
         self.work += _CALL_WORK + body.work
@@ -296,11 +344,12 @@ def charged(steps: int, body: Node) -> Node:
 
 
 def uncharged(node: Node) -> tuple[int, Node]:
+    """Splits the outermost fixed charge from a node."""
     return (node.steps, node.body) if isinstance(node, Charge) else (0, node)
 
 
 def bind_live(bindings: Sequence[tuple[Var, Node]], body: Node) -> Node:
-    """A `Bind` of those that are needed: by the body, by a later one, or for their steps."""
+    """Like `Bind`, but drops each binding that nothing reads and that charges no steps."""
     needed, kept = set(body.free), []
     for variable, value in reversed(bindings):
         if variable in needed or value.charges:
@@ -322,7 +371,7 @@ def callees(body: Node) -> list[Function]:
 
 
 def in_call_order(entries: Sequence[Function]) -> list[Function]:
-    """The entries and all they reach, callees first. It does not recurse, as calls may nest as deep as bodies do."""
+    """The entries and all that they call, callees first. It is iterative, because call chains can be very deep."""
     ordered: dict[Function, None] = {}
     waiting = [(entry, False) for entry in reversed(entries)]
     while waiting:

@@ -1,85 +1,95 @@
-"""The primitive operations, each a Python template. None can raise, so a pass may work one out early."""
+"""The opcodes and their signatures. None can fail or has an effect, so a pass may evaluate one speculatively."""
 
-from __future__ import annotations
+from catanbot_compiler.ir import types as t
+from catanbot_compiler.ir.nodes import Node, Opcode
+from catanbot_compiler.ir.types import BOOL, CARDS, INT, NUMBER, SEAT, T, Type, list_of, set_of, table_of
+from catanbot_runtime.abi import DICE_TOTALS, RESOURCES
 
-from dataclasses import dataclass
-from typing import TypeGuard
+_SET = set_of(T)
+_BY_SEAT = table_of(SEAT, T)
 
-from catanbot_compiler.ir.nodes import Node, Op, Shape
-from catanbot_runtime.abi import NOBODY, TOTAL
+# Numbers. The language defines the rounding functions and `sqrt` for every double.
+LESS = Opcode("less", (NUMBER, NUMBER), BOOL)
+AT_MOST = Opcode("at_most", (NUMBER, NUMBER), BOOL)
+GREATER = Opcode("greater", (NUMBER, NUMBER), BOOL)
+AT_LEAST = Opcode("at_least", (NUMBER, NUMBER), BOOL)
+EQUAL = Opcode("equal", (T, T), BOOL)
+UNEQUAL = Opcode("unequal", (T, T), BOOL)
+NOT = Opcode("not", (NUMBER,), BOOL)
+NONZERO = Opcode("nonzero", (NUMBER,), BOOL)
+NEGATE, ABS, SQRT = (Opcode(name, (NUMBER,), NUMBER) for name in ("negate", "abs", "sqrt"))
+FLOOR, CEIL, ROUND = (Opcode(name, (NUMBER,), NUMBER) for name in ("floor", "ceil", "round"))
+REMAINING = Opcode("remaining", (INT, INT), INT)  # the first less the second, which is never the greater
 
-FLOAT, FLAG = Shape.FLOAT, Shape.FLAG
+# Sets and lists.
+CONTAINS = Opcode("contains", (_SET, T), BOOL)
+AND = Opcode("and", (_SET, _SET), _SET)
+XOR = Opcode("xor", (_SET, _SET), _SET)
+COMPLEMENT = Opcode("complement", (_SET,), _SET)  # also sets the bits beyond the board, so it is never counted
+SINGLETON = Opcode("singleton", (T,), _SET)
+NONEMPTY = Opcode("nonempty", (_SET,), BOOL)
+SIZE = Opcode("size", (_SET,), INT)
+MEMBERS = Opcode("members", (_SET,), list_of(T))  # in ascending order
+LENGTH = Opcode("length", (list_of(T),), INT)
 
+# Packed cards.
+SHIFT = Opcode("shift", (t.RESOURCE,), t.SHIFT)
+COUNT = Opcode("count", (CARDS, t.SHIFT), INT)
+TOTAL = Opcode("total", (CARDS,), INT)
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Operator:
-    template: str
-    shape: Shape = Shape.ANY
+# Seats. An opcode that reads a seat's entry gives 0 for `NOBODY`, unless its comment says otherwise.
+SEAT_COUNT = Opcode("seat_count", (_BY_SEAT,), t.SEAT_COUNT)
+SEATS = Opcode("seats", (t.SEAT_COUNT,), list_of(SEAT))
+RIVALS = Opcode("rivals", (t.SEAT_COUNT, SEAT), list_of(SEAT))  # the seat is always `me`
+OF_ME = Opcode("of_me", (_BY_SEAT, SEAT), T)  # unchecked, because the seat is always `me`
+OF_SEAT = Opcode("of_seat", (_BY_SEAT, SEAT), T)
+PLACES_OF_SEAT = Opcode("places_of_seat", (_BY_SEAT, T, SEAT), T)  # gives the second operand for `NOBODY`
+IF_SOMEBODY = Opcode("if_somebody", (SEAT, INT), INT)
+# (decider, its own cards, each rival's bare total, seat): the cards of `seat` as the decider sees them.
+SEEN_CARDS = Opcode("seen_cards", (SEAT, CARDS, table_of(SEAT, CARDS), SEAT), CARDS)
+SEEN_TOTAL = Opcode("seen_total", (SEAT, INT, table_of(SEAT, CARDS), SEAT), INT)
+LEADS = Opcode("leads", (table_of(SEAT, INT), SEAT), BOOL)
+HOLDS = Opcode("holds", (t.HOLDER, SEAT), BOOL)
+ORDER = Opcode("order", (SEAT,), INT)  # the seat plus one
 
-    def __call__(self, *arguments: Node) -> Op:
-        return Op(self, arguments)
-
-    def matches(self, node: Node) -> TypeGuard[Op]:
-        return isinstance(node, Op) and node.operator is self
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Listing(Operator):
-    """A list to walk. `mask` gives the same members as a set of bits, from the same arguments."""
-
-    mask: Operator | None = None
-    length: int | None = None  # where it is always the same
-    short: bool = False  # quicker to test item by item than to narrow
-
-
-COMPARISONS = {sign: Operator(f"{{0}} {sign} {{1}}", FLAG) for sign in ("<", "<=", ">", ">=", "==", "!=")}
-EQUAL, UNEQUAL, GREATER = COMPARISONS["=="], COMPARISONS["!="], COMPARISONS[">"]
-NOT = Operator("not {0}", FLAG)
-NONZERO = Operator("{0} != 0", FLAG)
-NEGATIVE = Operator("-{0}")
-MATHS = {
-    "abs": Operator("abs({0})"),
-    "floor": Operator("floor({0})", FLOAT),
-    "ceil": Operator("-floor(-{0})", FLOAT),
-    "round": Operator("floor({0} + 0.5)", FLOAT),
-    "sqrt": Operator("sqrt({0}) if {0} > 0 else 0.0", FLOAT),
-}
-
-# Sets of hexes, corners or edges.
-BIT = Operator("{0} >> {1} & 1", FLAG)
-AND = Operator("{0} & {1}")
-XOR = Operator("{0} ^ {1}")  # the second is always a subset of the first
-COMPLEMENT = Operator("~{0}")
-SINGLETON = Operator("1 << {0}")
-ALL_IF = Operator("-1 if {0} else 0")
-SIZE = Operator("{0}.bit_count()")
-LENGTH = Operator("len({0})")
-MEMBERS = Listing("indices({0})")
-
-# Packed cards and ratios.
-SHIFT = Operator("SHIFTS[{0}]")
-COUNT = Operator("{0} >> {1} & 255")
-TOTAL_OF = Operator(f"{{0}} & {TOTAL}")
-
-# Seats. Every number under `nobody` reads 0.
-OF_SEAT = Operator(f"{{0}}[{{1}}] if {{1}} != {NOBODY} else 0")
-IF_SOMEBODY = Operator(f"{{1}} if {{0}} != {NOBODY} else 0")
-SEEN_OF_SEAT = Operator(f"{{1}} if {{3}} == {{0}} else {{2}}[{{3}}] if {{3}} != {NOBODY} else 0")
-PLACES_OF_SEAT = Operator(f"{{0}}[{{2}}] if {{2}} != {NOBODY} else {{1}}")
-LEADS = Operator("leads({0}, {1})", FLAG)
-MINUS = Operator("{0} - {1}")
-ORDER = Operator("{0} + 1")
-
-# The board.
-OWNER = Operator("{0}[{1}]")
-BUILDING = Operator("({0} >> {2} & 1) + ({1} >> {2} & 1)")
-HEX_RESOURCE = Operator("{0}.hex_resources[{1}]")
-HEXES_OF_RESOURCE = Operator("{0}.resource_hexes_mask[{1}]")
-
-CORNER_EDGES_SET = Operator("{0}.corner_edges_mask[{1}]")
-EDGE_ENDS = Listing("{0}.edge_ends[{1}]", mask=Operator("{0}.edge_ends_mask[{1}]"), length=2, short=True)
-RESOURCE_LIST = Listing("(0, 1, 2, 3, 4)", length=5)
+# Pieces, harbours and dice.
+OWNER = Opcode("owner", (table_of(T, SEAT), T), SEAT)
+BUILDING = Opcode("building", (set_of(t.CORNER), set_of(t.CORNER), t.CORNER), INT)  # how many of the sets hold it
+HARBOUR_RATIO = Opcode("harbour_ratio", (t.RESOURCE,), NUMBER)
+PIPS = Opcode("pips", (t.DICE_TOTAL,), INT)
+TIMES_ROLLED = Opcode("times_rolled", (table_of(t.DICE_TOTAL, INT), t.DICE_TOTAL), INT)
+ALL_RESOURCES = Opcode("all_resources", (), list_of(t.RESOURCE), length=len(RESOURCES))
+ALL_DICE_TOTALS = Opcode("all_dice_totals", (), list_of(t.DICE_TOTAL), length=len(DICE_TOTALS))
 
 
-def flag(node: Node) -> Node:
-    return node if node.shape is FLAG else NONZERO(node)
+def _places(field: str, operands: tuple[Type, ...], item: Type, length: int | None = None) -> Opcode:
+    """A list that the runtime also keeps as a set. The places next to another are few, except around a hex."""
+    mask = Opcode(f"{field}_mask", operands, set_of(item))
+    return Opcode(field, operands, list_of(item), mask, length, short=len(operands) == 2 and length != 6)
+
+
+# The fixed tables. Each opcode reads the field of its own name from a `LAYOUT` or `BOARD`, at the index if it has one.
+HEXES = _places("hexes", (t.LAYOUT,), t.HEX)
+CORNERS = _places("corners", (t.LAYOUT,), t.CORNER)
+EDGES = _places("edges", (t.LAYOUT,), t.EDGE)
+HEX_CORNERS = _places("hex_corners", (t.LAYOUT, t.HEX), t.CORNER, 6)
+HEX_EDGES = _places("hex_edges", (t.LAYOUT, t.HEX), t.EDGE, 6)
+CORNER_HEXES = _places("corner_hexes", (t.LAYOUT, t.CORNER), t.HEX)
+CORNER_NEIGHBOURS = _places("corner_neighbours", (t.LAYOUT, t.CORNER), t.CORNER)
+CORNER_EDGES = _places("corner_edges", (t.LAYOUT, t.CORNER), t.EDGE)
+EDGE_ENDS = _places("edge_ends", (t.LAYOUT, t.EDGE), t.CORNER, 2)
+EDGE_HEXES = _places("edge_hexes", (t.LAYOUT, t.EDGE), t.HEX)
+COAST = Opcode("coast_mask", (t.LAYOUT,), set_of(t.CORNER))
+HARBOURS = Opcode("harbours", (t.BOARD,), list_of(t.HARBOUR))
+HARBOUR_CORNERS = _places("harbour_corners", (t.BOARD, t.HARBOUR), t.CORNER, 2)
+HARBOUR_RESOURCE = Opcode("harbour_resources", (t.BOARD, t.HARBOUR), t.RESOURCE)
+HARBOURED = Opcode("harboured_mask", (t.BOARD,), set_of(t.CORNER))
+CORNER_RATIOS = Opcode("corner_ratios", (t.BOARD, t.CORNER), CARDS)
+HEX_RESOURCE = Opcode("hex_resources", (t.BOARD, t.HEX), t.RESOURCE)
+HEX_NUMBER = Opcode("hex_numbers", (t.BOARD, t.HEX), INT)
+HEX_PIPS = Opcode("hex_pips", (t.BOARD, t.HEX), NUMBER)
+HEXES_OF_RESOURCE = Opcode("resource_hexes_mask", (t.BOARD, t.RESOURCE), set_of(t.HEX))
+
+
+def to_bool(node: Node) -> Node:
+    return node if node.type is BOOL else NONZERO(node)

@@ -1,46 +1,19 @@
-"""What each board name and field means, in terms of a position's inputs."""
+"""Lowers each board name and field to opcodes and inputs."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from catanbot_compiler.ir import inputs
 from catanbot_compiler.ir import ops as op
+from catanbot_compiler.ir import types as t
 from catanbot_compiler.ir.inputs import BOARD, LAYOUT, ME, Input, mine
-from catanbot_compiler.ir.nodes import Const, Node, Shape
-from catanbot_compiler.ir.ops import Listing, Operator
+from catanbot_compiler.ir.nodes import Const, Node
 from catanbot_compiler.language.kinds import Kind
-from catanbot_runtime.abi import (
-    CITIES,
-    DEV_CARDS,
-    DICE_TOTALS,
-    NO_RESOURCE,
-    NOBODY,
-    PURCHASES,
-    RESOURCES,
-    ROADS,
-    SETTLEMENTS,
-    SHIFTS,
-)
+from catanbot_runtime import abi
 
-Reader = Callable[[Node], Node]
+Reader = Callable[[Node], Node]  # builds the IR of a field from the IR of its subject
 
-
-def _all_places(name: str) -> Node:
-    return Listing(f"{{0}}.{name}", mask=Operator(f"{{0}}.{name}_mask"))(LAYOUT)
-
-
-def _related(name: str, *, length: int | None = None, home: Input = LAYOUT) -> Reader:
-    mask = Operator(f"{{0}}.{name}_mask[{{1}}]")
-    listing = Listing(f"{{0}}.{name}[{{1}}]", mask=mask, length=length, short=length != 6)
-    return lambda subject: listing(home, subject)
-
-
-def _table(name: str, shape: Shape = Shape.ANY) -> Reader:
-    entry = Operator(f"{{0}}.{name}[{{1}}]", shape)
-    return lambda subject: entry(BOARD, subject)
-
-
-def _member_of(places: Node) -> Reader:
-    return lambda subject: op.BIT(places, subject)
+_NO_RESOURCE = Const(abi.NO_RESOURCE, t.RESOURCE)
 
 
 def _of_seat(by_seat: Input) -> Reader:
@@ -48,7 +21,7 @@ def _of_seat(by_seat: Input) -> Reader:
 
 
 def _seen_of_seat(own: Input, counts: Input) -> Reader:
-    return lambda seat: mine(counts) if seat is ME else op.SEEN_OF_SEAT(inputs.DECIDER, own, counts, seat)
+    return lambda seat: mine(counts) if seat is ME else op.SEEN_CARDS(inputs.DECIDER, own, counts, seat)
 
 
 def _if_somebody(read: Reader) -> Reader:
@@ -56,11 +29,11 @@ def _if_somebody(read: Reader) -> Reader:
 
 
 def _left(supply: int, built: Reader) -> Reader:
-    return _if_somebody(lambda seat: op.MINUS(Const(supply), built(seat)))
+    return _if_somebody(lambda seat: op.REMAINING(Const(supply, t.INT), built(seat)))
 
 
 def _count_at(index: int) -> Reader:
-    return lambda cards: op.COUNT(cards, Const(SHIFTS[index]))
+    return lambda cards: op.COUNT(cards, Const(abi.SHIFTS[index], t.SHIFT))
 
 
 def _counts(names: tuple[str, ...]) -> dict[str, Reader]:
@@ -68,7 +41,7 @@ def _counts(names: tuple[str, ...]) -> dict[str, Reader]:
 
 
 def _purchase(index: int) -> Reader:
-    return lambda pays: op.BIT(pays, Const(index))
+    return lambda pays: op.CONTAINS(pays, Const(index, t.PURCHASE))
 
 
 def _always(node: Node) -> Reader:
@@ -87,23 +60,19 @@ def _roads(seat: Node) -> Node:
     return op.SIZE(_of_seat(inputs.ROADS)(seat))
 
 
-_harbour_resource = _table("harbour_resources")
-_HARBOUR_RATIO = Operator(f"3.0 if {{0}} == {NO_RESOURCE} else 2.0", Shape.FLOAT)
-_TIMES_ROLLED = Operator(f"{{0}}[{{1}} - {DICE_TOTALS[0]}]")
-
 BOARD_NAMES: Mapping[str, Node] = {
     "me": ME,
-    "nobody": Const(NOBODY),
-    "game": Const(0),  # there is only one, so its value is never looked at
-    **{name: Const(index) for index, name in enumerate(RESOURCES)},
-    "seats": Listing("SEATS[{0}]")(inputs.SEAT_COUNT),
-    "rivals": Listing("RIVALS[{0}][{1}]")(inputs.SEAT_COUNT, ME),
-    "hexes": _all_places("hexes"),
-    "corners": _all_places("corners"),
-    "edges": _all_places("edges"),
-    "harbours": Listing("{0}.harbours")(BOARD),
-    "resources": op.RESOURCE_LIST(),
-    "numbers": Listing("DICE_TOTALS", length=len(DICE_TOTALS))(),
+    "nobody": Const(abi.NOBODY, t.SEAT),
+    "game": Const(0, t.GAME),
+    **{name: Const(index, t.RESOURCE) for index, name in enumerate(abi.RESOURCES)},
+    "seats": op.SEATS(inputs.SEAT_COUNT),
+    "rivals": op.RIVALS(inputs.SEAT_COUNT, ME),
+    "hexes": op.HEXES(LAYOUT),
+    "corners": op.CORNERS(LAYOUT),
+    "edges": op.EDGES(LAYOUT),
+    "harbours": op.HARBOURS(BOARD),
+    "resources": op.ALL_RESOURCES(),
+    "numbers": op.ALL_DICE_TOTALS(),
 }
 
 FIELDS: Mapping[Kind, Mapping[str, Reader]] = {
@@ -112,60 +81,60 @@ FIELDS: Mapping[Kind, Mapping[str, Reader]] = {
         "hand": _seen_of_seat(inputs.DECIDER_HAND, inputs.RIVAL_CARDS),
         "dev": _seen_of_seat(inputs.DECIDER_DEV, inputs.RIVAL_DEV_CARDS),
         "played": _of_seat(inputs.PLAYED),
-        "knights": lambda seat: _count_at(DEV_CARDS.index("knight"))(_of_seat(inputs.PLAYED)(seat)),
+        "knights": lambda seat: _count_at(abi.DEV_CARDS.index("knight"))(_of_seat(inputs.PLAYED)(seat)),
         "road_length": _of_seat(inputs.ROAD_LENGTHS),
-        "longest_road": lambda seat: op.EQUAL(inputs.LONGEST_ROAD, seat),
-        "largest_army": lambda seat: op.EQUAL(inputs.LARGEST_ARMY, seat),
+        "longest_road": partial(op.HOLDS, inputs.LONGEST_ROAD),
+        "largest_army": partial(op.HOLDS, inputs.LARGEST_ARMY),
         "ratio": _of_seat(inputs.RATIOS),
         "settlements": _settlements,
         "cities": _cities,
         "roads": _roads,
-        "settlements_left": _left(SETTLEMENTS, _settlements),
-        "cities_left": _left(CITIES, _cities),
-        "roads_left": _left(ROADS, _roads),
-        "leads": lambda seat: op.LEADS(inputs.POINTS, seat),
+        "settlements_left": _left(abi.SETTLEMENTS, _settlements),
+        "cities_left": _left(abi.CITIES, _cities),
+        "roads_left": _left(abi.ROADS, _roads),
+        "leads": partial(op.LEADS, inputs.POINTS),
         "order": _if_somebody(op.ORDER),
     },
     Kind.HEX: {
-        "resource": lambda hex_: op.HEX_RESOURCE(BOARD, hex_),
-        "desert": _member_of(op.HEXES_OF_RESOURCE(BOARD, Const(NO_RESOURCE))),
-        "number": _table("hex_numbers"),
-        "pips": _table("hex_pips", Shape.FLOAT),
+        "resource": partial(op.HEX_RESOURCE, BOARD),
+        "desert": partial(op.CONTAINS, op.HEXES_OF_RESOURCE(BOARD, _NO_RESOURCE)),
+        "number": partial(op.HEX_NUMBER, BOARD),
+        "pips": partial(op.HEX_PIPS, BOARD),
         "robber": lambda hex_: op.EQUAL(hex_, inputs.ROBBER),
-        "corners": _related("hex_corners", length=6),
-        "edges": _related("hex_edges", length=6),
+        "corners": partial(op.HEX_CORNERS, LAYOUT),
+        "edges": partial(op.HEX_EDGES, LAYOUT),
     },
     Kind.CORNER: {
-        "hexes": _related("corner_hexes"),
-        "neighbours": _related("corner_neighbours"),
-        "edges": _related("corner_edges"),
-        "building": lambda corner: op.BUILDING(inputs.OCCUPIED, inputs.ALL_CITIES, corner),
-        "settlement": _member_of(op.XOR(inputs.OCCUPIED, inputs.ALL_CITIES)),
-        "city": _member_of(inputs.ALL_CITIES),
-        "owner": lambda corner: op.OWNER(inputs.CORNER_OWNERS, corner),
-        "harbour": _member_of(Operator("{0}.harboured_mask")(BOARD)),
-        "ratio": _table("corner_ratios"),
-        "buildable": _member_of(inputs.BUILDABLE_CORNERS),
-        "open": _member_of(inputs.OPEN_CORNERS),
-        "coast": _member_of(Operator("{0}.coast_mask")(LAYOUT)),
+        "hexes": partial(op.CORNER_HEXES, LAYOUT),
+        "neighbours": partial(op.CORNER_NEIGHBOURS, LAYOUT),
+        "edges": partial(op.CORNER_EDGES, LAYOUT),
+        "building": partial(op.BUILDING, inputs.OCCUPIED, inputs.ALL_CITIES),
+        "settlement": partial(op.CONTAINS, op.XOR(inputs.OCCUPIED, inputs.ALL_CITIES)),
+        "city": partial(op.CONTAINS, inputs.ALL_CITIES),
+        "owner": partial(op.OWNER, inputs.CORNER_OWNERS),
+        "harbour": partial(op.CONTAINS, op.HARBOURED(BOARD)),
+        "ratio": partial(op.CORNER_RATIOS, BOARD),
+        "buildable": partial(op.CONTAINS, inputs.BUILDABLE_CORNERS),
+        "open": partial(op.CONTAINS, inputs.OPEN_CORNERS),
+        "coast": partial(op.CONTAINS, op.COAST(LAYOUT)),
     },
     Kind.EDGE: {
-        "ends": lambda edge: op.EDGE_ENDS(LAYOUT, edge),
-        "hexes": _related("edge_hexes"),
-        "road": lambda edge: op.NOT(op.BIT(inputs.EMPTY_EDGES, edge)),
-        "owner": lambda edge: op.OWNER(inputs.EDGE_OWNERS, edge),
-        "buildable": _member_of(inputs.BUILDABLE_EDGES),
+        "ends": partial(op.EDGE_ENDS, LAYOUT),
+        "hexes": partial(op.EDGE_HEXES, LAYOUT),
+        "road": lambda edge: op.NOT(op.CONTAINS(inputs.EMPTY_EDGES, edge)),
+        "owner": partial(op.OWNER, inputs.EDGE_OWNERS),
+        "buildable": partial(op.CONTAINS, inputs.BUILDABLE_EDGES),
     },
     Kind.HARBOUR: {
-        "corners": _related("harbour_corners", length=2, home=BOARD),
-        "generic": lambda harbour: op.EQUAL(_harbour_resource(harbour), Const(NO_RESOURCE)),
-        "resource": _harbour_resource,
-        "ratio": lambda harbour: _HARBOUR_RATIO(_harbour_resource(harbour)),
+        "corners": partial(op.HARBOUR_CORNERS, BOARD),
+        "generic": lambda harbour: op.EQUAL(op.HARBOUR_RESOURCE(BOARD, harbour), _NO_RESOURCE),
+        "resource": partial(op.HARBOUR_RESOURCE, BOARD),
+        "ratio": lambda harbour: op.HARBOUR_RATIO(op.HARBOUR_RESOURCE(BOARD, harbour)),
     },
     Kind.DICE_TOTAL: {
         "value": lambda total: total,
-        "pips": Operator("PIPS[{0}]"),
-        "rolled": lambda total: _TIMES_ROLLED(inputs.ROLLS, total),
+        "pips": op.PIPS,
+        "rolled": partial(op.TIMES_ROLLED, inputs.ROLLS),
     },
     Kind.GAME: {
         "turn": _always(inputs.TURN),
@@ -179,8 +148,8 @@ FIELDS: Mapping[Kind, Mapping[str, Reader]] = {
         "target": _always(inputs.TARGET),
         "setup": _always(op.NOT(inputs.TURN)),
     },
-    Kind.CARDS: {**_counts(RESOURCES), "total": op.TOTAL_OF},
-    Kind.DEV_CARDS: {**_counts(DEV_CARDS), "total": op.TOTAL_OF},
-    Kind.RATIOS: _counts(RESOURCES),
-    Kind.PAYS: {name: _purchase(index) for index, name in enumerate(PURCHASES)},
+    Kind.CARDS: {**_counts(abi.RESOURCES), "total": op.TOTAL},
+    Kind.DEV_CARDS: {**_counts(abi.DEV_CARDS), "total": op.TOTAL},
+    Kind.RATIOS: _counts(abi.RESOURCES),
+    Kind.PAYS: {name: _purchase(index) for index, name in enumerate(abi.PURCHASES)},
 }

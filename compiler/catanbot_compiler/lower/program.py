@@ -8,40 +8,40 @@ from collections.abc import Sequence
 from functools import partial
 
 from catanbot_compiler.check import typed_ast
+from catanbot_compiler.check.typed_ast import Analysis
+from catanbot_compiler.ir import nodes as ir
 from catanbot_compiler.ir import ops as op
-from catanbot_compiler.ir.nodes import (
-    Bind,
-    Call,
-    Chain,
-    Const,
-    Filter,
-    ForEach,
-    Function,
-    If,
-    Logic,
-    Node,
-    Reduce,
-    Tuple,
-    Var,
-    bind_live,
-    charged,
-    is_atom,
-)
+from catanbot_compiler.ir import types as t
+from catanbot_compiler.ir.nodes import Node, Var, bind_live, charged, is_atom
 from catanbot_compiler.language import prices
 from catanbot_compiler.language.builtins import SCORE
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.lower.board import BOARD_NAMES, FIELDS
 
+TYPES = {
+    Kind.NUMBER: t.NUMBER,
+    Kind.RESOURCE: t.RESOURCE,
+    Kind.SEAT: t.SEAT,
+    Kind.HEX: t.HEX,
+    Kind.CORNER: t.CORNER,
+    Kind.EDGE: t.EDGE,
+    Kind.HARBOUR: t.HARBOUR,
+    Kind.DICE_TOTAL: t.DICE_TOTAL,
+    **dict.fromkeys((Kind.CARDS, Kind.DEV_CARDS, Kind.RATIOS), t.CARDS),
+    Kind.PAYS: t.set_of(t.PURCHASE),
+    Kind.GAME: t.GAME,
+}
+_COMPARISONS = {"<": op.LESS, "<=": op.AT_MOST, ">": op.GREATER, ">=": op.AT_LEAST, "==": op.EQUAL, "!=": op.UNEQUAL}
+_UNARY = {"not": op.NOT, "abs": op.ABS, "floor": op.FLOOR, "ceil": op.CEIL, "round": op.ROUND, "sqrt": op.SQRT}
 
-def lower(analysis: typed_ast.Analysis) -> list[Function]:
+
+def lower(analysis: Analysis) -> list[ir.Function]:
     """Returns an entry function for each part, with the score first. An entry's parameters are the part's values."""
     module = _Module(analysis)
     return [module.entry(part) for part in sorted(analysis.program.parts.values(), key=lambda part: part.name != SCORE)]
 
 
-def lower_pieces(
-    analysis: typed_ast.Analysis, part: typed_ast.Part, pieces: Sequence[typed_ast.Expression]
-) -> Function:
+def lower_pieces(analysis: Analysis, part: typed_ast.Part, pieces: Sequence[typed_ast.Expression]) -> ir.Function:
     """Returns an entry like the part's own, which gives the value of each of `pieces` instead of the part's."""
     return _Module(analysis).entry(part, pieces)
 
@@ -61,39 +61,36 @@ def _reached(program: typed_ast.Program, body: typed_ast.Expression) -> set[str]
 class _Module:
     """Lowers each definition at most once with charges and once without, and only if something reaches it."""
 
-    def __init__(self, analysis: typed_ast.Analysis) -> None:
+    def __init__(self, analysis: Analysis) -> None:
         self._program, self._text = analysis.program, analysis.text
         self.variables: dict[typed_ast.Variable, Var] = {}
         self.built_ins: dict[str, Var] = {}
-        self.functions: dict[tuple[str, bool], Function] = {}
+        self.functions: dict[tuple[str, bool], ir.Function] = {}
         self._lets: dict[typed_ast.Let, tuple[Var, Node]] = {}
 
-    def entry(self, part: typed_ast.Part, pieces: Sequence[typed_ast.Expression] = ()) -> Function:
+    def entry(self, part: typed_ast.Part, pieces: Sequence[typed_ast.Expression] = ()) -> ir.Function:
         values = tuple(self.declare(value, value.name) for value in part.values)
         lets = [self._let(let) for let in part.lets]
         results = [self._body(piece, counted=True) for piece in pieces or [part.body]]
-        body = bind_live(lets, Tuple(results) if pieces else results[0])
+        body = bind_live(lets, ir.Tuple(results) if pieces else results[0])
         built_ins = [(variable, self._built_in(name)) for name, variable in list(self.built_ins.items())]
-        return Function(part.name, values, bind_live(built_ins, body))
+        return ir.Function(part.name, values, bind_live(built_ins, body))
 
-    def declare(self, variable: typed_ast.Variable, hint: str = "") -> Var:
-        self.variables[variable] = Var(hint or variable.kind.name.lower(), user_controlled=variable.kind is Kind.NUMBER)
+    def declare(self, variable: typed_ast.Variable, hint: str = "", note: str = "") -> Var:
+        hint, type_ = hint or variable.kind.name.lower(), TYPES[variable.kind]
+        self.variables[variable] = Var(hint, type_, note, user_controlled=type_ is t.NUMBER)
         return self.variables[variable]
 
     def _let(self, let: typed_ast.Let) -> tuple[Var, Node]:
         if let not in self._lets:
             note = f"the let on line {self._line(let.offset)}"
             function = self._closed("find_let", (), self._body(let.body, counted=True), note)
-            # Of no known shape: it is also a parameter of later lets, and a pass may turn its float into an int.
-            variable = self.variables[let.variable] = Var(
-                "let", note=note, user_controlled=let.variable.kind is Kind.NUMBER
-            )
-            self._lets[let] = variable, Call(function, function.parameters)
+            self._lets[let] = self.declare(let.variable, "let", note), ir.Call(function, function.parameters)
         return self._lets[let]
 
     def _built_in(self, name: str) -> Node:
         self._lower_callees(self._program.functions[name].body, counted=False)
-        return Call(self._function(name, counted=False))
+        return ir.Call(self._function(name, counted=False))
 
     def _body(self, body: typed_ast.Expression, *, counted: bool) -> Node:
         self._lower_callees(body, counted=counted)
@@ -105,7 +102,7 @@ class _Module:
             if name in reached:
                 self._function(name, counted=counted)
 
-    def _function(self, name: str, *, counted: bool) -> Function:
+    def _function(self, name: str, *, counted: bool) -> ir.Function:
         if (name, counted) not in self.functions:
             source = self._program.functions[name]
             parameters = tuple(self.declare(parameter) for parameter in source.parameters)
@@ -117,10 +114,10 @@ class _Module:
             self.functions[name, counted] = function
         return self.functions[name, counted]
 
-    def _closed(self, hint: str, parameters: tuple[Var, ...], body: Node, note: str) -> Function:
+    def _closed(self, hint: str, parameters: tuple[Var, ...], body: Node, note: str) -> ir.Function:
         """The lets and built-in values that `body` reads become further parameters."""
         outer = [*self.built_ins.values(), *(variable for variable, _ in self._lets.values())]
-        return Function(hint, (*parameters, *(variable for variable in outer if variable in body.free)), body, note)
+        return ir.Function(hint, (*parameters, *(variable for variable in outer if variable in body.free)), body, note)
 
     def _line(self, offset: int) -> int:
         return self._text.count("\n", 0, offset) + 1
@@ -145,7 +142,7 @@ class _Expressions:
         match expression:
             case typed_ast.Number():
                 self._steps += prices.ATOM
-                return Const(float(expression.value))
+                return ir.Const(expression.value)
             case typed_ast.Local():
                 self._steps += prices.ATOM
                 return self._module.variables[expression.variable]
@@ -154,7 +151,7 @@ class _Expressions:
                 return BOARD_NAMES[expression.name]
             case typed_ast.BuiltInValue(name=name):
                 self._steps += prices.BUILT_IN_VALUE
-                return self._module.built_ins.setdefault(name, Var(name))
+                return self._module.built_ins.setdefault(name, Var(name, t.NUMBER))
             case typed_ast.Field():
                 return self._field(expression)
             case typed_ast.Index():
@@ -162,13 +159,14 @@ class _Expressions:
             case typed_ast.Negation():
                 self._steps += prices.OPERATOR * expression.times
                 operand = self._value(expression.operand)
-                return op.NEGATIVE(operand) if expression.times % 2 else operand
+                return op.NEGATE(operand) if expression.times % 2 else operand
             case typed_ast.Arithmetic():
                 self._steps += prices.OPERATOR * len(expression.operators)
-                return Chain(list(map(self._value, expression.operands)), expression.operators)
+                operands = list(map(self._value, expression.operands))
+                return ir.Chain(operands, list(map(ir.Operator, expression.operators)))
             case typed_ast.Comparison():
                 self._steps += prices.OPERATOR
-                return op.COMPARISONS[expression.operator](self._value(expression.left), self._value(expression.right))
+                return _COMPARISONS[expression.operator](self._value(expression.left), self._value(expression.right))
             case typed_ast.Primitive():
                 self._steps += prices.OPERATOR
                 return self._primitive(expression.name, expression.arguments)
@@ -176,7 +174,7 @@ class _Expressions:
                 self._steps += prices.CALL
                 function = self._module.functions[expression.name, self._counted]
                 arguments = list(map(self._value, expression.arguments))
-                return Call(function, [*arguments, *function.parameters[len(arguments) :]])
+                return ir.Call(function, [*arguments, *function.parameters[len(arguments) :]])
             case typed_ast.Walk():
                 self._steps += prices.WALK
                 return self._walk(expression)
@@ -187,42 +185,40 @@ class _Expressions:
         if is_atom(subject) or field.subject.kind not in (Kind.SEAT, Kind.GAME):
             return read(subject)
         # These readers use their subject twice or not at all, yet it is charged just once.
-        variable = Var(field.subject.kind.name.lower())
-        return Bind([(variable, subject)], read(variable))
+        variable = Var(field.subject.kind.name.lower(), subject.type)
+        return ir.Bind([(variable, subject)], read(variable))
 
     def _primitive(self, name: str, arguments: tuple[typed_ast.Expression, ...]) -> Node:
         first = self._value(arguments[0])
         match name:
             case "if":
-                return If(first, *map(self.block, arguments[1:]))
+                return ir.If(first, *map(self.block, arguments[1:]))
             case "and" | "or":
-                return Logic(name, [op.flag(first), *map(op.flag, map(self.block, arguments[1:]))])
-            case "not":
-                return op.NOT(first)
+                return ir.Logic(list(map(op.to_bool, [first, *map(self.block, arguments[1:])])), is_and=name == "and")
             case "min" | "max" | "clamp":
                 picks = ("max", "min") if name == "clamp" else (name,) * (len(arguments) - 1)
-                return Chain([first, *map(self._value, arguments[1:])], picks)
-        return op.MATHS[name](first)
+                return ir.Chain([first, *map(self._value, arguments[1:])], list(map(ir.Operator, picks)))
+        return _UNARY[name](first)
 
     def _walk(self, walk: typed_ast.Walk) -> Node:
         stream = self._stream(walk, walk.clauses)
         if walk.name == "all":
-            return op.NOT(Reduce("any", stream))
-        return Reduce("sum" if walk.name == "count" else walk.name, stream)
+            return op.NOT(ir.Reduce(ir.Reduction.ANY, stream))
+        return ir.Reduce(ir.Reduction.SUM if walk.name == "count" else ir.Reduction(walk.name), stream)
 
     def _stream(self, walk: typed_ast.Walk, clauses: tuple[typed_ast.Clause, ...]) -> Node:
         if not clauses:
             self._steps += prices.PASS
             body = self._value(walk.body)
-            if walk.name == "count" and not (isinstance(body, Const) and body.value == 1):
-                return op.flag(body)
+            if walk.name == "count" and not (isinstance(body, ir.Const) and body.value == 1):
+                return op.to_bool(body)
             return op.NOT(body) if walk.name == "all" else body
         clause = clauses[0]
-        each = partial(ForEach, self._module.declare(clause.variable), self._value(clause.source))
+        each = partial(ir.ForEach, self._module.declare(clause.variable), self._value(clause.source))
         outer, self._steps = self._steps, prices.VISIT
         if clause.test is None:
             return each(self._close_block(self._stream(walk, clauses[1:]), outer))
         test = self._value(clause.test)
         visit, self._steps = self._steps, 0
         passed = self._close_block(self._stream(walk, clauses[1:]), visit)
-        return each(self._close_block(Filter(test, passed), outer))
+        return each(self._close_block(ir.Filter(test, passed), outer))

@@ -4,28 +4,12 @@
 items skipped are still paid for: each charge is multiplied by the size of the set that would have met it.
 """
 
-from __future__ import annotations
-
+from catanbot_compiler.ir import nodes as ir
 from catanbot_compiler.ir import ops as op
-from catanbot_compiler.ir.nodes import (
-    Bind,
-    BulkCharge,
-    Chain,
-    Charge,
-    Const,
-    Filter,
-    ForEach,
-    Logic,
-    Node,
-    Op,
-    Reduce,
-    Shape,
-    Var,
-    charged,
-    uncharged,
-)
+from catanbot_compiler.ir import types as t
+from catanbot_compiler.ir.nodes import Node, Var, charged, uncharged
 from catanbot_compiler.optimise.fold import is_const, truth
-from catanbot_compiler.optimise.narrow_inputs import by_corners, narrow_inputs
+from catanbot_compiler.optimise.narrow_inputs import interchange_loops, narrow_inputs
 
 # A set is worked out even for an empty list, so it must be cheap. Its parts nest, so they must be few.
 _MOST_SET_WORK = 8
@@ -35,53 +19,48 @@ _LARGEST_TEST = 40
 def push_down_filters(node: Node) -> Node:
     if not node.loops:
         return node
-    if not isinstance(node, Reduce):
+    if not isinstance(node, ir.Reduce):
         return node.rebuilt(list(map(push_down_filters, node.children)))
     stream = node.children[0]
-    if node.total == "any" and stream.charges:
-        return Reduce(node.total, push_down_filters(stream))  # it stops early, so it pays only for what it visits
-    stream = _stream(stream, node.total)
-    return Reduce(node.total, stream) if _is_loop(stream) else stream
+    if node.reduction is ir.Reduction.ANY and stream.charges:
+        return node.rebuilt([push_down_filters(stream)])  # it stops early, so it pays only for the items it visits
+    stream = _stream(stream, node.reduction)
+    return ir.Reduce(node.reduction, stream) if stream.type is t.STREAM else stream
 
 
-def _is_loop(stream: Node) -> bool:
-    while isinstance(stream, Charge | BulkCharge | Bind):
-        stream = stream.children[-1]
-    return isinstance(stream, ForEach)
-
-
-def _stream(stream: Node, total: str) -> Node:
-    if isinstance(stream, ForEach):
-        return _each(stream, total)
-    if isinstance(stream, Charge | BulkCharge | Bind | Filter):
-        return stream.rebuilt([*map(push_down_filters, stream.children[:-1]), _stream(stream.children[-1], total)])
+def _stream(stream: Node, reduction: ir.Reduction) -> Node:
+    if isinstance(stream, ir.ForEach):
+        return _each(stream, reduction)
+    if isinstance(stream, ir.Charge | ir.BulkCharge | ir.Bind | ir.Filter):
+        return stream.rebuilt([*map(push_down_filters, stream.children[:-1]), _stream(stream.children[-1], reduction)])
     return push_down_filters(stream)
 
 
-def _each(each: ForEach, total: str) -> Node:
+def _each(each: ir.ForEach, reduction: ir.Reduction) -> Node:
     source, stream = each.children
-    if not (isinstance(source, Op) and isinstance(source.operator, op.Listing)) or source.charges:
-        return ForEach(each.variable, push_down_filters(source), _stream(stream, total))
-    listing = source.operator
-    length = op.LENGTH(source) if listing.length is None else Const(listing.length)
-    if listing.mask is not None:
-        pushdown = _Pushdown(each.variable, listing.mask(*source.children), length)
+    if not isinstance(source, ir.Op) or source.charges:
+        return ir.ForEach(each.variable, push_down_filters(source), _stream(stream, reduction))
+    opcode = source.opcode
+    length = op.LENGTH(source) if opcode.length is None else ir.Const(opcode.length, t.INT)
+    if opcode.mask is not None:
+        pushdown = _Pushdown(each.variable, opcode.mask(*source.children), length)
         rest = pushdown.push(stream)
-        if (answer := pushdown.answer(rest, total)) is not None:
+        if (answer := pushdown.answer(rest, reduction)) is not None:
             return pushdown.around(answer)
         # Only built-in values walk free of charge. They yield no NaN, which would make the order matter.
-        if total == "max" and not rest.charges and (turned := by_corners(rest, each.variable, pushdown.passed)):
-            return pushdown.around(turned)
-        if pushdown.narrowed and not listing.short:
-            return pushdown.around(ForEach(each.variable, op.MEMBERS(pushdown.passed), _stream(rest, total)))
+        may_reorder = reduction is ir.Reduction.MAX and not rest.charges
+        if may_reorder and (interchanged := interchange_loops(rest, each.variable, pushdown.passed)):
+            return pushdown.around(interchanged)
+        if pushdown.narrowed and not opcode.short:
+            return pushdown.around(ir.ForEach(each.variable, op.MEMBERS(pushdown.passed), _stream(rest, reduction)))
     steps, stream = uncharged(stream)
-    return _bulk_charged(steps, length, ForEach(each.variable, source, _stream(stream, total)))
+    return _bulk_charged(steps, length, ir.ForEach(each.variable, source, _stream(stream, reduction)))
 
 
 def _bulk_charged(steps: int, times: Node, body: Node) -> Node:
-    if isinstance(times, Const):
+    if isinstance(times, ir.Const):
         return charged(steps * int(times.value), body)
-    return BulkCharge(steps, times, body) if steps else body
+    return ir.BulkCharge(steps, times, body) if steps else body
 
 
 class _Pushdown:
@@ -103,35 +82,32 @@ class _Pushdown:
         while True:
             steps, stream = uncharged(stream)
             self._charge(self.passed, steps)
-            if not isinstance(stream, Filter):
+            if not isinstance(stream, ir.Filter):
                 return stream
             test, stream = _first_test(stream)
             if not self._can_push(test):
-                return Filter(test, stream)
+                return ir.Filter(test, stream)
             self.passed = self._passing(test, self.passed)
-            if op.BIT.matches(test) and test.children[1] is self._item:
+            if op.CONTAINS.matches(test) and test.children[1] is self._item:
                 stream = narrow_inputs(stream, self._item, test.children[0])
 
-    def answer(self, value: Node, total: str) -> Node | None:
+    def answer(self, value: Node, reduction: ir.Reduction) -> Node | None:
         """The walk's result over the items that passed, if it needs no loop. Only whole numbers are regrouped."""
-        if total == "sum" and op.BUILDING.matches(value) and value.children[2] is self._item:
-            return Chain([op.SIZE(op.AND(self.passed, places)) for places in value.children[:2]], "+")
-        if (
-            total in ("sum", "max", "any")
-            and (value.shape is Shape.FLAG or is_const(value, 1))
-            and self._can_push(value)
-        ):
+        if reduction is ir.Reduction.SUM and op.BUILDING.matches(value) and value.children[2] is self._item:
+            return ir.Chain([op.SIZE(op.AND(self.passed, places)) for places in value.children[:2]], [ir.Operator.ADD])
+        is_truth = value.type is t.BOOL or is_const(value, 1)
+        if reduction in (ir.Reduction.SUM, ir.Reduction.MAX, ir.Reduction.ANY) and is_truth and self._can_push(value):
             found = self.passed if is_const(value, 1) else self._passing(value, self.passed)
-            return op.SIZE(found) if total == "sum" else op.NONZERO(found)
+            return op.SIZE(found) if reduction is ir.Reduction.SUM else op.NONEMPTY(found)
         return None
 
     def around(self, stream: Node) -> Node:
         for items, steps in self._charges.items():
             stream = _bulk_charged(steps, self._length if items is self._everything else op.SIZE(items), stream)
-        return Bind(self._sets, stream)
+        return ir.Bind(self._sets, stream)
 
     def _named(self, items: Node) -> Var:
-        variable = Var("places")
+        variable = Var("places", items.type)
         self._sets.append((variable, items))
         return variable
 
@@ -141,23 +117,23 @@ class _Pushdown:
     def _can_push(self, test: Node) -> bool:
         if test.size > _LARGEST_TEST:
             return False
-        if isinstance(test, Charge | Logic) or op.NOT.matches(test):
+        if isinstance(test, ir.Charge | ir.Logic) or op.NOT.matches(test):
             return all(map(self._can_push, test.children))
         return self._set_of(test) is not None
 
     def _passing(self, test: Node, items: Var) -> Var:
         """Those of `items` that pass."""
-        if isinstance(test, Charge):
+        if isinstance(test, ir.Charge):
             self._charge(items, test.steps)
             return self._passing(test.body, items)
         if op.NOT.matches(test):
             return self._named(op.XOR(items, self._passing(test.children[0], items)))
-        if isinstance(test, Logic):
+        if isinstance(test, ir.Logic):
             undecided = items
             for operand in test.children:
                 passing = self._passing(operand, undecided)
-                undecided = passing if test.word == "and" else self._named(op.XOR(undecided, passing))
-            return undecided if test.word == "and" else self._named(op.XOR(items, undecided))
+                undecided = passing if test.is_and else self._named(op.XOR(undecided, passing))
+            return undecided if test.is_and else self._named(op.XOR(items, undecided))
         passing_set = self._set_of(test)
         assert passing_set is not None
         return self._named(op.AND(items, passing_set))
@@ -166,14 +142,14 @@ class _Pushdown:
         """Every item of its kind that passes a simple test."""
         test = truth(test, test)
         if self._is_invariant(test):
-            return op.ALL_IF(test)
-        if op.BIT.matches(test):
+            return ir.If(test, self._everything, ir.Const(0, self._everything.type))
+        if op.CONTAINS.matches(test):
             places, place = test.children
             return places if place is self._item and self._is_invariant(places) else None
-        if isinstance(test, Op) and test.operator in (op.EQUAL, op.UNEQUAL):
+        if isinstance(test, ir.Op) and test.opcode in (op.EQUAL, op.UNEQUAL):
             left, right = test.children
             if (equal := self._equal_to(left, right) or self._equal_to(right, left)) is not None:
-                return equal if test.operator is op.EQUAL else op.COMPLEMENT(equal)
+                return equal if test.opcode is op.EQUAL else op.COMPLEMENT(equal)
         return None
 
     def _equal_to(self, varying: Node, fixed: Node) -> Node | None:
@@ -186,15 +162,15 @@ class _Pushdown:
         return None
 
     def _is_invariant(self, node: Node) -> bool:
-        plain = not (node.charges or node.loops or isinstance(node, Filter))
+        plain = not (node.charges or node.loops or node.type is t.STREAM)
         return plain and self._item not in node.free and node.work <= _MOST_SET_WORK
 
 
-def _first_test(where: Filter) -> tuple[Node, Node]:
+def _first_test(where: ir.Filter) -> tuple[Node, Node]:
     """`where and(a, b)` is `where a where b`."""
     test, stream = where.children
-    while isinstance(test, Logic) and test.word == "and" and test.size <= 4 * _LARGEST_TEST:
+    while isinstance(test, ir.Logic) and test.is_and and test.size <= 4 * _LARGEST_TEST:
         first, second, *others = test.children
         steps, second = uncharged(second)
-        test, stream = first, charged(steps, Filter(Logic("and", (second, *others)) if others else second, stream))
+        test, stream = first, charged(steps, ir.Filter(test.rebuilt((second, *others)) if others else second, stream))
     return test, stream

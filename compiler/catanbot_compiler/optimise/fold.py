@@ -4,25 +4,14 @@ The language cannot tell -0 from 0, so the sign of a zero may change. Nothing is
 `x` may be infinite.
 """
 
-import operator
-from collections.abc import Callable
-from functools import cache
-
-from catanbot_compiler.backend.python import prelude
-from catanbot_compiler.ir import inputs
+from catanbot_compiler.ir import evaluate, inputs
 from catanbot_compiler.ir import ops as op
+from catanbot_compiler.ir import types as t
 from catanbot_compiler.ir.inputs import ME, mine
-from catanbot_compiler.ir.nodes import Chain, Const, If, Logic, Node, Op, Shape, Var, charged, is_atom, uncharged
+from catanbot_compiler.ir.nodes import Chain, Const, If, Logic, Node, Op, Operator, Var, charged, is_atom, uncharged
 from catanbot_runtime.abi import NOBODY
 
-_CHAIN_OPERATORS: dict[str, Callable[[float, float], float]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": lambda left, right: left / right if right else 0.0,
-    "min": min,
-    "max": max,
-}
+_SCALINGS = (Operator.MULTIPLY, Operator.DIVIDE)
 
 
 def fold(node: Node) -> Node:
@@ -42,40 +31,34 @@ def is_const(node: Node, value: float) -> bool:
     return isinstance(node, Const) and node.value == value
 
 
-@cache
-def _evaluator(template: str, arity: int) -> Callable[..., float]:
-    """The very code that would be generated, so that folding cannot differ from running."""
-    names = [f"operand_{index}" for index in range(arity)]
-    evaluator: Callable[..., float] = eval(f"lambda {', '.join(names)}: {template.format(*names)}", dict(prelude.NAMES))
-    return evaluator
-
-
 def _operation(node: Op) -> Node:
     values = [child.value for child in node.children if isinstance(child, Const)]
-    if values and len(values) == len(node.children) and not isinstance(node.operator, op.Listing):
-        return Const(_evaluator(node.operator.template, len(values))(*values))
-    match node.operator, node.children:
+    if len(values) == len(node.children) and node.opcode in evaluate.OPCODES:
+        return Const(evaluate.OPCODES[node.opcode](*values), node.type)
+    match node.opcode, node.children:
         case op.OF_SEAT, (Var() as by_seat, seat) if seat is ME:
             return mine(by_seat)
-        case op.SEEN_OF_SEAT, (_, own, Var() as counts, seat) if seat is ME:
-            return op.TOTAL_OF(mine(counts)) if own in inputs.DECIDER_TOTALS.values() else mine(counts)
+        case op.SEEN_CARDS, (_, _, Var() as totals, seat) if seat is ME:
+            return mine(totals)
+        case op.SEEN_TOTAL, (_, _, Var() as totals, seat) if seat is ME:
+            return op.TOTAL(mine(totals))
         case op.PLACES_OF_SEAT, (Var() as by_seat, unowned, seat) if seat is ME or is_const(seat, NOBODY):
             return mine(by_seat) if seat is ME else unowned
         case op.IF_SOMEBODY, (seat, value) if seat is ME:
             return value
-        case op.TOTAL_OF, (Op(operator=op.SEEN_OF_SEAT, children=(decider, Var() as own, counts, seat)),):
-            return op.SEEN_OF_SEAT(decider, inputs.DECIDER_TOTALS.get(own, own), counts, seat)
-        case op.NOT, (Op(operator=op.NOT, children=(value,)),):
-            return op.flag(value)
-        case op.NOT, (Op(operator=op.EQUAL, children=operands),):
+        case op.TOTAL, (Op(opcode=op.SEEN_CARDS, children=(decider, Var() as own, totals, seat)),):
+            return op.SEEN_TOTAL(decider, inputs.DECIDER_TOTALS[own], totals, seat)
+        case op.NOT, (Op(opcode=op.NOT, children=(value,)),):
+            return op.to_bool(value)
+        case op.NOT, (Op(opcode=op.EQUAL, children=operands),):
             return op.UNEQUAL(*operands)
         case op.NONZERO, (value,):
             return truth(value, node)
-        case op.GREATER | op.UNEQUAL, (Op(operator=op.BUILDING) as value, Const(value=0)):
+        case op.GREATER | op.UNEQUAL, (Op(opcode=op.BUILDING) as value, Const(value=0)):
             return truth(value, node)
         case op.EQUAL | op.UNEQUAL, (left, right):
             if owned := _owned_by(left, right) or _owned_by(right, left):
-                return owned if node.operator is op.EQUAL else op.NOT(owned)
+                return owned if node.opcode is op.EQUAL else op.NOT(owned)
     return node
 
 
@@ -83,8 +66,8 @@ def truth(value: Node, otherwise: Node) -> Node:
     """A flag that is set when `value` is true, if there is a simple one."""
     if op.BUILDING.matches(value):
         occupied, _, corner = value.children
-        return op.BIT(occupied, corner)
-    return value if value.shape is Shape.FLAG else otherwise
+        return op.CONTAINS(occupied, corner)
+    return value if value.type is t.BOOL else otherwise
 
 
 def _owned_by(owner: Node, seat: Node) -> Node | None:
@@ -96,7 +79,7 @@ def _owned_by(owner: Node, seat: Node) -> Node | None:
         places = op.PLACES_OF_SEAT(inputs.BUILDINGS, op.COMPLEMENT(inputs.OCCUPIED), seat)
     else:
         places = op.PLACES_OF_SEAT(inputs.ROADS, inputs.EMPTY_EDGES, seat)
-    return op.BIT(_operation(places), place)
+    return op.CONTAINS(_operation(places), place)
 
 
 def _chain(chain: Chain) -> Node:
@@ -104,10 +87,10 @@ def _chain(chain: Chain) -> Node:
     for sign, operand in zip(chain.operators, chain.children[1:], strict=True):
         if not (isinstance(first, Const) and isinstance(operand, Const)):
             break
-        first = Const(_CHAIN_OPERATORS[sign](float(first.value), float(operand.value)))
+        first = Const(evaluate.OPERATORS[sign](first.value, operand.value), Chain((first, operand), [sign]).type)
         done += 1
     rest = zip(chain.operators[done:], chain.children[done + 1 :], strict=True)
-    kept = [(sign, operand) for sign, operand in rest if not (sign in ("*", "/") and is_const(operand, 1))]
+    kept = [(sign, operand) for sign, operand in rest if not (sign in _SCALINGS and is_const(operand, 1))]
     if len(kept) == len(chain.operators):
         return chain
     return Chain((first, *(operand for _, operand in kept)), [sign for sign, _ in kept]) if kept else first
@@ -129,8 +112,8 @@ def _logic(node: Logic) -> Node:
         price, operand = uncharged(operand)
         steps += price
         rest = node.children[place + 1 :]
-        if not rest or (isinstance(operand, Const) and bool(operand.value) == (node.word == "or")):
+        if not rest or (isinstance(operand, Const) and bool(operand.value) != node.is_and):
             return charged(steps, operand)
         if not isinstance(operand, Const):
-            return charged(steps, Logic(node.word, (operand, *rest))) if place else node
+            return charged(steps, node.rebuilt((operand, *rest))) if place else node
     raise AssertionError("the last operand always returns")

@@ -7,7 +7,7 @@ itself, and the entry still combines them in the order written.
 from collections.abc import Callable, Iterable
 
 from catanbot_compiler.ir import inputs
-from catanbot_compiler.ir.inputs import is_on_board, mine
+from catanbot_compiler.ir.inputs import Volatility, mine, volatility
 from catanbot_compiler.ir.nodes import Bind, Call, Chain, Function, Node, Reduce, Tuple, Unpack, Var, bind_live, is_atom
 
 _LEAST_WORK = 12  # below this, the look-up costs more than it saves
@@ -20,7 +20,7 @@ _MY_CARDS = (*_MY_HAND, mine(inputs.RIVAL_DEV_CARDS))
 
 
 def group_terms(body: Node) -> Node:
-    on_board = filter(is_on_board, body.free)
+    on_board = (read for read in body.free if volatility(read) in (Volatility.GAME, Volatility.BOARD))
     body = _Group(on_board).split(body, "board_terms", "the terms that read only the board", _group_income)
     body = _Group(_MY_HAND).split(body, "hand_terms", "the terms that read only this seat's hand and rates")
     return _Group(_MY_CARDS).split(body, "card_terms", "the terms that read its development cards as well")
@@ -30,9 +30,8 @@ def _group_income(board_terms: Node) -> Node:
     """Most new boards differ by a road, which leaves these as they were."""
     if board_terms.free <= set(_MY_INCOME):
         return board_terms
-    return _Group(_MY_INCOME).split(
-        board_terms, "income_terms", "the terms that read only its buildings and the robber"
-    )
+    note = "the terms that read only its buildings and the robber"
+    return _Group(_MY_INCOME).split(board_terms, "income_terms", note)
 
 
 class _Group:
@@ -68,7 +67,7 @@ class _Group:
         if is_atom(node) or isinstance(node, Tuple):
             return node
         if self._takes(node, certain=certain):
-            return self._taken(Var("term", node.shape, user_controlled=True), node)
+            return self._taken(Var("term", node.type, user_controlled=True), node)
         match node:
             case Reduce():
                 return node

@@ -24,7 +24,7 @@ def narrow_inputs(node: Node, item: Var, places: Node) -> Node:
     return _at_ends(node, item) if places is inputs.BUILDABLE_EDGES else node
 
 
-def by_corners(stream: Node, edge: Var, edges: Node) -> Node | None:
+def interchange_loops(stream: Node, edge: Var, edges: Node) -> Node | None:
     """A stream over the open ends of each of `edges`, turned inside out: there are fewer such corners than edges.
 
     It yields the same values, but in another order and without repeats.
@@ -32,8 +32,9 @@ def by_corners(stream: Node, edge: Var, edges: Node) -> Node | None:
     match stream:
         case ForEach(variable=corner, children=(ends, Filter(children=(test, rest)))) if edge not in rest.free:
             at_ends = op.EDGE_ENDS.matches(ends) and ends.children[1] is edge
-            if at_ends and op.BIT.matches(test) and test.children == (inputs.OPEN_NEARBY, corner):
-                touches = op.NONZERO(op.AND(op.CORNER_EDGES_SET(inputs.LAYOUT, corner), edges))
+            if at_ends and op.CONTAINS.matches(test) and test.children == (inputs.OPEN_NEARBY, corner):
+                assert op.CORNER_EDGES.mask is not None
+                touches = op.NONEMPTY(op.AND(op.CORNER_EDGES.mask(inputs.LAYOUT, corner), edges))
                 return ForEach(corner, op.MEMBERS(inputs.OPEN_NEARBY), Filter(touches, rest))
     return None
 
@@ -51,7 +52,7 @@ def _at_corner(node: Node, corner: Var, narrower: Mapping[Node, Node], *, asked_
         return narrower[node]
     if node.free.isdisjoint(narrower):
         return node
-    if isinstance(node, Op) and node.operator in (op.BIT, op.BUILDING):
+    if isinstance(node, Op) and node.opcode in (op.CONTAINS, op.BUILDING):
         asked_of_it = node.children[-1] is corner
     elif not (op.XOR.matches(node) or op.COMPLEMENT.matches(node)):
         asked_of_it = False

@@ -7,26 +7,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from catanbot_compiler.ir import nodes as ir
 from catanbot_compiler.ir import ops as op
+from catanbot_compiler.ir import types as t
 from catanbot_compiler.ir.inputs import ME
-from catanbot_compiler.ir.nodes import (
-    Bind,
-    Call,
-    Chain,
-    Const,
-    Filter,
-    ForEach,
-    Function,
-    If,
-    Node,
-    Reduce,
-    Var,
-    bind_live,
-    callees,
-    charged,
-    is_atom,
-    uncharged,
-)
+from catanbot_compiler.ir.nodes import Node, Var, bind_live, callees, charged, is_atom, uncharged
 from catanbot_compiler.optimise.fold import fold
 from catanbot_runtime.abi import RESOURCES
 
@@ -40,19 +25,19 @@ Scope = dict[Var, Node]
 
 class _Callee(NamedTuple):
     steps: int
-    function: Function
+    function: ir.Function
     called_once: bool
 
 
 class Simplifier:
     """Takes the functions callees first. Every variable it binds is fresh, so copies never capture each other's."""
 
-    def __init__(self, functions: Sequence[Function]) -> None:
+    def __init__(self, functions: Sequence[ir.Function]) -> None:
         self._calls = Counter(callee for function in functions for callee in callees(function.body))
-        self._callees: dict[Function, _Callee] = {}
+        self._callees: dict[ir.Function, _Callee] = {}
         self._allowance = _MOST_COPIED
 
-    def replace_body(self, function: Function, body: Node) -> None:
+    def replace_body(self, function: ir.Function, body: Node) -> None:
         steps, body = uncharged(body)
         self._callees[function] = _Callee(steps, function.with_body(body), self._calls[function] == 1)
 
@@ -63,20 +48,19 @@ class Simplifier:
         match node:
             case Var():
                 return scope.get(node, node)
-            case Const():
+            case ir.Const():
                 return node
-            case Bind():
+            case ir.Bind():
                 return self._bind(node.bindings, node.body, scope)
-            case Call() if node.function in self._callees:
+            case ir.Call() if node.function in self._callees:
                 return self._call(self._callees[node.function], node.children, scope)
-            case Reduce() if unrolled := self._unrolled(node, scope):
+            case ir.Reduce() if unrolled := self._unrolled(node, scope):
                 return unrolled
-            case ForEach():
+            case ir.ForEach():
                 steps, source = uncharged(self._visit(node.children[0], scope))
-                item = node.variable.fresh(node.variable.shape)
-                return charged(
-                    steps, ForEach(item, source, self._visit(node.children[1], {**scope, node.variable: item}))
-                )
+                item = node.variable.fresh(node.variable.type)
+                stream = self._visit(node.children[1], {**scope, node.variable: item})
+                return charged(steps, ir.ForEach(item, source, stream))
         children = []
         for child in node.children:
             children.append(self._visit(child, scope))
@@ -91,30 +75,29 @@ class Simplifier:
             if is_atom(value):
                 inner[variable] = value
             else:
-                inner[variable] = fresh = variable.fresh(value.shape)
+                inner[variable] = fresh = variable.fresh(value.type)
                 kept.append((fresh, value))
         price, body = uncharged(self._visit(body, inner))
         return charged(steps + price, bind_live(kept, body))
 
     def _call(self, callee: _Callee, arguments: Sequence[Node], scope: Scope) -> Node:
         function = callee.function
-        if self._should_inline(
-            callee, [scope.get(each, each) if isinstance(each, Var) else each for each in arguments]
-        ):
+        passes_me = any(isinstance(each, Var) and scope.get(each, each) is ME for each in arguments)
+        if self._should_inline(callee, passes_me=passes_me):
             call = self._bind(list(zip(function.parameters, arguments, strict=True)), function.body, scope, closed=True)
         else:
-            call = _rebuilt(Call(function), [self._visit(argument, scope) for argument in arguments])
+            call = _rebuilt(ir.Call(function), [self._visit(argument, scope) for argument in arguments])
         return charged(callee.steps, call)
 
-    def _should_inline(self, callee: _Callee, arguments: Sequence[Node]) -> bool:
+    def _should_inline(self, callee: _Callee, *, passes_me: bool) -> bool:
         body = callee.function.body
         if body.depth > _DEEPEST_COPY:
             return False
-        only_forwards = isinstance(body, Call) and all(map(is_atom, body.children))
+        only_forwards = isinstance(body, ir.Call) and all(map(is_atom, body.children))
         if callee.called_once or only_forwards:
             return self._may_copy(body.size)
         # A shared loop is better memoised in one place, unless knowing its seat is `me` lets it read less.
-        return body.size <= _LARGEST_COPY and (not body.loops or ME in arguments) and self._may_copy(body.size)
+        return body.size <= _LARGEST_COPY and (not body.loops or passes_me) and self._may_copy(body.size)
 
     def _may_copy(self, size: int) -> bool:
         if size > self._allowance:
@@ -122,19 +105,21 @@ class Simplifier:
         self._allowance -= size
         return True
 
-    def _unrolled(self, walk: Reduce, scope: Scope) -> Node | None:
+    def _unrolled(self, walk: ir.Reduce, scope: Scope) -> Node | None:
         """A sum over the resources as five terms, in which each resource is a constant."""
         each = walk.children[0]
-        if not (walk.total == "sum" and isinstance(each, ForEach) and op.RESOURCE_LIST.matches(each.children[0])):
+        if walk.reduction is not ir.Reduction.SUM or not isinstance(each, ir.ForEach):
             return None
-        stream = each.children[1]
-        if stream.loops or stream.size > _LARGEST_COPY or not self._may_copy(len(RESOURCES) * stream.size):
+        source, stream = each.children
+        is_small = op.ALL_RESOURCES.matches(source) and not stream.loops and stream.size <= _LARGEST_COPY
+        if not (is_small and self._may_copy(len(RESOURCES) * stream.size)):
             return None
         steps, term = uncharged(stream)
-        if isinstance(term, Filter):
-            term = If(term.children[0], term.children[1], Const(0.0))
-        terms = [self._visit(term, {**scope, each.variable: Const(index)}) for index in range(len(RESOURCES))]
-        return charged(steps * len(terms), _rebuilt(Chain(terms, "+" * (len(terms) - 1)), terms))
+        if isinstance(term, ir.Filter):
+            term = ir.If(term.children[0], term.children[1], ir.Const(0.0))
+        resources = (ir.Const(index, t.RESOURCE) for index in range(len(RESOURCES)))
+        terms = [self._visit(term, {**scope, each.variable: resource}) for resource in resources]
+        return charged(steps * len(terms), _rebuilt(ir.Chain(terms, [ir.Operator.ADD] * (len(terms) - 1)), terms))
 
 
 def _rebuilt(node: Node, children: list[Node]) -> Node:

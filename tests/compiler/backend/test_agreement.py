@@ -10,6 +10,7 @@ from catanbot_compiler.optimise import group_terms, simplify
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot, random_nested_walk
+from tests.support.sampling import mostly_slow
 
 # Each aims at one rewrite, with the cases in which it must not apply beside it.
 REWRITES = [
@@ -51,19 +52,19 @@ REWRITES = [
 ]
 
 
-@pytest.mark.parametrize("seed", range(300))
+@pytest.mark.parametrize("seed", mostly_slow(range(300), 30))
 def test_random_bots(seed):
     rng = random.Random(seed)
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
 
 
-@pytest.mark.parametrize("name", conformance.bots())
+@pytest.mark.parametrize("name", mostly_slow(conformance.bots(), 12))
 def test_bots_as_authors_write_them(name):
     rng = random.Random(name)
     assert_agrees(conformance.bots()[name], some_views(rng, 9), rng)
 
 
-@pytest.mark.parametrize("text", REWRITES)
+@pytest.mark.parametrize("text", mostly_slow(REWRITES, 5))
 def test_each_rewrite(text):
     rng = random.Random(text)
     assert_agrees(text, [view for _ in range(4) for view in some_views(rng, 9)], rng)
@@ -89,7 +90,7 @@ def test_a_seat_that_is_known_only_after_inlining(read):
         assert_agrees(f"let s = {seat}; let found = {read}; found", views, rng)
 
 
-@pytest.mark.parametrize("seed", range(1000, 1060))
+@pytest.mark.parametrize("seed", mostly_slow(range(1000, 1060), 20))
 def test_random_bots_when_the_optimiser_runs_out_of_room(seed, monkeypatch):
     """Small bots seldom reach the caps, past which lets and functions stay calls."""
     rng = random.Random(seed)
@@ -98,7 +99,7 @@ def test_random_bots_when_the_optimiser_runs_out_of_room(seed, monkeypatch):
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
 
 
-@pytest.mark.parametrize("seed", range(2000, 2040))
+@pytest.mark.parametrize("seed", mostly_slow(range(2000, 2040), 20))
 def test_random_bots_with_every_group_of_terms_split_off(seed, monkeypatch):
     """Small bots seldom have enough work in a group for the pass to split it off."""
     rng = random.Random(seed)
@@ -106,7 +107,7 @@ def test_random_bots_with_every_group_of_terms_split_off(seed, monkeypatch):
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", mostly_slow(range(60), 10))
 def test_nested_walks_that_test_outer_items(seed):
     rng = random.Random(seed)
     assert_agrees(random_nested_walk(rng), some_views(rng, 4), rng)

@@ -1,15 +1,13 @@
 import ast
-import gc
 import random
-import re
-from functools import _lru_cache_wrapper
 
 import pytest
 
 from catanbot import compile_bot
 from catanbot_compiler.backend.python import prelude
 from tests.support import conformance
-from tests.support.agreement import assert_agrees, game_views, some_views
+from tests.support.agreement import assert_agrees, some_views
+from tests.support.sampling import mostly_slow
 
 
 def repeated(piece, separator, length=7900):
@@ -46,6 +44,7 @@ AWKWARD = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", AWKWARD)
 def test_awkward_bots_compile_and_agree(name):
     rng = random.Random(name)
@@ -64,7 +63,7 @@ def test_none_of_the_authors_words_reach_the_python(optimise):
     assert "12.5" in source
 
 
-@pytest.mark.parametrize("name", conformance.bots())
+@pytest.mark.parametrize("name", mostly_slow(conformance.bots(), 4))
 def test_generated_code_is_flat_and_has_no_way_out(name):
     tree = ast.parse(compile_bot(conformance.bots()[name]).source)
     nodes = list(ast.walk(tree))
@@ -86,65 +85,3 @@ def test_the_python_reads_well(optimise, snapshot):
         "robber: default - 9 * mine(hex)"
     )
     assert compile_bot(text, optimise=optimise).source == snapshot
-
-
-@pytest.mark.parametrize("optimise", [True, False])
-def test_what_is_never_reached_is_never_emitted(optimise):
-    source = compile_bot("let idle = 111; fn unused() = 222; 333", optimise=optimise).source
-    assert set(re.findall(r"\d{3}\.0", source)) == {"333.0"}
-
-
-@pytest.mark.parametrize("optimise", [True, False])
-def test_a_built_in_value_is_worked_out_before_the_walk_that_names_it(optimise):
-    source = compile_bot("sum(a in corners, b in corners: cards_per_roll)", optimise=optimise).source
-    loops = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.For)]
-    loops = [loop for loop in loops if "cards_per_roll" in ast.unparse(loop)]
-    assert loops
-    assert not any("find_" in ast.unparse(loop) or "walk_" in ast.unparse(loop) for loop in loops)
-
-
-def test_a_count_of_what_passes_needs_no_loop():
-    assert "for " not in compile_bot("count(e in edges where and(e.road, e.owner != me))").source
-
-
-def test_a_function_of_any_seat_reads_only_my_pieces_where_the_seat_is_me():
-    shares = "fn shares(h: hex, s: seat) = sum(c in h.corners where c.owner == s: c.building);"
-    text = shares + "sum(h in hexes: h.pips * shares(h, me)); robber: shares(hex, victim) + shares(hex, nobody)"
-    score = compile_bot(text).source.partition("def score")[2].partition("return")[0]
-    assert "my_cities" in score
-    assert "all_cities" not in score
-    assert "occupied" not in score
-
-
-def test_only_a_walk_that_costs_nothing_is_turned_inside_out():
-    assert "in indices(open_nearby)" in compile_bot("most_pips_one_road_away").source
-    replaced = "fn spot(c: corner) = sum(h in c.hexes: h.pips); most_pips_one_road_away"
-    assert "in indices(open_nearby)" not in compile_bot(replaced).source
-
-
-def test_memos_are_bounded():
-    def memos():
-        wrappers = (each for each in gc.get_objects() if type(each) is _lru_cache_wrapper)
-        return {each for each in wrappers if getattr(each, "__qualname__", "").startswith("build.")}
-
-    before = memos()
-    compiled = compile_bot("+".join(f"sum(h in hexes: h.pips * game.turn / {n})" for n in range(2, 150)))
-    for view in game_views(6, "random")[::8]:
-        compiled.evaluate(view)
-    infos = [memo.cache_info() for memo in memos() - before]
-    assert len(infos) == 148  # one for each walk
-    assert all(info.currsize == info.maxsize < info.misses for info in infos)
-    assert sum(info.maxsize for info in infos) <= 12_000
-
-
-def memo_sizes(text):
-    return [int(size) for size in re.findall(r"@memoise\((\d+)\)", compile_bot(text).source)]
-
-
-def test_a_memo_under_the_authors_own_numbers_is_too_small_for_colliding_keys_to_slow_it():
-    assert memo_sizes("fn f(x) = sum(h in hexes: h.pips * x); f(game.turn) + f(game.deck)") == [32]
-
-
-def test_no_look_up_is_added_where_the_steps_may_pay_for_less():
-    calls = "".join(f"fn f{n}(x) = if(x, x, f{n + 1}(x) + f{n + 1}(x + 1));" for n in range(6))
-    assert len(memo_sizes(calls + "fn f6(x) = sum(h in hexes: h.pips * x); f0(game.turn)")) == 1

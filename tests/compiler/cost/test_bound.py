@@ -5,9 +5,10 @@ from catanbot_compiler.language.prices import MAX_STEPS
 from catanbot_compiler.pipeline import analyse
 from tests.compiler.refusing import refusal
 from tests.support import conformance
+from tests.support.sampling import mostly_slow
 
 
-@pytest.mark.parametrize("row", conformance.accepted(), ids=conformance.row_id)
+@pytest.mark.parametrize("row", mostly_slow(conformance.accepted(), 10), ids=conformance.row_id)
 def test_conformance(row):
     assert analyse(row.text).max_steps == row.max_steps
 

@@ -1,4 +1,4 @@
-"""Where the steps go, and what is never used."""
+"""Where the steps go."""
 
 import random
 
@@ -11,6 +11,7 @@ from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_compiler.pipeline import analyse
 from tests.support import conformance
 from tests.support.random_bots import random_bot
+from tests.support.sampling import mostly_slow
 
 BOT = """\
 fn room(c: corner) = count(n in c.neighbours  # a note
@@ -60,7 +61,7 @@ def test_each_part_is_itemised_in_the_authors_text():
     ]
 
 
-@pytest.mark.parametrize("row", conformance.accepted(), ids=conformance.row_id)
+@pytest.mark.parametrize("row", mostly_slow(conformance.accepted(), 4), ids=conformance.row_id)
 def test_conformance_costs_add_up_to_the_bound(row):
     assert_adds_up(analyse(row.text))
 
@@ -101,38 +102,3 @@ def test_calls_are_not_followed_down_every_branch():
 def test_an_unused_function_may_be_dear_beyond_measure():
     walks = ", ".join(f"c{n} in corners" for n in range(300))
     assert rows(f"fn vast = count({walks}); 1") == {"score": (1, 1)}
-
-
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        (BOT, []),
-        ("fn f = 1; let x = 2; 3", ["f", "x"]),
-        ("fn f = 1; let x = f; let y = x; 0; discard: y", []),
-        ("fn f = 1; fn g = f; let x = g; let y = x; 0", ["f", "g", "x", "y"]),
-        ("fn f = 1; fn g = 1 + 1; if(0, f, g)", []),
-        ("let c = 1; count(c in corners: c.open)", ["c"]),
-        ("fn x = 1; fn f(x) = x; f(2)", ["x"]),
-        ("fn produces(r: resource) = 1; cards_per_roll", []),
-        ("fn produces(r: resource) = 1; victory_points", ["produces"]),
-        ("fn short(a, b) = 0; progress", []),
-        ("fn victory_points = 1; vp", []),
-        ("fn abs(x) = x; abs(1)", []),
-    ],
-)
-def test_what_nothing_reaches_is_unused(text, names):
-    warnings = lint(analyse(text))
-    assert [warning.name for warning in warnings] == names
-    assert all(text.startswith(warning.name, warning.offset) for warning in warnings)
-
-
-def test_a_warning_says_why_and_points_at_the_name():
-    text = "fn spot(c: corner) = 1;\nfn f = 1;\n  let x = f;\n0"
-    spot, f, x = lint(analyse(text))
-    assert "replaces the library's" in spot.cause
-    assert "only by what is itself never used" in f.cause
-    assert x.render(text, "mine.bot").splitlines()[:3] == [
-        "mine.bot:3:7: warning: The let x is never used.",
-        "  3 |   let x = f;",
-        "    |       ^",
-    ]

@@ -3,13 +3,10 @@
 import math
 from collections.abc import Mapping
 
+from catanbot_compiler.ir.evaluate import floor
 from catanbot_runtime.abi import DICE_TOTALS, LARGEST_VALUE, MAX_SEATS, NOBODY, PIPS, SHIFTS, indices
 
 _SEATS = tuple(tuple(range(count)) for count in range(MAX_SEATS + 1))
-
-
-def _floor(value: float) -> float:
-    return value // 1.0 if math.isfinite(value) else value
 
 
 def _leads(points: tuple[int, ...], seat: int) -> bool:
@@ -29,7 +26,7 @@ NAMES: Mapping[str, object] = {
     "inf": math.inf,
     "nan": math.nan,
     "sqrt": math.sqrt,
-    "floor": _floor,
+    "floor": floor,
     "indices": indices,
     "leads": _leads,
     "clamp_result": _clamp_result,

@@ -7,18 +7,8 @@ from catanbot_compiler.check.errors.context import CheckContext, heading, line_o
 from catanbot_compiler.diagnostics import spelling
 from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, capital, listing, shorten
-from catanbot_compiler.language.builtins import (
-    BOARD_NAMES,
-    BUILT_IN_VALUES,
-    DEV_CARDS,
-    FIELDS,
-    PARAMETER_KINDS,
-    PART_VALUES,
-    PARTS,
-    PRIMITIVES,
-    RESOURCES,
-    WALKS,
-)
+from catanbot_compiler.language import builtins
+from catanbot_compiler.language.builtins import BOARD_NAMES, BUILT_IN_VALUES, FIELDS, PART_VALUES, PARTS
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast
 
@@ -68,7 +58,7 @@ def unknown_function(context: CheckContext, call: ast.Call, scope: Scope) -> Dia
     cause = f"There is no function called {name}."
     if context.has_many_errors:
         return Diagnostic("unknown_name", call.start, cause)
-    callables = [*context.functions.definitions, *PRIMITIVES, *WALKS]
+    callables = [*context.functions.definitions, *builtins.PRIMITIVES, *builtins.WALKS]
     helpers = [each for each in callables if each not in BUILT_IN_VALUES]
     fix = (
         _MISSING_FUNCTIONS.get(name)
@@ -99,8 +89,8 @@ def unknown_part(label: ast.Name) -> Diagnostic:
 
 def unknown_kind(kind: ast.Name) -> Diagnostic:
     name = shorten(kind.text)
-    kinds = f"A parameter is a {listing(PARAMETER_KINDS, 'or')}."
-    suggestion = _suggestion(name, spelling.nearest(name, PARAMETER_KINDS))
+    kinds = f"A parameter is a {listing(builtins.PARAMETER_KINDS, 'or')}."
+    suggestion = _suggestion(name, spelling.nearest(name, builtins.PARAMETER_KINDS))
     fix = f"{suggestion} {kinds}" if suggestion else kinds
     return Diagnostic("unknown_name", kind.start, f"There is no kind called {name}.", fix)
 
@@ -155,7 +145,7 @@ def _hidden_part_value(context: CheckContext, name: ast.Name) -> Explanation | N
 
 
 def _not_a_value(name: str) -> Explanation | None:
-    if name in WALKS:
+    if name in builtins.WALKS:
         return f"{name} is a walk, not a value.", f"Give it a list: {name}(c in corners: c.building)."
     if name in PARTS:
         return (
@@ -181,7 +171,7 @@ def _missing_subject(name: str, scope: Scope) -> str | None:
     """A field written on its own, as `pips` for `h.pips`."""
     subjects = [(variable.name, variable.kind) for variable in reversed(list(scope.values()))]
     subjects += [("me", Kind.SEAT), ("game", Kind.GAME)]
-    if name in DEV_CARDS:
+    if name in builtins.DEV_CARDS:
         subjects.append(("me.dev", Kind.DEV_CARDS))
     subject = next((subject for subject, kind in subjects if name in FIELDS.get(kind, ())), None)
     return subject and f"Did you mean {shorten(subject)}.{name}?"
@@ -229,7 +219,7 @@ def _suggestion(word: str, nearest: Iterable[str]) -> str | None:
         case [name] if spelling.british(word) == name:
             return f"The game uses British spelling: write {name}."
         case [name] if spelling.is_other_word(word, name):
-            others = f" The resources are {listing(RESOURCES)}." if name in RESOURCES else ""
+            others = f" The resources are {listing(builtins.RESOURCES)}." if name in builtins.RESOURCES else ""
             return f"The game's word for {word} is {name}.{others}"
         case names:
             return f"Did you mean {listing(names, 'or')}?"

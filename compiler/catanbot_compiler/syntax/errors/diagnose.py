@@ -37,6 +37,5 @@ _RECOGNISERS: tuple[Callable[[ParseFailure], Diagnostic | None], ...] = (
 def diagnose(code: str, offset: int) -> Diagnostic:
     """The refusal for code that cannot continue at `offset`."""
     here = ParseFailure(code, offset)
-    return next((error for recognise in _RECOGNISERS if (error := recognise(here))), None) or punctuation.unexpected(
-        here
-    )
+    errors = (recognise(here) for recognise in _RECOGNISERS)
+    return next(filter(None, errors), None) or punctuation.unexpected(here)

@@ -176,12 +176,8 @@ def _found(here: ParseFailure) -> str:
 
 
 def _bracket(here: ParseFailure) -> str:
-    bracket = here[here.open[-1]]
-    return (
-        f"The {bracket} after {shorten(here.callee)}"
-        if here.callee
-        else f"The {bracket} on line {here.line(here.open[-1])}"
-    )
+    place = f"after {shorten(here.callee)}" if here.callee else f"on line {here.line(here.open[-1])}"
+    return f"The {here[here.open[-1]]} {place}"
 
 
 def _statement(here: ParseFailure) -> str:

@@ -27,8 +27,11 @@ class Precedence(IntEnum):
 
 
 class Code(NamedTuple):
+    """A Python expression. Python may hold a `NUMBER` as an int or a bool, unless `is_float` is set."""
+
     text: str
     precedence: Precedence
+    is_float: bool = False
 
     def within(self, context: Precedence) -> str:
         return self.text if self.precedence >= context else f"({self.text})"

@@ -8,19 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from catanbot_compiler.backend.python.emit.body import BodyWriter, Signature
 from catanbot_compiler.backend.python.emit.code import Block, Namer, indented
-from catanbot_compiler.ir.inputs import BOARD_STATE, Changes, Input, changes
+from catanbot_compiler.backend.python.memoise import cache_size
+from catanbot_compiler.ir.inputs import ME, Input, rival_key
 from catanbot_compiler.ir.nodes import Call, Function, Node, Var, descendants, in_call_order, uncharged
 from catanbot_runtime.abi import LARGEST_VALUE
 
 RIVAL_CACHE_KEY = "rival_cache_key"
-
-# A bot's memos share one allowance of entries, so its memory is bounded whatever it says and however long it plays.
-_ENTRIES_FOR_A_BOT = 12_000
-_ENTRIES_FOR_A_MEMO = 1024
-# A board that play has left behind never returns, and more entries would only crowd the processor's cache.
-_ENTRIES_WITH_BOARD_KEYS = 256
-# An author can pick numbers that all hash alike, and then every look-up goes through the whole memo.
-_ENTRIES_WITH_USER_KEYS = 32
 
 
 def emit(entries: Sequence[Function], *, rival_key_of: Function | None = None) -> str:
@@ -29,12 +22,11 @@ def emit(entries: Sequence[Function], *, rival_key_of: Function | None = None) -
     memos = sum(function.memoised for function in functions)
     for function in functions:
         if function.memoised:
-            lines.append(f"@memoise({_memo_entries(function, memos)})")
+            lines.append(f"@memoise({cache_size(function, memos)})")
         if function in entries:
             lines += _entry(function, signatures)
         else:
-            signatures[function] = Signature(namer.fresh(function.hint), _ordered_reads(function, signatures))
-            lines += _helper(function, signatures)
+            lines += _helper(namer.fresh(function.hint), function, signatures)
         lines.append("")
     names = [entry.hint for entry in entries]
     if rival_key_of:
@@ -42,13 +34,6 @@ def emit(entries: Sequence[Function], *, rival_key_of: Function | None = None) -
         names.append(RIVAL_CACHE_KEY)
     lines.append("return {" + ", ".join(f'"{name}": {name}' for name in names) + "}")
     return "\n".join(["def build(memoise):", *indented(lines), ""])
-
-
-def _memo_entries(function: Function, memos: int) -> int:
-    key = *function.parameters, *function.reads
-    by_the_board = set(map(changes, key)) - {Changes.NEVER} == {Changes.WITH_THE_BOARD}
-    entries = min(_ENTRIES_WITH_BOARD_KEYS if by_the_board else _ENTRIES_FOR_A_MEMO, _ENTRIES_FOR_A_BOT // memos)
-    return min(entries, _ENTRIES_WITH_USER_KEYS) if any(each.user_controlled for each in key) else entries
 
 
 def _inputs(reads: Iterable[Var]) -> list[Input]:
@@ -79,35 +64,31 @@ def _step_count(body: Node, block: Block) -> str:
     return "steps"
 
 
-def _helper(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
-    signature, writer, block, body = signatures[function], BodyWriter(signatures), Block(), function.body
-    parameters = [writer.declare(variable) for variable in (*function.parameters, *signature.reads)]
-    return _definition(signature.name, parameters, function.note, block, _results(body, writer, block))
-
-
-def _results(body: Node, writer: BodyWriter, block: Block) -> str:
+def _helper(name: str, function: Function, signatures: dict[Function, Signature]) -> list[str]:
+    """Writes a function other than an entry, and records its signature for its callers."""
+    writer, block, body, reads = BodyWriter(signatures), Block(), function.body, _ordered_reads(function, signatures)
+    parameters = [writer.declare(variable) for variable in (*function.parameters, *reads)]
     if isinstance(body, Call) and not any(argument.charges for argument in body.children):
-        return writer.call_text(body, block)
-    results = [code.text for code in writer.results(body, block)]
-    return ", ".join([*results, _step_count(body, block)] if body.charges else results)
+        results, floats = [writer.call_text(body, block)], signatures[body.function].floats
+    else:
+        values = writer.results(body, block)
+        results, floats = [value.text for value in values], tuple(value.is_float for value in values)
+        results += [_step_count(body, block)] if body.charges else []
+    signatures[function] = Signature(name, reads, floats)
+    return _definition(name, parameters, function.note, block, ", ".join(results))
 
 
 def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
-    writer, block, reads = BodyWriter(signatures), Block(), function.reads
-    parameters = ["position", "me", *map(writer.declare, function.parameters)]
-    if any("board_state." in read.source for read in _inputs(reads)):
-        _read([BOARD_STATE], writer, block)
-    _read(_inputs(reads), writer, block)
+    writer, block = BodyWriter(signatures), Block()
+    parameters = ["position", *map(writer.declare, (ME, *function.parameters))]
+    for read in _inputs(function.reads - {ME}):
+        text = writer.input_text(read, block)
+        block.lines.append(f"{writer.declare(read)} = {text}")
+    if any("board_state." in line for line in block.lines):
+        block.lines.insert(0, "board_state = position.board_state")
     values = [_safe(writer.atom(result, block, "result").text) for result in writer.results(function.body, block)]
     results = ", ".join([*values, _step_count(function.body, block)])
     return _definition(function.hint, parameters, function.note, block, results)
-
-
-def _read(inputs: Iterable[Input], writer: BodyWriter, block: Block) -> None:
-    for read in inputs:
-        name = writer.declare(read)
-        if read.source:
-            block.lines.append(f"{name} = {read.source}")
 
 
 def _safe(value: str) -> str:
@@ -116,6 +97,7 @@ def _safe(value: str) -> str:
 
 
 def _rival_cache_key(score: Function) -> list[str]:
-    sights = sorted({read.sight for read in _inputs(score.reads)} - {""})
+    writer, block = BodyWriter({}), Block()
+    key = [writer.input_text(read, block) for read in _inputs(rival_key(score.reads))]
     note = "positions of one decision that agree in this give every rival the same score"
-    return _definition(RIVAL_CACHE_KEY, ["position"], note, Block(), ", ".join(sights) or "()")
+    return _definition(RIVAL_CACHE_KEY, ["position"], note, block, ", ".join(key) or "()")
