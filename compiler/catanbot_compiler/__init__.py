@@ -1,1 +1,1 @@
-"""Bot text to Python closures, one module a stage. Private: use `catanbot`."""
+"""Compiles a bot's text to Python closures; `pipeline.py` runs the stages. It is private: use `catanbot`."""

@@ -1,4 +1,4 @@
-"""A score or part compiled once more, to give the value of each let and top-level term by itself."""
+"""Compiles a score or part again, so that explanations can show each let and top-level term separately."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -14,14 +14,14 @@ from catanbot_runtime.abi import Position
 
 
 class Piece(NamedTuple):
-    text: str  # the author's own: a let's name, or a term with its sign and without its notes
+    text: str  # as the author wrote it: a let's name, or a term with its sign and without its notes
     start: int
     end: int
     is_let: bool
 
 
 class Breakdown:
-    """The number lets that a part names, and then the terms that its body adds up. A term taken away is negated."""
+    """Evaluates the number lets that a part uses, and then the terms of its sum. A subtracted term is negated."""
 
     def __init__(self, analysis: Analysis, name: str) -> None:
         part, code = analysis.program.parts[name], without_blanks(analysis.text)

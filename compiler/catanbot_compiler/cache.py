@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 @dataclass(frozen=True, slots=True)
 class _CachedRefusal:
-    """A refusal is cached as data: a shared exception would gather every caller's traceback."""
+    """The cache holds a refusal as data, because a shared exception would collect every caller's traceback."""
 
     text: str
     errors: tuple[Refusal, ...]
@@ -33,7 +33,7 @@ def _key(text: str, short_names: Mapping[str, str] | None, optimised: bool) -> H
 
 
 class BotCache(Generic[T]):
-    """Holds what `wrap` makes of the `size` bots most recently asked for."""
+    """An LRU cache of `size` bots. It stores `wrap(analysis, formula)` for each."""
 
     def __init__(self, wrap: Callable[[Analysis, Formula], T], size: int) -> None:
         self._wrap = wrap
@@ -47,7 +47,7 @@ class BotCache(Generic[T]):
         self._cached_build.cache_clear()
 
     def compile(self, text: str, short_names: Mapping[str, str] | None, *, optimised: bool) -> T:
-        # Even with every line end doubled, a longer text is refused, and must not be kept.
+        # A longer text is too long even if every line end is CRLF, and caching it would waste memory.
         build = self._cached_build if len(text) <= 2 * MAX_LENGTH + 1 else self._build
         bot = build(text, short_names, optimised)
         if isinstance(bot, _CachedRefusal):

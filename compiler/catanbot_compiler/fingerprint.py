@@ -1,4 +1,4 @@
-"""Names this very compiler by its own files, so that there is no version number to forget to raise."""
+"""A hash of the compiler's own files, which identifies stored object code without a hand-kept version number."""
 
 import hashlib
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ _PACKAGES = ("catanbot_compiler", "catanbot_runtime")
 
 
 def fingerprint(*folders: Traversable) -> bytes:
-    """The SHA-256 of every file's name and contents. By default, of those that generated code depends on."""
+    """The SHA-256 of every file's name and contents. The default folders are those that generated code depends on."""
     digest = hashlib.sha256()
     for folder in folders or map(files, _PACKAGES):
         for name, contents in _files_under(folder, ""):
@@ -29,5 +29,5 @@ def _files_under(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]
             yield prefix + entry.name, entry.read_bytes()
 
 
-# Taken on import: after an upgrade, the files no longer describe the compiler that a running process holds.
+# Computed on import, because an upgrade can replace the files while a process still runs the old compiler.
 FINGERPRINT = fingerprint()

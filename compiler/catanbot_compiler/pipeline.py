@@ -1,4 +1,4 @@
-"""The front end in one call: text in; a checked program and its bound, or a `BotError`, out."""
+"""The driver: `analyse` runs the front end, and `translate` takes its result through the IR to bytecode."""
 
 from collections.abc import Mapping
 
@@ -22,7 +22,7 @@ from catanbot_compiler.syntax.source import normalise, scan, text_hash
 
 
 def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis:
-    """Runs the checks in the language's order. The first stage to find fault ends them with a `BotError`.
+    """Parses, checks and bounds a bot. The first stage that finds a mistake raises `BotError`.
 
     `short_names` replaces the default table; a malformed one raises `ValueError`.
     """
@@ -33,7 +33,7 @@ def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis
 
 
 def analyse_unbounded(text: str) -> Analysis:
-    """As `analyse`, without the limit on steps. It is for showing where they go, and never for compiling."""
+    """Like `analyse`, but with no limit on steps. Use it to show where the steps go, and never to compile."""
     return _front_end(text, None)[0]
 
 

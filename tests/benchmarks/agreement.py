@@ -11,7 +11,7 @@ from catanbot_compiler.optimise import group_terms, simplify
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot, random_nested_walk
 
-# Small bots seldom earn a pass or reach a cap, so the thresholds vary too. The first of each is the real one.
+# Small bots seldom trigger a pass or reach a limit, so the thresholds vary too. The first of each is the real one.
 THRESHOLDS = [
     (module, name, (getattr(module, name), *others))
     for module, name, others in (

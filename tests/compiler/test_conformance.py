@@ -6,6 +6,7 @@ import pytest
 
 from catanbot import View, compile_bot
 from tests.support import conformance
+from tests.support.sampling import mostly_slow
 
 
 @cache
@@ -18,7 +19,7 @@ def bits(value, steps):
 
 
 @pytest.mark.parametrize("optimise", [True, False], ids=["optimised", "plain"])
-@pytest.mark.parametrize("row", conformance.accepted(), ids=conformance.row_id)
+@pytest.mark.parametrize("row", mostly_slow(conformance.accepted(), 2), ids=conformance.row_id)
 def test_values_and_steps_match_to_the_bit(row, optimise):
     compiled = compile_bot(row.text, optimise=optimise)
     assert compiled.max_steps == row.max_steps

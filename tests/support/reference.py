@@ -179,7 +179,7 @@ class _Interpreter:
 
     def built_in_value(self, node, scope):
         steps = self.steps + 1
-        # Remembered only because a walk may name one thousands of times.
+        # Cached only because a walk may name one thousands of times.
         if node.name not in self.built_in_values:
             self.built_in_values[node.name] = self.value(self.functions[node.name].body, {})
         self.steps = steps

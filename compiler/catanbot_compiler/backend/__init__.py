@@ -1,0 +1,1 @@
+"""Code generators, each of which takes the IR."""

@@ -1,0 +1,1 @@
+"""Name resolution, type checking and lints. The language calls a type a kind."""

@@ -1,7 +1,7 @@
-"""From the syntax tree to the checked program: statements, the order of functions, and recursion.
+"""Checks a bot's statements, orders its functions and rejects recursion. `expressions.py` checks the bodies.
 
-Each function is checked once, after those it calls, so its result's kind is known at every call and the Python
-stack never holds more than one of the bot's bodies. `expressions.py` checks the bodies.
+Each function is checked once, after those that it calls. So its result's kind is known at every call, and the
+Python stack never holds more than one of the bot's bodies.
 """
 
 from collections.abc import Iterable, Mapping
@@ -19,7 +19,7 @@ from catanbot_compiler.syntax import ast
 
 
 def check(bot: ast.Bot, short_names: Mapping[str, str]) -> typed_ast.Program:
-    """The checked program of a bot whose declarations are sound, or `CompileAbort` with every independent mistake."""
+    """Checks a bot that has passed `check_declarations`, or raises `CompileAbort` with every independent error."""
     return _ProgramChecker(bot, Functions(bot, short_names)).program()
 
 
@@ -29,7 +29,7 @@ class _ProgramChecker:
         self._functions = functions
         self._diagnostics: list[Diagnostic] = []
         self._checked: dict[str, typed_ast.Function] = {}
-        # The functions that wait for a callee to be checked, outermost first, and where each calls it.
+        # The stack of functions being checked, outermost first, each with the place where it calls the next.
         self._waiting: dict[str, ast.Name] = {}
         # The library functions that reach nothing the bot has replaced.
         self._untouched: set[str] = set()
@@ -47,7 +47,7 @@ class _ProgramChecker:
                 case ast.Part():
                     parts[statement.name.text] = self._part(statement)
         if self._diagnostics:
-            # Two faults at one character are one mistake, found twice.
+            # Two errors at the same offset are one mistake, so only the first is kept.
             raise CompileAbort(*{diagnostic.offset: diagnostic for diagnostic in reversed(self._diagnostics)}.values())
         return typed_ast.Program(self._checked, tuple(self._lets.values()), parts)
 
@@ -62,7 +62,7 @@ class _ProgramChecker:
         name = part.name.text
         if name not in PARTS:
             self._diagnostics.append(names.unknown_part(part.name))
-        # A misnamed part may have been meant as any of them.
+        # A part with an unknown name could be any part, so it may use the values of them all.
         values = tuple(typed_ast.Variable(value, kind) for value, kind in PARTS.get(name, PART_VALUES).items())
         checker = self._checker(self._bot, part, (*values, *self._lets), self._diagnostics)
         body = checker.number(part.body, f"{name}:")
@@ -80,7 +80,7 @@ class _ProgramChecker:
         return Callee(result, is_built_in_value=name in BUILT_IN_VALUES and name in self._untouched)
 
     def _require(self, function: ast.Function) -> None:
-        """Checks a function, unless that is done or under way, and first everything that it calls."""
+        """Checks a function's callees and then the function, unless it is already checked or being checked."""
         name = function.name.text
         if name in self._checked or name in self._waiting:
             return
@@ -113,11 +113,11 @@ class _ProgramChecker:
         for name in callees:
             if name in self._functions.own and name in self._checked:
                 self._check_replacement(name, caller=function)
-        # Only a replacement can put a library body at fault, and that has just been reported in the bot's own text.
+        # Only a replacement can cause an error in a library body, and that was just reported in the bot's own text.
         return self._function(library(), function, diagnostics=[])
 
     def _check_replacement(self, name: str, caller: ast.Function) -> None:
-        """The library calls a function as the original is declared, and always for a number."""
+        """A bot's replacement for a library function must take the original's kinds and give a number."""
         original, replacement = self._functions.library[name], self._functions.own[name]
         given = [declared_kind(parameter) for parameter in original.parameters]
         taken = [declared_kind(parameter) for parameter in replacement.parameters]

@@ -1,4 +1,4 @@
-"""The checks on what a bot declares, before any name is looked up: counts, duplicates and the score."""
+"""Checks a bot's declarations before names are resolved: their number, duplicates, and that there is a score."""
 
 from collections.abc import Iterable, Iterator
 
@@ -28,7 +28,7 @@ def _counts(bot: ast.Bot) -> Iterator[Diagnostic]:
 
 
 def _definitions(bot: ast.Bot) -> Iterator[Diagnostic]:
-    """Lets and functions share one set of names with the values of the parts that the bot has."""
+    """Lets, functions and the values of the bot's parts share one namespace."""
     part_offering = {value: part.name.text for part in reversed(bot.parts) for value in PARTS.get(part.name.text, ())}
     holders: dict[str, ast.Let | ast.Function] = {}
     for statement in bot.statements:
@@ -47,7 +47,7 @@ def _definitions(bot: ast.Bot) -> Iterator[Diagnostic]:
 
 
 def _variables(bot: ast.Bot) -> Iterator[Diagnostic]:
-    """Parameters and walk variables may hide any name that is not reserved."""
+    """Parameters and walk variables may shadow any name that is not reserved."""
     for function in bot.functions:
         names = [parameter.name for parameter in function.parameters]
         yield from (errors.reserved(name, "parameter") for name in names if name.text in RESERVED)
@@ -64,7 +64,7 @@ def _parts(bot: ast.Bot) -> Iterator[Diagnostic]:
 
 
 def _repeats(names: Iterable[ast.Name]) -> Iterator[tuple[ast.Name, ast.Name]]:
-    """Each name that has come before, after its first appearance."""
+    """Yields `(first, repeat)` for each name that appears again."""
     firsts: dict[str, ast.Name] = {}
     for name in names:
         first = firsts.setdefault(name.text, name)

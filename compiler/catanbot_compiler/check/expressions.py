@@ -1,7 +1,7 @@
-"""Names and kinds within one statement's body.
+"""Resolves names and infers kinds in one statement's body.
 
-A mistake is recorded and checking goes on. The expression at fault, and each one around it, takes the kind
-`ERROR`, which is acceptable everywhere, so one mistake gives one refusal.
+The checker records an error and carries on. The wrong expression, and each one around it, gets the kind `ERROR`,
+which is accepted everywhere, so one mistake gives one message.
 """
 
 from collections.abc import Callable, Iterable
@@ -20,7 +20,7 @@ from catanbot_compiler.syntax import ast
 
 
 class Callee(NamedTuple):
-    """What a call needs to know of a function beyond its declaration."""
+    """What checking a function has shown, beyond its declaration."""
 
     result: Kind
     is_built_in_value: bool
@@ -36,14 +36,14 @@ class ExpressionChecker:
         self.variables_read: set[typed_ast.Variable] = set()
 
     def number(self, node: ast.Expression, user: str) -> typed_ast.Expression:
-        """An expression that must be a number. `user` names what needs it, for the refusal."""
+        """Checks an expression that must be a number. `user` names what needs the number, for the message."""
         value = self._infer(node)
         if value.kind is Kind.NUMBER or value.kind is Kind.ERROR:
             return value
         return self._refuse(node, type_errors.not_a_number(self._context, node, value, user))
 
     def value(self, node: ast.Expression) -> typed_ast.Expression:
-        """An expression of any kind but a list."""
+        """Checks an expression that may be of any kind but a list."""
         value = self._infer(node)
         if value.kind is Kind.LIST:
             return self._refuse(node, type_errors.list_as_value(self._context, node, value))
@@ -197,7 +197,7 @@ class ExpressionChecker:
         return _error_node(node)
 
     def _refuse_call(self, node: ast.Call, diagnostic: Diagnostic) -> typed_ast.Expression:
-        """Nothing is known of what the arguments should be, but they may hold mistakes of their own."""
+        """The arguments' expected kinds are unknown, but the arguments may have errors of their own."""
         for argument in node.arguments:
             self._infer(argument)
         return self._refuse(node, diagnostic)

@@ -1,4 +1,4 @@
-"""The functions that one bot can call: its own laid over the library's, and the short names."""
+"""Resolves function names. A bot's own functions override the library's, and short names come last."""
 
 from collections.abc import Iterator, Mapping
 
@@ -22,7 +22,7 @@ class Functions:
         return self._abbreviated(name)
 
     def named(self, name: str) -> ast.Function | None:
-        """The function that a bare `name` means. One that takes values is the last resort, and will be refused."""
+        """The function that a bare `name` means. One with parameters comes last, and then causes an arity error."""
         function = self.definitions.get(name)
         if function and not function.parameters:
             return function
@@ -43,7 +43,7 @@ class Functions:
     def _mentions(
         self, node: ast.Expression, variables: frozenset[str]
     ) -> Iterator[tuple[ast.Name, ast.Function | None]]:
-        """Every name that no variable hides, with the function it means."""
+        """Yields every name that no variable shadows, with the function that it means, if any."""
         if isinstance(node, ast.Walk):
             for clause in node.clauses:
                 yield from self._mentions(clause.source, variables)

@@ -1,4 +1,4 @@
-"""The library, parsed on first use. It is checked afresh with each bot, which may replace parts of it."""
+"""Parses the standard library on first use. It is checked again with each bot, which may replace its functions."""
 
 from functools import cache
 from importlib.resources import files

@@ -1,4 +1,4 @@
-"""Warnings about what is legal, but seldom meant."""
+"""Warnings about code that is legal but probably a mistake."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -16,12 +16,12 @@ _Definition = typed_ast.Let | typed_ast.Function
 # Editors show these as line breaks, but only a line feed ends a note.
 _BREAK_IN_A_NOTE = re.compile(r"^[^#\n]*#.*?(?P<place>[\v\f\x85\u2028\u2029])[ \t]*[^\s#]", re.MULTILINE)
 _THOUSANDS = re.compile(r"(?<![\w.])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
-_PADDED_GROUP = ",0"  # which no argument would start with; `max(1,100)` is meant as it stands
+_PADDED_GROUP = ",0"  # nobody starts an argument with 0, whereas `max(1,100)` may be intended
 
 
 @dataclass(frozen=True, slots=True)
 class Lint:
-    """It has the fields of a refusal, and for an unused let or function its `name`."""
+    """A warning. It has the fields of a `Refusal`, and the `name` of an unused let or function."""
 
     code: str
     offset: int
@@ -35,13 +35,13 @@ class Lint:
         return {**asdict(self), "message": f"{self.cause} {self.fix}"}
 
     def render(self, text: str, file: str = "<bot>") -> str:
-        """For a terminal, with its line of the bot's `text` and a caret."""
+        """Formats the warning for a terminal, with its line of the bot's `text` and a caret."""
         heading = f"{printable(file)}:{self.line}:{self.column}: warning: {self.cause}"
         return "\n".join([heading, *excerpt(text, self.offset), f"  fix: {self.fix}"])
 
 
 def lint(analysis: Analysis) -> list[Lint]:
-    """In text order."""
+    """The bot's warnings, in text order."""
     return sorted(_found(analysis), key=lambda warning: warning.offset)
 
 
@@ -90,7 +90,7 @@ def _reached(program: typed_ast.Program) -> set[_Definition]:
 
 
 def _named(bodies: Iterable[typed_ast.Expression], program: typed_ast.Program) -> Iterator[_Definition]:
-    """A `BuiltInValue` is passed over, since it reaches nothing of the bot's."""
+    """Yields the definitions that the bodies use directly. A `BuiltInValue` uses none of the bot's."""
     lets = {let.variable: let for let in program.lets}
     for body in bodies:
         for expression in typed_ast.descendants(body):

@@ -1,4 +1,4 @@
-"""The checked tree: names resolved and kinds known. The checker builds it; the bound and the lowering read it."""
+"""The typed AST, in which names are resolved and kinds are known. The checker builds it; later stages read it."""
 
 from __future__ import annotations
 
@@ -96,7 +96,7 @@ class Call(Expression):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class BuiltInValue(Expression):
-    """A built-in value that no redefinition reaches. Its body is `Program.functions[name]`; its price is flat."""
+    """A built-in value that uses nothing the bot has replaced, and so costs a flat price. It calls `name`."""
 
     name: str
 
@@ -137,7 +137,7 @@ class Let:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Part:
-    """The score or a decision. `lets` are those it names, directly or through other lets, in text order."""
+    """The score or a decision's formula. `lets` are those that it uses, directly or indirectly, in text order."""
 
     name: str
     values: tuple[Variable, ...]  # all that this part offers, as `default`, `give` and `get`
@@ -147,7 +147,7 @@ class Part:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Program:
-    """`functions` holds the bot's own, used or not, and the library's that they or it reach, callees first."""
+    """`functions` holds all of the bot's own and the library functions that the bot reaches, callees first."""
 
     functions: Mapping[str, Function]
     lets: tuple[Let, ...]
@@ -156,6 +156,8 @@ class Program:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    """The front end's result for an accepted bot."""
+
     text: str  # normalised
     hash: str
     program: Program
@@ -180,7 +182,7 @@ def children(expression: Expression) -> tuple[Expression, ...]:
 
 
 def descendants(expression: Expression) -> Iterator[Expression]:
-    """The expression and all that is written inside it, in no set order."""
+    """The expression and all its subexpressions, in no set order."""
     waiting = [expression]
     while waiting:
         yield (inner := waiting.pop())

@@ -1,0 +1,1 @@
+"""Static analysis of how many steps a bot can take."""

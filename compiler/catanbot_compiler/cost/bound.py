@@ -1,7 +1,7 @@
-"""The most steps that anything in a checked program can take.
+"""Computes upper bounds on steps.
 
-It is the count of a plain evaluation on the largest board, with the dearer branch of each `if`, no early stop and
-every `where` passing. Python's integers keep it exact, even for a refused bot whose bound has a thousand digits.
+A bound counts an unoptimised evaluation on the largest board, in which each `if` takes its costlier branch, no walk
+stops early and every `where` passes. Python's integers keep it exact, even when it has a thousand digits.
 """
 
 from catanbot_compiler.check import typed_ast
@@ -23,15 +23,15 @@ class Bounds:
         return max(map(self.of_part, self._program.parts.values()))
 
     def of_part(self, part: typed_ast.Part) -> int:
-        """The part with the lets that it works out first."""
+        """Includes the lets that the part evaluates first."""
         return sum(map(self.of_let, part.lets)) + self.of_expression(part.body)
 
     def of_let(self, let: typed_ast.Let) -> int:
-        """Its own body, without the lets that it names."""
+        """Excludes the other lets that this one uses."""
         return self.of_expression(let.body)
 
     def of_function(self, name: str) -> int:
-        """One call charged in full, without its arguments."""
+        """The bound of one call, excluding its arguments."""
         return prices.CALL + self._bodies[name]
 
     def of_expression(self, expression: typed_ast.Expression) -> int:
@@ -47,7 +47,7 @@ class Bounds:
         return self._own_price(expression) + sum(map(self.of_expression, typed_ast.children(expression)))
 
     def _own_price(self, expression: typed_ast.Expression) -> int:
-        """What an expression that works out all its operands costs beside them."""
+        """The price of an expression that evaluates all its operands, excluding those operands."""
         match expression:
             case typed_ast.Arithmetic():
                 return prices.OPERATOR * len(expression.operators)

@@ -1,6 +1,6 @@
-"""Where a bot's bound comes from: the share of each let, function and walk in each part.
+"""Splits a part's bound among its lets, functions and walks, which are its cost centres.
 
-No price is known here. `Bounds` does its usual sums, on numbers that memoise what went into them.
+This module knows no prices. It runs `Bounds` on a subclass of int that records which centres each sum came from.
 """
 
 from collections import Counter
@@ -29,7 +29,7 @@ class Cost:
     column: int | None
     times: int
     each: int  # for a function, a call without its arguments
-    steps: int  # `times` by `each`
+    steps: int  # `times * each`
     own: int  # `steps` less the other costs inside it, so that these add up to the part's bound
 
 
@@ -41,7 +41,7 @@ class PartCosts:
 
 
 def costs_by_part(analysis: Analysis) -> tuple[PartCosts, ...]:
-    """The parts, and the costs of each, dearest first. What only the cheaper branch of an `if` holds costs nothing."""
+    """The parts and each one's costs, costliest first. The cheaper branch of an `if` adds nothing."""
     program = analysis.program
     bounds, code = _ItemisedBounds(program), without_blanks(analysis.text)
     parts = []
@@ -54,7 +54,7 @@ def costs_by_part(analysis: Analysis) -> tuple[PartCosts, ...]:
 
 
 class _ItemisedSteps(int):
-    """A number of steps that knows which sites it pays for directly, and how many times for each."""
+    """A number of steps, with the centres that it includes directly and how many times it includes each."""
 
     items: Mapping[_CostCentre, int]
 
@@ -75,7 +75,7 @@ class _ItemisedSteps(int):
 
 
 class _ItemisedBounds(Bounds):
-    """Keeps a bill for each site, after those of the sites inside it."""
+    """Records the steps of each centre, inner centres before outer ones."""
 
     def __init__(self, program: typed_ast.Program) -> None:
         self.by_centre: dict[_CostCentre, _ItemisedSteps] = {}
@@ -106,7 +106,7 @@ class _ItemisedBounds(Bounds):
 
 
 def _counted(part: typed_ast.Part, bounds: _ItemisedBounds) -> Iterator[tuple[_CostCentre, int]]:
-    """Each site in the part's bound and how often it counts, outer ones first. No call is followed twice."""
+    """Yields each centre in the part's bound and how often it counts, outer ones first, in one pass."""
     times: Counter[_CostCentre] = Counter([part])
     for centre, itemised in reversed(bounds.by_centre.items()):
         if times[centre]:

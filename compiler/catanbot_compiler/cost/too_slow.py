@@ -1,4 +1,4 @@
-"""The refusal of a bot that could take too many steps."""
+"""The error for a bot whose bound is over the limit. It points at the costliest walk or call."""
 
 from collections.abc import Iterable, Iterator
 
@@ -17,7 +17,7 @@ _MOST_DIGITS = 15
 
 def too_slow(bot: ast.Bot, program: typed_ast.Program, bounds: Bounds) -> Diagnostic:
     part = max(program.parts.values(), key=bounds.of_part)
-    # Without walks and calls a text has fewer steps than characters, so there is one to blame.
+    # A text without walks or calls has fewer steps than characters, so this bot must have one.
     costliest = _costliest([*(let.body for let in part.lets), part.body], bounds)
     assert costliest is not None
     nest = list(_nest(costliest, program, bounds))
@@ -46,7 +46,7 @@ def _outermost(expression: typed_ast.Expression) -> Iterator[typed_ast.Walk | ty
 def _nest(
     outermost: typed_ast.Walk | typed_ast.Call, program: typed_ast.Program, bounds: Bounds
 ) -> Iterator[typed_ast.Walk | typed_ast.Call]:
-    """A walk or call, then the dearest inside it, and so on inward."""
+    """Yields a walk or call, then the costliest one inside it, and so on."""
     current: typed_ast.Walk | typed_ast.Call | None = outermost
     while current:
         yield current
@@ -80,7 +80,7 @@ def _fixes(bot: ast.Bot, nest: list[typed_ast.Walk | typed_ast.Call], clauses: l
 
 
 def _shorter_lists(clauses: list[typed_ast.Clause]) -> Iterator[str]:
-    """For each walk of a whole board list, the nearest outer variable's own list of the same things."""
+    """For each walk over the whole board, suggests a list of the same kind on the nearest outer variable."""
     for index, clause in enumerate(clauses[:_MOST_LISTS_NAMED]):
         if isinstance(clause.source, typed_ast.BoardName):
             lists = (
@@ -99,7 +99,7 @@ def _list_name(clause: typed_ast.Clause) -> str:
 
 
 def _first_character(bot: ast.Bot, expression: typed_ast.Expression) -> int:
-    """Where it starts, inside any brackets around it."""
+    """The offset of the expression, inside any brackets around it."""
     return expression.end - len(bot.code[expression.start : expression.end].lstrip("( \n"))
 
 

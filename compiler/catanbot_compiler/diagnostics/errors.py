@@ -1,4 +1,4 @@
-"""The one exception that a bot's text can cause, and the refusals it carries."""
+"""`BotError`, the only exception that a bot's text can cause, and the compile errors that it carries."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
@@ -20,13 +20,13 @@ Code = Literal[
     "too_slow",
 ]
 
-# `.errors` has them all, but nobody reads hundreds on a terminal.
+# `BotError.render` shows at most this many refusals. `BotError.errors` has them all.
 MOST_RENDERED = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Diagnostic:
-    """A mistake as a stage reports it, before its line and column are looked up."""
+    """A compile error as a stage reports it. Adding its line and column makes it a `Refusal`."""
 
     code: Code
     offset: int
@@ -102,7 +102,7 @@ class BotError(Exception):
 
 
 class CompileAbort(Exception):
-    """Ends a stage. `analyse` turns it into a `BotError`, so that stages need not carry the text around."""
+    """Stops a stage. `analyse` converts it to a `BotError`, so that stages do not need the bot's text."""
 
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)

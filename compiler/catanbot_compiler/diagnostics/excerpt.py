@@ -1,4 +1,4 @@
-"""Showing a place in a text on a terminal, whatever characters the text holds."""
+"""Shows a place in a text on a terminal, safely, whatever characters the text holds."""
 
 import unicodedata
 

@@ -1,4 +1,4 @@
-"""Which existing name an author probably meant."""
+"""Suggests the existing names that an author probably meant."""
 
 from collections.abc import Iterable
 
@@ -7,8 +7,8 @@ LONGEST_COMPARED = 40
 
 _BRITISH = {"neighbor": "neighbour", "harbor": "harbour"}
 
-# What other editions, players and languages call things. A word applies only where its meaning exists.
-_OTHER_WORDS = {
+# Synonyms from other editions and languages. One is suggested only where the name that it stands for exists.
+_SYNONYMS = {
     "lumber": "wood timber forest",
     "brick": "clay hills",
     "wool": "sheep pasture",
@@ -51,8 +51,8 @@ _OTHER_WORDS = {
     "discard": "drop throw",
 }
 _MEANINGS = {
-    word: [meaning for meaning, others in _OTHER_WORDS.items() if word in others.split()]
-    for words in _OTHER_WORDS.values()
+    word: [meaning for meaning, others in _SYNONYMS.items() if word in others.split()]
+    for words in _SYNONYMS.values()
     for word in words.split()
 }
 
@@ -63,15 +63,15 @@ def british(word: str) -> str:
     return word
 
 
-def is_other_word(word: str, meaning: str) -> bool:
+def is_synonym(word: str, meaning: str) -> bool:
     return meaning in _MEANINGS.get(word.lower(), ())
 
 
 def nearest(word: str, candidates: Iterable[str]) -> list[str]:
-    """The likeliest candidates, or none if none is alike.
+    """The likeliest candidates, or none if none is similar.
 
-    Letter case and underscores come first, then other words for the same thing, then slips of the keyboard, then
-    longer names of which the word is a piece.
+    It tries, in order: differences of letter case and underscores, synonyms, small edit distances, and longer
+    names that contain the word.
     """
     if len(word) > LONGEST_COMPARED:
         return []
@@ -79,7 +79,7 @@ def nearest(word: str, candidates: Iterable[str]) -> list[str]:
     plain = _plain(word)
     found = (
         [name for name in names if _plain(name) == plain]
-        or [name for name in names if is_other_word(word, name)]
+        or [name for name in names if is_synonym(word, name)]
         or _fewest_edits(plain, names)
         or [name for name in names if set(word.lower().split("_")) < set(name.split("_"))]
     )

@@ -1,4 +1,4 @@
-"""Small pieces of English that the refusals share."""
+"""Small pieces of English that the error messages share."""
 
 from collections.abc import Iterable
 

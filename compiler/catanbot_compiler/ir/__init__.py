@@ -1,1 +1,1 @@
-"""The intermediate form: pure expressions whose steps and reads of the position are explicit."""
+"""The intermediate representation: typed, pure expression trees with explicit step charges and position reads."""

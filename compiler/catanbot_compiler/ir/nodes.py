@@ -39,9 +39,9 @@ class Node:
             loops |= child.loops
         self.free: frozenset[Var] = free
         self.size: int = size
-        self.work: int = work  # in simple operations, for a typical position
+        self.work: int = work  # an estimate of the simple operations run, for a typical position
         self.depth: int = depth + 1
-        self.charges: bool = charges
+        self.charges: bool = charges  # whether evaluating it may count steps
         self.loops: bool = loops
 
     def rebuilt(self, children: Sequence[Node]) -> Node:

@@ -1,0 +1,1 @@
+"""The language's definition: its names, kinds, limits, step prices and standard library."""

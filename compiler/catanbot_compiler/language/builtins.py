@@ -17,7 +17,7 @@ PURCHASES = ("road", "settlement", "city", "dev")
 
 
 class Items(NamedTuple):
-    """What a list holds, and how many at most: on the large board, with six seats."""
+    """The kind of a list's items, and its greatest length, which it has on the large board with six seats."""
 
     kind: Kind
     most: int
@@ -98,7 +98,7 @@ INDEXABLE = frozenset({Kind.CARDS, Kind.RATIOS})
 
 
 class Signature(NamedTuple):
-    """The values a primitive takes, named as refusals show them. With `or_more`, any number may follow."""
+    """A primitive's parameters, named as error messages show them. With `or_more`, it takes any number more."""
 
     parameters: tuple[str, ...]
     or_more: bool = False

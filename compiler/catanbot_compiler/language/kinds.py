@@ -1,4 +1,4 @@
-"""The kinds of value in the language."""
+"""The kinds, or types, of value in the language."""
 
 from enum import Enum
 
@@ -18,5 +18,5 @@ class Kind(Enum):
     PAYS = "set of purchases"
     GAME = "game"
     LIST = "list"
-    # Given to an expression that is already refused, so that it causes no further error.
-    ERROR = "faulty"
+    # The kind of an expression that has an error. It is accepted everywhere, so that errors do not cascade.
+    ERROR = "error"

@@ -30,7 +30,7 @@ _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
 def short_name_table(table: Mapping[str, str] | None) -> Mapping[str, str]:
-    """The table to compile with: the host's if it gives one, even an empty one, else the default.
+    """Returns the host's table if it gives one, even an empty one, and otherwise the default.
 
     A bad table is the host's mistake and not the author's, so it raises `ValueError`.
     """

@@ -1,1 +1,1 @@
-"""From the checked tree to the intermediate form, with loops as the author wrote them."""
+"""Translates the typed AST to the IR, leaving loops as the author wrote them."""

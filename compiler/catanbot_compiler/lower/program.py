@@ -1,7 +1,7 @@
-"""Lowers each let, function and part to a `Function`, and prices it.
+"""Lowers each let, function and part to an IR `Function`, and adds its step charges.
 
-A built-in value becomes a variable that the score or part binds once and hands down, since a walk may name it
-thousands of times at one step each. Its body is lowered a second time, without charges.
+A walk may name a built-in value thousands of times at one step each. So the entry evaluates each built-in value
+once, from a copy of its body without charges, and passes the result down as a variable.
 """
 
 from collections.abc import Sequence
@@ -115,7 +115,7 @@ class _Module:
         return self.functions[name, counted]
 
     def _closed(self, hint: str, parameters: tuple[Var, ...], body: Node, note: str) -> ir.Function:
-        """The lets and built-in values that `body` reads become further parameters."""
+        """Converts to a closed function: the lets and built-in values that `body` reads become extra parameters."""
         outer = [*self.built_ins.values(), *(variable for variable, _ in self._lets.values())]
         return ir.Function(hint, (*parameters, *(variable for variable in outer if variable in body.free)), body, note)
 
@@ -124,7 +124,7 @@ class _Module:
 
 
 class _Expressions:
-    """Adds up the steps of everything that always runs together, and charges them once for the block."""
+    """Lowers expressions. It adds up the steps of code that always runs together, and charges them once."""
 
     def __init__(self, module: _Module, counted: bool) -> None:
         self._module, self._counted = module, counted
@@ -184,7 +184,7 @@ class _Expressions:
         subject, read = self._value(field.subject), FIELDS[field.subject.kind][field.name]
         if is_atom(subject) or field.subject.kind not in (Kind.SEAT, Kind.GAME):
             return read(subject)
-        # These readers use their subject twice or not at all, yet it is charged just once.
+        # These fields use their subject twice or not at all, but it must be charged exactly once.
         variable = Var(field.subject.kind.name.lower(), subject.type)
         return ir.Bind([(variable, subject)], read(variable))
 

@@ -1,7 +1,7 @@
-"""Turns tests of one item into operations on the set of all of them.
+"""Replaces a test of each item in a loop with bit-mask operations on the whole list.
 
-`c in corners where c.owner == me` then visits my buildings alone, and a count of what passes is no loop at all. The
-items skipped are still paid for: each charge is multiplied by the size of the set that would have met it.
+`c in corners where c.owner == me` then visits only my buildings, and a count needs no loop at all. Skipped items
+still cost their steps: each charge is multiplied by the size of the set of items that would have reached it.
 """
 
 from catanbot_compiler.ir import nodes as ir
@@ -11,7 +11,7 @@ from catanbot_compiler.ir.nodes import Node, Var, charged, uncharged
 from catanbot_compiler.optimise.fold import is_const, truth
 from catanbot_compiler.optimise.narrow_inputs import interchange_loops, narrow_inputs
 
-# A set is worked out even for an empty list, so it must be cheap. Its parts nest, so they must be few.
+# A set is computed even for an empty list, so it must be cheap. Tests are rewritten recursively, so they must be small.
 _MOST_SET_WORK = 8
 _LARGEST_TEST = 40
 
@@ -47,7 +47,7 @@ def _each(each: ir.ForEach, reduction: ir.Reduction) -> Node:
         rest = pushdown.push(stream)
         if (answer := pushdown.answer(rest, reduction)) is not None:
             return pushdown.around(answer)
-        # Only built-in values walk free of charge. They yield no NaN, which would make the order matter.
+        # Only built-in values have loops without charges. They never yield NaN, so order cannot change their `max`.
         may_reorder = reduction is ir.Reduction.MAX and not rest.charges
         if may_reorder and (interchanged := interchange_loops(rest, each.variable, pushdown.passed)):
             return pushdown.around(interchanged)
@@ -64,7 +64,7 @@ def _bulk_charged(steps: int, times: Node, body: Node) -> Node:
 
 
 class _Pushdown:
-    """Passes one list's items through the tests that can be done for all at once, and notes what is owed."""
+    """Rewrites one loop. `passed` is the set of items that pass the tests pushed down so far."""
 
     def __init__(self, item: Var, everything: Node, length: Node) -> None:
         self._item = item
@@ -78,7 +78,7 @@ class _Pushdown:
         return self.passed is not self._everything
 
     def push(self, stream: Node) -> Node:
-        """Takes the leading tests and charges from `stream`, and returns what is left to do for each item."""
+        """Takes over the leading tests and charges of `stream`, and returns what is left to do for each item."""
         while True:
             steps, stream = uncharged(stream)
             self._charge(self.passed, steps)
@@ -92,7 +92,7 @@ class _Pushdown:
                 stream = narrow_inputs(stream, self._item, test.children[0])
 
     def answer(self, value: Node, reduction: ir.Reduction) -> Node | None:
-        """The walk's result over the items that passed, if it needs no loop. Only whole numbers are regrouped."""
+        """The reduction's result as a bit count or a test, if it needs no loop. Only sums of integers are reordered."""
         if reduction is ir.Reduction.SUM and op.BUILDING.matches(value) and value.children[2] is self._item:
             return ir.Chain([op.SIZE(op.AND(self.passed, places)) for places in value.children[:2]], [ir.Operator.ADD])
         is_truth = value.type is t.BOOL or is_const(value, 1)
@@ -122,7 +122,7 @@ class _Pushdown:
         return self._set_of(test) is not None
 
     def _passing(self, test: Node, items: Var) -> Var:
-        """Those of `items` that pass."""
+        """Binds and returns the subset of `items` that passes `test`."""
         if isinstance(test, ir.Charge):
             self._charge(items, test.steps)
             return self._passing(test.body, items)
@@ -139,7 +139,7 @@ class _Pushdown:
         return self._named(op.AND(items, passing_set))
 
     def _set_of(self, test: Node) -> Node | None:
-        """Every item of its kind that passes a simple test."""
+        """The set of all items that pass a simple test, or None if the test has no such form."""
         test = truth(test, test)
         if self._is_invariant(test):
             return ir.If(test, self._everything, ir.Const(0, self._everything.type))
@@ -167,7 +167,7 @@ class _Pushdown:
 
 
 def _first_test(where: ir.Filter) -> tuple[Node, Node]:
-    """`where and(a, b)` is `where a where b`."""
+    """Splits `where and(a, b)` into `where a where b`, and returns `a` and the rest."""
     test, stream = where.children
     while isinstance(test, ir.Logic) and test.is_and and test.size <= 4 * _LARGEST_TEST:
         first, second, *others = test.children

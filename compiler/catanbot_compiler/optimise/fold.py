@@ -1,7 +1,7 @@
-"""Local identities: each takes a node whose children are already simple, and returns an equal one.
+"""Constant folding and peephole rewrites. Each takes a node whose children are already folded.
 
-The language cannot tell -0 from 0, so the sign of a zero may change. Nothing is reassociated, and `0 * x` stays, since
-`x` may be infinite.
+The language cannot tell -0 from 0, so the sign of a zero may change. Nothing is reassociated, and `0 * x` stays,
+because `x` may be infinite.
 """
 
 from catanbot_compiler.ir import evaluate, inputs
@@ -63,7 +63,7 @@ def _operation(node: Op) -> Node:
 
 
 def truth(value: Node, otherwise: Node) -> Node:
-    """A flag that is set when `value` is true, if there is a simple one."""
+    """A cheap `BOOL` that is true when `value` is, or `otherwise` if there is none."""
     if op.BUILDING.matches(value):
         occupied, _, corner = value.children
         return op.CONTAINS(occupied, corner)
@@ -71,7 +71,7 @@ def truth(value: Node, otherwise: Node) -> Node:
 
 
 def _owned_by(owner: Node, seat: Node) -> Node | None:
-    """`place.owner == seat` as a test of that seat's pieces, which reads less than who owns what."""
+    """Rewrites `place.owner == seat` to read only that seat's pieces, and not the owner of every place."""
     if not (op.OWNER.matches(owner) and is_atom(seat)):
         return None
     owners, place = owner.children
@@ -106,7 +106,7 @@ def _conditional(node: If) -> Node:
 
 
 def _logic(node: Logic) -> Node:
-    """Drops the leading operands that are known."""
+    """Drops the leading operands that are constant."""
     steps = 0
     for place, operand in enumerate(node.children):
         price, operand = uncharged(operand)

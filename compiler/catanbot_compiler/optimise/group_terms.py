@@ -1,7 +1,7 @@
-"""Sets apart the terms of an entry that change together, so that one look-up fetches them all.
+"""Outlines the terms of an entry that read the same inputs into one function, which a back end can cache.
 
-A trade leaves the board-only terms as they were, and a robber move the hand-only ones. Each term comes back by
-itself, and the entry still combines them in the order written.
+A trade leaves the board-only terms unchanged, and a robber move the hand-only ones. The function returns each term
+separately, and the entry combines them in the order written, so rounding is unchanged.
 """
 
 from collections.abc import Callable, Iterable
@@ -10,8 +10,8 @@ from catanbot_compiler.ir import inputs
 from catanbot_compiler.ir.inputs import Volatility, mine, volatility
 from catanbot_compiler.ir.nodes import Bind, Call, Chain, Function, Node, Reduce, Tuple, Unpack, Var, bind_live, is_atom
 
-_LEAST_WORK = 12  # below this, the look-up costs more than it saves
-_MOST_SPECULATED_WORK = 200  # of all the terms taken from branches that may not run
+_LEAST_WORK = 12  # below this, a cache look-up costs more than it saves
+_MOST_SPECULATED_WORK = 200  # in total, for terms hoisted out of branches that may not run
 _MOST_TERMS = 64
 
 _MY_HAND = (mine(inputs.RIVAL_CARDS), mine(inputs.RATIOS))
@@ -27,7 +27,7 @@ def group_terms(body: Node) -> Node:
 
 
 def _group_income(board_terms: Node) -> Node:
-    """Most new boards differ by a road, which leaves these as they were."""
+    """Most new boards differ by a road, which leaves the income terms unchanged."""
     if board_terms.free <= set(_MY_INCOME):
         return board_terms
     note = "the terms that read only its buildings and the robber"
@@ -35,6 +35,8 @@ def _group_income(board_terms: Node) -> Node:
 
 
 class _Group:
+    """Collects the terms that read only `reads`. A term is `certain` if it is always evaluated."""
+
     def __init__(self, reads: Iterable[Var]) -> None:
         self._known = set(reads)
         self.terms: list[tuple[Var, Node]] = []
@@ -72,7 +74,7 @@ class _Group:
             case Reduce():
                 return node
             case Bind():
-                return self._without_bindings(node, certain=certain)
+                return self._without_bound_terms(node, certain=certain)
             case Unpack():
                 return node.rebuilt([node.children[0], self.without_terms(node.children[1], certain=certain)])
             case Chain():
@@ -83,7 +85,7 @@ class _Group:
             children.append(self.without_terms(child, certain=certain and place < strict))
         return node.rebuilt(children)
 
-    def _without_bindings(self, node: Bind, *, certain: bool) -> Node:
+    def _without_bound_terms(self, node: Bind, *, certain: bool) -> Node:
         kept = []
         for variable, value in node.bindings:
             if self._takes(value, certain=certain):
@@ -93,7 +95,7 @@ class _Group:
         return bind_live(kept, self.without_terms(node.body, certain=certain))
 
     def _with_known_start_grouped(self, chain: Chain) -> Chain:
-        """`a + b + c` is `(a + b) + c`, so a known start is one term."""
+        """`a + b + c` is `(a + b) + c`, so leading operands that are all in the group make one term."""
         known = next((place for place, child in enumerate(chain.children) if not child.free <= self._known), 0)
         if known < 2:
             return chain

@@ -1,5 +1,4 @@
-"""Reads a place near my pieces from a set that holds only such places, so that the far side of the board is no part
-of a memo's key."""
+"""Makes a loop over my pieces read narrower inputs, so that a change elsewhere on the board keeps its cache key."""
 
 from collections.abc import Mapping
 
@@ -14,20 +13,20 @@ _ONE_ROAD_AWAY: Mapping[Node, Node] = {inputs.OPEN_CORNERS: inputs.OPEN_NEARBY}
 
 
 def narrow_inputs(node: Node, item: Var, places: Node) -> Node:
-    """For where `item` is known to be one of `places`."""
+    """Rewrites `node`, given that `item` is a member of `places`."""
     if places is _MY_BUILDINGS:
         return _at_corner(node, item, _AT_MY_CORNER)
     if op.PLACES_OF_SEAT.matches(places) and places.children[0] is inputs.BUILDINGS:
-        # This pays once the function is inlined where the seat is `me`.
+        # These fold to my own pieces if the function is later inlined with `me` as the seat.
         buildings, cities = (op.OF_SEAT(by_seat, places.children[2]) for by_seat in (inputs.BUILDINGS, inputs.CITIES))
         return _at_corner(node, item, {inputs.OCCUPIED: buildings, inputs.ALL_CITIES: cities})
     return _at_ends(node, item) if places is inputs.BUILDABLE_EDGES else node
 
 
 def interchange_loops(stream: Node, edge: Var, edges: Node) -> Node | None:
-    """A stream over the open ends of each of `edges`, turned inside out: there are fewer such corners than edges.
+    """Turns a loop over the open ends of `edges` into a loop over open corners, of which there are fewer.
 
-    It yields the same values, but in another order and without repeats.
+    The new stream yields the same values, but in another order and without repeats.
     """
     match stream:
         case ForEach(variable=corner, children=(ends, Filter(children=(test, rest)))) if edge not in rest.free:
@@ -47,13 +46,13 @@ def _at_ends(node: Node, edge: Var) -> Node:
     return node.rebuilt([_at_ends(child, edge) for child in node.children])
 
 
-def _at_corner(node: Node, corner: Var, narrower: Mapping[Node, Node], *, asked_of_it: bool = False) -> Node:
-    if asked_of_it and node in narrower:
+def _at_corner(node: Node, corner: Var, narrower: Mapping[Node, Node], *, is_indexed: bool = False) -> Node:
+    if is_indexed and node in narrower:
         return narrower[node]
     if node.free.isdisjoint(narrower):
         return node
     if isinstance(node, Op) and node.opcode in (op.CONTAINS, op.BUILDING):
-        asked_of_it = node.children[-1] is corner
+        is_indexed = node.children[-1] is corner
     elif not (op.XOR.matches(node) or op.COMPLEMENT.matches(node)):
-        asked_of_it = False
-    return node.rebuilt([_at_corner(child, corner, narrower, asked_of_it=asked_of_it) for child in node.children])
+        is_indexed = False
+    return node.rebuilt([_at_corner(child, corner, narrower, is_indexed=is_indexed) for child in node.children])

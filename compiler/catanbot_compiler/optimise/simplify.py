@@ -1,6 +1,6 @@
-"""Inlines calls, unrolls walks over the resources, folds what is known, and moves fixed steps outward.
+"""Inlines calls, unrolls sums over the resources, folds constants, and hoists fixed step charges.
 
-Once a function's steps have all reached its top, its callers pay them and it returns a bare value.
+When a function's charges have all been hoisted to its top, its callers pay them and it returns only a value.
 """
 
 from collections import Counter
@@ -15,7 +15,7 @@ from catanbot_compiler.ir.nodes import Node, Var, bind_live, callees, charged, i
 from catanbot_compiler.optimise.fold import fold
 from catanbot_runtime.abi import RESOURCES
 
-# A short bot can describe an enormous inlined one, so copying has caps, in nodes.
+# Inlining can grow a short bot exponentially, so these limit it. They count nodes.
 _LARGEST_COPY = 120
 _DEEPEST_COPY = 24
 _MOST_COPIED = 6000
@@ -30,7 +30,7 @@ class _Callee(NamedTuple):
 
 
 class Simplifier:
-    """Takes the functions callees first. Every variable it binds is fresh, so copies never capture each other's."""
+    """Give it callees before callers. It renames each variable that it binds, so inlining never captures one."""
 
     def __init__(self, functions: Sequence[ir.Function]) -> None:
         self._calls = Counter(callee for function in functions for callee in callees(function.body))
@@ -67,7 +67,7 @@ class Simplifier:
         return _rebuilt(node, children)
 
     def _bind(self, bindings: Sequence[tuple[Var, Node]], body: Node, scope: Scope, *, closed: bool = False) -> Node:
-        """With `closed`, the values are arguments: they see the caller's scope, and the body sees only them."""
+        """With `closed`, the values are a call's arguments: they use the caller's scope, and the body does not."""
         inner, kept, steps = ({} if closed else dict(scope)), [], 0
         for variable, value in bindings:
             price, value = uncharged(self._visit(value, scope if closed else inner))
@@ -96,7 +96,7 @@ class Simplifier:
         only_forwards = isinstance(body, ir.Call) and all(map(is_atom, body.children))
         if callee.called_once or only_forwards:
             return self._may_copy(body.size)
-        # A shared loop is better memoised in one place, unless knowing its seat is `me` lets it read less.
+        # A shared loop is better left in one function with one cache, unless a seat of `me` lets it read less.
         return body.size <= _LARGEST_COPY and (not body.loops or passes_me) and self._may_copy(body.size)
 
     def _may_copy(self, size: int) -> bool:
@@ -106,7 +106,7 @@ class Simplifier:
         return True
 
     def _unrolled(self, walk: ir.Reduce, scope: Scope) -> Node | None:
-        """A sum over the resources as five terms, in which each resource is a constant."""
+        """Rewrites a sum over the resources as five terms, in each of which the resource is a constant."""
         each = walk.children[0]
         if walk.reduction is not ir.Reduction.SUM or not isinstance(each, ir.ForEach):
             return None

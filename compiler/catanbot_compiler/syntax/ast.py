@@ -1,4 +1,4 @@
-"""The syntax tree: what was written, with no name resolved. Runs of operators and suffixes are flat."""
+"""The abstract syntax tree, with names unresolved. A run of operators or suffixes is one flat node."""
 
 from __future__ import annotations
 
@@ -113,7 +113,7 @@ class Part:
 
     @property
     def name(self) -> Name:
-        """The label. A bare expression is the score, and is pointed at by its first character."""
+        """The label. A bare expression is the score, and gets an empty label at its first character."""
         return self.label or Name(self.body.start, self.body.start, SCORE)
 
 
@@ -141,7 +141,7 @@ class Bot:
 
     @cached_property
     def clauses(self) -> tuple[Clause, ...]:
-        """Those of every walk, however deep."""
+        """The clauses of every walk in the bot, at any depth."""
         nodes = (node for statement in self.statements for node in descendants(statement.body))
         return tuple(clause for node in nodes if isinstance(node, Walk) for clause in node.clauses)
 

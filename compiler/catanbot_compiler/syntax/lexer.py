@@ -1,4 +1,4 @@
-"""Any code as tokens, even code that does not parse: for refusals and for editors. The parser does without them."""
+"""Splits even malformed code into tokens, for error messages and editors. The parser itself is scannerless."""
 
 import re
 from typing import NamedTuple
@@ -45,6 +45,6 @@ class Token(NamedTuple):
 
 
 def tokenise(code: str, start: int = 0, end: int | None = None) -> list[Token]:
-    """`code` is a text as `without_blanks` gives it."""
+    """`code` must come from `without_blanks`."""
     matches = _TOKEN.finditer(code, start, len(code) if end is None else end)
     return [Token(match.lastgroup or "", match[0], match.start()) for match in matches]

@@ -1,4 +1,4 @@
-"""From code to the syntax tree, by way of `grammar.peg`. Each function here reads the rule of its name."""
+"""Parses code with `grammar.peg` and builds the AST. Each function converts the grammar rule of its name."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -14,7 +14,7 @@ from catanbot_compiler.syntax.errors.diagnose import diagnose
 
 
 def parse(code: str) -> ast.Bot:
-    """The tree of some code that `text.scan` has let through."""
+    """Parses code that `source.scan` has returned, or raises `CompileAbort`."""
     try:
         _, statements, _ = _grammar().parse(code)
     except ParseError as error:

@@ -1,4 +1,4 @@
-"""A bot as characters: decoding, normalising, hashing, and the limits that must hold before parsing is safe."""
+"""Decodes, normalises and hashes a bot's text, and checks the limits that make parsing it safe."""
 
 import hashlib
 import re
@@ -35,7 +35,7 @@ def refuse_stray_bytes(normalised: str) -> None:
 
 
 def normalise(text: str) -> str:
-    """The text that limits, offsets and the hash refer to. Normalising it again changes nothing."""
+    """Drops leading byte-order marks and makes line ends LF. Limits, offsets and the hash refer to the result."""
     return text.lstrip(BYTE_ORDER_MARK).replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -45,12 +45,12 @@ def text_hash(normalised: str) -> str:
 
 
 def without_blanks(normalised: str) -> str:
-    """The text with notes, fence lines and unusual white space overwritten by spaces, so that offsets still hold."""
+    """Overwrites notes, code fences and unusual white space with spaces, so that offsets stay the same."""
     return _BLANK.sub(lambda blank: " " * len(blank[0]), normalised)
 
 
 def scan(normalised: str) -> str:
-    """The code of a text, as `without_blanks` gives it, once it is known to be short and shallow enough to parse."""
+    """Checks the text's bytes, length and bracket depth, and returns `without_blanks` of it for the parser."""
     refuse_stray_bytes(normalised)  # first, so that a binary file is not refused merely for its length
     if (excess := len(normalised) - MAX_LENGTH) > 0:
         cause = f"This bot has {len(normalised):,} characters, and the limit is {MAX_LENGTH:,}."

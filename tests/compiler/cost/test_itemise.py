@@ -66,6 +66,7 @@ def test_conformance_costs_add_up_to_the_bound(row):
     assert_adds_up(analyse(row.text))
 
 
+@pytest.mark.slow
 def test_random_costs_add_up_to_the_bound():
     checked = 0
     for seed in range(30):

@@ -1,10 +1,10 @@
-"""Chooses what is memoised: every function worth a look-up, and each walk that reads less than its surroundings.
+"""Chooses which functions and loops to cache, and the size of each cache. The figures suit CPython's costs.
 
-A walk is memoised by making it a function of what it reads. One that reads all that the memo around it does would
-miss whenever that one did, so it is left in place.
+A loop is cached by outlining it into a function of what it reads. One that reads the whole key of the enclosing
+cache would miss whenever that cache did, so it stays in place.
 
-A look-up has to cost less than the work that is sure to be saved, not the work in some branch. Otherwise a bot could
-buy a long look-up for a step or two, and hold up a table within its budget.
+A look-up must cost less than the work that it saves on the cheapest path. Otherwise a bot could trigger a slow
+look-up for a step or two, and delay a game while staying within its step budget.
 """
 
 from collections.abc import Sequence
@@ -26,8 +26,8 @@ _ENTRIES_WITH_USER_KEYS = 32
 
 
 class _Enclosing(NamedTuple):
-    key: frozenset[Var] | None  # of the nearest memo, without what never changes
-    items: frozenset[Var] = frozenset()  # of the loops inside that memo
+    key: frozenset[Var] | None  # of the nearest enclosing cache, without the inputs that are fixed for a game
+    items: frozenset[Var] = frozenset()  # the variables of the loops entered since then
 
 
 def add_memos(entries: Sequence[Function]) -> list[Function]:
@@ -54,7 +54,7 @@ def _look_up(function: Function) -> int:
 
 
 class _Memoiser:
-    """Takes the functions callees first."""
+    """Give it callees before callers."""
 
     def __init__(self) -> None:
         self.done: dict[Function, Function] = {}

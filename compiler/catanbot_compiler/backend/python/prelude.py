@@ -1,4 +1,4 @@
-"""The only names that generated code can see. It has no builtins beyond these."""
+"""The globals of generated code, which can see no other names, not even Python's builtins."""
 
 import math
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ def _leads(points: tuple[int, ...], seat: int) -> bool:
 
 
 def _clamp_result(value: float) -> float:
-    """For a result outside the allowed range."""
+    """Brings a result that is NaN or too large into the allowed range."""
     return 0.0 if math.isnan(value) else math.copysign(LARGEST_VALUE, value)
 
 

@@ -1,4 +1,4 @@
-"""Refusals of calls: the wrong number of values, cycles, and replacements that the library cannot call."""
+"""Errors in calls: wrong arity, recursion, and replacements that the library cannot call."""
 
 from collections.abc import Mapping
 

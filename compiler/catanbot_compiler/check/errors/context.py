@@ -1,4 +1,4 @@
-"""Where the checker is, for a refusal to quote from and look around."""
+"""The checker's state, as error messages need it to quote the author's text and suggest names."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ class CheckContext:
 
     @property
     def has_many_errors(self) -> bool:
-        """A text can hold thousands of mistakes. Only the first few are worth a search for the best advice."""
+        """A text can hold thousands of errors, so only the first few get the costly search for a suggestion."""
         return len(self.diagnostics) >= MOST_RENDERED
 
     def quote(self, span: Span) -> str:

@@ -1,4 +1,4 @@
-"""Refusals of a name that something already holds."""
+"""Errors in declarations: a name that is already taken, too many definitions, and a missing score."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Refusals of a name that means nothing where it stands."""
+"""Errors for names that do not resolve."""
 
 from collections.abc import Iterable, Mapping
 
@@ -189,7 +189,7 @@ def _names_here(context: CheckContext, name: str, scope: Scope) -> str:
 
 
 def _field_elsewhere(context: CheckContext, subject: typed_ast.Expression, name: str) -> str | None:
-    """A real name on the wrong thing, as `me.ore` for `me.hand.ore`."""
+    """A real field on the wrong value, as `me.ore` for `me.hand.ore`."""
     owner = context.quote(subject)
     if name in BUILT_IN_VALUES and subject.kind is Kind.SEAT:
         theirs = "" if owner == "me" else f" Another seat has {listing(FIELDS[Kind.SEAT])}."
@@ -218,7 +218,7 @@ def _suggestion(word: str, nearest: Iterable[str]) -> str | None:
             return f"Letter case matters: write {name}."
         case [name] if spelling.british(word) == name:
             return f"The game uses British spelling: write {name}."
-        case [name] if spelling.is_other_word(word, name):
+        case [name] if spelling.is_synonym(word, name):
             others = f" The resources are {listing(builtins.RESOURCES)}." if name in builtins.RESOURCES else ""
             return f"The game's word for {word} is {name}.{others}"
         case names:

@@ -1,4 +1,4 @@
-"""Refusals of a value of the wrong kind. Each says what the value is, what was needed, and how to get there."""
+"""Errors for a value of the wrong kind. Each says what the value is, what was needed, and how to convert it."""
 
 from catanbot_compiler.check import typed_ast
 from catanbot_compiler.check.errors.context import CheckContext, heading
@@ -125,7 +125,7 @@ def _is(context: CheckContext, value: typed_ast.Expression) -> str:
 
 
 def _conversion(context: CheckContext, value: typed_ast.Expression, needed: Kind) -> str | None:
-    """How to get the kind that is needed from the value at hand."""
+    """Suggests how to get the needed kind from the value."""
     text = context.quote(value)
     if value.kind is Kind.LIST:
         item = USUAL_VARIABLE[items_of(value).kind]
@@ -143,7 +143,7 @@ def _conversion(context: CheckContext, value: typed_ast.Expression, needed: Kind
 
 
 def _route(context: CheckContext, value: typed_ast.Expression, needed: Kind) -> str | None:
-    """A field or a list of the value that has the kind needed."""
+    """Suggests a field or a list of the value that has the needed kind."""
     text = context.quote(value)
     for name, kind in FIELDS.get(value.kind, {}).items():
         if kind is needed:

@@ -1,4 +1,4 @@
-"""Syntax refusals of single characters, quotations and numbers that the language does not have."""
+"""Syntax errors for characters, quotations and number formats that the language does not have."""
 
 import math
 import re
@@ -24,7 +24,7 @@ _QUOTED_WORD = re.compile(f"[{_QUOTES}]([A-Za-z_]+)[{_QUOTES}]")
 _EXPONENT = re.compile(r"[eE][-+]?[0-9]{1,2}(?![0-9])")
 
 
-def endless_number(here: ParseFailure) -> Diagnostic | None:
+def overflowing_number(here: ParseFailure) -> Diagnostic | None:
     for index in range(-len(here.before), 1):
         if here[index].kind == "number" and math.isinf(float(here[index].text)):
             return here.error("This number is too large to work with.", "Keep it under 309 digits.", at=index)

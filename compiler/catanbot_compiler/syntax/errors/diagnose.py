@@ -1,4 +1,4 @@
-"""Why the parser stopped. The grammar knows only where; the tokens around that place usually show what was meant."""
+"""Explains a parse failure. The grammar gives only its offset, so the tokens around it must show the mistake."""
 
 from collections.abc import Callable
 
@@ -6,9 +6,9 @@ from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.syntax.errors import characters, foreign_syntax, punctuation
 from catanbot_compiler.syntax.errors.parse_failure import ParseFailure
 
-# The first that recognises the place explains it, so the more specific come first.
+# The first recogniser that matches wins, so the more specific ones come first.
 _RECOGNISERS: tuple[Callable[[ParseFailure], Diagnostic | None], ...] = (
-    characters.endless_number,
+    characters.overflowing_number,
     characters.foreign_character,
     characters.quotation,
     characters.foreign_number,
@@ -35,7 +35,7 @@ _RECOGNISERS: tuple[Callable[[ParseFailure], Diagnostic | None], ...] = (
 
 
 def diagnose(code: str, offset: int) -> Diagnostic:
-    """The refusal for code that cannot continue at `offset`."""
+    """The error for code that the parser cannot continue at `offset`."""
     here = ParseFailure(code, offset)
     errors = (recognise(here) for recognise in _RECOGNISERS)
     return next(filter(None, errors), None) or punctuation.unexpected(here)

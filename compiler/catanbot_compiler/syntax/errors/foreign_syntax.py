@@ -1,4 +1,4 @@
-"""Syntax refusals of habits from other languages. Each gives this language's spelling of what the author wrote."""
+"""Syntax errors for constructs from other languages. Each fix rewrites the author's text in this language."""
 
 from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.language.builtins import PARTS, WALKS

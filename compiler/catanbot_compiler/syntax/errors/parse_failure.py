@@ -1,4 +1,4 @@
-"""The place where the parser stopped, seen as tokens: what stands there, what is open, and the operands nearby."""
+"""The tokens around a parse failure, with the open brackets and the nearby operands."""
 
 from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.diagnostics.excerpt import locate
@@ -9,7 +9,7 @@ from catanbot_compiler.syntax.lexer import CLOSER_OF, CLOSERS, Token, tokenise
 COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
 INFIX_LOGIC = {"&&": "and", "&": "and", "and": "and", "AND": "and", "||": "or", "|": "or", "or": "or", "OR": "or"}
 
-# What ends an operand, from the widest operand to the narrowest.
+# The tokens that end an operand, from the widest operand to the narrowest.
 FORMULA = frozenset({";", ",", ":", "=", "?", "let", "fn", "in", "where", "for", "then", "else"})
 TEST = FORMULA | frozenset(INFIX_LOGIC)
 SUM = TEST | COMPARISONS
@@ -18,13 +18,13 @@ FACTOR = PRODUCT | {"*", "/"}
 
 
 class ParseFailure:
-    """Tokens are numbered from the one that cannot continue: `here[0]` is that one and `here[-1]` the one before."""
+    """Indexes are relative to the failure: `here[0]` is the unexpected token, and `here[-1]` the one before it."""
 
     def __init__(self, code: str, offset: int) -> None:
         self.code = code
         self.before = tokenise(code, 0, offset)
         self._tokens = self.before + tokenise(code, offset)
-        self.statement = 0  # the first token of the statement under way
+        self.statement = 0  # the index of the current statement's first token
         while self[self.statement - 1].text not in (";", ""):
             self.statement -= 1
         self.open: list[int] = []  # the brackets open here, innermost last
@@ -94,7 +94,7 @@ class ParseFailure:
         return self[self._boundary(bracket + 1, 1, frozenset())].kind != "end"
 
     def _boundary(self, index: int, step: int, boundaries: frozenset[str]) -> int:
-        """The nearest boundary, enclosing bracket or end of the text in one direction, passing over whole brackets."""
+        """Scans in one direction for a boundary, an enclosing bracket or the end, skipping nested brackets."""
         depth = 0
         while (token := self[index]).kind != "end":
             if token.text in CLOSER_OF or token.text in CLOSERS:

@@ -1,4 +1,4 @@
-"""Syntax refusals of this language's own forms with a piece missing or out of place."""
+"""Syntax errors for the language's own constructs with a piece missing or out of place."""
 
 from catanbot_compiler.diagnostics.errors import Diagnostic
 from catanbot_compiler.diagnostics.spelling import nearest

@@ -1,1 +1,1 @@
-"""From the intermediate form to Python source: flat statements, generated names and checked numbers only."""
+"""Emits Python source from the IR. The source never holds any of the author's text."""

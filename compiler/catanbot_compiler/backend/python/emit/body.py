@@ -1,4 +1,4 @@
-"""Writes one function's body. Expressions are pure and temporaries are never reused, so order is free."""
+"""Emits one function's body. Expressions are pure and no temporary is reused, so evaluation order is free."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -21,7 +21,7 @@ class Signature(NamedTuple):
 
 
 class _Accumulator(NamedTuple):
-    """How a walk takes in each value that its stream yields."""
+    """`take` emits the code for each value that a stream yields. `stop` names the flag that ends the loops."""
 
     take: Callable[[Code, Block], None]
     stop: str | None = None
@@ -89,7 +89,7 @@ class BodyWriter:
         return self.atom(code, block) if len(code.text) > _WIDEST else code
 
     def _enter(self, node: Node, block: Block) -> Node:
-        """Writes the charges and bindings around a node, and returns what is inside them."""
+        """Emits the charges and bindings around a node, and returns the node inside them."""
         while True:
             match node:
                 case ir.Charge():

@@ -1,4 +1,4 @@
-"""The pieces Python source is put together from."""
+"""Building blocks for Python source: expressions with their precedence, blocks of statements, and fresh names."""
 
 from __future__ import annotations
 
@@ -17,13 +17,13 @@ _PRIMARIES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Tuple)
 
 
 class Precedence(IntEnum):
-    """How tightly an expression holds together."""
+    """How tightly an expression binds, which decides where it needs brackets."""
 
     LOOSE = 0
     SUM = 1
     PRODUCT = 2
     PRIMARY = 3
-    ATOM = 4  # free to repeat
+    ATOM = 4  # a name or a literal, which costs nothing to repeat
 
 
 class Code(NamedTuple):
@@ -38,7 +38,7 @@ class Code(NamedTuple):
 
 
 class Template(NamedTuple):
-    """What an operator's text asks of its operands."""
+    """The precedence of an opcode's template, and the precedence that it needs of each operand."""
 
     precedence: Precedence
     contexts: tuple[Precedence, ...]
@@ -70,7 +70,7 @@ def _context(operand: ast.AST, parent: ast.AST) -> Precedence:
 
 @dataclass
 class Block:
-    """Statements that always run together, so that their fixed steps are one addition at the top."""
+    """Statements that always run together. Their fixed steps are added once, at the top."""
 
     steps: int = 0
     lines: list[str] = field(default_factory=list)
@@ -93,7 +93,7 @@ def indented(lines: Iterable[str]) -> list[str]:
 
 
 class Namer:
-    """Every name ends in a number, so none can be a keyword, an input or a support name."""
+    """Every name ends in a number, so none can clash with a keyword, an input or a name in the prelude."""
 
     def __init__(self) -> None:
         self._used: Counter[str] = Counter()

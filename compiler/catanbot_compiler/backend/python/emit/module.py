@@ -1,7 +1,7 @@
-"""Writes a whole bot: `build(memoise)` makes its closures and returns the entries by name.
+"""Emits a whole bot as one function, `build(memoise)`, which makes the closures and returns the entries by name.
 
-An entry takes `(position, me, *part_values)` and returns `(value, steps)`. Any other function returns its value, and
-its steps after it unless it charges none.
+An entry takes `(position, me, *part_values)` and returns `(value, steps)`. Any other function returns its values,
+followed by its steps if it charges any.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -41,7 +41,7 @@ def _inputs(reads: Iterable[Var]) -> list[Input]:
 
 
 def _ordered_reads(function: Function, signatures: Mapping[Function, Signature]) -> tuple[Var, ...]:
-    """In order of first use, since a set's order would make the source differ from run to run."""
+    """Orders the reads by first use, because a set's order would make the source differ from run to run."""
     order: dict[Var, None] = {}
     for node in descendants(function.body):
         if isinstance(node, Var):
@@ -57,7 +57,7 @@ def _definition(name: str, parameters: Sequence[str], note: str, block: Block, r
 
 
 def _step_count(body: Node, block: Block) -> str:
-    """Starts the counter, unless the count is a constant."""
+    """Returns the expression for the step count, and initialises the counter unless the count is constant."""
     if not uncharged(body)[1].charges:
         return str(block.steps)
     block.lines.insert(0, f"steps = {block.steps}")
@@ -92,7 +92,7 @@ def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list
 
 
 def _safe(value: str) -> str:
-    """Adding 0.0 makes a float of a whole number, and 0 of -0."""
+    """Clamps an entry's result. Adding 0.0 turns an int into a float, and -0 into 0."""
     return f"({value} + 0.0 if -{LARGEST_VALUE} <= {value} <= {LARGEST_VALUE} else clamp_result({value}))"
 
 
