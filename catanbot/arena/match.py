@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Self
@@ -74,8 +74,9 @@ class ArenaMatch:
     def play_rotation(self, number: int) -> Score:
         """One board, with our player in each seat in turn."""
         score = Score()
-        for seat in range(self.seats):
-            with _global_generator_restored():
+        with ExitStack() as stack:
+            stack.callback(random.setstate, random.getstate())  # Catanatron seeds Python's global generator
+            for seat in range(self.seats):
                 score += self._play(derive_seed(self.seed, "arena", number), seat)
         return score
 
@@ -100,13 +101,3 @@ def new_game(opponent: catanatron_compat.Opponent, seats: int, seed: int) -> Pee
     """Fills every seat with the opponent, since Catanatron shuffles them. Our player then decides for one."""
     catanatron, seated = catanatron_compat.catanatron(), catanatron_compat.opponent_class(opponent)
     return catanatron.Game([seated(colour) for colour in list(catanatron.Color)[:seats]], seed=seed)
-
-
-@contextmanager
-def _global_generator_restored() -> Iterator[None]:
-    """Catanatron seeds Python's global generator and draws from it."""
-    before = random.getstate()
-    try:
-        yield
-    finally:
-        random.setstate(before)

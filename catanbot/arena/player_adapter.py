@@ -40,10 +40,6 @@ class PlayerAdapter:
             answer = self._player.choose(view)
         except Exception as error:
             raise PlayerError(f"{blamed} failed: {describe(error)}") from error
-        if (
-            isinstance(answer, bool)
-            or not isinstance(answer, SupportsIndex)
-            or index(answer) not in range(len(options))
-        ):
+        if isinstance(answer, bool) or not isinstance(answer, SupportsIndex) or not 0 <= index(answer) < len(options):
             raise PlayerError(f"{blamed} answered illegally: {answer!r} is not an index from 0 to {len(options) - 1}")
         return options[answer]

@@ -7,24 +7,24 @@ import msgspec
 import typer
 
 from catanbot.arena import catanatron_compat
+from catanbot.arena.catanatron_compat import MOST_SEATS, MissingPeer, Opponent, opponent_class
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, players_from
-from catanbot.cli.output import INTERRUPTED, counted, print_json, print_out, print_status, progress_bar, refuse
+from catanbot.cli.output import INTERRUPTED, print_json, print_out, print_status, progress_bar, refuse
 from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.rng import secret_seed
+from catanbot_runtime.wording import counted
 
 if TYPE_CHECKING:
     from catanbot.arena.match import ArenaMatch, Score
-    from catanbot.stats import Rate
+    from catanbot.stats.summary import Rate
 
 
 def arena(
     player: Annotated[str, typer.Argument(metavar="PLAYER", help="A name or a .bot file, with any :settings.")],
-    against: Annotated[catanatron_compat.Opponent, typer.Option(help="Catanatron's player in every other seat.")] = (
-        catanatron_compat.Opponent.RANDOM
-    ),
+    against: Annotated[Opponent, typer.Option(help="Catanatron's player in every other seat.")] = (Opponent.RANDOM),
     seats: Annotated[
-        int, typer.Option(min=MIN_SEATS, max=catanatron_compat.MOST_SEATS, metavar="K", help="Seats at a table.")
+        int, typer.Option(min=MIN_SEATS, max=MOST_SEATS, metavar="K", help="Seats at a table.")
     ] = MIN_SEATS,
     games: Annotated[int, typer.Option(min=1, metavar="N", help="Games, rounded up to whole rotations.")] = 100,
     seed: Annotated[
@@ -43,7 +43,10 @@ def arena(
     total, tally, rotations = Score(), RateTally(), rotations_for(games, seats)
     with run_options.failures_reported(as_json):
         (spec,) = players_from([player])
-        _require(against, as_json)
+        try:
+            opponent_class(against)
+        except MissingPeer as error:
+            refuse("missing_peer", error, as_json)
         match = ArenaMatch(spec, against, seats, secret_seed() if seed is None else seed)
         run_options.show_seed(match.seed, as_json)
         with suppress(KeyboardInterrupt), progress_bar() as progress:
@@ -57,13 +60,6 @@ def arena(
     if tally.rotations < rotations:
         print_status(f"interrupted after {counted(total.games, 'game')}")
         raise typer.Exit(INTERRUPTED)
-
-
-def _require(opponent: catanatron_compat.Opponent, as_json: bool) -> None:
-    try:
-        catanatron_compat.opponent_class(opponent)
-    except catanatron_compat.MissingPeer as error:
-        refuse("missing_peer", error, as_json)
 
 
 def _show(match: "ArenaMatch", total: "Score", rate: "Rate") -> None:

@@ -8,12 +8,13 @@ import typer
 
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.bot_arguments import bots_from
-from catanbot.cli.output import REFUSED, counted, print_error, print_json, print_out, print_table
+from catanbot.cli.output import REFUSED, print_error, print_json, print_out, print_table
 from catanbot.formulas.compiling import compile_bot
 from catanbot.support.files import BadFile
 from catanbot_compiler.check.lints import lint
 from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.cost.itemise import Cost, costs_by_part
+from catanbot_runtime.wording import counted
 
 _LONGEST_TEXT = 40  # so that a row fits 80 columns
 _CAPTIONS = {"formula": "{}:", "let": "  let {}", "function": "  fn {}", "library": "  fn {} (library)", "walk": "  {}"}

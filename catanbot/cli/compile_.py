@@ -8,10 +8,11 @@ import typer
 
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.bot_arguments import bot_from, bots_from
-from catanbot.cli.output import REFUSED, bad_files_reported, counted, print_error, print_json, print_out
+from catanbot.cli.output import REFUSED, bad_files_reported, print_error, print_json, print_out
 from catanbot.formulas.compiling import compile_bot
 from catanbot.formulas.store import BotStore
 from catanbot.support.files import BadFile, as_bad_file
+from catanbot_runtime.wording import counted
 
 _BOT_HELP = "A .bot file, or the name of a shipped bot. With --store, any number of them, and folders."
 

@@ -67,10 +67,6 @@ def refuse(code: str, error: Exception, as_json: bool) -> NoReturn:
     raise typer.Exit(REFUSED) from None
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def progress_bar() -> Progress:
     """Shown on a terminal only, and gone when the work is done."""
     console = Console(stderr=True)

@@ -19,7 +19,6 @@ from catanbot.cli.output import (
     INTERRUPTED,
     bad_files_reported,
     bad_players_reported,
-    counted,
     print_json,
     print_out,
     print_status,
@@ -28,7 +27,7 @@ from catanbot.cli.output import (
 )
 from catanbot.cli.rule_options import with_rule_options
 from catanbot.game_loop import SearchStats
-from catanbot.players.agents.forfeit import Forfeit, marked
+from catanbot.players.agents.forfeit import Forfeit, names_with_forfeits
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile, as_bad_file
@@ -36,6 +35,7 @@ from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.rng import secret_seed
+from catanbot_runtime.wording import counted
 
 _MOST_FORFEITS_SHOWN = 5  # for each player
 _PLAYER_HELP = "One a seat: a name from `catanbot bots`, a .bot file or module:Class, with settings (a.bot:depth=2)."
@@ -113,7 +113,9 @@ def _play_series(series: Series, games: int, records: _RecordWriter | None) -> T
         for number in progress.track(range(games), total=games, description="playing"):
             played = series.play(number)
             if records is not None:
-                record = played.game.record(marked((names[entrant] for entrant in played.entrants), played.forfeits))
+                record = played.game.record(
+                    names_with_forfeits((names[entrant] for entrant in played.entrants), played.forfeits)
+                )
                 write_file(records.place_of(number), record.to_json() + "\n")
             tally.add(played)
     return tally

@@ -7,9 +7,10 @@ from pathlib import Path
 import typer
 
 from catanbot.cli.arguments import wrong_usage
-from catanbot.cli.output import INTERRUPTED, bad_players_reported, counted, print_status, progress_bar
+from catanbot.cli.output import INTERRUPTED, bad_players_reported, print_status, progress_bar
 from catanbot.cli.run_options import failures_reported, resuming_advice, show_seed
 from catanbot.tournaments.progress import Progress
+from catanbot_runtime.wording import counted
 
 
 @contextmanager

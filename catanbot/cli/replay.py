@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.arguments import AsJson
-from catanbot.cli.output import bad_files_reported, counted, print_json, print_out, print_table
+from catanbot.cli.output import bad_files_reported, print_json, print_out, print_table
 from catanbot.cli.views import GameOption, record_from, view_in
 from catanbot_runtime.game.game import Game, play_move
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.model.cards import Cards
 from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.moves import Monopoly, Roll, Settlement
+from catanbot_runtime.wording import counted
 
 
 def replay(

@@ -32,8 +32,7 @@ def serve(
         bool, typer.Option("--allow-seeds", help="Let a table with open seats choose its seed, and so know its dice.")
     ] = False,
     seat_timeout: Annotated[
-        float | None,
-        typer.Option(metavar="SECONDS", help="House moves for an open seat after this long, by default."),
+        float | None, typer.Option(metavar="SECONDS", help="House moves for an open seat after this long, by default.")
     ] = None,
     beat: Annotated[
         float, typer.Option(metavar="SECONDS", help="Beside open seats, bots move on multiples of this time.")

@@ -10,7 +10,7 @@ import typer
 from catanbot.cli import run_options
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, wrong_usage
-from catanbot.cli.output import INTERRUPTED, counted, print_out, print_rich, print_status, progress_bar
+from catanbot.cli.output import INTERRUPTED, print_out, print_rich, print_status, progress_bar
 from catanbot.cli.report_files import check_report_files
 from catanbot.cli.rule_options import with_rule_options
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
@@ -18,6 +18,7 @@ from catanbot.stats.outcomes import Rotation
 from catanbot.support.atomic_write import write_file
 from catanbot.tournaments.schedule import DEFAULT_GAMES
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
+from catanbot_runtime.wording import counted
 
 if TYPE_CHECKING:
     from catanbot.tournaments.tournament import Tournament

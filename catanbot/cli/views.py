@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.arguments import check_seat, wrong_usage
-from catanbot.cli.output import counted
 from catanbot.support.files import STANDARD_INPUT, BadFile, as_bad_file, is_database
 from catanbot.support.game_files import load_record, load_view_or_record
 from catanbot.tournaments.store.reader import open_reader
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.view import View
+from catanbot_runtime.wording import counted
 
 ViewArgument = Annotated[
     str, typer.Argument(metavar="VIEW_OR_RECORD", help="A position, view or record as JSON; - for standard input.")

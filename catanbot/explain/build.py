@@ -113,7 +113,7 @@ class _Builder:
     def _scores(self, position: Position) -> _Scores:
         if position not in self._scored:
             score, breakdown = self._compiled._formula.score, _breakdown(self._compiled, "score")
-            rivals = (seat for seat in range(len(position.rival_cards)) if seat != position.seat)
+            rivals = (seat for seat in range(position.rules.seats) if seat != position.seat)
             best_rival = max(rivals, key=lambda seat: score(position, seat)[0])
             own, rival = (
                 (score(position, seat)[0], *breakdown.values(position, seat)) for seat in (position.seat, best_rival)

@@ -114,11 +114,8 @@ def _table(headings: Sequence[str], shares: Sequence[Share]) -> Iterator[str]:
     for share in shares:
         text = f"let {share.text}" if share.is_let else share.text
         changes = (_figure(change, "+") if change else "" for change in (share.added, share.rival_added))
-        rows.append(
-            (text if len(text) <= _WIDEST_TERM else f"{text[: _WIDEST_TERM - 3]}...", _figure(share.value), *changes)[
-                : len(headings)
-            ]
-        )
+        label = text if len(text) <= _WIDEST_TERM else f"{text[: _WIDEST_TERM - 3]}..."
+        rows.append((label, _figure(share.value), *changes)[: len(headings)])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for label, *figures in rows:
         yield "  ".join(["    ", label.ljust(widths[0]), *map(str.rjust, figures, widths[1:])]).rstrip()

@@ -1,14 +1,19 @@
 """The players that come with catanbot, and which of them are the rungs of the ladder."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 
 from catanbot.formulas.loading import BOT_SUFFIX
 from catanbot.players.entry import Entry
+from catanbot.players.settings import Setting
 
 # Weakest first. `catanbot ladder` measures each against the one before.
 RUNGS = ("random", "novice", "starter", "general", "champion")
+
+_HOUSE = "Hand-written rules: the baseline, and the caretaker of a seat whose player cannot answer."
+_STEWARD = "The house with further rules: blocking the leader, harbour plans, award races, trade caution."
+_production = partial(Entry, tier="production")
 
 
 @cache
@@ -21,76 +26,16 @@ def example_bots() -> Mapping[str, str]:
 
 def shipped_entries() -> list[Entry]:
     """The entries without their levels, costs and claims, which the registry adds."""
-    texts = example_bots()
     return [
-        Entry(
-            name="random",
-            label="Random",
-            tier="production",
-            description="Takes any option with equal odds.",
-            factory="catanbot.players.random_player:RandomPlayer",
-        ),
-        Entry(
-            name="novice",
-            label="Novice",
-            tier="production",
-            description="A formula of two terms: it builds what it can afford, and plans nothing.",
-            text=texts["novice"],
-        ),
-        Entry(
-            name="starter",
-            label="Starter",
-            tier="production",
-            description="A formula of six terms, to copy and change.",
-            text=texts["starter"],
-        ),
-        Entry(
-            name="house",
-            label="House",
-            tier="production",
-            description="Hand-written rules: the baseline, and the caretaker of a seat whose player cannot answer.",
-            factory="catanbot.players.house:HousePlayer",
-        ),
-        Entry(
-            name="steward",
-            label="Steward",
-            tier="production",
-            description="The house with further rules: blocking the leader, harbour plans, award races, trade caution.",
-            factory="catanbot.players.house:HousePlayer",
-            defaults={"shrewd": True},
-        ),
-        Entry(
-            name="pioneer",
-            label="Pioneer",
-            tier="production",
-            description="A formula for expansion: settlements, and the longest road.",
-            text=texts["pioneer"],
-            defaults={"depth": 2},
-        ),
-        Entry(
-            name="general",
-            label="General",
-            tier="production",
-            description="A formula for cities and the largest army.",
-            text=texts["general"],
-            defaults={"depth": 2},
-        ),
-        Entry(
-            name="merchant",
-            label="Merchant",
-            tier="production",
-            description="A formula for trading, at harbours and across the table.",
-            text=texts["merchant"],
-            defaults={"depth": 2},
-        ),
-        Entry(
-            name="champion",
-            label="Champion",
-            tier="production",
-            description="The strongest formula, with tuned weights.",
-            text=texts["champion"],
-            defaults={"depth": 2},
-        ),
+        _in_python("random", "Takes any option with equal odds.", "random_player:RandomPlayer"),
+        _formula("novice", "A formula of two terms: it builds what it can afford, and plans nothing."),
+        _formula("starter", "A formula of six terms, to copy and change."),
+        _in_python("house", _HOUSE, "house:HousePlayer"),
+        _in_python("steward", _STEWARD, "house:HousePlayer", shrewd=True),
+        _formula("pioneer", "A formula for expansion: settlements, and the longest road.", depth=2),
+        _formula("general", "A formula for cities and the largest army.", depth=2),
+        _formula("merchant", "A formula for trading, at harbours and across the table.", depth=2),
+        _formula("champion", "The strongest formula, with tuned weights.", depth=2),
         Entry(
             name="mcts",
             label="Tree search",
@@ -99,3 +44,13 @@ def shipped_entries() -> list[Entry]:
             defaults={"formula": "champion", "simulations": 16},
         ),
     ]
+
+
+def _formula(name: str, description: str, **defaults: Setting) -> Entry:
+    text = example_bots()[name]
+    return _production(name=name, label=name.title(), description=description, text=text, defaults=defaults)
+
+
+def _in_python(name: str, description: str, class_path: str, **defaults: Setting) -> Entry:
+    factory = f"{__package__}.{class_path}"
+    return _production(name=name, label=name.title(), description=description, factory=factory, defaults=defaults)

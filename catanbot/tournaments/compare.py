@@ -10,20 +10,21 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from catanbot.stats import Rate
 from catanbot.stats.outcomes import Rotation
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE, SequentialTest, Verdict, check_error_rate
+from catanbot.stats.summary import Rate
 from catanbot.tournaments.entrants import entrants_from
 from catanbot.tournaments.fixtures import Fixture
 from catanbot.tournaments.progress import CutShort, Progress, ProgressCallback, ignore_progress, wins_and_finished
 from catanbot.tournaments.reports.data import finding_as_json
-from catanbot.tournaments.reports.wording import counted, percent, rate_interval
+from catanbot.tournaments.reports.wording import percent, rate_interval
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import open_run
 from catanbot.tournaments.schedule import rotations_for
 from catanbot.tournaments.store.rows import Header
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset, check_count
 from catanbot_runtime.rng import derive_seed
+from catanbot_runtime.wording import counted
 
 _NEW, _OLD, _CONTROL = range(3)
 _NEGLIGIBLE = 0.01  # of win rate, either side of par

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from msgspec import to_builtins
 
-from catanbot.stats import Summary, summarise
 from catanbot.stats.outcomes import Rotation
+from catanbot.stats.summarise import summarise
+from catanbot.stats.summary import Summary
 from catanbot.tournaments.progress import CutShort, cut_short
 from catanbot.tournaments.reports.data import csv_report, json_report
 from catanbot.tournaments.reports.page import html_report

@@ -30,7 +30,7 @@ def credited_winner(winner: int | None, forfeits: Iterable[Forfeit]) -> int | No
     return None if any(forfeit.seat == winner for forfeit in forfeits) else winner
 
 
-def marked(names: Iterable[str], forfeits: Iterable[Forfeit]) -> list[str]:
+def names_with_forfeits(names: Iterable[str], forfeits: Iterable[Forfeit]) -> list[str]:
     """Adds each forfeit to its seat's name, so that a record does not credit an agent with the moves of `house`."""
     notes = {forfeit.seat: f", forfeited at ply {forfeit.ply}: {forfeit.cause}" for forfeit in forfeits}
     return [name + notes.get(seat, "") for seat, name in enumerate(names)]

@@ -33,7 +33,7 @@ def standing(position: Position, rival: int) -> int:
 
 def leader(position: Position) -> int:
     """The rival that is furthest ahead."""
-    rivals = (seat for seat in range(len(position.rival_cards)) if seat != position.seat)
+    rivals = (seat for seat in range(position.rules.seats) if seat != position.seat)
     return max(rivals, key=lambda rival: standing(position, rival))
 
 
@@ -128,7 +128,7 @@ def _block_the_leader(context: DecisionContext) -> list[int]:
     position = context.position
     threats = [
         -_OWN_PIP_COST * position.rules.target**2 if seat == position.seat else standing(position, seat) ** 2
-        for seat in range(len(position.rival_cards))
+        for seat in range(position.rules.seats)
     ]
 
     def worth(move: moves.Robber) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 
 import msgspec
 
-from catanbot.stats import Standing, Style, Summary
+from catanbot.stats.summary import Standing, Style, Summary
 from catanbot_compiler.diagnostics.excerpt import printable
 
 # A spreadsheet runs a cell that starts with one of these, quoted or not. Some also take the full-width forms.

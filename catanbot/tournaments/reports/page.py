@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
-from catanbot.stats import Summary
+from catanbot.stats.summary import Summary
 from catanbot.tournaments.reports import tables, wording
 from catanbot_compiler.diagnostics.excerpt import printable
 

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from catanbot.stats import Rate, Standing, Summary
+from catanbot.stats.summary import Rate, Standing, Summary
 from catanbot.tournaments.reports.tables import Meeting
 from catanbot_compiler.diagnostics.excerpt import printable
 

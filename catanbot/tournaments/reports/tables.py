@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
-from catanbot.stats import Rate, Standing, Summary
-from catanbot.tournaments.reports.wording import NOTHING, counted, elo, percent, rate_interval, rating_interval
+from catanbot.stats.summary import Rate, Standing, Summary
+from catanbot.tournaments.reports.wording import NOTHING, elo, percent, rate_interval, rating_interval
 from catanbot_compiler.diagnostics.excerpt import printable
+from catanbot_runtime.wording import counted
 
 _Columns = list[tuple[str, Callable[[Standing], str]]]
 

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from catanbot.stats import Summary
+from catanbot.stats.summary import Summary
 from catanbot.tournaments.reports import tables
 from catanbot.tournaments.reports.wording import NOTHING, overview, percent, rate_interval
 

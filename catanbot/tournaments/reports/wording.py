@@ -1,6 +1,7 @@
 """Formats figures for people to read."""
 
-from catanbot.stats import Rate, Rating, Summary
+from catanbot.stats.summary import Rate, Rating, Summary
+from catanbot_runtime.wording import counted
 
 NOTHING = "-"
 
@@ -23,10 +24,6 @@ def rating_interval(rating: Rating | None) -> str:
     if rating.low is None:
         return "unknown" if rating.high is None else f"below {elo(rating.high)}"
     return f"above {elo(rating.low)}" if rating.high is None else f"{elo(rating.low)} to {elo(rating.high)}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def overview(summary: Summary) -> str:

@@ -1,0 +1,1 @@
+"""Plays a run's rotations on a pool of workers, and resumes a run from its file."""

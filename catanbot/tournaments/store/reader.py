@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from catanbot.players.agents.forfeit import marked
+from catanbot.players.agents.forfeit import names_with_forfeits
 from catanbot.support.sqlite import damage
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.game_codec import play_answers
@@ -67,7 +67,9 @@ class Reader:
         game = new_game(self.header.rules, recorded.seed)
         try:
             play_answers(game, recorded.answers[place])
-            record = game.record(marked((self.player(seat.player).label for seat in outcome.seats), outcome.forfeits))
+            record = game.record(
+                names_with_forfeits((self.player(seat.player).label for seat in outcome.seats), outcome.forfeits)
+            )
             stored = True, outcome.winner, tuple(seat.points for seat in outcome.seats)
             if (game.over, game.winner, record.result.points) != stored:
                 raise FormatError("its answers lead to another result")

@@ -5,14 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from catanbot.stats import Rate
 from catanbot.stats.gain import Gain, gain_over_par, paired_gain, rate_of
 from catanbot.stats.outcomes import Rotation
+from catanbot.stats.summary import Rate
 from catanbot.tournaments.progress import CutShort, cut_short, wins_and_finished
 from catanbot.tournaments.reports.data import finding_as_json
-from catanbot.tournaments.reports.wording import counted, percent, rate_interval
+from catanbot.tournaments.reports.wording import percent, rate_interval
 from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot.tournaments.tuning.weights import Change, changes_between
+from catanbot_runtime.wording import counted
 
 ORIGINAL = 0  # its index among the run's players
 

@@ -19,8 +19,6 @@ Natural = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
 Target = Annotated[int, Meta(ge=LOWEST_TARGET, le=LARGEST_NUMBER)]
 
-_LONGEST_MESSAGE = 200  # msgspec's message may quote the input
-
 
 class Schema(Struct, frozen=True, forbid_unknown_fields=True):
     """A JSON object as it is written, before its fields are checked against each other.
@@ -77,7 +75,7 @@ def _parse(text: str, schema: type[T], kind: str) -> T:
     except msgspec.ValidationError as error:
         message, at, path = str(error).rpartition(" - at `$")
         field, message = (path.strip(".`"), message) if at else (f"the {kind}", path)
-        raise FormatError(f"{field}: {message[:1].lower()}{message[1:_LONGEST_MESSAGE]}") from None
+        raise FormatError(f"{field}: {message[:1].lower()}{message[1:]}") from None
     except msgspec.DecodeError as error:
         raise FormatError(f"the {kind} is not valid JSON: {_placed(str(error), text.encode())}") from None
     except UnicodeError:

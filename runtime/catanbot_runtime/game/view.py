@@ -11,6 +11,7 @@ from catanbot_runtime.model.turn_state import status_text
 from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.rng import checked_seed
 from catanbot_runtime.rules.determinise import sample_state
+from catanbot_runtime.wording import counted
 
 if TYPE_CHECKING:
     from catanbot_runtime.game.game import Game
@@ -52,6 +53,5 @@ class View(ViewData, frozen=True, gc=False):
     def __repr__(self) -> str:
         status = status_text(self.turn_state)
         if self.decision is not None:
-            count = len(self.decision.options)
-            status = f"{self.decision.kind!r} decision with {count} option{'s' * (count != 1)}"
+            status = f"{self.decision.kind!r} decision with {counted(len(self.decision.options), 'option')}"
         return f"<View of seat {self.seat} at ply {self.ply}, turn {self.turn}: {status}>"

@@ -1,7 +1,7 @@
 """The moves. Each is immutable, prints in plain words, and has its JSON name as `.move`."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
@@ -11,12 +11,14 @@ from catanbot_runtime.model.cards import Cards, Resource
 
 
 class Move(Struct, frozen=True, gc=False, tag_field="move", forbid_unknown_fields=True):
+    _words: ClassVar[str] = ""  # a template for `str`, where the move's name is not enough
+
     @property
     def move(self) -> str:
         return str(self.__struct_config__.tag)
 
     def __str__(self) -> str:
-        return self.move.replace("_", " ")
+        return self._words.format(self) or self.move.replace("_", " ")
 
 
 class Roll(Move, frozen=True, tag="roll"):
@@ -25,28 +27,21 @@ class Roll(Move, frozen=True, tag="roll"):
 
 class City(Move, frozen=True, tag="city"):
     corner: int
-
-    def __str__(self) -> str:
-        return f"city on corner {self.corner}"
+    _words = "city on corner {0.corner}"
 
 
 class Settlement(Move, frozen=True, tag="settlement"):
     corner: int
-
-    def __str__(self) -> str:
-        return f"settlement on corner {self.corner}"
+    _words = "settlement on corner {0.corner}"
 
 
 class BuyCard(Move, frozen=True, tag="buy_card"):
-    def __str__(self) -> str:
-        return "buy a development card"
+    _words = "buy a development card"
 
 
 class Road(Move, frozen=True, tag="road"):
     edge: int
-
-    def __str__(self) -> str:
-        return f"road on edge {self.edge}"
+    _words = "road on edge {0.edge}"
 
 
 class EndTurn(Move, frozen=True, tag="end_turn"):
@@ -54,35 +49,27 @@ class EndTurn(Move, frozen=True, tag="end_turn"):
 
 
 class Knight(Move, frozen=True, tag="knight"):
-    def __str__(self) -> str:
-        return "play a knight"
+    _words = "play a knight"
 
 
 class RoadBuilding(Move, frozen=True, tag="road_building"):
-    def __str__(self) -> str:
-        return "play road building"
+    _words = "play road building"
 
 
 class YearOfPlenty(Move, frozen=True, tag="year_of_plenty"):
     get: Cards
-
-    def __str__(self) -> str:
-        return f"play year of plenty for {self.get}"
+    _words = "play year of plenty for {0.get}"
 
 
 class Monopoly(Move, frozen=True, tag="monopoly"):
     resource: Resource
-
-    def __str__(self) -> str:
-        return f"play monopoly on {self.resource}"
+    _words = "play monopoly on {0.resource}"
 
 
 class BankTrade(Move, frozen=True, tag="bank_trade"):
     give: Cards
     get: Cards
-
-    def __str__(self) -> str:
-        return f"trade {self.give} for {self.get} with the bank"
+    _words = "trade {0.give} for {0.get} with the bank"
 
 
 class Offer(Move, frozen=True, tag="offer"):
@@ -90,6 +77,7 @@ class Offer(Move, frozen=True, tag="offer"):
 
     give: Cards
     get: Cards
+    _words = "offer {0.give} for {0.get}"
 
     if TYPE_CHECKING:
 
@@ -102,15 +90,10 @@ class Offer(Move, frozen=True, tag="offer"):
             except ValueError as error:
                 raise IllegalMove(f"an offer's {side}: {error}") from None
 
-    def __str__(self) -> str:
-        return f"offer {self.give} for {self.get}"
-
 
 class Discard(Move, frozen=True, tag="discard"):
     resource: Resource
-
-    def __str__(self) -> str:
-        return f"discard {self.resource}"
+    _words = "discard {0.resource}"
 
 
 class Robber(Move, frozen=True, tag="robber"):
@@ -131,14 +114,11 @@ class Decline(Move, frozen=True, tag="decline"):
 
 class Confirm(Move, frozen=True, tag="confirm"):
     partner: int
-
-    def __str__(self) -> str:
-        return f"close the trade with seat {self.partner}"
+    _words = "close the trade with seat {0.partner}"
 
 
 class Cancel(Move, frozen=True, tag="cancel"):
-    def __str__(self) -> str:
-        return "cancel the offer"
+    _words = "cancel the offer"
 
 
 Option = (

@@ -8,18 +8,10 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from catanbot_runtime.model import cards
 from catanbot_runtime.model.board import PIPS, Board
 from catanbot_runtime.model.board_state import NOBODY, BoardState
-from catanbot_runtime.model.cards import (
-    KNIGHT,
-    NO_RESOURCE,
-    RESOURCES,
-    Cards,
-    Counts,
-    DevCards,
-    Resource,
-    resource_name,
-)
+from catanbot_runtime.model.cards import Cards, Counts, DevCards, Resource, resource_name
 from catanbot_runtime.model.geometry import indices
 from catanbot_runtime.model.packing import count_of
 from catanbot_runtime.model.position import Position
@@ -32,7 +24,7 @@ class Ratios(Counts):
     """How many cards of each resource the bank takes for one: `ratio.ore`, `ratio["ore"]`."""
 
     __slots__ = ()
-    names = RESOURCES
+    names = cards.RESOURCES
 
 
 class Hex(Struct, frozen=True, gc=False):
@@ -169,14 +161,16 @@ def edges_of(board_state: BoardState, viewer: int) -> tuple[Edge, ...]:
 @lru_cache(maxsize=_CACHE_SIZE)
 def harbours_of(board: Board) -> tuple[Harbour, ...]:
     return tuple(
-        Harbour(harbour, resource_name(resource), 3 if resource == NO_RESOURCE else 2, board.harbour_corners[harbour])
+        Harbour(
+            harbour, resource_name(resource), 3 if resource == cards.NO_RESOURCE else 2, board.harbour_corners[harbour]
+        )
         for harbour, resource in enumerate(board.harbour_resources)
     )
 
 
 @lru_cache(maxsize=_CACHE_SIZE)
 def seats_of(position: Position) -> tuple[Seat, ...]:
-    return tuple(_seat_of(position, seat) for seat in range(len(position.rival_cards)))
+    return tuple(_seat_of(position, seat) for seat in range(position.rules.seats))
 
 
 def _seat_of(position: Position, seat: int) -> Seat:
@@ -189,7 +183,7 @@ def _seat_of(position: Position, seat: int) -> Seat:
         hand=Cards(position.hand if mine else position.rival_cards[seat]),
         dev=DevCards(position.dev if mine else position.rival_dev_cards[seat]),
         played=DevCards(board_state.played[seat]),
-        knights=count_of(board_state.played[seat], KNIGHT),
+        knights=count_of(board_state.played[seat], cards.KNIGHT),
         road_length=board_state.road_lengths[seat],
         longest_road=board_state.longest_road == seat,
         largest_army=board_state.largest_army == seat,

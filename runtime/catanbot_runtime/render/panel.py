@@ -12,6 +12,7 @@ from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.model.view_items import Seat
 from catanbot_runtime.render import art, labels, ranks
 from catanbot_runtime.render.svg import Point, box, element, group, path, text
+from catanbot_runtime.wording import counted
 
 WIDTH = 350
 _MARGIN = 20
@@ -67,7 +68,7 @@ def _status(view: ViewData) -> Iterator[_Row]:
         yield from _wrapped(f"Seat {view.current} offers {view.offer.give} for {view.offer.get}.")
     if view.accepted:
         yield from _wrapped(f"Accepted by {', '.join(f'seat {seat}' for seat in view.accepted)}.")
-    yield from _wrapped(f"First to {_counted(view.target, 'point')}. {_counted(view.deck, 'card')} in the deck.")
+    yield from _wrapped(f"First to {counted(view.target, 'point')}. {counted(view.deck, 'card')} in the deck.")
 
 
 def _seat(view: ViewData, seat: Seat) -> _Row:
@@ -79,9 +80,9 @@ def _seat(view: ViewData, seat: Seat) -> _Row:
     has_turn = seat.index == view.current and not view.over
     name = f"Seat {seat.index}" + (" (own view)" if seat.index == view.seat else "")
     holdings = (
-        _counted(seat.hand.total, "card"),
+        counted(seat.hand.total, "card"),
         f"{seat.dev.total} dev",
-        _counted(seat.knights, "knight"),
+        counted(seat.knights, "knight"),
         f"road {seat.road_length}",
     )
     rim, rim_width = (art.INK, 2) if has_turn else (art.RULE, 1)
@@ -89,7 +90,7 @@ def _seat(view: ViewData, seat: Seat) -> _Row:
         box(_INNER, height - 6, _INNER / 2, rx=8, fill=art.WHITE, stroke=rim, stroke_width=rim_width),
         group(art.settlement(seat.index), at=top + 25 + 28j),
         text(name, 15, top + 48 + 18j, "start", font_weight="bold"),
-        text(_counted(seat.points, "point"), 15, top + _INNER - 12 + 18j, "end", font_weight="bold"),
+        text(counted(seat.points, "point"), 15, top + _INNER - 12 + 18j, "end", font_weight="bold"),
         text(" · ".join(holdings), 12.5, top + 48 + 37j, "start", fill=art.FAINT_INK),
         *(_award(award, top + 94 + 98 * place + 55j) for place, award in enumerate(awards)),
     ]
@@ -111,7 +112,7 @@ def _hand(view: ViewData) -> Iterator[_Row]:
         held = (f"{name}_\N{MULTIPLICATION SIGN}{count}" for name, count in view.dev.items())
         yield from _wrapped(", ".join(held).replace("_", "\N{NO-BREAK SPACE}"))
     if hidden := view.dev.victory_point:
-        yield from _wrapped(f"With these it has {_counted(view.me.points + hidden, 'point')}.")
+        yield from _wrapped(f"With these it has {counted(view.me.points + hidden, 'point')}.")
 
 
 def _card(resource: Resource, count: int, at: Point) -> Element:
@@ -153,7 +154,3 @@ def _heading(words: str) -> _Row:
 def _wrapped(words: str, indent: int = 0, colour: str = art.FAINT_INK) -> Iterator[_Row]:
     for line in wrap(words, (_INNER - indent) // _LETTER_WIDTH):
         yield _Row(_LINE_HEIGHT, [text(line, 13, indent, "start", fill=colour)])
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element
 
-from catanbot_runtime.model.moves import City, Option, Road, Robber, Settlement
+from catanbot_runtime.model.moves import City, Option, Robber
 from catanbot_runtime.render import art
 from catanbot_runtime.render.coordinates import Coordinates
+from catanbot_runtime.render.sites import place_of
 from catanbot_runtime.render.svg import Point, circle, element, group, text
 
 MOST_MARKED = 10
@@ -19,11 +20,8 @@ _SHOULDER = 10 + 9j
 def marks(coordinates: Coordinates, ranked: Sequence[Option]) -> Iterator[Element]:
     for rank, option in enumerate(ranked, start=1):
         if (at := _place(option, coordinates, ranked)) is not None:
-            robbed = (
-                [art.badge(option.victim, _SHOULDER)]
-                if isinstance(option, Robber) and option.victim is not None
-                else []
-            )
+            victim = option.victim if isinstance(option, Robber) else None
+            robbed = [] if victim is None else [art.badge(victim, _SHOULDER)]
             yield group(rank_badge(rank), *robbed, at=at, data_rank=rank)
 
 
@@ -34,14 +32,10 @@ def rank_badge(rank: int) -> Element:
 
 
 def _place(option: Option, coordinates: Coordinates, ranked: Sequence[Option]) -> Point | None:
-    match option:
-        case Settlement(corner):
-            return coordinates.corners[corner]
-        case City(corner):
-            return coordinates.corners[corner] + _BESIDE_A_SETTLEMENT * coordinates.clear_directions(corner)[1]
-        case Road(edge):
-            return coordinates.edges[edge]
-        case Robber(hex_):
-            row = [other for other in ranked if isinstance(other, Robber) and other.hex == hex_]
-            return coordinates.hexes[hex_] + _BELOW_THE_TOKEN + _APART * (row.index(option) - (len(row) - 1) / 2)
-    return None
+    at = place_of(option, coordinates)
+    if at is not None and isinstance(option, City):
+        at += _BESIDE_A_SETTLEMENT * coordinates.clear_directions(option.corner)[1]
+    elif at is not None and isinstance(option, Robber):
+        row = [other for other in ranked if isinstance(other, Robber) and other.hex == option.hex]
+        at += _BELOW_THE_TOKEN + _APART * (row.index(option) - (len(row) - 1) / 2)
+    return at

@@ -13,7 +13,7 @@ def markers(coordinates: Coordinates, choices: Sequence[Option]) -> Iterator[Ele
     """Robberies on one hex share a marker."""
     places: dict[Point, list[int]] = {}
     for index, option in enumerate(choices):
-        if (at := _place(option, coordinates)) is not None:
+        if (at := place_of(option, coordinates)) is not None:
             places.setdefault(at, []).append(index)
     moves = {choices[first].move for first, *_ in places.values()}
     # A finger is wider than a marker, so each reaches halfway to the nearest that there can be.
@@ -25,7 +25,7 @@ def markers(coordinates: Coordinates, choices: Sequence[Option]) -> Iterator[Ele
         yield group(pad, _marker(option, coordinates), at=at, data_site=option.move, data_choices=listed)
 
 
-def _place(option: Option, coordinates: Coordinates) -> Point | None:
+def place_of(option: Option, coordinates: Coordinates) -> Point | None:
     match option:
         case Settlement(corner) | City(corner):
             return coordinates.corners[corner]

@@ -123,7 +123,7 @@ def _build_road(state: State, seat: int, move: moves.Road) -> None:
 
 
 def _pass_opening_on(state: State) -> None:
-    seat = next_opening_seat(state.board_state.occupied.bit_count(), len(state.hands))
+    seat = next_opening_seat(state.board_state.occupied.bit_count(), state.rules.seats)
     if seat is None:
         _begin_turn(state, 0)
     else:
@@ -145,7 +145,7 @@ def _buy_card(state: State, seat: int, move: moves.BuyCard) -> Outcome:
 
 
 def _end_turn(state: State, seat: int, move: moves.EndTurn) -> None:
-    seats, current = len(state.hands), state.counters.current
+    seats, current = state.rules.seats, state.counters.current
     following = (seat + 1) % seats
     if seats >= SPECIAL_BUILDING_SEATS and following != current:
         state.turn_state = replace(state.turn_state, phase="build", to_act=following)
@@ -187,7 +187,7 @@ def _trade_with_bank(state: State, seat: int, move: moves.BankTrade) -> None:
 
 
 def _offer(state: State, seat: int, move: moves.Offer) -> None:
-    turn_state, first = state.turn_state, (seat + 1) % len(state.hands)
+    turn_state, first = state.turn_state, (seat + 1) % state.rules.seats
     state.counters = replace(state.counters, offers=state.counters.offers + 1)
     state.turn_state = replace(
         turn_state, phase="answer", to_act=first, offer=move, offers_made=(*turn_state.offers_made, move)
@@ -197,7 +197,7 @@ def _offer(state: State, seat: int, move: moves.Offer) -> None:
 def _answer(state: State, seat: int, move: moves.Accept | moves.Decline) -> None:
     if isinstance(move, moves.Accept):
         state.sealed_acceptances += (seat,)
-    following, offerer = (seat + 1) % len(state.hands), state.counters.current
+    following, offerer = (seat + 1) % state.rules.seats, state.counters.current
     if following != offerer:
         state.turn_state = replace(state.turn_state, to_act=following)
     elif state.sealed_acceptances:

@@ -7,20 +7,8 @@ so the order may never change. Lists of moves are cached under the few bits that
 from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 
-from catanbot_runtime.model import moves
-from catanbot_runtime.model.cards import (
-    CITY_COST,
-    DEV_CARD_COST,
-    KNIGHT,
-    MONOPOLY,
-    ONE_OF_EACH,
-    RESOURCES,
-    ROAD_BUILDING,
-    ROAD_COST,
-    SETTLEMENT_COST,
-    YEAR_OF_PLENTY,
-    Cards,
-)
+from catanbot_runtime.model import cards, moves
+from catanbot_runtime.model.cards import ONE_OF_EACH, RESOURCES, Cards
 from catanbot_runtime.model.geometry import LARGE, MAX_SEATS, Layout, indices
 from catanbot_runtime.model.moves import Offer, Option, Options
 from catanbot_runtime.model.packing import KINDS, TOTAL, UNIT, at_least, count_of, covers, kinds_in
@@ -34,7 +22,7 @@ _ACCEPT, _DECLINE, _CANCEL = moves.Accept(), moves.Decline(), moves.Cancel()
 _ROBBER_ALONE = tuple(moves.Robber(hex_, None) for hex_ in LARGE.hexes)
 _ROBBERIES = tuple(tuple(moves.Robber(hex_, victim) for victim in range(MAX_SEATS)) for hex_ in LARGE.hexes)
 _TWO_OF_EACH = 2 * ONE_OF_EACH
-_CHEAPEST_PURCHASE = ROAD_COST & TOTAL
+_CHEAPEST_PURCHASE = cards.ROAD_COST & TOTAL
 
 
 def legal_options(position: Position, turn_state: TurnState, new_dev: int) -> Options:
@@ -91,13 +79,13 @@ def build_options(position: Position) -> Options:
     if hand & TOTAL < _CHEAPEST_PURCHASE:
         return END_TURN
     options: Options = ()
-    if covers(hand, CITY_COST):
+    if covers(hand, cards.CITY_COST):
         options += _placements(moves.City, board_state.city_sites(seat))
-    if covers(hand, SETTLEMENT_COST):
+    if covers(hand, cards.SETTLEMENT_COST):
         options += _placements(moves.Settlement, board_state.settlement_sites(seat))
-    if position.deck and covers(hand, DEV_CARD_COST):
+    if position.deck and covers(hand, cards.DEV_CARD_COST):
         options += BUY_CARD
-    if covers(hand, ROAD_COST):
+    if covers(hand, cards.ROAD_COST):
         options += _placements(moves.Road, board_state.road_sites(seat))
     return options + END_TURN
 
@@ -105,7 +93,7 @@ def build_options(position: Position) -> Options:
 def robber_options(position: Position) -> Options:
     board_state, robber = position.board_state, position.robber
     targets = tuple(
-        [held if cards else 0 for held, cards in zip(board_state.buildings, position.rival_cards, strict=True)]
+        [held if size else 0 for held, size in zip(board_state.buildings, position.rival_cards, strict=True)]
     )
     everywhere, starts = _robberies(board_state.board.layout, targets)
     return everywhere[: starts[robber]] + everywhere[starts[robber + 1] :]
@@ -138,13 +126,13 @@ def offer_terms_error(offer: Offer) -> str | None:
 
 def _plays(position: Position, playable: int) -> Options:
     options: Options = ()
-    if count_of(playable, KNIGHT):
+    if count_of(playable, cards.KNIGHT):
         options += _KNIGHT
-    if count_of(playable, ROAD_BUILDING) and position.board_state.road_sites(position.seat):
+    if count_of(playable, cards.ROAD_BUILDING) and position.board_state.road_sites(position.seat):
         options += _ROAD_BUILDING
-    if count_of(playable, YEAR_OF_PLENTY):
+    if count_of(playable, cards.YEAR_OF_PLENTY):
         options += _plenties(at_least(position.bank, ONE_OF_EACH), at_least(position.bank, _TWO_OF_EACH))
-    if count_of(playable, MONOPOLY):
+    if count_of(playable, cards.MONOPOLY):
         options += _MONOPOLIES
     return options
 
@@ -201,13 +189,13 @@ def _pairs(singles: int, doubles: int) -> list[tuple[int, int]]:
 @cache
 def _plenties(singles: int, doubles: int) -> Options:
     takings = [UNIT[first] + UNIT[second] for first, second in _pairs(singles, doubles)]
-    return tuple(moves.YearOfPlenty(Cards(cards)) for cards in takings or [UNIT[last] for last in kinds_in(singles)])
+    return tuple(moves.YearOfPlenty(Cards(taken)) for taken in takings or [UNIT[last] for last in kinds_in(singles)])
 
 
 @cache
 def _offers_giving(give: tuple[int, ...]) -> tuple[Offer, ...]:
-    cards = Cards(sum(UNIT[resource] for resource in give))
-    return tuple(Offer(cards, Cards(UNIT[get])) for get in KINDS if get not in give)
+    given = Cards(sum(UNIT[resource] for resource in give))
+    return tuple(Offer(given, Cards(UNIT[get])) for get in KINDS if get not in give)
 
 
 @cache

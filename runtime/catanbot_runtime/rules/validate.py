@@ -9,6 +9,7 @@ from catanbot_runtime.model.position import Position, dev_size, hand_size
 from catanbot_runtime.model.turn_state import (
     MOST_CARDS_SAFE_FROM_A_SEVEN,
     SPECIAL_BUILDING_SEATS,
+    Phase,
     TurnState,
     first_to_discard,
     next_opening_seat,
@@ -70,25 +71,24 @@ def _check_phase(position: Position, turn_state: TurnState) -> None:
         require(not turn_state.card_played, "card_played", "no card is played in the opening")
         return
     require(phase != "settle", "phase", "'settle' needs the turn, current, pieces and cards of a step of the opening")
-    require(
-        (phase == "road") == bool(turn_state.free_roads),
-        "free_roads",
-        f"after the opening it is above 0 in phase 'road' and in no other, and the phase is {phase!r}",
-    )
+    _require_only_in(("road",), phase, "free_roads", turn_state.free_roads)
     if phase in ("build", "answer", "confirm"):
         require(counters.rolled, "rolled", f"phase {phase!r} comes after the roll")
     match phase:
         case "road":
             require(turn_state.card_played, "card_played", "free roads come from a card played this turn")
-            require(
-                board_state.road_sites(counters.current), "free_roads", f"seat {counters.current} cannot place a road"
-            )
+            require(board_state.road_sites(counters.current), "free_roads", "the current seat cannot place a road")
         case "build":
-            require(len(board_state.points) >= SPECIAL_BUILDING_SEATS, "phase", "'build' needs 5 or 6 seats")
+            require(position.rules.seats >= SPECIAL_BUILDING_SEATS, "phase", "'build' needs 5 or 6 seats")
         case "discard":
             require(seven, "phase", "'discard' needs rolled to be true and dice to be 7")
         case "robber":
             require(seven or turn_state.card_played, "phase", "'robber' needs a rolled 7 in dice, or card_played")
+
+
+def _require_only_in(phases: tuple[Phase, ...], phase: Phase, field: str, is_set: object) -> None:
+    when = " and ".join(map(repr, phases))
+    require(bool(is_set) == (phase in phases), field, f"it is set in {when} and no other phase, and this is {phase!r}")
 
 
 def _check_to_act(position: Position, turn_state: TurnState) -> None:
@@ -100,11 +100,7 @@ def _check_to_act(position: Position, turn_state: TurnState) -> None:
 
 
 def _check_discards(position: Position, turn_state: TurnState) -> None:
-    require(
-        (turn_state.phase == "discard") == any(turn_state.discards_left),
-        "discards_left",
-        f"cards are owed in phase 'discard' and in no other, and the phase is {turn_state.phase!r}",
-    )
+    _require_only_in(("discard",), turn_state.phase, "discards_left", any(turn_state.discards_left))
     if turn_state.phase != "discard":
         return
     for seat, owed in enumerate(turn_state.discards_left):
@@ -112,11 +108,7 @@ def _check_discards(position: Position, turn_state: TurnState) -> None:
         possible = not owed or size - owed >= max(owed, _FEWEST_CARDS_KEPT)
         require(possible, f"discards_left[{seat}]", f"a hand of {size} cards cannot owe {owed}")
     first = first_to_discard(position.counters.current, turn_state.discards_left)
-    require(
-        turn_state.to_act == first,
-        "to_act",
-        f"by discards_left it is seat {first}, the first to owe from the roller on",
-    )
+    require(turn_state.to_act == first, "to_act", f"it is seat {first}, the first from the roller with discards_left")
 
 
 def _check_purchases(position: Position, turn_state: TurnState, new_dev: int) -> None:
@@ -135,21 +127,13 @@ def _check_offers(position: Position, turn_state: TurnState) -> None:
     require(count <= rules.max_offers, "offers", f"that is more than max_offers, {rules.max_offers}")
     require(len(made) <= count, "offers_made", f"it lists {len(made)}, but offers is {count}")
     require(len(set(made)) == len(made), "offers_made", "the same offer is never made twice in a turn")
-    require(
-        (turn_state.offer is not None) == (turn_state.phase in ("answer", "confirm")),
-        "offer",
-        f"there is one in phases 'answer' and 'confirm' and in no other, and the phase is {turn_state.phase!r}",
-    )
+    _require_only_in(("answer", "confirm"), turn_state.phase, "offer", turn_state.offer)
     if turn_state.offer is not None:
         _check_offer(turn_state.offer, "offer")
         require(made[-1:] == (turn_state.offer,), "offer", "it must be the last of offers_made")
     for index, offer in enumerate(made):
         _check_offer(offer, f"offers_made[{index}]")
-    require(
-        bool(turn_state.accepted) == (turn_state.phase == "confirm"),
-        "accepted",
-        f"it lists seats in phase 'confirm' and in no other, and the phase is {turn_state.phase!r}",
-    )
+    _require_only_in(("confirm",), turn_state.phase, "accepted", turn_state.accepted)
     rivals = set(range(len(turn_state.bought))) - {position.counters.current}
     in_order = list(turn_state.accepted) == sorted(rivals.intersection(turn_state.accepted))
     require(in_order, "accepted", "it lists rivals of the offerer, each once, in ascending order")

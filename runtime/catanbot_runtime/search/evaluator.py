@@ -65,23 +65,6 @@ EMPTY_CACHE = EvalCache({}, {})
 
 
 class Evaluator:
-    __slots__ = (
-        "_formula",
-        "_judged",
-        "_judged_earlier",
-        "_own",
-        "_own_earlier",
-        "_reads_other_hands",
-        "_rival_blocks",
-        "_rival_key",
-        "_rival_scores",
-        "_rivals",
-        "_score",
-        "cache",
-        "limit",
-        "steps",
-    )
-
     def __init__(self, formula: Formula, position: Position, limit: int, earlier: EvalCache) -> None:
         self.steps, self.limit = 0, limit
         self.cache = EvalCache({}, {})
@@ -89,7 +72,7 @@ class Evaluator:
         self._judged_earlier, self._own_earlier = earlier.judged, earlier.own
         self._formula, self._score, self._rival_key = formula, formula.score, formula.rival_cache_key
         self._reads_other_hands = formula.reads_other_hands
-        self._rivals = _rivals_of(position.seat, len(position.rival_cards))
+        self._rivals = _rivals_of(position.seat, position.rules.seats)
         self._rival_blocks: dict[Hashable, tuple[float, int]] = {}
         self._rival_scores: dict[Hashable, float] = {}
 

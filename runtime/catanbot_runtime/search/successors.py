@@ -85,14 +85,14 @@ def rolled(position: Position) -> Outcomes:
 
 
 def turn_ended(position: Position) -> Position:
-    seats, current = len(position.rival_cards), position.counters.current
+    seats, current = position.rules.seats, position.counters.current
     if seats >= SPECIAL_BUILDING_SEATS and (position.seat + 1) % seats != current:
         return position
     return replace(position, counters=position.counters.next_turn((current + 1) % seats))
 
 
 def opening_passed_on(position: Position) -> Position:
-    seat = next_opening_seat(position.board_state.occupied.bit_count(), len(position.rival_cards))
+    seat = next_opening_seat(position.board_state.occupied.bit_count(), position.rules.seats)
     counters = position.counters.next_turn(0) if seat is None else replace(position.counters, current=seat)
     return replace(position, counters=counters)
 

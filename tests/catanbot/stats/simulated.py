@@ -2,10 +2,10 @@
 
 from statistics import fmean
 
-from catanbot.stats import summarise
 from catanbot.stats.gain import rate_of
 from catanbot.stats.outcomes import GameOutcome, Rotation, SeatOutcome
 from catanbot.stats.sequential import SequentialTest
+from catanbot.stats.summarise import summarise
 
 _SEATS = [SeatOutcome(player, 7, 2, 1, 6, 3, 4, 5, 1, 2, 50, 1000, 0) for player in range(1000)]
 

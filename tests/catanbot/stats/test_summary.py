@@ -8,10 +8,10 @@ import choix
 import pytest
 from scipy.stats import binomtest
 
-from catanbot.stats import summarise
 from catanbot.stats.gain import paired_gain, rate_of
 from catanbot.stats.outcomes import Rotation
 from catanbot.stats.ratings import ELO_PER_LOGIT
+from catanbot.stats.summarise import summarise
 from tests.catanbot.stats.simulated import labels, rate_coverage, rating_coverage, rotation, tournament, winners
 
 

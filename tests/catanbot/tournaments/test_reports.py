@@ -10,7 +10,8 @@ import msgspec
 import pytest
 from rich.console import Console
 
-from catanbot.stats import Summary, summarise
+from catanbot.stats.summarise import summarise
+from catanbot.stats.summary import Summary
 from catanbot.tournaments.reports.data import csv_report, json_report
 from catanbot.tournaments.reports.page import html_report
 from catanbot.tournaments.reports.terminal import terminal_report

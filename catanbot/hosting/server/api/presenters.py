@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.schemas import GameSummary, Log, OpenedGame, Outcome, Pending, PublicState
-from catanbot.players.agents.forfeit import credited_winner, marked
+from catanbot.players.agents.forfeit import credited_winner, names_with_forfeits
 from catanbot_runtime.formats.view import ViewForm
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record
@@ -79,7 +79,7 @@ def log(table: Table, seat: int | None, since: int) -> Log:
 def record(table: Table) -> Record:
     if table.live:
         raise ApiError("game_live", "a record holds every secret, so it is given only once the game has ended")
-    return table.game.record(marked(table.setup.player_names(), table.forfeits.values()))
+    return table.game.record(names_with_forfeits(table.setup.player_names(), table.forfeits.values()))
 
 
 def _outcome(table: Table) -> Outcome:

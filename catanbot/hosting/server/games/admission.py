@@ -14,7 +14,7 @@ from catanbot.hosting.server.tokens import digest_of, new_token
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import secret_seed
 
-MOST_PEOPLE_BESIDE_A_LONG_THINKER = 1  # a person may choose to wait, but may not make others wait
+MAX_OPEN_SEATS_WITH_THINK_LONGER = 1  # a person may choose to wait, but may not make others wait
 
 
 def admit(
@@ -55,6 +55,6 @@ def _checked(seat: Seat, table_size: int, open_seats: int, catalogue: PolicyCata
         if table_size not in entry.seats:
             raise ValueError(f"{entry.name} plays at tables of {', '.join(map(str, entry.seats))} seats")
         seat, thinks_longer = replace(seat, name=entry.name), bool(entry.defaults.get("think_longer"))
-    if thinks_longer and open_seats > MOST_PEOPLE_BESIDE_A_LONG_THINKER:
+    if thinks_longer and open_seats > MAX_OPEN_SEATS_WITH_THINK_LONGER:
         raise ValueError("think_longer is refused at a table with two or more open seats")
     return seat

@@ -1,0 +1,1 @@
+"""Keeps the server's games in SQLite."""

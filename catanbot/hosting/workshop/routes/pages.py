@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.errors import ApiError
-from catanbot.hosting.server.games.admission import MOST_PEOPLE_BESIDE_A_LONG_THINKER
+from catanbot.hosting.server.games.admission import MAX_OPEN_SEATS_WITH_THINK_LONGER
 from catanbot.hosting.server.schemas import HIGHEST_TARGET, MAX_NAME_LENGTH
 from catanbot.hosting.workshop.schemas import Draft
 from catanbot.hosting.workshop.state import state_of
@@ -45,7 +45,7 @@ class PageConfig(Struct):
     target: Range
     shared_hosts: list[str]
     max_name_length: int = MAX_NAME_LENGTH
-    max_people_with_think_longer: int = MOST_PEOPLE_BESIDE_A_LONG_THINKER
+    max_people_with_think_longer: int = MAX_OPEN_SEATS_WITH_THINK_LONGER
 
 
 @get("/")

@@ -59,7 +59,7 @@ def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
             api.process.kill()
             for client in clients:
                 client.result()
-        assert len(children) >= 4  # a thinker, a compiler, an agent and its warden
+        assert len(children) >= 4  # a thinker, a compiler, an agent and its supervisor
         eventually(lambda: all(map(is_gone, children)))
         on_disk = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
         assert table.id.encode() in on_disk

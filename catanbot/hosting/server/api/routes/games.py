@@ -33,12 +33,7 @@ async def get_state(request: ApiRequest, game_id: GameId, ply: AtPly = None) -> 
     return presenters.public_state(await request.game_at(table, ply), reveal_cards=not table.live)
 
 
-@get(
-    "/games/{game_id:str}/log",
-    operation_id="get_log",
-    security=TOKEN_OPTIONAL,
-    responses=errors(400, 401, 404, 410),
-)
+@get("/games/{game_id:str}/log", operation_id="get_log", security=TOKEN_OPTIONAL, responses=errors(400, 401, 404, 410))
 async def get_log(request: ApiRequest, game_id: GameId, since: Since = 0) -> Log:
     """The moves so far, as the token's seat saw them. With no token, as a spectator saw them."""
     table = await request.table(game_id)
