@@ -14,16 +14,19 @@ from tests.support.playthrough import GAMES, lines_of, playthrough
 COMMITTED = Path(__file__).with_name("playthrough.txt").read_text().split("\n")
 
 
+@pytest.mark.slow
 def test_with_cold_and_then_warm_caches():
     CACHE.clear()
     assert playthrough() == COMMITTED
     assert playthrough() == COMMITTED
 
 
+@pytest.mark.slow
 def test_with_the_optimiser_off():
     assert playthrough(optimise=False) == COMMITTED
 
 
+@pytest.mark.slow
 def test_in_threads_that_share_the_compiled_bots():
     CACHE.clear()
     interval = sys.getswitchinterval()
@@ -37,6 +40,7 @@ def test_in_threads_that_share_the_compiled_bots():
 
 
 @pytest.mark.parametrize("hash_seed", ["0", "1", "4242"])
+@pytest.mark.slow
 def test_in_another_process(hash_seed):
     printed = subprocess.check_output(
         [sys.executable, "-m", "tests.support.playthrough"],

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import cache
 
 from catanbot import FormatError, Record, View, player
-from catanbot.cli.replay import _story
+from catanbot.cli.replay import _move_list
 from tests.fuzz.json_edits import edit_json
 from tests.fuzz.refusals import assert_fit_to_show
 from tests.support.views import play_on, stages
@@ -37,7 +37,7 @@ def check(data):
         return False
     assert record.replay().record(record.players) == record
     assert Record.from_json(record.to_json()) == record
-    assert len(list(_story(record))) >= len(record.events)
+    assert len(list(_move_list(record))) >= len(record.events)
     game = play_on(record.replay(len(record.events) // 2, seed=1), player("random", seed=1), 8)
     view = game.view(game.to_act)
     assert View.from_json(view.to_json()) == view

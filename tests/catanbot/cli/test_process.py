@@ -12,11 +12,13 @@ from tests.support.cli import start
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes and signals")
 
 
+@pytest.mark.slow
 def test_the_library_loads_no_command_line_package():
     code = "import sys, catanbot; print({'typer', 'rich', 'click'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
+@pytest.mark.slow
 def test_a_terminal_that_cannot_encode_a_name_has_it_spelled_out(tmp_path):
     path = tmp_path / "\u7f8a.bot"
     path.write_text("victory_points")

@@ -22,6 +22,7 @@ def option_for(move, explanation):
 @pytest.mark.parametrize(
     ("name", "depth"), [("yardstick", 1), ("yardstick", 4), ("decisions_first_builder", 2), ("race_clock", 3)]
 )
+@pytest.mark.slow
 def test_it_agrees_with_the_choice_and_its_figures_add_up(name, depth):
     bot, kinds = Bot(conformance.bots()[name], seed=9, depth=depth), set()
     for view in real_views(3)[::2]:
@@ -61,6 +62,7 @@ def test_it_agrees_when_the_steps_run_out(limit, monkeypatch):
     assert ran_out
 
 
+@pytest.mark.slow
 def test_it_shows_nothing_the_seat_cannot_see():
     bot = Bot(YARDSTICK + "+ sum(s in seats: s.hand.ore + s.dev.knight)", depth=2)
     for game in real_choices(4)[::12]:

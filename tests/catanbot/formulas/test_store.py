@@ -213,6 +213,7 @@ def test_what_is_not_a_store(store):
         BotStore(store.path / "format")
 
 
+@pytest.mark.slow
 def test_processes_make_and_fill_one_store_at_once(tmp_path):
     script = """
 import sys, catanbot

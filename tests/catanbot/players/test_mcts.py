@@ -120,6 +120,7 @@ def test_a_wrong_setting_is_explained(setting):
 
 
 @pytest.mark.parametrize(("seats", "simulations"), [(2, 1), (6, 3)])
+@pytest.mark.slow
 def test_it_plays_at_any_table_on_any_budget(seats, simulations):
     game = catanbot.Game(seats, seed=0, max_turns=seats)
     players = [catanbot.player("mcts", simulations=simulations), *[catanbot.player("house")] * (seats - 1)]

@@ -46,6 +46,7 @@ def test_an_unknown_name_is_answered_with_the_known_ones():
 
 
 @pytest.mark.parametrize("name", example_bots())
+@pytest.mark.slow
 def test_each_example_bot_beats_random(name):
     assert [played_out(Game(2, seed), player(name), player("random")).winner for seed in range(3)] == [0] * 3
 

@@ -1,8 +1,11 @@
+import pytest
+
 from catanbot import Bot, Game, player
 from tests.support.games import played_out
 from tests.support.judging import YARDSTICK
 
 
+@pytest.mark.slow
 def test_the_yardstick_beats_random_play():
     wins = 0
     for seed in range(100):
@@ -11,6 +14,7 @@ def test_the_yardstick_beats_random_play():
     assert wins >= 99
 
 
+@pytest.mark.slow
 def test_games_between_four_yardsticks_finish_with_trades_closed():
     for seed in range(20):
         game = played_out(Game(4, seed), Bot(YARDSTICK, seed=seed))

@@ -58,6 +58,7 @@ def test_wherever_it_stops_everyone_has_sat_about_equally_often(players, seats):
 
 
 @pytest.mark.parametrize(("players", "seats", "count"), [(6, 4, 50), (12, 4, 100), (20, 4, 300), (40, 6, 500)])
+@pytest.mark.slow
 def test_meetings_and_neighbours_are_balanced(players, seats, count):
     played = tables(players, seats, count)
     assert spread(meetings(played), combinations(range(players), 2)) <= 5

@@ -29,6 +29,7 @@ def refusal(data):
 
 
 @pytest.mark.parametrize("seats", range(2, 7))
+@pytest.mark.slow
 def test_views_of_a_real_game_come_back_equal(seats):
     for game in stages(seats, seats, target=5, max_turns=45, max_offers=1):
         for seat in {game.to_act, game.ply % seats}:
@@ -232,6 +233,7 @@ def test_text_that_is_no_view_is_refused(data, said):
 
 
 @pytest.mark.parametrize("situation", SITUATIONS)
+@pytest.mark.slow
 def test_a_mutated_view_is_refused_or_can_be_played_on(situation):
     random, game = Random(situation), game_in(situation)
     originals = [game.view(seat).to_json() for seat in range(game.seats)]

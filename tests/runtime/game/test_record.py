@@ -175,6 +175,7 @@ def test_a_cut_file_and_a_view_are_refused(record):
     assert "a view, not a game record" in refusal(Game(2, 0).view(0).to_json())
 
 
+@pytest.mark.slow
 def test_a_mutated_record_is_refused_or_can_be_played_on():
     random = Random(0)
     original, donor = (play_on(Game(3, seed), RandomPlayer(seed), 80).record().to_json() for seed in (1, 2))

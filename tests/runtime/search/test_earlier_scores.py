@@ -26,6 +26,7 @@ def decided(formula, view, earlier, *, depth=1, limit=STEP_LIMIT):
     [(YARDSTICK, {"depth": 2}), (YARDSTICK, {"limit": 40_000}), (IMPATIENT, {}), ("vp; offer: game.offers - 0.5", {})],
     ids=["deep", "out of steps", "the score reads offers", "a part reads offers"],
 )
+@pytest.mark.slow
 def test_values_steps_and_choices_are_those_of_a_fresh_decision(text, settings):
     formula, latest = compile_bot(text)._formula, {}
     for view in real_views(4):

@@ -34,6 +34,7 @@ def test_monopoly_steals_and_bought_cards_give_nothing_away(depth):
 
 
 @pytest.mark.parametrize(("seats", "depth"), [(3, 1), (4, 2), (3, 3), (4, 4), (6, 1)])
+@pytest.mark.slow
 def test_games_that_differ_only_in_secrets_give_equal_views_and_choices(seats, depth):
     bot, differing = Bot(NOSY, seed=5, depth=depth), 0
     for game in real_choices(seats)[:: 4 * depth]:

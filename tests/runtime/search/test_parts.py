@@ -53,6 +53,7 @@ def test_a_part_costs_its_own_steps_for_each_choice():
 @pytest.mark.parametrize(
     "score", [YARDSTICK, "victory_points", f"(me.hand.total - 3) * {10**101}"], ids=["rich", "ties", "huge"]
 )
+@pytest.mark.slow
 def test_a_part_that_says_default_plays_as_no_part_does(score):
     def record(text):
         return played_out(Game(3, 11, max_turns=90), Bot(text, seed=2)).record()

@@ -28,6 +28,7 @@ def run_sql(data, statement):
         connection.execute(statement)
 
 
+@pytest.mark.slow
 def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
     data, uploads, moves = tmp_path / "data", [], []
     flags = ["--beat", 0, "--max-uploads-a-minute", 0, "--workers", 1, "--access-log"]
@@ -76,6 +77,7 @@ def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
         assert "no longer on offer" in with_agent.ending()["result"]["forfeits"][0]["detail"]
 
 
+@pytest.mark.slow
 def test_a_signal_lets_go_of_every_client_and_process(tmp_path):
     with (tmp_path / "log").open("wb") as log, as_command(tmp_path, log=log) as api:
         table = api.table({"kind": "policy", "name": "starter"}, OPEN)
@@ -91,6 +93,7 @@ def test_a_signal_lets_go_of_every_client_and_process(tmp_path):
         assert table.read()["status"] == "live"
 
 
+@pytest.mark.slow
 def test_a_move_that_cannot_be_stored_is_not_made(tmp_path):
     with served(tmp_path) as api:
         table = api.table(OPEN, OPEN)
@@ -122,6 +125,7 @@ def test_no_clock_runs_until_every_game_is_read_back(tmp_path, monkeypatch):
         assert first.inside().decision_started_at >= reads[-1][1]
 
 
+@pytest.mark.slow
 def test_one_damaged_game_does_not_stop_the_rest(tmp_path):
     with served(tmp_path) as api:
         tables = [api.table(OPEN, OPEN) for _ in range(3)]

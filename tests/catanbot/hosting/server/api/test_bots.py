@@ -7,6 +7,7 @@ import catanbot
 from tests.catanbot.hosting.server.serving import HOUSE, SMALL_BOT, refusal, served
 
 
+@pytest.mark.slow
 def test_an_upload_gives_the_hash_and_the_bound(api):
     compiled = catanbot.compile_bot(SMALL_BOT)
     for text in (SMALL_BOT, "\ufeff" + SMALL_BOT):
