@@ -14,7 +14,6 @@ from tests.support.playthrough import GAMES, lines_of, playthrough
 COMMITTED = Path(__file__).with_name("playthrough.txt").read_text().split("\n")
 
 
-@pytest.mark.slow
 def test_with_cold_and_then_warm_caches():
     CACHE.clear()
     assert playthrough() == COMMITTED

@@ -54,7 +54,6 @@ def test_arbitrary_text(text):
 
 @repeatable
 @given(mutants())
-@pytest.mark.slow
 def test_mutated_bots(text):
     assert_accepted_or_refused(text)
 

@@ -53,7 +53,6 @@ REWRITES = [
 
 
 @pytest.mark.parametrize("seed", mostly_slow(range(300), 30))
-@pytest.mark.slow
 def test_random_bots(seed):
     rng = random.Random(seed)
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
@@ -66,7 +65,6 @@ def test_bots_as_authors_write_them(name):
 
 
 @pytest.mark.parametrize("text", mostly_slow(REWRITES, 5))
-@pytest.mark.slow
 def test_each_rewrite(text):
     rng = random.Random(text)
     assert_agrees(text, [view for _ in range(4) for view in some_views(rng, 9)], rng)
@@ -83,7 +81,6 @@ OF_A_SEAT = [
 
 
 @pytest.mark.parametrize("read", OF_A_SEAT)
-@pytest.mark.slow
 def test_a_seat_that_is_known_only_after_inlining(read):
     """What was folded for any seat is folded again for this one."""
     rng = random.Random(read)
