@@ -60,11 +60,12 @@ def why(
         )
 
 
-def _move_played(record: Record, ply: int | None) -> Option:
-    if ply is None or not 0 <= ply < len(record.events):
-        moves = f"one of its moves, from 0 to {len(record.events) - 1}" if record.events else "a move, and has none"
-        raise typer.BadParameter(f"a record needs {moves}", param_hint="--ply")
-    return record.events[ply].move
+def _move_played(record: Record, ply: int | None) -> Option | None:
+    """None at the end of a game that is still in play, where the bot is asked for the next move."""
+    last = len(record.events) - record.result.over
+    if ply is None or not 0 <= ply <= last:
+        raise typer.BadParameter(f"a record needs one of its moves, from 0 to {last}", param_hint="--ply")
+    return record.events[ply].move if ply < len(record.events) else None
 
 
 def _against_record(explanation: Explanation, played: Option | None, detail: int) -> Iterator[str]:
@@ -79,5 +80,5 @@ def _against_record(explanation: Explanation, played: Option | None, detail: int
         rank = options.index(played) + 1
         best, recorded = explanation.options[0], explanation.options[rank - 1]
         tied = recorded.value is not None and (recorded.value, recorded.is_trade) == (best.value, best.is_trade)
-        yield "The record has a move of equal value:" if tied else "The record has another move:"
+        yield "The record has a move of equal value:" if tied or recorded.wins else "The record has another move:"
         yield from option_lines(rank, recorded, detailed=0 < detail < rank)

@@ -51,7 +51,7 @@ class _Builder:
         def sort_key(index: int) -> tuple[bool, bool, int, tuple[float, ...]]:
             rank, is_offer = self._ranks.get(index, ()), index in self._search.offer_ranks
             group = 0 if not is_offer else 1 if rank[0] > 0 and not choice.fallback else -1
-            return index == choice.index, bool(rank), group, rank
+            return index == choice.index, bool(rank) or index in self._search.wins, group, rank
 
         return sorted(range(len(self._options)), key=sort_key, reverse=True)
 
@@ -59,8 +59,10 @@ class _Builder:
         move = self._options[index]
         words, is_trade = words_for(move, self._position), isinstance(move, _TRADING)
         if index not in self._ranks:
-            return RankedOption(index, move, words, is_trade=is_trade)
+            return RankedOption(index, move, words, is_trade=is_trade, wins=index in self._search.wins)
         value = self._ranks[index][0]
+        if isinstance(move, moves.Discard):
+            value = -value  # the card that is worth least ranks first
         part, part_values = self._search.part_calls.get(index, (None, ()))
         if isinstance(move, moves.Offer) and not covers(self._position.unseen_cards(), move.get.packed):
             words += ", which no rival holds"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct
 
 from catanbot_runtime.formats.codec import encode
-from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.moves import Discard, Option
 from catanbot_runtime.model.turn_state import DecisionKind
 from catanbot_runtime.search.root import Choice
 
@@ -34,10 +34,11 @@ class Share(Struct, frozen=True):
 
 
 class RankedOption(Struct, frozen=True):
-    """An option as the bot saw it. One that was not judged has no `value`, and nothing after it.
+    """An option as the bot saw it. One that was not judged has no `value`, nor any of the fields after it but `wins`.
 
-    The value of a move is the margin it leads to, and that of a trade is the change in margin, unless a `part` gave
-    it. Scores and shares are means over chance, while `line` and `best_rival` follow the likeliest outcome.
+    A move's value is the margin that it leads to, a trade's is the change in margin, and a discard's is the margin that
+    throwing the card loses. A `part` replaces these. Scores and shares are means over chance, while `line` and
+    `best_rival` follow the likeliest outcome.
     """
 
     index: int
@@ -54,6 +55,7 @@ class RankedOption(Struct, frozen=True):
     part: str | None = None
     default: float | None = None
     part_shares: tuple[Share, ...] = ()
+    wins: bool = False
 
 
 class Explanation(Struct, frozen=True):
@@ -80,6 +82,8 @@ class Explanation(Struct, frozen=True):
         yield ""
         if len(self.options) == 1:
             yield "It was the only option, and cost no steps."
+        elif self.options[0].wins:
+            yield "A certain win is played at once, whatever the formula says, and costs no steps."
         else:
             yield f"{self.choice.steps:,} steps used; finished depth {self.choice.depth}."
         if self.choice.fallback:
@@ -91,9 +95,11 @@ class Explanation(Struct, frozen=True):
 
 def option_lines(rank: int, option: RankedOption, *, detailed: bool) -> Iterator[str]:
     if option.value is None:
-        yield f"{rank:2}. {option.words}: not judged"
+        yield f"{rank:2}. {option.words}: {'wins the game' if option.wins else 'not judged'}"
         return
     value = f"trade value {_figure(option.value, '+')}" if option.is_trade else f"value {_figure(option.value)}"
+    if isinstance(option.option, Discard):
+        value = f"worth {_figure(option.value)} to keep"
     default = "" if option.default is None else f" by its {option.part} part (default {_figure(option.default)})"
     yield f"{rank:2}. {option.words}: {value}{default}"
     if not detailed:

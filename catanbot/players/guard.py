@@ -9,11 +9,9 @@ from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.turn_state import Decision
-from catanbot_runtime.search.tree import SUCCESSORS, Node, moves_at, root_node
+from catanbot_runtime.search.wins import winning_options
 
 _LONGEST_WIN = 3  # in moves, such as two trades with the bank and a city
-_MOST_POINTS_IN_REACH = 6  # of so many moves: both awards and two buildings, since a settlement can cut a road
-_LEFT_TO_CHANCE = (moves.Roll, moves.BuyCard, moves.Robber)
 
 
 class Guarded:
@@ -32,7 +30,7 @@ class Guarded:
         decision = view.decision
         if decision is None or len(decision.options) == 1:
             return answer
-        if wins := winning_options(view):
+        if wins := winning_options(view, _LONGEST_WIN):
             return answer if answer in wins else wins[0]
         harmless = [index for index, move in enumerate(decision.options) if not is_self_harm(view.position, move)]
         if not harmless or answer in harmless or answer not in range(len(decision.options)):
@@ -44,30 +42,6 @@ class Guarded:
 
     def __repr__(self) -> str:
         return f"Guarded({self.player!r})"
-
-
-def winning_options(view: View) -> list[int]:
-    """The first moves of the shortest lines that win this turn whatever the dice and the hidden cards."""
-    if view.decision is None or view.decision.kind not in ("turn", "road") or view.turn == 0:
-        return []
-    if view.position.board_state.points[view.seat] + view.dev.victory_point + _MOST_POINTS_IN_REACH < view.target:
-        return []
-    node = root_node(view)
-    for further in range(_LONGEST_WIN):
-        if wins := [index for index, move in enumerate(view.decision.options) if _wins(node, move, further)]:
-            return wins
-    return []
-
-
-def _wins(node: Node, move: moves.Option, further: int) -> bool:
-    if isinstance(move, (*_LEFT_TO_CHANCE, moves.Offer, moves.EndTurn)):
-        return False
-    # The word only says who loses what to a monopoly. The haul itself follows from the bank.
-    after = SUCCESSORS[type(move)](node, move, 0)
-    assert isinstance(after, Node)
-    if after.position.has_winning_points():
-        return True
-    return further > 0 and any(_wins(after, following, further - 1) for following in moves_at(after))
 
 
 def is_self_harm(position: Position, move: moves.Option) -> bool:

@@ -73,8 +73,10 @@ class _Evaluator:
         self._formula = formula
         self._careful, self._quick = catanbot.Bot(formula, seed, depth=2), catanbot.Bot(formula, seed)
 
-    def careful_move(self, view: catanbot.View) -> int:
-        return self._careful.choose(view) or 0
+    def careful_choice(self, view: catanbot.View) -> catanbot.Choice:
+        choice = self._careful.decide(view)
+        assert choice is not None
+        return choice
 
     def quick_move(self, view: catanbot.View) -> int:
         return self._quick.choose(view) or 0
@@ -152,7 +154,10 @@ class _Search:
 
     def best_move(self, simulations: int) -> int:
         self._check_clock()
-        incumbent = _Edge(self._evaluator.careful_move(self._root))
+        choice = self._evaluator.careful_choice(self._root)
+        if not choice.steps:  # the formula was not needed: this move wins at once
+            return choice.index
+        incumbent = _Edge(choice.index)
         racing = [incumbent, *self._alternatives(self._root, incumbent)][:simulations]
         while 1 < len(racing) <= simulations:
             seed = self._world_seed(1 + len(incumbent.values))

@@ -44,3 +44,14 @@ def real_choices(seats, seed=3):
 
 def real_views(seats, seed=3):
     return [game.view(game.to_act) for game in real_choices(seats, seed)]
+
+
+def won_by(game):
+    """The options that win at once by the real rules. A bought card is left out, since its buyer cannot know."""
+    seat, wins = game.to_act, []
+    for index, move in enumerate(game.view(seat).decision.options):
+        if move.move not in ("buy_card", "offer"):
+            after = game.copy()
+            after.apply(seat, index)
+            wins += [index] * (after.winner == seat)
+    return wins

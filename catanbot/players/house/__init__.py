@@ -10,6 +10,7 @@ from catanbot.players.house.shrewd import SHREWD_HEURISTICS, ShrewdPlan
 from catanbot.players.settings import checked_switch
 from catanbot_runtime.game.view import View
 from catanbot_runtime.rng import checked_seed, word_for
+from catanbot_runtime.search.wins import winning_options
 
 
 class HousePlayer:
@@ -27,7 +28,7 @@ class HousePlayer:
         if len(view.decision.options) == 1:
             return 0
         plan, heuristics = (ShrewdPlan, SHREWD_HEURISTICS) if self.shrewd else (Plan, HEURISTICS)
-        equals = best_options(view, view.decision, plan(view.position), heuristics)
+        equals = winning_options(view) or best_options(view, view.decision, plan(view.position), heuristics)
         return equals[word_for(self.seed, view.seat, view.ply) % len(equals)]
 
     def __repr__(self) -> str:

@@ -19,6 +19,7 @@ from catanbot_runtime.search.evaluator import EMPTY_CACHE, EvalCache, Evaluator,
 from catanbot_runtime.search.expectimax import Expectimax
 from catanbot_runtime.search.trades import TradeEvaluator
 from catanbot_runtime.search.tree import Node, root_node
+from catanbot_runtime.search.wins import winning_options
 
 MAX_DEPTH = 4
 MOST_OFFERS = 2  # in a turn, whatever the table allows
@@ -28,7 +29,7 @@ Fallback = Literal["shallower", "partial", "house"]
 
 
 class Choice(Struct, frozen=True, gc=False):
-    """`depth` is that of the deepest finished search: 0 if none finished, or if there was only one option."""
+    """`depth` is that of the deepest finished search: 0 if none finished, or if none was needed."""
 
     index: int
     steps: int
@@ -44,6 +45,7 @@ class RootSearch:
     """After `choose`, `ranks` maps each option that was searched to its value, followed by its tie-breakers.
 
     `offer_ranks` does the same for offers. `part_calls` has the name and arguments of the part that valued an option.
+    If any options win at once, `wins` lists them, and nothing is searched.
 
     `earlier` is the cache of a previous decision by the same formula. Reusing it may zero the count of offers in the
     searched positions, so pass None for a search that will be explained.
@@ -64,6 +66,7 @@ class RootSearch:
         self.ranks: dict[int, tuple[float, ...]] = {}
         self.offer_ranks: dict[int, tuple[float, ...]] = {}
         self.part_calls: dict[int, tuple[str, tuple[float, ...]]] = {}
+        self.wins: Sequence[int] = ()
         self.depth = 0
         self._trade_evaluator: TradeEvaluator | None = None
 
@@ -74,6 +77,9 @@ class RootSearch:
         return self._trade_evaluator
 
     def choose(self, depth: int, fallback_policy: FallbackPolicy) -> Choice:
+        if wins := winning_options(self.view):
+            self.wins = wins
+            return Choice(wins[self.random_bits % len(wins)], steps=0, depth=0, fallback=None)
         options, moves_count = self.decision.options, _count_moves(self.decision.options)
         fallback: Fallback | None = None
         try:
@@ -113,15 +119,20 @@ class RootSearch:
 
     def _search_one_move(self, options: Sequence[Option]) -> None:
         node, move_value, kind = self._root(), self.expectimax.move_value, self.decision.kind
-        may_have_a_part = kind in ("robber", "discard")
         for index, move in enumerate(options):
             value = move_value(node, move, 0)
-            if may_have_a_part:
-                value = _clamped(value)
-                if kind in self._parts:
-                    value = self._call_part(kind, index, (value, *_part_values(move)))
+            if kind == "robber":
+                value = self._part_value(kind, index, value)
+            elif kind == "discard":
+                # The part says what the card is worth keeping, so the card with the lowest value ranks first.
+                value = -self._part_value(kind, index, self.evaluator.margin(node.position) - value)
             self.ranks[index] = (value,)
         self.depth = 1
+
+    def _part_value(self, part: str, index: int, default: float) -> float:
+        if part not in self._parts:
+            return _clamped(default)
+        return self._call_part(part, index, (_clamped(default), *_part_values(self.decision.options[index])))
 
     def _deepen(self, depth_left: int) -> None:
         """Searches one move deeper, and keeps the result only if it finishes. Shallower values break ties."""
@@ -138,7 +149,7 @@ class RootSearch:
             assert isinstance(offer, Offer)
             give, get = offer.give.packed, offer.get.packed
             value = self._trade_value("offer", index, give, get, None, obtainable=covers(unseen, get))
-            self.offer_ranks[index] = value, -(give & TOTAL)
+            self.offer_ranks[index] = (value,) if "offer" in self._parts else (value, -(give & TOTAL))
 
     def _rank_partners(self) -> None:
         for index, move in enumerate(self.decision.options):

@@ -34,13 +34,15 @@ def test_it_agrees_with_the_choice_and_its_figures_add_up(name, depth):
             ranked = [
                 each.value for each in explanation.options if each.is_trade == is_trade and each.value is not None
             ]
-            assert ranked == sorted(ranked, reverse=True)
+            assert ranked == sorted(ranked, reverse=explanation.kind != "discard")
         for each in explanation.options:
             if each.shares:
                 terms = [share for share in each.shares if not share.is_let]
                 assert sum(term.value for term in terms) == pytest.approx(each.own_score)
                 change = sum(term.added - term.rival_added for term in terms)
                 usual = change if each.is_trade else each.own_score - each.best_rival_score
+                if explanation.kind == "discard":
+                    usual = -change
                 if "no rival holds" not in each.words:
                     assert usual == pytest.approx(each.default if each.part else each.value, abs=1e-9)
             if each.part:

@@ -31,8 +31,8 @@ def test_before_one_move_is_judged_the_house_plays_but_makes_no_offer():
     offers_withheld = 0
     for view in real_views(3):
         listed = tuple(option for option in view.decision.options if not isinstance(option, Offer))
-        choice, _ = searched(YARDSTICK, view, limit=249)
-        assert (choice.fallback, choice.steps, choice.depth) == ("house", 0, 0)
+        choice, search = searched(YARDSTICK, view, limit=249)
+        assert (choice.fallback, choice.steps, choice.depth) == (None if search.wins else "house", 0, 0)
         assert choice.index == player("house").choose(replace(view, decision=Decision(view.decision.kind, listed)))
         offers_withheld += player("house").choose(view) >= len(listed)
     assert offers_withheld

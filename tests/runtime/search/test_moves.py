@@ -7,7 +7,7 @@ import pytest
 from catanbot import Bot, Game, compile_bot
 from catanbot_runtime.model import moves
 from catanbot_runtime.rng import word_for
-from tests.support.games import Table, road
+from tests.support.games import Table, cards, road
 from tests.support.judging import YARDSTICK, chosen, margin, real_choices, values
 
 CERTAIN = (moves.City, moves.Settlement, moves.EndTurn, moves.BankTrade, moves.Discard, moves.YearOfPlenty)
@@ -19,7 +19,8 @@ def test_a_certain_move_is_worth_the_margin_of_the_real_position_after_it():
         view = game.view(game.to_act)
         for move, value in values(YARDSTICK, view).items():
             if isinstance(move, CERTAIN):
-                assert value == margin(YARDSTICK, Table(game.copy()).play(move).game.view(view.seat))
+                after = margin(YARDSTICK, Table(game.copy()).play(move).game.view(view.seat))
+                assert value == (after - margin(YARDSTICK, view) if isinstance(move, moves.Discard) else after)
                 checked += 1
     assert checked > 200
 
@@ -64,16 +65,17 @@ def test_road_building_is_judged_with_both_roads():
 
 
 def test_a_won_game_ends_the_line():
-    settings = {"settlements": {0: [0], 1: [46]}, "knights": {0: 2}, "devs": {0: {"knight": 1}}}
-    text = "game.robber.pips * (me.order == 1)"
-    assert values(text, Table.arranged(2, **settings).view)[moves.Knight()] == 5
-    assert values(text, Table.arranged(2, target=3, **settings).view)[moves.Knight()] == 0
+    settings = {"settlements": {0: [0, 10]}, "hands": {0: {"grain": 2, "ore": 2, "wool": 4}}, "max_offers": 0}
+    trade, text = moves.BankTrade(cards(wool=4), cards(ore=1)), "game.turn * me.cities"
+    assert values(text, Table.arranged(2, **settings).view, depth=3)[trade] == 2
+    assert values(text, Table.arranged(2, target=3, **settings).view, depth=3)[trade] == 1
 
 
-def test_winning_adds_nothing_of_itself():
-    table = Table.arranged(2, settlements={0: [0, 10]}, hands={0: {"grain": 2, "ore": 3}}, target=3, max_offers=0)
-    assert chosen("me.hand.total", table.view) == moves.EndTurn()
-    assert isinstance(chosen("me.hand.total + 1000 * (victory_points >= game.target)", table.view), moves.City)
+def test_a_win_that_is_two_moves_away_adds_nothing_of_itself():
+    hands = {0: {"grain": 2, "ore": 2, "wool": 4}}
+    table = Table.arranged(2, settlements={0: [0, 10]}, hands=hands, target=3, max_offers=0)
+    assert chosen("me.hand.total", table.view, depth=2) == moves.EndTurn()
+    assert chosen("me.hand.total + 1000 * (victory_points >= game.target)", table.view, depth=2).get == {"ore": 1}
 
 
 def test_the_word_is_the_start_of_a_hash():

@@ -3,7 +3,7 @@ import pytest
 from catanbot import Bot, Game, Offer
 from catanbot_runtime.model import moves
 from tests.support.games import Table, played_out
-from tests.support.judging import YARDSTICK, chosen, values
+from tests.support.judging import YARDSTICK, chosen, real_views, values
 
 PARTS = ("offer", "answer", "confirm", "robber", "discard")
 
@@ -39,10 +39,25 @@ def test_robber_steers_and_reads_the_position_before_the_choice():
     assert set(values("1; robber: game.robber.desert + me.hand.total", view).values()) == {1}
 
 
-def test_discard_steers_and_throws_the_highest():
+def test_a_discard_part_says_what_to_keep():
     view = Table.arranged(hands={0: {"ore": 5, "wool": 3}}, rolled=False, dice=[7]).play(moves.Roll()).view
     assert chosen("me.hand.ore", view) == moves.Discard("wool")
-    assert chosen("me.hand.ore; discard: me.hand[card]", view) == moves.Discard("ore")
+    assert chosen("me.hand.ore; discard: default + 3 * (card == wool)", view) == moves.Discard("ore")
+    assert chosen("me.hand.ore; discard: default + 0.5 * (card == wool)", view) == moves.Discard("wool")
+
+
+def test_a_discards_default_is_the_margin_that_throwing_the_card_loses():
+    view = Table.arranged(hands={0: {"ore": 5, "wool": 3}}, rolled=False, dice=[7]).play(moves.Roll()).view
+    options = Bot("100 + 7 * me.hand.ore + 2 * me.hand.wool; discard: 2 * default").explain(view).options
+    assert [(each.option.resource, each.default, each.value) for each in options] == [("wool", 2, 4), ("ore", 7, 14)]
+
+
+def test_equal_offers_fall_at_random_with_a_part_and_give_fewest_cards_without():
+    hands = {0: {"grain": 2, "ore": 2, "wool": 2}, 1: {"ore": 1}}
+    view = Table.arranged(2, settlements={0: [0]}, hands=hands, deck={}).view
+    assert {chosen("me.points", view, seed=seed).give.total for seed in range(30)} == {1}
+    assert {chosen("me.points; offer: default", view, seed=seed).give.total for seed in range(30)} == {1, 2}
+    assert {chosen("1; offer: 1", view, seed=seed).give.total for seed in range(30)} == {1, 2}
 
 
 def test_a_part_costs_its_own_steps_for_each_choice():
@@ -59,7 +74,15 @@ def test_a_part_that_says_default_plays_as_no_part_does(score):
         return played_out(Game(3, 11, max_turns=90), Bot(text, seed=2)).record()
 
     plain = record(score)
-    for parts in [*([part] for part in PARTS), PARTS]:
+    others = [part for part in PARTS if part != "offer"]  # which orders equal offers differently
+    for parts in [*([part] for part in others), others]:
         assert record(score + "".join(f";{part}: default" for part in parts)) == plain, parts
     if score == YARDSTICK:
         assert {"offer", "accept", "confirm", "robber", "discard"} <= {event.move.move for event in plain.events}
+
+
+def test_an_offer_part_that_says_default_gives_the_usual_values():
+    views = [view for view in real_views(3) if isinstance(view.decision.options[-1], Offer)][::4]
+    assert len(views) > 10
+    for view in views:
+        assert values(f"{YARDSTICK}; offer: default", view) == values(YARDSTICK, view)
