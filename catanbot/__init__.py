@@ -1,6 +1,6 @@
 """Write a Catan bot as a formula, compile it, and play games with it. The names below are the public API."""
 
-from importlib import import_module
+from importlib import import_module, metadata
 from typing import TYPE_CHECKING
 
 from catanbot.explain.explanation import Explanation
@@ -24,6 +24,8 @@ from catanbot_runtime.rng import word_for
 from catanbot_runtime.search.root import Choice
 
 if TYPE_CHECKING:
+    __version__: str
+
     from catanbot.tournaments.compare import Comparison, compare
     from catanbot.tournaments.results import Results
     from catanbot.tournaments.tournament import tournament
@@ -78,6 +80,8 @@ __all__ = [
 if not TYPE_CHECKING:  # a type checker would take any misspelt name for one of these
 
     def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return metadata.version(__name__)
         if name not in _MODULES_OF_LATE_NAMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return getattr(import_module(_MODULES_OF_LATE_NAMES[name]), name)

@@ -60,8 +60,6 @@ def _play_out(game: Game, players: Sequence[Player], answers: list[Answer] | Non
 
 
 def _answer_of(player: Player, view: View, stats: SearchStats) -> Answer:
-    if isinstance(player, Guarded):
-        return player.amend(view, _answer_of(player.player, view, stats))
     if not isinstance(player, Bot):
         return player.choose(view)
     choice = player.decide(view)

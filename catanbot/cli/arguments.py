@@ -9,7 +9,7 @@ import typer
 from catanbot.players.spec import PlayerSpec
 from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.excerpt import printable
-from catanbot_runtime.model.ruleset import checked_seat
+from catanbot_runtime.arguments import checked_seat
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result, or the refusals, as JSON.")]
 

@@ -12,7 +12,6 @@ from catanbot.cli.output import bad_files_reported, print_json, print_out
 from catanbot.cli.views import GameOption, ViewArgument, source_from, view_in
 from catanbot.explain.explanation import Explanation, option_lines
 from catanbot.players.bot import Bot
-from catanbot.players.guard import Guarded
 from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile
 from catanbot_runtime.formats.codec import encode
@@ -38,8 +37,6 @@ def why(
     with bad_files_reported(as_json):
         with wrong_usage("--seed"):
             player = players_from([bot])[0].build(seed)
-        if isinstance(player, Guarded):
-            raise typer.BadParameter("only a formula can be explained, so leave out guard", param_hint="BOT")
         if not isinstance(player, Bot):
             raise typer.BadParameter(f"{bot} has no formula to explain", param_hint="BOT")
         source = source_from(path, game)

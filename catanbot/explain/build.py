@@ -30,10 +30,11 @@ def _breakdown(compiled: CompiledBot, part: str) -> Breakdown:
     return Breakdown(compiled._analysis, part)
 
 
-def explanation_of(search: RootSearch, choice: Choice, compiled: CompiledBot) -> Explanation:
+def explanation_of(search: RootSearch, found: Choice, choice: Choice, compiled: CompiledBot) -> Explanation:
+    """`found` is the search's choice, and `choice` is the bot's, which differs if the guard overruled it."""
     view, builder = search.view, _Builder(search, compiled)
     options = tuple(map(builder.option, builder.ranking(choice)))
-    return Explanation(view.seat, view.ply, search.decision.kind, choice, options)
+    return Explanation(view.seat, view.ply, search.decision.kind, choice, options, overruled=choice != found)
 
 
 class _Builder:

@@ -66,6 +66,7 @@ class Explanation(Struct, frozen=True):
     kind: DecisionKind
     choice: Choice
     options: tuple[RankedOption, ...]
+    overruled: bool = False  # by the guard; the formula's own choice is then among the best of the rest
 
     def to_json(self) -> str:
         return encode(self)
@@ -86,6 +87,8 @@ class Explanation(Struct, frozen=True):
             yield "A certain win is played at once, whatever the formula says, and costs no steps."
         else:
             yield f"{self.choice.steps:,} steps used; finished depth {self.choice.depth}."
+        if self.overruled:
+            yield "The guard overruled the formula, to take a certain win or to avoid a blunder."
         if self.choice.fallback:
             yield _FALLBACKS[self.choice.fallback]
 

@@ -7,8 +7,8 @@ from catanbot_compiler.backend.python.link import Formula
 from catanbot_compiler.cache import BotCache
 from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.syntax.source import text_hash
+from catanbot_runtime.arguments import checked_seat
 from catanbot_runtime.game.view import View
-from catanbot_runtime.model.ruleset import checked_seat
 
 _CACHED_BOTS = 256
 

@@ -1,11 +1,14 @@
 """`Bot`: a player that searches with a compiled formula."""
 
+from msgspec.structs import replace
+
 from catanbot.explain.build import explanation_of
 from catanbot.explain.explanation import Explanation
 from catanbot.formulas.compiling import CompiledBot, compile_bot
+from catanbot.players.guard import guarded_answer
 from catanbot.players.house import HousePlayer
+from catanbot_runtime.arguments import checked_count, checked_seed
 from catanbot_runtime.game.view import View
-from catanbot_runtime.rng import checked_seed
 from catanbot_runtime.search.evaluator import EMPTY_CACHE, LONGER_STEP_LIMIT, STEP_LIMIT, EvalCache
 from catanbot_runtime.search.root import MAX_DEPTH, Choice, RootSearch
 
@@ -16,12 +19,13 @@ _MOST_SCORES_KEPT = 2000
 class Bot:
     """Plays by its formula, `depth` moves ahead. A choice depends on the text, these settings and the view alone."""
 
-    def __init__(self, bot: CompiledBot | str, seed: int = 0, depth: int = 1, think_longer: bool = False) -> None:
-        if type(depth) is not int or not 1 <= depth <= MAX_DEPTH:
-            raise ValueError(f"depth must be a whole number from 1 to {MAX_DEPTH}, not {depth!r}")
+    def __init__(
+        self, bot: CompiledBot | str, seed: int = 0, depth: int = 1, think_longer: bool = False, *, guard: bool = False
+    ) -> None:
+        depth = checked_count("depth", depth, 1, MAX_DEPTH)
         self.compiled = bot if isinstance(bot, CompiledBot) else compile_bot(bot)
         self.seed, self.depth, self.think_longer = checked_seed(seed), depth, bool(think_longer)
-        self._fallback_policy = HousePlayer(seed)
+        self.guard, self._house = bool(guard), HousePlayer(seed)
         self._caches: dict[tuple[CompiledBot, int], EvalCache] = {}  # each seat's last decision, which the next reuses
 
     def choose(self, view: View) -> int | None:
@@ -37,18 +41,21 @@ class Bot:
             return _ONLY_OPTION
         key = self.compiled, view.position.seat
         search = self._search(view, self._caches.get(key, EMPTY_CACHE))
-        choice = search.choose(self.depth, self._fallback_policy)
+        choice = search.choose(self.depth, self._house)
         cache = search.evaluator.cache
         self._caches[key] = cache if len(cache) <= _MOST_SCORES_KEPT else EMPTY_CACHE
-        return choice
+        return self._guarded(view, choice)
 
     def explain(self, view: View) -> Explanation | None:
         """What `decide` does with this view, and why. It prints in plain words."""
         if view.decision is None:
             return None
         search = self._search(view)
-        choice = search.choose(self.depth, self._fallback_policy) if len(view.decision.options) > 1 else _ONLY_OPTION
-        return explanation_of(search, choice, self.compiled)
+        choice = search.choose(self.depth, self._house) if len(view.decision.options) > 1 else _ONLY_OPTION
+        return explanation_of(search, choice, self._guarded(view, choice), self.compiled)
+
+    def _guarded(self, view: View, choice: Choice) -> Choice:
+        return replace(choice, index=guarded_answer(view, choice.index, self._house)) if self.guard else choice
 
     def _search(self, view: View, earlier: EvalCache | None = None) -> RootSearch:
         limit = LONGER_STEP_LIMIT if self.think_longer else STEP_LIMIT

@@ -1,5 +1,7 @@
 """The `guard` setting: wraps a player, so that it takes a certain win and avoids two plain blunders."""
 
+from typing import TypeVar
+
 from msgspec.structs import replace
 
 from catanbot.players.house import HousePlayer
@@ -10,6 +12,8 @@ from catanbot_runtime.model import moves
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.turn_state import Decision
 from catanbot_runtime.search.wins import winning_options
+
+A = TypeVar("A", bound=Answer)
 
 _LONGEST_WIN = 3  # in moves, such as two trades with the bank and a city
 
@@ -23,25 +27,26 @@ class Guarded:
         self.player, self._house = player, HousePlayer(seed)
 
     def choose(self, view: View) -> Answer:
-        return self.amend(view, self.player.choose(view))
-
-    def amend(self, view: View, answer: Answer) -> Answer:
-        """Returns the quickest certain win if there is one. For a blunder, returns the house player's choice."""
-        decision = view.decision
-        if decision is None or len(decision.options) == 1:
-            return answer
-        if wins := winning_options(view, _LONGEST_WIN):
-            return answer if answer in wins else wins[0]
-        harmless = [index for index, move in enumerate(decision.options) if not is_self_harm(view.position, move)]
-        if not harmless or answer in harmless or answer not in range(len(decision.options)):
-            return answer
-        narrowed = Decision(decision.kind, tuple(decision.options[index] for index in harmless))
-        pick = self._house.choose(replace(view, decision=narrowed))
-        assert pick is not None
-        return harmless[pick]
+        return guarded_answer(view, self.player.choose(view), self._house)
 
     def __repr__(self) -> str:
         return f"Guarded({self.player!r})"
+
+
+def guarded_answer(view: View, answer: A, house: HousePlayer) -> A | int:
+    """The quickest certain win if there is one, the house player's choice in place of a blunder, or else `answer`."""
+    decision = view.decision
+    if decision is None or len(decision.options) == 1:
+        return answer
+    if wins := winning_options(view, _LONGEST_WIN):
+        return answer if answer in wins else wins[0]
+    harmless = [index for index, move in enumerate(decision.options) if not is_self_harm(view.position, move)]
+    if not harmless or answer in harmless or answer not in range(len(decision.options)):
+        return answer
+    narrowed = Decision(decision.kind, tuple(decision.options[index] for index in harmless))
+    pick = house.choose(replace(view, decision=narrowed))
+    assert pick is not None
+    return harmless[pick]
 
 
 def is_self_harm(position: Position, move: moves.Option) -> bool:

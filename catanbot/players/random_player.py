@@ -1,7 +1,8 @@
 """The weakest player, and the quickest."""
 
+from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.view import View
-from catanbot_runtime.rng import checked_seed, word_for
+from catanbot_runtime.rng import word_for
 
 
 class RandomPlayer:

@@ -16,7 +16,7 @@ from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.registry import find
 from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
 from catanbot.support.files import similar_file_name
-from catanbot_runtime.rng import checked_seed
+from catanbot_runtime.arguments import checked_seed
 
 _BOT_SETTINGS = ("depth", "think_longer", "guard")
 _PYTHON_FILE = re.compile(r"(?:.*[/\\])?(?P<module>[^/\\:]+)\.py(?::(?P<name>\w+))?")
@@ -75,14 +75,12 @@ class PlayerSpec:
         return {**own, "guard": True} if self.guard else dict(own)
 
     def build(self, seed: int, compiler: Callable[[str], CompiledBot] = compile_bot) -> Player:
-        built: Player
         if self.text is not None:
-            built = Bot(compiler(self.text), seed=seed, depth=self.depth, think_longer=self.think_longer)
-        else:
-            assert self.factory is not None
-            built = instantiate(self.factory, checked_seed(seed), self.arguments, name=split_settings(self.name)[0])
-            if self.fingerprint is not None and self.fingerprint != fingerprint_of(self.factory, built):
-                raise PlayerError(f"a worker has another version of {self.name}; install the same on them all")
+            return Bot(compiler(self.text), seed, self.depth, self.think_longer, guard=self.guard)
+        assert self.factory is not None
+        built = instantiate(self.factory, checked_seed(seed), self.arguments, name=split_settings(self.name)[0])
+        if self.fingerprint is not None and self.fingerprint != fingerprint_of(self.factory, built):
+            raise PlayerError(f"a worker has another version of {self.name}; install the same on them all")
         return Guarded(built, seed) if self.guard else built
 
 

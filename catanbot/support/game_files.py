@@ -5,7 +5,9 @@ from catanbot_runtime.formats.codec import holds_record
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.view import View
 
-_VIEW_MEGABYTES, _RECORD_MEGABYTES = 1, 50
+_VIEW_MEGABYTES = 1
+# Six random players with ten offers a turn take 4.7 MB to reach the limit of 1,000 turns. A usual game takes 0.04.
+_RECORD_MEGABYTES = 6
 
 
 def load_view(path: str) -> View:

@@ -22,7 +22,8 @@ from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import open_run
 from catanbot.tournaments.schedule import rotations_for
 from catanbot.tournaments.store.rows import Header
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset, check_count
+from catanbot_runtime.arguments import checked_count
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.rng import derive_seed
 from catanbot_runtime.wording import counted
 
@@ -115,7 +116,7 @@ def compare(
 
     Players are written as on the command line. With `out`, the same call resumes, and one with more `games` carries on.
     """
-    check_count("games", games)
+    checked_count("games", games)
     rules = Ruleset(seats, target, max_offers, max_turns)
     check_error_rate(error_rate)
     progress = progress or ignore_progress

@@ -7,9 +7,10 @@ from catanbot.game_loop import SearchStats, play_game
 from catanbot.players.agents.forfeit import Forfeit, credited_winner
 from catanbot.players.agents.player import forfeits_of
 from catanbot.players.spec import PlayerSpec
+from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.game import Game, new_game
 from catanbot_runtime.model.ruleset import Ruleset
-from catanbot_runtime.rng import checked_seed, derive_seed
+from catanbot_runtime.rng import derive_seed
 
 
 @dataclass(frozen=True, slots=True)

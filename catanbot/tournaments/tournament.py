@@ -19,7 +19,8 @@ from catanbot.tournaments.results import Results, results_of
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import DEFAULT_GAMES, Schedule, rotations_for
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset, check_count
+from catanbot_runtime.arguments import checked_count
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 
 Location = str | os.PathLike[str]
 
@@ -56,7 +57,7 @@ def open_tournament(
     scheduler: str | None = None,
 ) -> Iterator[Tournament]:
     """Checks every argument before the first game, and creates the file only once they have all passed."""
-    check_count("games", games)
+    checked_count("games", games)
     entrants, field = entrants_from(players), bool(field)
     if len(entrants) < 2:
         raise ValueError("a tournament needs at least 2 players: add an opponent, such as house")

@@ -23,12 +23,6 @@ def secret_seed() -> int:
     return secrets.randbits(128)
 
 
-def checked_seed(seed: object) -> int:
-    if not isinstance(seed, int) or isinstance(seed, bool) or seed.bit_length() > 4096:
-        raise ValueError(f"a seed must be a whole number of at most 4,096 bits, not this {type(seed).__name__}")
-    return seed
-
-
 class Shuffler:
     """Uses only `Random.random`, the one method whose results Python promises not to change."""
 

@@ -2,9 +2,12 @@ import pickle
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import catanbot
+from tests.support.cli import run
+from tests.support.games import played_out
 
 
 def test_importing_loads_no_command_line_web_or_numeric_library():
@@ -36,3 +39,20 @@ def test_a_bot_pickles_with_its_settings_and_short_names():
     loaded, view = pickle.loads(pickle.dumps(bot)), catanbot.Game(2, seed=0).view(0)
     assert loaded.compiled is bot.compiled
     assert loaded.decide(view) == bot.decide(view)
+
+
+def test_the_version_is_the_commands():
+    assert run("--version").stdout == f"catanbot {catanbot.__version__}\n"
+
+
+def test_numpy_integers_count_as_whole_numbers():
+    def played(whole):
+        game = catanbot.Game(whole(2), whole(7), target=whole(4), max_offers=whole(1), max_turns=whole(9))
+        players = catanbot.Bot("victory_points", whole(1), whole(2)), catanbot.player("random", whole(2))
+        record = played_out(game, *players).record()
+        dealt = record.replay(whole(9), seed=whole(3)).view(whole(0)).deal(whole(4))
+        offer = catanbot.Offer({"wool": whole(2)}, {"ore": whole(1)})
+        events = game.events(whole(0), since=whole(5))
+        return record.to_json(), dealt.view(1).to_json(), offer, events, catanbot.level_for(whole(2))
+
+    assert played(np.int64) == played(np.uint8) == played(int)

@@ -8,8 +8,9 @@ from catanbot.players.house.heuristics import HEURISTICS, best_options
 from catanbot.players.house.plan import Plan
 from catanbot.players.house.shrewd import SHREWD_HEURISTICS, ShrewdPlan
 from catanbot.players.settings import checked_switch
+from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.view import View
-from catanbot_runtime.rng import checked_seed, word_for
+from catanbot_runtime.rng import word_for
 from catanbot_runtime.search.wins import winning_options
 
 

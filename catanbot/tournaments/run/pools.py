@@ -9,7 +9,7 @@ from loky import cpu_count
 
 from catanbot.support.process_pool import JOBS_PER_WORKER, Pool, ProcessPool
 from catanbot.tournaments.worker import WorkerError
-from catanbot_runtime.model.ruleset import check_count
+from catanbot_runtime.arguments import checked_count
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ def open_pool(
 ) -> Iterator[Pool]:
     """By default, it starts a process for each core. With an `executor`, `workers` says how many that has."""
     if workers is not None:
-        check_count("workers", workers)
+        checked_count("workers", workers)
     pool: Pool
     if scheduler is not None:
         if workers is not None or executor is not None:

@@ -22,8 +22,9 @@ from catanbot.tournaments.run.resume import another_run, check_extendable, check
 from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot.tournaments.store.writer import Writer, open_writer
 from catanbot.tournaments.worker import catanbot_version, portable
-from catanbot_runtime.model.ruleset import LARGEST_NUMBER, Ruleset
-from catanbot_runtime.rng import checked_seed, secret_seed
+from catanbot_runtime.arguments import LARGEST_NUMBER, checked_seed
+from catanbot_runtime.model.ruleset import Ruleset
+from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.search import JUDGEMENT_VERSION
 
 _log = logging.getLogger(__name__)

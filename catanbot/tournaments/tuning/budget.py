@@ -1,6 +1,6 @@
 """The defaults and limits for the size of a tuning's search."""
 
-from catanbot_runtime.model.ruleset import check_count
+from catanbot_runtime.arguments import checked_count
 
 DEFAULT_GENERATIONS, DEFAULT_POPULATION, DEFAULT_GAMES = 12, 16, 8
 DEFAULT_CHECK_GAMES, DEFAULT_SPREAD = 400, 0.8
@@ -8,10 +8,10 @@ LEAST_POPULATION, MOST_POPULATION, MOST_SPREAD = 4, 10_000, 5
 
 
 def check_budget(generations: int, population: int, games: int, check_games: int, spread: float) -> None:
-    check_count("generations", generations)
-    check_count("population", population, LEAST_POPULATION)
-    check_count("games", games)
-    check_count("check_games", check_games)
+    checked_count("generations", generations)
+    checked_count("population", population, LEAST_POPULATION)
+    checked_count("games", games)
+    checked_count("check_games", check_games)
     if population > MOST_POPULATION:
         raise ValueError(f"population must be at most {MOST_POPULATION:,}, not {population:,}")
     if not 0 < spread <= MOST_SPREAD:

@@ -7,10 +7,11 @@ from typing import Annotated, Literal, TypeVar
 import msgspec
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
+from catanbot_runtime.arguments import LARGEST_NUMBER
 from catanbot_runtime.errors import FormatError, require
 from catanbot_runtime.formats.json_text import json_text, repeated_field
-from catanbot_runtime.model.cards import Counts
-from catanbot_runtime.model.ruleset import LARGEST_NUMBER, LOWEST_TARGET
+from catanbot_runtime.model.cards import RESOURCE_SYNONYMS, RESOURCES, Counts
+from catanbot_runtime.model.ruleset import LOWEST_TARGET
 
 T = TypeVar("T")
 Kind = Literal["view", "record"]
@@ -18,6 +19,9 @@ Kind = Literal["view", "record"]
 Natural = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
 Target = Annotated[int, Meta(ge=LOWEST_TARGET, le=LARGEST_NUMBER)]
+
+_STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"')
+_ABOUT_A_RESOURCE = re.compile(r"\S*resource Invalid enum|(hand|bank) Object contains unknown")
 
 
 class Schema(Struct, frozen=True, forbid_unknown_fields=True):
@@ -32,7 +36,7 @@ class _Header(Struct):
 
     format: Positive | UnsetType = UNSET
     seat: Raw = Raw()
-    moves: list[Raw] | UnsetType = UNSET
+    moves: Raw = Raw()
 
 
 def encode(value: object) -> str:
@@ -44,7 +48,13 @@ def decode(data: str | bytes, schema: type[T], kind: Kind, version: int) -> T:
         raise FormatError(f"a {kind} is read from JSON text, as str or bytes, not from {type(data).__name__}")
     text = json_text(data)
     _check_header(_parse(text, _Header, kind), kind, version)
-    parsed = _parse(text, schema, kind)
+    try:
+        parsed = _parse(text, schema, kind)
+    except FormatError:
+        if kind != "view":  # a record holds players' names, which must stay as they are
+            raise
+        text = _STRING.sub(_standard_name, text)
+        parsed = _parse(text, schema, kind)
     if (repeated := repeated_field(text)) is not None:
         raise FormatError(f"{repeated}: it is given twice; keep the one that is meant")
     return parsed
@@ -52,15 +62,15 @@ def decode(data: str | bytes, schema: type[T], kind: Kind, version: int) -> T:
 
 def holds_record(data: bytes) -> bool:
     """For JSON that may be a view or a record."""
-    return _parse(json_text(data), _Header, "view or record").moves is not UNSET
+    return bool(_parse(json_text(data), _Header, "view or record").moves)
 
 
 def _check_header(header: _Header, kind: Kind, version: int) -> None:
     if header.format is UNSET:
         raise FormatError(f"format: it is missing, so this JSON is not a {kind}, or not the whole of one")
     if kind == "view":
-        require(header.moves is UNSET, "moves", "this is a game record, not a view; take a view from one of its plies")
-    elif header.moves is UNSET:
+        require(not header.moves, "moves", "this is a game record, not a view; take a view from one of its plies")
+    elif not header.moves:
         require(not header.seat, "seat", "this is a view, not a game record")
     require(
         header.format <= version,
@@ -75,7 +85,8 @@ def _parse(text: str, schema: type[T], kind: str) -> T:
     except msgspec.ValidationError as error:
         message, at, path = str(error).rpartition(" - at `$")
         field, message = (path.strip(".`"), message) if at else (f"the {kind}", path)
-        raise FormatError(f"{field}: {message[:1].lower()}{message[1:]}") from None
+        names = f"; the resources are {', '.join(RESOURCES)}" if _ABOUT_A_RESOURCE.match(f"{field} {message}") else ""
+        raise FormatError(f"{field}: {message[:1].lower()}{message[1:]}{names}") from None
     except msgspec.DecodeError as error:
         raise FormatError(f"the {kind} is not valid JSON: {_placed(str(error), text.encode())}") from None
     except UnicodeError:
@@ -92,6 +103,12 @@ def _placed(message: str, data: bytes) -> str:
     before = data[: int(offset.rstrip(")"))] if offset else data.rstrip()
     lines = re.split(r"\r\n?|\n", before.decode(errors="ignore"))
     return f"line {len(lines)}, column {len(lines[-1]) + 1}: {message[:1].lower()}{message[1:]}"
+
+
+def _standard_name(string: re.Match[str]) -> str:
+    """Every string in a view is one of our names, which a person may have typed as `" Sheep"` or `"Victory Point"`."""
+    name = "_".join(string[1].lower().split())
+    return f'"{RESOURCE_SYNONYMS.get(name, name)}"'
 
 
 def _read_counts(kind: type[Counts], counts: Mapping[str, int]) -> Counts:

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import starmap
-from typing import TYPE_CHECKING, SupportsIndex
+from typing import TYPE_CHECKING
 
 from msgspec.structs import asdict
 
+from catanbot_runtime.arguments import as_int, checked_count, checked_seat, checked_seed
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.board import shuffled_board
 from catanbot_runtime.model.events import Event, Played, feed, full_event
 from catanbot_runtime.model.geometry import layout_for
 from catanbot_runtime.model.moves import Offer, Option
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset, checked_seat
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.model.turn_state import Decision, status_text
-from catanbot_runtime.rng import checked_seed, secret_seed
+from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.rules.apply import RULES
 from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.movegen import legal_options, offer_error
@@ -46,7 +47,7 @@ class Game:
     ) -> None:
         rules = Ruleset(seats, target, max_offers, max_turns)
         seed = secret_seed() if seed is None else checked_seed(seed)
-        board = shuffled_board(layout_for(seats), seed)
+        board = shuffled_board(layout_for(rules.seats), seed)
         self._state = State.opening(rules, board, SeededChance(seed))
         self._history = []
         self._from_opening = True
@@ -124,8 +125,7 @@ class Game:
     def events(self, seat: int | None, since: int = 0) -> list[Event]:
         """What that seat, or a spectator for None, has seen happen since the game was at ply `since`."""
         viewer = None if seat is None else checked_seat(seat, self.seats)
-        if type(since) is not int or since < 0:
-            raise ValueError(f"since must be a ply, 0 or more, not {since!r}")
+        since = checked_count("since", since, 0)
         first_ply, answering = self.ply - len(self._history), self._state.turn_state.phase == "answer"
         return feed(self._history, viewer, first_ply=first_ply, since=since, answering=answering)
 
@@ -159,8 +159,9 @@ def _move_for(answer: object, view: View, decision: Decision) -> Option:
         if error := offer_error(answer, view.position, view.turn_state):
             raise IllegalMove(error)
         return answer
-    if isinstance(answer, bool) or not isinstance(answer, SupportsIndex):
+    index = as_int(answer)
+    if index is None:
         raise IllegalMove(f"an answer is an option's index or an Offer, not {answer!r}")
-    if not 0 <= answer.__index__() < len(decision.options):
+    if not 0 <= index < len(decision.options):
         raise IllegalMove(f"the answer is out of range: the options run from 0 to {len(decision.options) - 1}")
-    return decision.options[answer]
+    return decision.options[index]

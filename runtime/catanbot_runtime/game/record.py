@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import asdict, astuple
 
+from catanbot_runtime.arguments import as_int, checked_seed
 from catanbot_runtime.errors import FormatError, IllegalMove, require
 from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.formats.record import RecordData, Result, Settings, read_record, write_record
@@ -13,7 +14,7 @@ from catanbot_runtime.game.game import Game, play_move
 from catanbot_runtime.model.events import Event, full_event
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.model.supply import SUPPLIES
-from catanbot_runtime.rng import checked_seed, secret_seed
+from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.rules.chance import ReplayedChance, SeededChance
 from catanbot_runtime.rules.state import State
 
@@ -45,7 +46,7 @@ class Record(RecordData, frozen=True):
         last = len(self.events)
         if ply is None:
             ply = last
-        elif type(ply) is not int or not 0 <= ply <= last:
+        elif as_int(ply) not in range(last + 1):
             raise ValueError(f"there is no ply {ply!r}: this record runs from 0 to {last}")
         return next(game for game in self._play_through(seed) if game.ply == ply)
 
@@ -93,7 +94,8 @@ def _play(game: Game, event: Event) -> None:
     if event.ply != ply:
         raise FormatError(f"moves[{ply}].ply: it is {event.ply}, so moves are missing or out of order")
     if event.seat != game.to_act:
-        raise FormatError(f"moves[{ply}].seat: the decision is seat {game.to_act}'s, not seat {event.seat}'s")
+        expected = f"seat {game.to_act} has a {decision.kind!r} decision to make here"
+        raise FormatError(f"moves[{ply}].seat: it is {event.seat}, but {expected}")
     try:
         play_move(game, move)
     except ValueError as error:

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import astuple
 
+from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.formats.view import read_view, write_view
 from catanbot_runtime.model.turn_state import status_text
 from catanbot_runtime.model.view_data import ViewData
-from catanbot_runtime.rng import checked_seed
 from catanbot_runtime.rules.determinise import sample_state
 from catanbot_runtime.wording import counted
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import ClassVar, Literal, NoReturn, Self, get_args
 
-from catanbot_runtime.model.packing import TOTAL, count_of, pack, unpack
+from catanbot_runtime.arguments import checked_count
+from catanbot_runtime.model.packing import TOTAL, UNIT, count_of, pack, unpack
 
 Resource = Literal["lumber", "brick", "wool", "grain", "ore"]
 DevCard = Literal["knight", "victory_point", "road_building", "year_of_plenty", "monopoly"]
@@ -11,6 +12,7 @@ DevCard = Literal["knight", "victory_point", "road_building", "year_of_plenty", 
 RESOURCES: tuple[Resource, ...] = get_args(Resource)
 DEV_CARDS: tuple[DevCard, ...] = get_args(DevCard)
 RESOURCE_INDEX: Mapping[str, int] = {name: index for index, name in enumerate(RESOURCES)}
+RESOURCE_SYNONYMS = {"wood": "lumber", "clay": "brick", "sheep": "wool", "wheat": "grain", "stone": "ore"}
 NO_RESOURCE = 5  # of the desert and of a generic harbour
 KNIGHT, VICTORY_POINT, ROAD_BUILDING, YEAR_OF_PLENTY, MONOPOLY = range(5)
 
@@ -42,12 +44,12 @@ class Counts(Mapping[str, int]):
     def of(cls, counts: Mapping[str, int]) -> Self:
         if not isinstance(counts, Mapping):
             raise ValueError(f"cards are given as counts by name, such as {{{cls.names[-1]!r}: 1}}, not {counts!r}")
+        packed = 0
         for name, count in counts.items():
             if name not in cls.names:
                 raise ValueError(f"{name!r} is not one of {', '.join(cls.names)}")
-            if type(count) is not int or not 0 <= count <= MOST_OF_A_KIND:
-                raise ValueError(f"the count of {name} must be a whole number from 0 to {MOST_OF_A_KIND}: {count!r}")
-        return cls(pack(counts.get(name, 0) for name in cls.names))
+            packed += checked_count(f"the count of {name}", count, 0, MOST_OF_A_KIND) * UNIT[cls.names.index(name)]
+        return cls(packed)
 
     @property
     def total(self) -> int:

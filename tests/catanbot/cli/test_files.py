@@ -20,6 +20,7 @@ BOT = "# Zoë's\n100 * victory_points + 2 * production\n"
 GAME = play_on(catanbot.Game(2, seed=1), catanbot.player("house"), 3)
 VIEW, RECORD = GAME.view(GAME.to_act).to_json(), GAME.record().to_json()
 STORED = Path(__file__).parents[1] / "tournaments" / "samples" / "format1-two-seats.db"
+FAULTS = Path(__file__).parents[2] / "faults"
 SHORT = ["--seed", 1, "--max-turns", 1]
 
 FILE = object()
@@ -178,3 +179,13 @@ def test_a_loop_of_links_is_no_place_to_write(command):
 
 def test_an_empty_path():
     assert "the path is empty" in refusal("check", "")
+
+
+def test_a_position_typed_with_sheep_is_the_position_with_wool():
+    typed = (FAULTS / "sheep.json").read_text()
+    clean = saved("wool.json", typed.replace("sheep", "wool"))
+    assert run_json("eval", "starter", FAULTS / "sheep.json") == run_json("eval", "starter", clean)
+
+
+def test_a_move_out_of_turn_says_what_was_being_decided():
+    assert "seat 0 has a 'discard' decision" in refusal("replay", FAULTS / "discard-limit-9.json")

@@ -65,7 +65,6 @@ def test_the_picture_marks_the_options_by_rank(record):
         (["mine.bot", "game.json"], 2, "a record needs one of its moves"),
         (["mine.bot", "game.json", "--ply", 10**6], 2, "from 0 to"),
         (["house", "view.json"], 2, "no formula"),
-        (["mine.bot:guard=true", "view.json"], 2, "leave out guard"),
         (["mine.bot:depth=5", "view.json"], 2, "depth must be"),
         (["gone.bot", "view.json"], 1, "no such file"),
         (["mine.bot", ROOT / "positions" / "p04.json"], 1, "has no decision"),
@@ -73,3 +72,11 @@ def test_the_picture_marks_the_options_by_rank(record):
 )
 def test_mistakes_are_named(arguments, status, complaint):
     assert complaint in run("why", *arguments, status=status).stderr
+
+
+def test_the_end_of_an_unfinished_record_asks_for_the_next_move(record):
+    Path("begun.json").write_text(record.replay(3).record().to_json())
+    asked, whole = (run_json("why", "mine.bot", name, "--ply", 3) for name in ("begun.json", "game.json"))
+    assert (asked["options"], asked["played"]) == (whole["options"], None)
+    assert "from 0 to 3" in run("why", "mine.bot", "begun.json", "--ply", 4, status=2).stderr
+    assert "from 0 to" in run("why", "mine.bot", "game.json", "--ply", len(record.events), status=2).stderr

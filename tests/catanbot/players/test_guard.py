@@ -87,8 +87,21 @@ def test_an_illegal_answer_is_still_the_players_fault():
 
 @pytest.mark.parametrize("name", catanbot.bots())
 def test_any_player_takes_it_and_none_has_it_by_default(name):
-    assert isinstance(catanbot.player(f"{name}:guard=true"), Guarded)
-    assert not isinstance(catanbot.player(name), Guarded)
+    guarded, plain = catanbot.player(f"{name}:guard=true"), catanbot.player(name)
+    assert isinstance(guarded, Guarded) or guarded.guard
+    assert not isinstance(plain, Guarded)
+    assert not getattr(plain, "guard", False)
+
+
+def test_a_bot_of_any_text_takes_it_and_explains_it():
+    view = Table.arranged(2, settlements={0: [0]}, devs={0: {"knight": 1}}).play(Knight()).view
+    bot, own_hex = catanbot.Bot("1; robber: and(hex.number == 10, hex.resource == ore)", guard=True), Robber(0, None)
+    assert view.decision.options[catanbot.Bot(bot.compiled).choose(view)] == own_hex
+    assert view.decision.options[bot.choose(view)] != own_hex
+    explanation = bot.explain(view)
+    assert (explanation.choice, explanation.overruled) == (bot.decide(view), True)
+    assert [each.index for each in explanation.options[:2]] == [bot.choose(view), view.decision.options.index(own_hex)]
+    assert "The guard overruled" in str(explanation)
 
 
 @pytest.mark.parametrize("seats", [2, 5])

@@ -118,7 +118,7 @@ def test_a_decision_may_list_only_some_of_the_legal_options():
         ({"board.hexes.18": ...}, "board.hexes"),
         ({"board.hexes.0.number": 7}, "board.hexes[0].number"),
         ({"board.hexes.3.number": 6}, "board.hexes[3].number"),
-        ({"board.hexes.0.resource": "sheep"}, "board.hexes[0].resource"),
+        ({"board.hexes.0.resource": "gold"}, "board.hexes[0].resource"),
         ({"board.harbours.0.corners": [8, 12]}, "board.harbours[0].corners"),
         ({"board.harbours.1.corners": [5, 2]}, "board.harbours[1].corners"),
         ({"bank.ore": 19}, "bank.ore"),
@@ -251,3 +251,26 @@ def test_a_mutated_view_is_refused_or_can_be_played_on(situation):
         later = play_on(world, RandomPlayer(seed), 25).view(view.seat)
         assert later.bank.total + sum(seat.hand.total for seat in later.seats) in (95, 120)
         assert View.from_json(later.to_json()) == later
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        *(("wool", typed) for typed in ("WOOL", " wool ", "Sheep")),
+        *(("lumber", "wood"), ("brick", "clay"), ("grain", "wheat"), ("ore", "stone")),
+        ("victory_point", "Victory Point"),
+    ],
+)
+def test_a_name_may_be_typed_as_players_say_it(name, typed):
+    view = Game(2, seed=1).view(0)
+    assert f'"{name}"' in view.to_json()
+    assert View.from_json(view.to_json().replace(f'"{name}"', f'"{typed}"')) == view
+
+
+@pytest.mark.parametrize("changes", [{"board.hexes.0.resource": "gold"}, {"hand": {"gold": 1}}, {"bank": {"gold": 1}}])
+def test_any_other_word_gets_the_five_names(changes):
+    assert refusal(edited(BARE, changes)).endswith("the resources are lumber, brick, wool, grain, ore")
+
+
+def test_two_words_for_one_resource_are_ambiguous():
+    assert "bank.wool: it is given twice" in refusal(edited(BARE, {"bank": {"wool": 1, "sheep": 2}}))

@@ -65,8 +65,8 @@ def test_road_building_is_judged_with_both_roads():
 
 
 def test_a_won_game_ends_the_line():
-    settings = {"settlements": {0: [0, 10]}, "hands": {0: {"grain": 2, "ore": 2, "wool": 4}}, "max_offers": 0}
-    trade, text = moves.BankTrade(cards(wool=4), cards(ore=1)), "game.turn * me.cities"
+    settings = {"settlements": {0: [0, 10]}, "hands": {0: {"grain": 2, "ore": 2, "wool": 3}}, "max_offers": 0}
+    trade, text = moves.BankTrade(cards(wool=3), cards(ore=1)), "game.turn * me.cities"
     assert values(text, Table.arranged(2, **settings).view, depth=3)[trade] == 2
     assert values(text, Table.arranged(2, target=3, **settings).view, depth=3)[trade] == 1
 
