@@ -18,7 +18,7 @@ class HousePlayer:
     """Its choice depends on nothing but its seed and the view."""
 
     __slots__ = ("seed", "shrewd")
-    fingerprint = "a95379a26897"  # changes only when its moves do
+    fingerprint = "3bd7b1154814"  # changes only when its moves do
 
     def __init__(self, seed: int = 0, shrewd: bool = False) -> None:
         self.seed, self.shrewd = checked_seed(seed), checked_switch("shrewd", shrewd)
