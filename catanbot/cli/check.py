@@ -52,7 +52,7 @@ def _findings(name: str, analysis: Analysis, cost: bool) -> dict[str, object]:
 
 def _report(name: str, analysis: Analysis, cost: bool) -> None:
     for warning in lint(analysis):
-        print(warning.render(analysis.text, name), end="\n\n", file=sys.stderr, flush=True)
+        print(warning.render(name), end="\n\n", file=sys.stderr, flush=True)
     print_out(f"{name}: ok, at most {counted(analysis.max_steps, 'step')}, hash {analysis.hash}")
     if cost:
         print_out("")

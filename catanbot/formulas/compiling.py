@@ -5,7 +5,9 @@ from typing import NamedTuple, Self
 
 from catanbot_compiler.backend.python.link import Formula
 from catanbot_compiler.cache import BotCache
+from catanbot_compiler.check.lints import Lint, lint
 from catanbot_compiler.check.typed_ast import Analysis
+from catanbot_compiler.syntax.settings_note import read_depth
 from catanbot_compiler.syntax.source import text_hash
 from catanbot_runtime.arguments import checked_seat
 from catanbot_runtime.game.view import View
@@ -21,11 +23,13 @@ class Evaluation(NamedTuple):
 class CompiledBot:
     """A bot's text, checked and compiled. It is safe to share between threads and games."""
 
-    __slots__ = ("_analyse", "_formula", "_hash", "_max_steps", "_text")
+    __slots__ = ("_analyse", "_depth", "_formula", "_hash", "_max_steps", "_text", "_warnings")
 
     def __init__(self, text: str, max_steps: int, formula: Formula, analyse: Callable[[], Analysis]) -> None:
         self._text, self._hash, self._max_steps = text, text_hash(text), max_steps
         self._formula, self._analyse = formula, analyse
+        self._depth = read_depth(text)
+        self._warnings: tuple[Lint, ...] | None = None
 
     @classmethod
     def _of(cls, analysis: Analysis, formula: Formula) -> Self:
@@ -33,7 +37,7 @@ class CompiledBot:
 
     @property
     def _analysis(self) -> Analysis:
-        """Only explanations and costs need this, so a bot from a store is not parsed until one is asked for."""
+        """Only warnings, explanations and costs need this, so a stored bot is not parsed until one is asked for."""
         return self._analyse()
 
     @property
@@ -50,6 +54,18 @@ class CompiledBot:
     def max_steps(self) -> int:
         """The most steps that its score, or any part, can take."""
         return self._max_steps
+
+    @property
+    def depth(self) -> int:
+        """How many moves ahead it looks unless told otherwise: what its settings note says, or else 1."""
+        return self._depth
+
+    @property
+    def warnings(self) -> tuple[Lint, ...]:
+        """What is legal but probably a mistake, in text order."""
+        if self._warnings is None:
+            self._warnings = tuple(lint(self._analysis))
+        return self._warnings
 
     @property
     def source(self) -> str:

@@ -7,23 +7,33 @@ from catanbot.explain.explanation import Explanation
 from catanbot.formulas.compiling import CompiledBot, compile_bot
 from catanbot.players.guard import guarded_answer
 from catanbot.players.house import HousePlayer
+from catanbot_runtime.abi import MAX_DEPTH, STEP_LIMIT
 from catanbot_runtime.arguments import checked_count, checked_seed
 from catanbot_runtime.game.view import View
-from catanbot_runtime.search.evaluator import EMPTY_CACHE, LONGER_STEP_LIMIT, STEP_LIMIT, EvalCache
-from catanbot_runtime.search.root import MAX_DEPTH, Choice, RootSearch
+from catanbot_runtime.search.evaluator import EMPTY_CACHE, LONGER_STEP_LIMIT, EvalCache
+from catanbot_runtime.search.root import Choice, RootSearch
 
 _ONLY_OPTION = Choice(index=0, steps=0, depth=0, fallback=None)
 _MOST_SCORES_KEPT = 2000
 
 
 class Bot:
-    """Plays by its formula, `depth` moves ahead. A choice depends on the text, these settings and the view alone."""
+    """Plays by its formula, `depth` moves ahead: by default, as many as its settings note says.
+
+    A choice depends on the text, these settings and the view alone.
+    """
 
     def __init__(
-        self, bot: CompiledBot | str, seed: int = 0, depth: int = 1, think_longer: bool = False, *, guard: bool = False
+        self,
+        bot: CompiledBot | str,
+        seed: int = 0,
+        depth: int | None = None,
+        think_longer: bool = False,
+        *,
+        guard: bool = False,
     ) -> None:
-        depth = checked_count("depth", depth, 1, MAX_DEPTH)
         self.compiled = bot if isinstance(bot, CompiledBot) else compile_bot(bot)
+        depth = self.compiled.depth if depth is None else checked_count("depth", depth, 1, MAX_DEPTH)
         self.seed, self.depth, self.think_longer = checked_seed(seed), depth, bool(think_longer)
         self.guard, self._house = bool(guard), HousePlayer(seed)
         self._caches: dict[tuple[CompiledBot, int], EvalCache] = {}  # each seat's last decision, which the next reuses

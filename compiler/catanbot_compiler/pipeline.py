@@ -18,6 +18,7 @@ from catanbot_compiler.lower.program import lower
 from catanbot_compiler.optimise.passes import optimise
 from catanbot_compiler.syntax import ast
 from catanbot_compiler.syntax.parser import parse
+from catanbot_compiler.syntax.settings_note import read_depth
 from catanbot_compiler.syntax.source import normalise, scan, text_hash
 
 
@@ -53,6 +54,7 @@ def _front_end(text: str, short_names: Mapping[str, str] | None) -> tuple[Analys
     text = normalise(text)
     try:
         bot = parse(scan(text))
+        read_depth(text)  # refuses a bad settings note
         check_declarations(bot)
         program = check(bot, table)
     except CompileAbort as abort:

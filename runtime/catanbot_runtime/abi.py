@@ -16,15 +16,18 @@ __all__ = [
     "DEV_CARDS",
     "DICE_TOTALS",
     "LARGEST_VALUE",
+    "MAX_DEPTH",
     "MAX_SEATS",
     "NOBODY",
     "NO_RESOURCE",
     "PIPS",
     "PURCHASES",
+    "READING_STEPS",
     "RESOURCES",
     "ROADS",
     "SETTLEMENTS",
     "SHIFTS",
+    "STEP_LIMIT",
     "TOTAL",
     "Position",
     "indices",
@@ -32,3 +35,8 @@ __all__ = [
 
 LARGEST_VALUE = 1e100  # a score or a part is clamped to this, on either side of zero
 PURCHASES = ("road", "settlement", "city", "dev")  # the bits of a trade's `pays`, lowest first
+
+# The compiler checks a bot's settings note and its cost against the search's limits.
+MAX_DEPTH = 4
+STEP_LIMIT = 3_500_000  # for one decision
+READING_STEPS = 250  # for one seat in one position, beside the formula's own

@@ -10,8 +10,8 @@ from catanbot import Bot, Game
 from catanbot.formulas.compiling import CACHE
 from catanbot.game_loop import play_game
 from catanbot_compiler.language.builtins import BUILT_IN_VALUES
+from catanbot_runtime.abi import MAX_DEPTH
 from catanbot_runtime.search.evaluator import EMPTY_CACHE
-from catanbot_runtime.search.root import MAX_DEPTH
 from tests.benchmarks.matches import report_match
 from tests.benchmarks.speed import HEAVY
 from tests.benchmarks.timing import peer_games, print_machine, timed

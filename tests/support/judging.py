@@ -3,7 +3,7 @@
 from functools import cache
 
 from catanbot import Bot, Game, compile_bot, player
-from catanbot_runtime.search.evaluator import STEP_LIMIT
+from catanbot_runtime.abi import STEP_LIMIT
 from catanbot_runtime.search.root import RootSearch
 from tests.support import conformance
 from tests.support.games import decisions

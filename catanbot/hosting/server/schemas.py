@@ -9,6 +9,7 @@ from catanbot.players.agents.forfeit import Forfeit
 from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Tier
 from catanbot_compiler.diagnostics import errors
+from catanbot_runtime.abi import MAX_DEPTH
 from catanbot_runtime.formats.board import BoardForm
 from catanbot_runtime.formats.codec import Natural, Schema
 from catanbot_runtime.formats.position import CardsForm, DevCardsForm
@@ -18,7 +19,6 @@ from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET
 from catanbot_runtime.model.turn_state import Decision, Phase
-from catanbot_runtime.search.root import MAX_DEPTH
 
 API_VERSION = 1
 

@@ -5,10 +5,10 @@ from typing import Annotated
 from msgspec import Meta
 
 from catanbot.hosting.server.schemas import HIGHEST_TARGET, Name
+from catanbot_runtime.abi import MAX_DEPTH
 from catanbot_runtime.formats.codec import Natural, Schema
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET
-from catanbot_runtime.search.root import MAX_DEPTH
 
 MAX_MATCH_GAMES = 10_000  # against each opponent
 

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from catanbot_compiler.check import typed_ast
 from catanbot_compiler.check.library import library
 from catanbot_compiler.check.typed_ast import Analysis
+from catanbot_compiler.diagnostics.errors import Edit
 from catanbot_compiler.diagnostics.excerpt import excerpt, locate, printable
 from catanbot_compiler.diagnostics.wording import shorten
 from catanbot_compiler.syntax.source import without_blanks
@@ -21,7 +22,7 @@ _PADDED_GROUP = ",0"  # nobody starts an argument with 0, whereas `max(1,100)` m
 
 @dataclass(frozen=True, slots=True)
 class Lint:
-    """A warning. It has the fields of a `Refusal`, and the `name` of an unused let or function."""
+    """A warning. It has the fields of a `Refusal`, and the `name` of the let, function or variable at fault."""
 
     code: str
     offset: int
@@ -29,15 +30,25 @@ class Lint:
     column: int
     cause: str
     fix: str
-    name: str | None = None
+    edit: Edit | None
+    name: str | None
+    _text: str = field(repr=False)
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause} {self.fix}"
 
     def to_dict(self) -> dict[str, object]:
-        return {**asdict(self), "message": f"{self.cause} {self.fix}"}
+        fields = {name: value for name, value in asdict(self).items() if not name.startswith("_")}
+        return {**fields, "message": self.message}
 
-    def render(self, text: str, file: str = "<bot>") -> str:
-        """Formats the warning for a terminal, with its line of the bot's `text` and a caret."""
-        heading = f"{printable(file)}:{self.line}:{self.column}: warning: {self.cause}"
-        return "\n".join([heading, *excerpt(text, self.offset), f"  fix: {self.fix}"])
+    def render(self, name: str = "<bot>") -> str:
+        """The warning for a terminal, with its place in the file `name`, its line, a caret and the fix."""
+        heading = f"{printable(name)}:{self.line}:{self.column}: warning: {self.cause}"
+        return "\n".join([heading, *excerpt(self._text, self.offset), f"  fix: {self.fix}"])
+
+    def __str__(self) -> str:
+        return f"line {self.line}, column {self.column}: {self.message}"
 
 
 def lint(analysis: Analysis) -> list[Lint]:
@@ -49,7 +60,7 @@ def _found(analysis: Analysis) -> Iterator[Lint]:
     text = analysis.text
 
     def at(offset: int, code: str, cause: str, fix: str, name: str | None = None) -> Lint:
-        return Lint(code, offset, *locate(text, offset), cause, fix, name)
+        return Lint(code, offset, *locate(text, offset), cause, fix, None, name, text)
 
     for name, offset, cause in _unused(analysis.program):
         yield at(offset, "unused", cause, "Use it in the score or a part, or remove it.", name)

@@ -25,6 +25,18 @@ MOST_RENDERED = 20
 
 
 @dataclass(frozen=True, slots=True)
+class Edit:
+    """A fix as data: put `text` in place of the characters from `start` up to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+    def apply(self, source: str) -> str:
+        return source[: self.start] + self.text + source[self.end :]
+
+
+@dataclass(frozen=True, slots=True)
 class Diagnostic:
     """A compile error as a stage reports it. Adding its line and column makes it a `Refusal`."""
 
@@ -32,11 +44,15 @@ class Diagnostic:
     offset: int
     cause: str
     fix: str | None = None
+    edit: Edit | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
-    """One mistake. `offset` counts characters of the normalised text from 0; `line` and `column` count from 1."""
+    """One mistake. `offset` counts characters of the normalised text from 0; `line` and `column` count from 1.
+
+    `edit` carries out the fix, if the fix is one definite change.
+    """
 
     code: Code
     offset: int
@@ -44,6 +60,7 @@ class Refusal:
     column: int
     cause: str
     fix: str | None
+    edit: Edit | None = None
 
     @property
     def message(self) -> str:
@@ -68,6 +85,7 @@ class BotError(Exception):
         self.column = first.column
         self.message = first.message
         self.fix = first.fix
+        self.edit = first.edit
 
     @classmethod
     def from_diagnostics(cls, text: str, diagnostics: Iterable[Diagnostic]) -> Self:
@@ -113,4 +131,4 @@ def _located(text: str, diagnostic: Diagnostic) -> Refusal:
     line, column = locate(text, diagnostic.offset)
     # Messages quote the author, whose text may hold terminal escapes or lone surrogates.
     fix = printable(diagnostic.fix) if diagnostic.fix else None
-    return Refusal(diagnostic.code, diagnostic.offset, line, column, printable(diagnostic.cause), fix)
+    return Refusal(diagnostic.code, diagnostic.offset, line, column, printable(diagnostic.cause), fix, diagnostic.edit)

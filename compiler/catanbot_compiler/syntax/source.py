@@ -10,6 +10,10 @@ from catanbot_compiler.language.builtins import MAX_DEPTH, MAX_LENGTH
 
 BYTE_ORDER_MARK = "\ufeff"
 
+# Editors show these as line breaks, but only a line feed ends a note.
+SOFT_BREAKS = "\v\f\x85\u2028\u2029"
+NOTE = re.compile(f"#[^\r\n{SOFT_BREAKS}]*")  # as far as a person sees it go
+
 _BLANK = re.compile(
     r"""
       \# [^\n]*

@@ -11,10 +11,9 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from catanbot_runtime.abi import READING_STEPS, STEP_LIMIT
 from catanbot_runtime.model.position import Position
 
-READING_STEPS = 250  # for one seat in one position, beside the formula's own
-STEP_LIMIT = 3_500_000
 LONGER_STEP_LIMIT = 10 * STEP_LIMIT
 
 Entry = Callable[..., tuple[float, int]]

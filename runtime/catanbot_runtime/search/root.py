@@ -21,7 +21,6 @@ from catanbot_runtime.search.trades import TradeEvaluator
 from catanbot_runtime.search.tree import Node, root_node
 from catanbot_runtime.search.wins import winning_options
 
-MAX_DEPTH = 4
 MOST_OFFERS = 2  # in a turn, whatever the table allows
 
 # What a bot plays when out of steps: a shallower search's move, the best that it had scored, or the house player's.

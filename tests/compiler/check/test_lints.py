@@ -32,7 +32,7 @@ def test_a_warning_says_why_and_points_at_the_name():
     spot, f, x = lint(analyse(text))
     assert "replaces the library's" in spot.cause
     assert "only by what is itself never used" in f.cause
-    assert x.render(text, "mine.bot").splitlines()[:3] == [
+    assert x.render("mine.bot").splitlines()[:3] == [
         "mine.bot:3:7: warning: The let x is never used.",
         "  3 |   let x = f;",
         "    |       ^",

@@ -26,7 +26,7 @@ def test_it_survives_pickling():
 def test_its_plain_form_is_json_even_with_a_lone_surrogate():
     form = refusal("1 + \ud800").to_dict()
     assert json.loads(json.dumps(form, ensure_ascii=False).encode()) == form
-    assert set(form["errors"][0]) == {"code", "offset", "line", "column", "cause", "fix", "message"}
+    assert set(form["errors"][0]) == {"code", "offset", "line", "column", "cause", "fix", "edit", "message"}
     assert form["offset"] == 4
 
 

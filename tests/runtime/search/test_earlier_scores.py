@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 
 from catanbot import Bot, compile_bot, player
+from catanbot_runtime.abi import STEP_LIMIT
 from catanbot_runtime.model import moves
-from catanbot_runtime.search.evaluator import EMPTY_CACHE, STEP_LIMIT
+from catanbot_runtime.search.evaluator import EMPTY_CACHE
 from catanbot_runtime.search.root import RootSearch
 from tests.support.games import Table, cards
 from tests.support.judging import YARDSTICK, real_views

@@ -15,11 +15,11 @@ from catanbot.hosting.workshop.schemas import Draft
 from catanbot.hosting.workshop.state import state_of
 from catanbot.players.registry import bots
 from catanbot.players.spec import PlayerSpec
+from catanbot_runtime.abi import MAX_DEPTH
 from catanbot_runtime.model.cards import RESOURCES
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET
 from catanbot_runtime.render import draw_resource, draw_seat
-from catanbot_runtime.search.root import MAX_DEPTH
 
 _PAGES = Path(__file__).parents[1] / "pages"
 _FIRST_EXAMPLE = "starter"
