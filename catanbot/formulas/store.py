@@ -6,6 +6,7 @@
     drafts/                 files being written
 
 Every file is renamed into place whole, and two writers of one name write the same bot, so nothing is locked.
+A bot is in the store exactly while its text is.
 """
 
 import hashlib
@@ -15,7 +16,7 @@ import re
 import secrets
 import sys
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from importlib.util import MAGIC_NUMBER
@@ -77,10 +78,32 @@ class BotStore(Collection[str]):
         return bot_hash
 
     def get(self, bot_hash: str) -> CompiledBot:
-        """Raises `KeyError` for an unknown hash, and `BadFile` for a text that no longer matches it."""
-        if not _is_hash(bot_hash):
+        """Raises as `text` does, and `BotError` for a bot that an earlier release accepted and this one refuses."""
+        if bot_hash not in self:  # asked each time, because another process may have deleted a bot that is cached
             raise KeyError(bot_hash)
         return self._cached_load(bot_hash)
+
+    def text(self, bot_hash: str) -> str:
+        """Raises `KeyError` for an unknown hash, and `BadFile` for a text that no longer matches it."""
+        contents = _contents_of(self._text_file(bot_hash)) if _is_hash(bot_hash) else None
+        if contents is None:
+            raise KeyError(bot_hash)
+        if hashlib.sha256(contents).hexdigest() != bot_hash:
+            problem = "the text no longer matches its hash; put the original bot in the store again"
+            raise BadFile(self._text_file(bot_hash), problem)
+        return contents.decode("utf-8", "surrogatepass")
+
+    def delete(self, bot_hash: str) -> None:
+        """Remove a bot's text and code, or raise `KeyError`. A `CompiledBot` that is already in use goes on working."""
+        if not _is_hash(bot_hash):
+            raise KeyError(bot_hash)
+        try:
+            self._text_file(bot_hash).unlink()
+        except FileNotFoundError:
+            raise KeyError(bot_hash) from None
+        finally:
+            self._delete_code(bot_hash)  # even with no text, since an earlier call may have been killed halfway
+        _sync_folder(self._texts)
 
     def __contains__(self, bot_hash: object) -> bool:
         return _is_hash(bot_hash) and self._text_file(bot_hash).is_file()
@@ -90,6 +113,10 @@ class BotStore(Collection[str]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self._hashes())
+
+    def __reduce__(self) -> tuple[Callable[[Path], "BotStore"], tuple[Path]]:
+        """The receiver opens the same folder."""
+        return partial(type(self), short_names=self._short_names), (self.path,)
 
     def __repr__(self) -> str:
         return f"BotStore({str(self.path)!r})"
@@ -120,22 +147,19 @@ class BotStore(Collection[str]):
         return self._texts / (bot_hash + _SUFFIX)
 
     def _load(self, bot_hash: str) -> CompiledBot:
-        text = self._read_text(bot_hash)
+        text = self.text(bot_hash)
         build = self._read_build(bot_hash)
         if build is None:
             build = self._compile(text)
             with suppress(OSError):  # a full or read-only disk costs only time
                 self._write_build(bot_hash, build)
+                if bot_hash not in self:  # it was deleted while it was being compiled
+                    self._delete_code(bot_hash)
         return CompiledBot(text, build.max_steps, link(build.code), cache(partial(analyse, text, self._short_names)))
 
-    def _read_text(self, bot_hash: str) -> str:
-        path = self._text_file(bot_hash)
-        contents = _contents_of(path)
-        if contents is None:
-            raise KeyError(bot_hash)
-        if hashlib.sha256(contents).hexdigest() != bot_hash:
-            raise BadFile(path, "the text no longer matches its hash; put the original bot in the store again")
-        return contents.decode("utf-8", "surrogatepass")
+    def _delete_code(self, bot_hash: str) -> None:
+        for path in self._code.parent.glob(f"*/{bot_hash}"):  # for every version of Python
+            path.unlink(missing_ok=True)
 
     def _compile(self, text: str) -> _Build:
         analysis = analyse(text, self._short_names)

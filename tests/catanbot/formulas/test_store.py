@@ -1,5 +1,6 @@
 import hashlib
 import os
+import pickle
 import re
 import shutil
 import subprocess
@@ -78,6 +79,10 @@ def test_an_unknown_hash(store, unknown):
     assert unknown not in store
     with pytest.raises(KeyError):
         store.get(unknown)
+    for method in store.text, store.delete:
+        with pytest.raises(KeyError):
+            method(unknown)
+    assert (store.path.parent / "outside.bot").exists()
 
 
 def test_only_bot_text_is_kept(store):
@@ -228,6 +233,55 @@ for number in range(40):
         writer.stdin.close()
     assert [writer.wait() for writer in writers] == [0, 0, 0]
     assert len(BotStore(tmp_path)) == 40
+
+
+def test_it_pickles_as_its_path_and_short_names(tmp_path):
+    store = BotStore(tmp_path, short_names={"mine": "cards_in_hand"})
+    empty = pickle.dumps(store)
+    bot = store.get(store.put("mine + 1"))
+    assert pickle.dumps(store) == empty
+    assert facts(pickle.loads(empty).get(bot.hash)) == facts(bot)
+
+
+def test_a_deleted_bot_is_gone_for_every_reader_and_can_be_put_back(store):
+    bot_hash, kept, reader = store.put(TEXT), store.put("1"), BotStore(store.path)
+    in_use, _ = reader.get(bot_hash), store.get(bot_hash)
+    shutil.copytree(code_file(store, bot_hash).parent, store.path / "code" / "cpython-399")
+    store.delete(bot_hash)
+    for method in store.get, reader.get, reader.text, reader.delete:
+        with pytest.raises(KeyError):
+            method(bot_hash)
+    assert (list(reader), list(store.path.rglob(f"{bot_hash}*"))) == ([kept], [])
+    assert str(Bot(in_use).explain(VIEW)) == str(Bot(TEXT).explain(VIEW))
+    assert reader.get(store.put(TEXT)).text == TEXT
+
+
+def test_a_bot_that_is_deleted_while_it_is_rebuilt_leaves_no_code(store, monkeypatch):
+    bot_hash, analyse = store.put(TEXT), store_module.analyse
+    code_file(store, bot_hash).unlink()
+    monkeypatch.setattr(store_module, "analyse", lambda text, names: store.delete(bot_hash) or analyse(text, names))
+    assert store.get(bot_hash).text == TEXT
+    assert list(store.path.rglob(f"{bot_hash}*")) == []
+
+
+@pytest.mark.slow
+def test_processes_put_get_and_delete_one_bot_at_once(store):
+    script = """
+import contextlib, pickle, sys
+store = pickle.load(sys.stdin.buffer)
+for _ in range(100):
+    bot_hash = store.put("vp")
+    with contextlib.suppress(KeyError):
+        assert store.get(bot_hash).text == store.text(bot_hash) == "vp"
+        store.delete(bot_hash)
+"""
+
+    def work(_):
+        return subprocess.run([sys.executable, "-c", script], input=pickle.dumps(store)).returncode
+
+    with ThreadPoolExecutor(3) as threads:
+        assert list(threads.map(work, range(3))) == [0, 0, 0]
+    assert list(store) == []
 
 
 def test_threads_share_one_loaded_bot(store):
