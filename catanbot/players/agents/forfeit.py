@@ -11,9 +11,13 @@ Cause = Literal["timeout", "crash", "flood", "illegal"]
 class AgentError(Exception):
     """What an agent did wrong. `detail` completes a sentence that starts with its name."""
 
-    def __init__(self, cause: Cause, detail: str) -> None:
-        super().__init__(cause, detail)
-        self.cause, self.detail = cause, detail
+    def __init__(self, cause: Cause, detail: str, log: str = "") -> None:
+        super().__init__(cause, detail, log)
+        self.cause, self.detail, self.log = cause, detail, log
+
+    def __str__(self) -> str:
+        """For the operator alone, since an agent's log may hold its secrets."""
+        return f"{self.detail}, having logged `{self.log}`" if self.log else self.detail
 
 
 class Forfeit(Struct, frozen=True, gc=False):

@@ -12,10 +12,10 @@ from catanbot.players.agents import messages
 from catanbot.players.agents.forfeit import AgentError, Forfeit
 from catanbot.players.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, encode_line
 from catanbot.players.agents.process import AgentProcess
+from catanbot.players.agents.quoting import clipped, log_excerpt, quoted
 from catanbot.players.guard import Guarded
 from catanbot.players.house import HousePlayer
 from catanbot.players.protocol import Answer, Player
-from catanbot_compiler.diagnostics.excerpt import printable
 from catanbot_runtime.errors import FormatError, IllegalMove
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Offer
@@ -23,8 +23,6 @@ from catanbot_runtime.rules.movegen import offer_error
 
 DEFAULT_TIMEOUT = 10.0
 STARTUP_SECONDS = 5.0  # added to the timeout for the agent's hello
-
-_MAX_QUOTE_LENGTH = 160
 
 T = TypeVar("T")
 
@@ -40,6 +38,7 @@ class AgentPlayer:
 
     def __init__(self, command: str, seed: int = 0, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.forfeit: Forfeit | None = None
+        self.error: AgentError | None = None  # the reason for `forfeit`
         self._command, self._timeout, self._house = split_command(command), timeout, HousePlayer(seed)
         self._process: AgentProcess | None = None
         self._closed = False
@@ -54,7 +53,8 @@ class AgentPlayer:
                     return _answer_in(self._reply_to(view), view)
                 except AgentError as error:
                     if not self._closed:  # if `close` killed it, the agent is not at fault
-                        self.forfeit = Forfeit(view.seat, view.ply, error.cause, self._describe(error))
+                        self.error = AgentError(error.cause, error.detail, self._log_behind(error))
+                        self.forfeit = Forfeit(view.seat, view.ply, error.cause, str(self.error))
                     self._end_process()
         return self._house.choose(view)
 
@@ -87,7 +87,7 @@ class AgentPlayer:
         hello = self._ask(encode_line(Hello(PROTOCOL)), messages.HELLOS, self._timeout + STARTUP_SECONDS)
         if hello.protocol != PROTOCOL:
             raise AgentError(
-                "illegal", f"speaks protocol {_clipped(hello.protocol)}, and this catanbot speaks {PROTOCOL}"
+                "illegal", f"speaks protocol {clipped(hello.protocol)}, and this catanbot speaks {PROTOCOL}"
             )
 
     def _ask(self, request: bytes, decoder: Decoder[T], seconds: float) -> T:
@@ -96,11 +96,10 @@ class AgentPlayer:
         try:
             return messages.decode_line(line, decoder)
         except FormatError as error:
-            raise AgentError("illegal", f"wrote {_quoted(line)}: {_clipped(error)}") from None
+            raise AgentError("illegal", f"wrote {quoted(line)}: {clipped(error)}") from None
 
-    def _describe(self, error: AgentError) -> str:
-        logged = self._process.last_stderr_line if self._process and error.cause in ("crash", "timeout") else b""
-        return printable(f"{error.detail}, having logged {_quoted(logged)}" if logged else error.detail)
+    def _log_behind(self, error: AgentError) -> str:
+        return log_excerpt(self._process.stderr_tail) if self._process and error.cause in ("crash", "timeout") else ""
 
     def _end_process(self) -> None:
         process, self._process = self._process, None
@@ -131,25 +130,16 @@ def split_command(command: str) -> list[str]:
 def _answer_in(reply: Reply, view: View) -> int | Offer:
     assert view.decision is not None
     if reply.ply != view.ply:
-        raise AgentError("illegal", f"answered for ply {_clipped(reply.ply)}")
+        raise AgentError("illegal", f"answered for ply {clipped(reply.ply)}")
     if reply.offer is not None:
         try:
             offer = Offer(reply.offer.give, reply.offer.get)
         except IllegalMove as error:
-            raise AgentError("illegal", f"made an illegal offer: {_clipped(error)}") from None
+            raise AgentError("illegal", f"made an illegal offer: {clipped(error)}") from None
         if fault := offer_error(offer, view.position, view.turn_state):
             raise AgentError("illegal", f"made an illegal offer: {fault}")
         return offer
     last = len(view.decision.options) - 1
     if reply.index is None or not 0 <= reply.index <= last:
-        raise AgentError("illegal", f"chose option {_clipped(reply.index)}, where they run from 0 to {last}")
+        raise AgentError("illegal", f"chose option {clipped(reply.index)}, where they run from 0 to {last}")
     return reply.index
-
-
-def _quoted(line: bytes) -> str:
-    return f"`{_clipped(line.decode(errors='replace').strip())}`"
-
-
-def _clipped(value: object) -> str:
-    text = printable(str(value)[: _MAX_QUOTE_LENGTH + 1])  # cut before escaping, which makes the text longer
-    return text if len(text) <= _MAX_QUOTE_LENGTH else f"{text[:_MAX_QUOTE_LENGTH]}..."

@@ -5,11 +5,14 @@ from functools import partial
 from operator import index
 from typing import BinaryIO
 
+from msgspec.structs import astuple
+
 from catanbot.players.agents import messages
 from catanbot.players.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, Request, Terms
 from catanbot.players.loader import describe
 from catanbot.players.protocol import Player, PlayerError
 from catanbot_runtime.errors import FormatError
+from catanbot_runtime.formats.view import read_view
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Offer
 
@@ -43,7 +46,7 @@ class _Session:
             case GameStart(seed=seed):
                 self._player = self._build(int(seed))
             case Choose(ply=ply, view=view):
-                return self._choose(ply, View.from_json(bytes(view)))
+                return self._choose(ply, View(*astuple(read_view(bytes(view), ignore_unknown=True))))
             case GameEnd():
                 self._player = None
         return None

@@ -10,6 +10,7 @@ from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 from catanbot_runtime.arguments import LARGEST_NUMBER
 from catanbot_runtime.errors import FormatError, require
 from catanbot_runtime.formats.json_text import json_text, repeated_field
+from catanbot_runtime.formats.unknown_fields import without_unknown_fields
 from catanbot_runtime.model.cards import RESOURCE_SYNONYMS, RESOURCES, Counts
 from catanbot_runtime.model.ruleset import LOWEST_TARGET
 
@@ -43,18 +44,21 @@ def encode(value: object) -> str:
     return _ENCODER.encode(value).decode()
 
 
-def decode(data: str | bytes, schema: type[T], kind: Kind, version: int) -> T:
+def decode(data: str | bytes, schema: type[T], kind: Kind, version: int, *, ignore_unknown: bool = False) -> T:
+    """`ignore_unknown` is for a view that a later program wrote. In a person's file, an unknown field is a mistake."""
     if not isinstance(data, str | bytes | bytearray):
         raise FormatError(f"a {kind} is read from JSON text, as str or bytes, not from {type(data).__name__}")
     text = json_text(data)
-    _check_header(_parse(text, _Header, kind), kind, version)
+    header = _parse(text, _Header, kind)
+    _check_header(_Header(header.format) if ignore_unknown else header, kind, version)
     try:
         parsed = _parse(text, schema, kind)
     except FormatError:
         if kind != "view":  # a record holds players' names, which must stay as they are
             raise
         text = _STRING.sub(_standard_name, text)
-        parsed = _parse(text, schema, kind)
+        known = encode(without_unknown_fields(_parse(text, dict, kind), schema)) if ignore_unknown else text
+        parsed = _parse(known, schema, kind)
     if (repeated := repeated_field(text)) is not None:
         raise FormatError(f"{repeated}: it is given twice; keep the one that is meant")
     return parsed

@@ -80,8 +80,8 @@ def write_view(view: ViewData) -> str:
     return encode(form)
 
 
-def read_view(data: str | bytes) -> ViewData:
-    form = decode(data, ViewForm, "view", VIEW_FORMAT)
+def read_view(data: str | bytes, *, ignore_unknown: bool = False) -> ViewData:
+    form = decode(data, ViewForm, "view", VIEW_FORMAT, ignore_unknown=ignore_unknown)
     position, new_dev = read_position(form, _read_rules(form)), packed(form.new_dev)
     turn_state = _read_turn_state(form, position)
     check_turn_state(position, turn_state, new_dev)

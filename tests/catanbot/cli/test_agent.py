@@ -7,11 +7,14 @@ import shlex
 import signal
 import sqlite3
 import sys
+import time
 from contextlib import closing
 from pathlib import Path
 
+import psutil
 import pytest
 
+import catanbot
 from catanbot import Game, Offer, Record
 from catanbot_runtime.rng import derive_seed
 from tests.catanbot.players.agents.commands import living, ours, python, scripted, spawned_pids, wait_until
@@ -140,6 +143,46 @@ def test_agents_do_not_outlive_their_host(tmp_path, command, end):
     wait_until(lambda: not living(pids))
 
 
+@pytest.mark.parametrize(("then", "causes"), [("send(ply=ply, index=0)", []), ("hang()", ["timeout"])])
+@pytest.mark.slow
+def test_time_for_which_an_agent_and_its_host_were_stopped_does_not_count(tmp_path, then, causes):
+    stop_once = f"open({str(tmp_path / 'asked')!r}, 'w').close(); os.kill(os.getpid(), {signal.SIGSTOP:d})"
+    agent = scripted(f"{stop_once}; {then}")
+    with start("play", "x", "house", "--max-turns", 1, "--agent", f"x={agent}", "--agent-timeout", 2, "--json") as host:
+        try:
+            wait_until((tmp_path / "asked").exists)
+            host.send_signal(signal.SIGSTOP)
+            _supervisor, stopped = psutil.Process(host.pid).children(recursive=True)
+            time.sleep(2.5)
+            host.send_signal(signal.SIGCONT)
+            time.sleep(0.1)  # the host wakes first, and finds no reply
+            stopped.resume()
+            results = json.loads(host.communicate()[0])
+        finally:
+            host.kill()
+    assert [forfeit["cause"] for forfeit in results["players"][0]["forfeits"]] == causes
+
+
+def with_later_fields(value):
+    if isinstance(value, dict):
+        return {"moves": [{"move": "sail"}], **{key: with_later_fields(each) for key, each in value.items()}, "x": 1}
+    return list(map(with_later_fields, value)) if isinstance(value, list) else value
+
+
+@pytest.mark.slow
+def test_serving_a_later_host_whose_views_have_more_fields():
+    game, requests, expected, starter = Game(3, seed=1), [START], [], catanbot.player("starter", seed=3)
+    while game.ply < 150:
+        view = game.view(game.to_act)
+        requests.append(CHOOSE | {"ply": view.ply, "view": with_later_fields(json.loads(view.to_json()))})
+        expected.append({"ply": view.ply, "index": starter.choose(view)})
+        game.apply(view.seat, expected[-1]["index"])
+    assert any(request["view"]["offer"] for request in requests[1:])
+    assert list(map(json.loads, run("agent", "starter", stdin=lines(*requests)).stdout.splitlines())) == expected
+    with pytest.raises(catanbot.FormatError, match="unknown field `x`"):
+        catanbot.View.from_json(json.dumps(CHOOSE["view"] | {"x": 1}))
+
+
 class Chatty:
     def choose(self, view):
         print("my turn")
@@ -164,6 +207,8 @@ def test_serving_several_games():
         (lines(HELLO, CHOOSE), "line 2: choose came before game_start"),
         (lines(START | {"seed": "1e5"}), "$.seed"),
         (lines(START, CHOOSE | {"view": CHOOSE["view"] | {"robber": 99}}), "line 2: robber"),
+        (lines(START, CHOOSE | {"view": CHOOSE["view"] | {"x": 1, "hand": []}}), "line 2: hand: expected `object`"),
+        (lines(START, CHOOSE | {"view": CHOOSE["view"] | {"format": 2}}), "upgrade catanbot"),
         (lines(START, CHOOSE | {"view": CHOOSE["view"] | {"decision": None}}), "the view has no decision"),
         (" " * 1_000_001, "line 1: it is over 1,000,000 bytes"),
     ],

@@ -73,7 +73,7 @@ class GameLoop:
             await self._play_move(seat, self._drivers[seat])
         except AgentError as error:
             table.forfeit(seat, error)
-            _log.warning("game %s: seat %d forfeits: it %s", table.id, seat, error.detail)
+            _log.warning("game %s: seat %d forfeits: it %s", table.id, seat, error)
             if driver := self._drivers.pop(seat, None):
                 await driver.close(table.game.view(seat))
 

@@ -112,8 +112,8 @@ class _AgentDriver(SeatDriver):
             answer = await asyncio.get_running_loop().run_in_executor(self._threads, self._agent.choose, view)
         except OSError as error:
             raise AgentError("crash", f"could not be started: {error.strerror}") from error
-        if forfeit := self._agent.forfeit:
-            raise AgentError(forfeit.cause, forfeit.detail)
+        if self._agent.error:
+            raise self._agent.error
         return answer
 
     async def close(self, view: View) -> None:

@@ -71,7 +71,7 @@ def test_odd_output_that_is_allowed(action):
 
 FAULTS = [
     ("sys.exit(3)", "crash", "exited with status 3"),
-    ("1 / 0", "crash", "exited with status 1, having logged `ZeroDivisionError: division by zero`"),
+    ("sys.exit('no weights')", "crash", "exited with status 1, having logged `no weights`"),
     ("os.kill(os.getpid(), 9)", "crash", "was ended by signal 9"),
     ("print('{', end=''); sys.exit()", "crash", "exited with status 0"),
     ("while True: os.write(1, b'x' * 9999)", "flood", "over 65,536 bytes for one reply"),
@@ -104,6 +104,39 @@ def test_a_fault_hands_the_seat_to_house(action, cause, detail, monkeypatch):
     for event in record.events[THIRD_DECISION:]:
         view = record.replay(event.ply).view(event.seat)
         assert event.seat == 1 or event.move == view.decision.options[house.choose(view)]
+
+
+NODE_LOG = (
+    "/app/agent.js:2\n  fs.readFileSync(path);\n     ^\n\nError: ENOENT: no such file or directory, open 'w.json'\n"
+    + "    at Interface.emit (node:events:524:28)\n" * 9
+    + "    at Pipe.onStreamRead (node:internal/stream_base_commons:191:23) {\n"
+    + "  errno: -2,\n  code: 'ENOENT',\n  syscall: 'open',\n  path: 'w.json'\n}\n\nNode.js v20.20.2\n"
+)
+JAVA_FRAME = f"\\tat com.example.{'search.' * 20}Agent.choose(Agent.java:3)\\r\\n"
+
+
+@pytest.mark.parametrize(
+    ("action", "shown"),
+    [
+        ("1 / 0", ["line 1, in <module> | ZeroDivisionError: division by zero`"]),
+        (f"sys.exit('thinking\\n' * 5000 + {NODE_LOG!r})", ["/app/agent.js:2", "open 'w.json' | at Interface.emit"]),
+        (
+            f"sys.exit('java.lang.StackOverflowError\\n' + '{JAVA_FRAME}' * 1024)",
+            ["`java.lang.StackOverflowError | at"],
+        ),
+        (
+            f"sys.exit('Failure: no weights\\n' + '{JAVA_FRAME}' * 40 + 'Caused by: Missing\\n' + '{JAVA_FRAME}' * 9)",
+            ["Failure: no weights | at com.example", "Caused by: Missing | at com.example"],
+        ),
+        (r"os.write(2, (b'\x1b[2J\xff' * 900 + b'\n') * 99); sys.exit(1)", ["<U+001B>[2J\ufffd"]),
+    ],
+    ids=["python", "node", "java overflow", "java cause", "control codes"],
+)
+def test_a_crash_shows_the_error_in_a_short_line_of_text(action, shown):
+    detail = played(scripted(action))[1].detail
+    assert [each for each in shown if each not in detail] == []
+    assert detail.isprintable()
+    assert len(detail) < 3100
 
 
 @pytest.mark.slow

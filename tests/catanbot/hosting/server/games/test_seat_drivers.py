@@ -48,7 +48,7 @@ def api(folder):
         python_entry("Raising"),
         python_entry("Cheating", seats=(2,)),
         agent_entry(f"first={sys.executable} {folder / 'agent.py'} {folder / 'heard'}", timeout=90),
-        agent_entry(f"quitter={sys.executable} -c 'exit(3)'", timeout=90),
+        agent_entry(f"quitter={sys.executable} -c 'exit(\"my secret key\")'", timeout=90),
     ]
     for entry in entries:
         register(entry)
@@ -89,6 +89,12 @@ def test_the_house_plays_on_for_a_player_that_fails_and_the_win_is_nobodys(api, 
     assert [(forfeit["seat"], forfeit["ply"], forfeit["cause"]) for forfeit in result["forfeits"]] == [(0, 0, cause)]
     assert record["players"][0] == f"{name}, forfeited at ply 0: {cause}"
     assert "secret" not in result["forfeits"][0]["detail"]
+
+
+def test_an_agents_log_goes_to_the_operator(api, caplog):
+    (forfeit,) = api.table(policy("quitter"), HOUSE, max_turns=1).ending()["result"]["forfeits"]
+    assert forfeit["detail"] == "exited with status 1"
+    assert "having logged `my secret key`" in caplog.text
 
 
 def test_an_agent_is_waited_for_on_no_thread_that_requests_need(api, monkeypatch):
