@@ -119,7 +119,7 @@ class _Lead(NamedTuple):
 
     @property
     def is_promising(self) -> bool:
-        """A lead of exactly 0 means the same moves in another order."""
+        """A challenger whose lead is exactly 0 only plays the same moves in another order, so it is dropped."""
         return self.mean != 0 and self.mean + self.noise / 2 > 0
 
     @property

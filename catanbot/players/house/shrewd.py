@@ -73,7 +73,7 @@ class ShrewdPlan(Plan):
         return to_buy if to_buy > 0 and position.deck and position.board_state.largest_army != position.seat else None
 
     def wait_for(self, cost: int) -> int:
-        """What it lacks it may also get at the bank, for spare cards and at the rates of its harbours."""
+        """The wait is shorter than in `Plan`, because spare cards can buy missing ones at the seat's harbours."""
         hand, ratios = self.position.hand, unpack(self.position.board_state.ratios[self.position.seat])
         bought = sum(spare // ratio for spare, ratio in zip(unpack(shortfall(cost, hand)), ratios, strict=True))
         trade_income = 1 + sum(pips // ratio for pips, ratio in zip(self.site_values.income, ratios, strict=True))

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from itertools import starmap
 from typing import TYPE_CHECKING
 
-from msgspec.structs import asdict
-
 from catanbot_runtime.arguments import as_int, checked_count, checked_seat, checked_seed
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.game.view import View
@@ -46,9 +44,7 @@ class Game:
         max_turns: int = DEFAULT_RULES.max_turns,
     ) -> None:
         rules = Ruleset(seats, target, max_offers, max_turns)
-        seed = secret_seed() if seed is None else checked_seed(seed)
-        board = shuffled_board(layout_for(rules.seats), seed)
-        self._state = State.opening(rules, board, SeededChance(seed))
+        self._state = _opening(rules, secret_seed() if seed is None else seed)
         self._history = []
         self._from_opening = True
         self._cached_view = None
@@ -143,7 +139,12 @@ class Game:
 
 
 def new_game(rules: Ruleset, seed: int) -> Game:
-    return Game(seed=seed, **asdict(rules))
+    return Game._from_state(_opening(rules, seed), from_opening=True)
+
+
+def _opening(rules: Ruleset, seed: int) -> State:
+    seed = checked_seed(seed)
+    return State.opening(rules, shuffled_board(layout_for(rules.seats), seed), SeededChance(seed))
 
 
 def play_move(game: Game, move: Option) -> None:
