@@ -9,6 +9,7 @@ from msgspec import Raw
 from msgspec.json import Decoder
 
 from catanbot.players.agents import messages
+from catanbot.players.agents.fingerprint import program_fingerprint
 from catanbot.players.agents.forfeit import AgentError, Forfeit
 from catanbot.players.agents.messages import PROTOCOL, Choose, GameEnd, GameStart, Hello, Reply, encode_line
 from catanbot.players.agents.process import AgentProcess
@@ -34,8 +35,6 @@ class AgentPlayer:
     A process is never reused, since the games of a rotation share their dice and it could remember them.
     """
 
-    fingerprint = "agent"  # a stored run knows an agent by its command alone
-
     def __init__(self, command: str, seed: int = 0, timeout: float = DEFAULT_TIMEOUT) -> None:
         self.forfeit: Forfeit | None = None
         self.error: AgentError | None = None  # the reason for `forfeit`
@@ -43,6 +42,10 @@ class AgentPlayer:
         self._process: AgentProcess | None = None
         self._closed = False
         self._lock = Lock()
+
+    @property
+    def fingerprint(self) -> str:
+        return program_fingerprint(self._command)
 
     def choose(self, view: View) -> Answer:
         if view.decision is None:

@@ -126,6 +126,26 @@ def test_a_tournament_keeps_and_reports_forfeits(tmp_path):
     assert '"command": "false"' in run(*table, "--agent", "broken=true", status=1).stderr
 
 
+@pytest.mark.slow
+def test_a_run_is_not_extended_with_a_changed_program(tmp_path):
+    script, log = tmp_path / "agent.py", tmp_path / "log.txt"
+    script.write_text("import sys; print('started', file=open(sys.argv[1], 'a'))")
+    table = "tournament", "x", "random", "--agent", f"x={python(script, log)}", "--seed", 1, "--max-turns", 2
+    table += "--workers", 1, "--out", tmp_path / "run.db", "--games"
+    run(*table, 2)
+    run(*table, 4)
+    script.write_text("raise SystemExit")
+    assert "x" in run(*table, 6, status=1).stderr
+    assert log.read_text() == "started\n" * 4
+
+
+def test_serving_a_bot_shows_its_warnings(tmp_path):
+    (tmp_path / "idle.bot").write_text("let idle = 1; 2")
+    result = run("agent", tmp_path / "idle.bot", stdin=lines(HELLO))
+    assert json.loads(result.stdout) == HELLO
+    assert result.stderr.count("idle.bot:1:5: warning") == 1
+
+
 @pytest.mark.parametrize(
     ("command", "end"),
     [(["play"], signal.SIGKILL), (["play"], signal.SIGINT), (["tournament", "--workers=2"], signal.SIGKILL)],
