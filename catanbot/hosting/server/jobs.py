@@ -4,28 +4,39 @@ from functools import cache
 from pathlib import Path
 
 from catanbot.formulas.store import BotStore
+from catanbot.hosting.server.schemas import BotSeat
+from catanbot.players.agents.forfeit import AgentError
 from catanbot.players.bot import Bot
 from catanbot.players.protocol import Answer
 from catanbot.players.spec import PlayerSpec
+from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.game.view import View
 
 _store = cache(BotStore)
 
 
-def put_bot(store: Path, text: str) -> int:
-    """Compiles and stores a bot, and returns its `max_steps`."""
+def put_bot(store: Path, text: str) -> tuple[int, int, list[dict[str, object]]]:
+    """Compiles and stores a bot. Returns its `max_steps`, its depth and its warnings."""
     bots = _store(store)
-    return bots.get(bots.put(text)).max_steps
+    bot = bots.get(bots.put(text))
+    return bot.max_steps, bot.depth, [warning.to_dict() for warning in bot.warnings]
 
 
-def rebuild_bot(store: Path, bot_hash: str) -> tuple[int, str]:
-    """Recompiles a stored bot whose code is missing or out of date. Returns its `max_steps` and its text."""
+def rebuild_bot(store: Path, bot_hash: str) -> tuple[int, int]:
+    """Recompiles a stored bot whose code is missing or out of date. Returns its `max_steps` and its depth."""
     bot = _store(store).get(bot_hash)
-    return bot.max_steps, bot.text
+    return bot.max_steps, bot.depth
 
 
-def answer_as_bot(store: Path, bot_hash: str, depth: int, think_longer: bool, seed: int, view: View) -> Answer:
-    return Bot(_store(store).get(bot_hash), seed=seed, depth=depth, think_longer=think_longer).choose(view)
+def answer_as_bot(store: Path, seat: BotSeat, seed: int, view: View) -> Answer:
+    """Raises `AgentError` if the bot has been deleted, or refused by an upgrade, since it was seated."""
+    try:
+        compiled = _store(store).get(seat.hash)
+    except KeyError:
+        raise AgentError("crash", "was deleted from the server's store") from None
+    except BotError as error:
+        raise AgentError("refused", f"is refused by this release of catanbot, at {error}") from None
+    return Bot(compiled, seed, seat.depth, seat.think_longer, guard=seat.guard).choose(view)
 
 
 def answer_as_policy(spec: PlayerSpec, seed: int, view: View) -> Answer:

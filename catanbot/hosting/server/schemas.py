@@ -59,13 +59,44 @@ class Upload(Schema, frozen=True):
     text: Annotated[str, Meta(examples=["score: 100 * victory_points + cards_per_roll"])]
 
 
+class Mistake(Struct):
+    code: errors.Code
+    offset: int
+    line: int
+    column: int
+    cause: str
+    fix: str | None
+    message: str
+    edit: errors.Edit | None
+
+
+class BotWarning(Struct):
+    code: str
+    offset: int
+    line: int
+    column: int
+    cause: str
+    fix: str | None
+    message: str
+    edit: errors.Edit | None
+    name: str | None
+
+
 class Uploaded(Struct):
     hash: str
     max_steps: int
+    depth: int
+    warnings: list[BotWarning]
 
 
-class StoredBot(Uploaded):
+class StoredBot(Struct):
+    """A bot that an earlier release accepted, and this one refuses, has `errors` and no `max_steps` or `depth`."""
+
+    hash: str
+    max_steps: int | None
     text: str
+    depth: int | None
+    errors: list[Mistake]
 
 
 class Seating(Schema, frozen=True, kw_only=True, tag_field="kind"):
@@ -78,12 +109,14 @@ class OpenSeat(Seating, frozen=True, tag="open"):
 
 class PolicySeat(Seating, frozen=True, tag="policy"):
     name: Name | None = None
+    guard: bool = False
 
 
 class BotSeat(Seating, frozen=True, tag="bot"):
     hash: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
-    depth: Annotated[int, Meta(ge=1, le=MAX_DEPTH)] = 1
+    depth: Annotated[int, Meta(ge=1, le=MAX_DEPTH)] | None = None  # admission fills it in from the bot's note
     think_longer: bool = False
+    guard: bool = False
 
 
 Seat = OpenSeat | PolicySeat | BotSeat
@@ -122,6 +155,7 @@ class GameSummary(Struct):
     beat: float
     seed_chosen: bool
     result: Outcome | None
+    forfeited: list[int]  # the seats that `house` has taken over
 
 
 class OpenedGame(GameSummary):
@@ -216,16 +250,6 @@ class Log(Struct):
     status: Status
     events: list[Event]
     next: int  # the `since` for the next request
-
-
-class Mistake(Struct):
-    code: errors.Code
-    offset: int
-    line: int
-    column: int
-    cause: str
-    fix: str | None
-    message: str
 
 
 class Refused(Struct, omit_defaults=True):

@@ -60,9 +60,9 @@ class Service:
             await lobby.resume()
             yield cls(config, catalogue, Uploads(store, compile_workers, limit=limits.stored_bots), lobby, hint_workers)
 
-    def open_table(self, request: NewGame) -> tuple[Table, list[str | None]]:
+    async def open_table(self, request: NewGame) -> tuple[Table, list[str | None]]:
         """Creates a table. Returns it with each open seat's token."""
-        setup, tokens = admit(request, self.config, self.catalogue, self.uploads.store)
+        setup, tokens = await admit(request, self.config, self.catalogue, self.uploads)
         return self.lobby.open(setup), tokens
 
     async def hint(self, table: Table, seat: int) -> Hint:

@@ -37,5 +37,5 @@ class Setup(Struct, frozen=True, kw_only=True):
 
 def _name_of(seat: Seat) -> str:
     if isinstance(seat, BotSeat):
-        return f"{seat.hash}:depth={seat.depth}" + ",think_longer=true" * seat.think_longer
-    return "open" if isinstance(seat, OpenSeat) else str(seat.name)
+        return f"{seat.hash}:depth={seat.depth}" + ",think_longer=true" * seat.think_longer + ",guard=true" * seat.guard
+    return "open" if isinstance(seat, OpenSeat) else str(seat.name) + ":guard=true" * seat.guard

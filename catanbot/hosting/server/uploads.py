@@ -2,10 +2,12 @@
 
 import asyncio
 
+import msgspec
+
 from catanbot.formulas.store import BotStore
 from catanbot.hosting.server import jobs
 from catanbot.hosting.server.errors import ApiError
-from catanbot.hosting.server.schemas import StoredBot, Uploaded
+from catanbot.hosting.server.schemas import BotWarning, Mistake, StoredBot, Uploaded
 from catanbot.hosting.server.workers import Workers
 from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.errors import BotError
@@ -22,11 +24,14 @@ class Uploads:
         bot_hash = text_hash(normalise(text))
         is_new = bot_hash not in self._compiling and bot_hash not in self.store
         if is_new:
-            if self._count + len(self._compiling) >= self._limit:
+            if self._is_full() and not self._compiling:
+                self._count = len(self.store)  # the operator may have deleted some
+            if self._is_full():
                 raise ApiError("too_many_bots", f"this server keeps {self._limit:,} bots, and is full")
             self._compiling.add(bot_hash)
         try:
-            return Uploaded(bot_hash, await self._workers.run(jobs.put_bot, self.store.path, text))
+            max_steps, depth, warnings = await self._workers.run(jobs.put_bot, self.store.path, text)
+            return Uploaded(bot_hash, max_steps, depth, msgspec.convert(warnings, list[BotWarning]))
         except BotError as error:
             raise ApiError("bot_refused", str(error), error.errors) from None
         finally:
@@ -35,12 +40,25 @@ class Uploads:
                 self._count += bot_hash in self.store
 
     async def get(self, bot_hash: str) -> StoredBot:
+        """Gives the text even of a bot that is now refused, so that its owner can mend it."""
         try:
-            if self.store._needs_compiling(bot_hash):  # as every bot does after an upgrade
-                return StoredBot(bot_hash, *await self._workers.run(jobs.rebuild_bot, self.store.path, bot_hash))
-            bot = await asyncio.to_thread(self.store.get, bot_hash)
+            text = await asyncio.to_thread(self.store.text, bot_hash)
+            try:
+                max_steps, depth = await self.load(bot_hash)
+            except BotError as error:
+                return StoredBot(bot_hash, None, text, None, msgspec.convert(error.to_dict()["errors"], list[Mistake]))
         except KeyError:
             raise ApiError("not_found", "there is no bot with that hash") from None
-        except (BadFile, BotError):
-            raise ApiError("damaged", "the stored bot can no longer be loaded; upload it again") from None
-        return StoredBot(bot.hash, bot.max_steps, bot.text)
+        except BadFile:
+            raise ApiError("damaged", "the stored text of this bot is damaged; upload it again") from None
+        return StoredBot(bot_hash, max_steps, text, depth, [])
+
+    async def load(self, bot_hash: str) -> tuple[int, int]:
+        """The bot's `max_steps` and depth. Raises as `BotStore.get` does."""
+        if self.store._needs_compiling(bot_hash):  # as every bot does after an upgrade
+            return await self._workers.run(jobs.rebuild_bot, self.store.path, bot_hash)
+        bot = await asyncio.to_thread(self.store.get, bot_hash)
+        return bot.max_steps, bot.depth
+
+    def _is_full(self) -> bool:
+        return self._count + len(self._compiling) >= self._limit

@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Cause = Literal["timeout", "crash", "flood", "illegal"]
+Cause = Literal["timeout", "crash", "flood", "illegal", "refused"]  # the last is only for a server's stored bot
 
 
 class AgentError(Exception):

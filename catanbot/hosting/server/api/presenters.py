@@ -33,6 +33,7 @@ def summary(table: Table) -> GameSummary:
         beat=setup.beat,
         seed_chosen=setup.seed_chosen,
         result=None if table.live else _outcome(table),
+        forfeited=sorted(table.forfeits),
     )
 
 

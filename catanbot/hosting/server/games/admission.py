@@ -4,21 +4,23 @@ import time
 
 from msgspec.structs import replace
 
-from catanbot.formulas.store import BotStore
 from catanbot.hosting.server.config import Config
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.policies import PolicyCatalogue
 from catanbot.hosting.server.schemas import BotSeat, NewGame, OpenSeat, PolicySeat, Seat
 from catanbot.hosting.server.setup import Setup
 from catanbot.hosting.server.tokens import digest_of, new_token
+from catanbot.hosting.server.uploads import Uploads
+from catanbot.support.files import BadFile
+from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import secret_seed
 
 MAX_OPEN_SEATS_WITH_THINK_LONGER = 1  # a person may choose to wait, but may not make others wait
 
 
-def admit(
-    asked: NewGame, config: Config, catalogue: PolicyCatalogue, store: BotStore
+async def admit(
+    asked: NewGame, config: Config, catalogue: PolicyCatalogue, uploads: Uploads
 ) -> tuple[Setup, list[str | None]]:
     """The setup, and each open seat's token."""
     tokens = [new_token() if isinstance(seat, OpenSeat) else None for seat in asked.seats]
@@ -28,7 +30,10 @@ def admit(
     seats = []
     for place, seat in enumerate(asked.seats):
         try:
-            seats.append(_checked(seat, len(tokens), open_seats, catalogue, store))
+            seats.append(await _checked(seat, len(tokens), open_seats, catalogue, uploads))
+        except BotError as error:
+            message = f"seats[{place}]: this release of catanbot refuses the stored bot, at {error}"
+            raise ApiError("bot_refused", message, error.errors) from None
         except ValueError as error:
             raise ApiError("bad_table", f"seats[{place}]: {error}") from None
     setup = Setup(
@@ -44,17 +49,23 @@ def admit(
     return setup, tokens
 
 
-def _checked(seat: Seat, table_size: int, open_seats: int, catalogue: PolicyCatalogue, store: BotStore) -> Seat:
+async def _checked(seat: Seat, table_size: int, open_seats: int, catalogue: PolicyCatalogue, uploads: Uploads) -> Seat:
+    """The seat with its defaults filled in, so that the stored setup says how it really plays."""
     thinks_longer = False
     if isinstance(seat, BotSeat):
-        if seat.hash not in store:
-            raise ValueError("there is no bot with that hash; upload it first")
-        thinks_longer = seat.think_longer
+        try:
+            _, own_depth = await uploads.load(seat.hash)
+        except KeyError:
+            raise ValueError("there is no bot with that hash; upload it first") from None
+        except BadFile:
+            raise ValueError("the stored text of this bot is damaged; upload it again") from None
+        seat, thinks_longer = replace(seat, depth=seat.depth or own_depth), seat.think_longer
     elif isinstance(seat, PolicySeat):
         entry = catalogue.find(seat.name)
         if table_size not in entry.seats:
             raise ValueError(f"{entry.name} plays at tables of {', '.join(map(str, entry.seats))} seats")
-        seat, thinks_longer = replace(seat, name=entry.name), bool(entry.defaults.get("think_longer"))
+        seat = replace(seat, name=entry.name, guard=seat.guard or bool(entry.defaults.get("guard")))
+        thinks_longer = bool(entry.defaults.get("think_longer"))
     if thinks_longer and open_seats > MAX_OPEN_SEATS_WITH_THINK_LONGER:
         raise ValueError("think_longer is refused at a table with two or more open seats")
     return seat

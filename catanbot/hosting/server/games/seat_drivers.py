@@ -24,6 +24,7 @@ from catanbot_runtime.game.view import View
 _log = logging.getLogger("catanbot.server")
 
 _INLINE_POLICIES = ("house", "random")  # these answer faster than a round trip to a worker
+_SHUTDOWN_NOTICE = 0.5  # seconds; uvicorn looks for a signal every 0.1
 
 
 class SeatDriver(Protocol):
@@ -50,10 +51,10 @@ class SeatDriverFactory:
         if forfeited or isinstance(seating, OpenSeat):
             return self.house_driver(setup, seat)
         if isinstance(seating, BotSeat):
-            job = partial(jobs.answer_as_bot, self._store, seating.hash, seating.depth, seating.think_longer, seed)
+            job = partial(jobs.answer_as_bot, self._store, seating, seed)
         else:
             spec = self._spec_of(seating)
-            if spec.name in _INLINE_POLICIES:
+            if spec.name in _INLINE_POLICIES and not spec.guard:
                 return _InlineDriver(spec.build(seed), self._inline_lock)
             if self._catalogue.is_agent(seating):
                 return _AgentDriver(spec.build(seed))
@@ -68,7 +69,7 @@ class SeatDriverFactory:
             entry = self._catalogue.find(seating.name)
         except ValueError:
             raise AgentError("crash", "was no longer on offer when the server restarted") from None
-        return PlayerSpec.of(entry.name, entry, {})
+        return PlayerSpec.of(entry.name, entry, {"guard": True} if seating.guard else {})
 
 
 class _InlineDriver(SeatDriver):
@@ -94,6 +95,8 @@ class _WorkerDriver(SeatDriver):
         try:
             async with self._queue:
                 return await self._workers.run(self._job, view)
+        except AgentError:
+            raise
         except Exception as error:
             _log.exception("a hosted player failed")
             raise AgentError("crash", "failed, and the server's log says how") from error
@@ -105,14 +108,18 @@ class _AgentDriver(SeatDriver):
     def __init__(self, player: Player) -> None:
         agent = agent_in(player)
         assert agent is not None
-        self._agent, self._threads = agent, ThreadPoolExecutor(2, thread_name_prefix="agent")
+        self._player, self._agent = player, agent  # the player may be the agent's guard
+        self._threads = ThreadPoolExecutor(2, thread_name_prefix="agent")
 
     async def answer(self, view: View) -> Answer:
         try:
-            answer = await asyncio.get_running_loop().run_in_executor(self._threads, self._agent.choose, view)
+            answer = await asyncio.get_running_loop().run_in_executor(self._threads, self._player.choose, view)
         except OSError as error:
             raise AgentError("crash", f"could not be started: {error.strerror}") from error
         if self._agent.error:
+            if self._agent.error.cause == "crash":
+                # A service manager signals the server and its agents together. The shutdown then cancels this task.
+                await asyncio.sleep(_SHUTDOWN_NOTICE)
             raise self._agent.error
         return answer
 

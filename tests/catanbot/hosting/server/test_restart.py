@@ -94,6 +94,18 @@ def test_a_signal_lets_go_of_every_client_and_process(tmp_path):
 
 
 @pytest.mark.slow
+def test_an_agent_that_is_signalled_with_the_server_does_not_forfeit(tmp_path):
+    with as_command(tmp_path, "--agent", "idler=sleep 600", "--agent-timeout", 600) as api:
+        table = api.table({"kind": "policy", "name": "idler"}, OPEN)
+        (agent,) = eventually(lambda: [each for each in api.process.children(recursive=True) if each.name() == "sleep"])
+        agent.terminate()
+        api.process.terminate()
+        assert api.process.wait() == 0
+    with GameRepository.opened(tmp_path, fsync=False) as games:
+        assert games.read(table.id).forfeits == []
+
+
+@pytest.mark.slow
 def test_a_move_that_cannot_be_stored_is_not_made(tmp_path):
     with served(tmp_path) as api:
         table = api.table(OPEN, OPEN)

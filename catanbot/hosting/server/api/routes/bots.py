@@ -31,7 +31,7 @@ async def list_policies(request: ApiRequest) -> Policies:
 
 @post("/bots", operation_id="upload_bot", responses=errors(400, 408, 413, 415, 422, 429))
 async def upload_bot(request: ApiRequest, data: JSONBody[Upload]) -> Uploaded:
-    """Check, compile and store a bot. The same text always gives the same hash."""
+    """Check, compile and store a bot. The same text always gives the same hash and warnings."""
     return await request.service.uploads.put(data.text)
 
 

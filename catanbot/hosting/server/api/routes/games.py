@@ -17,7 +17,7 @@ from catanbot.hosting.server.schemas import GameSummary, Log, NewGame, OpenedGam
 @post("/games", operation_id="open_game", responses=errors(400, 403, 408, 413, 415, 422, 429))
 async def open_game(request: ApiRequest, data: JSONBody[NewGame]) -> OpenedGame:
     """Create a game. Play starts at once. Only this response holds the open seats' tokens."""
-    return presenters.opened(*request.service.open_table(data))
+    return presenters.opened(*await request.service.open_table(data))
 
 
 @get("/games/{game_id:str}", operation_id="get_game", responses=errors(400, 404, 410))

@@ -4,16 +4,27 @@ import shutil
 import pytest
 
 import catanbot
-from tests.catanbot.hosting.server.serving import HOUSE, SMALL_BOT, refusal, served
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, refusal, served
 
 
 @pytest.mark.slow
 def test_an_upload_gives_the_hash_and_the_bound(api):
     compiled = catanbot.compile_bot(SMALL_BOT)
+    facts = {"hash": compiled.hash, "max_steps": compiled.max_steps, "depth": 1}
     for text in (SMALL_BOT, "\ufeff" + SMALL_BOT):
         reply = api.post("/bots", json={"text": text})
-        assert (reply.status_code, reply.json()) == (201, {"hash": compiled.hash, "max_steps": compiled.max_steps})
-    assert api.get(f"/bots/{compiled.hash}").json() == {**reply.json(), "text": SMALL_BOT}
+        assert (reply.status_code, reply.json()) == (201, {**facts, "warnings": []})
+    assert api.get(f"/bots/{compiled.hash}").json() == {**facts, "text": SMALL_BOT, "errors": []}
+
+
+@pytest.mark.slow
+def test_every_upload_gets_its_warnings_from_a_worker(api, monkeypatch):
+    text = "# catanbot: depth=3\nlet idle = 1; 2"
+    (warning,) = catanbot.compile_bot(text).warnings
+    monkeypatch.delattr("catanbot.formulas.store.analyse")  # from the server's own process
+    for _ in range(2):
+        reply = api.post("/bots", json={"text": text}).json()
+        assert (reply["depth"], reply["warnings"]) == (3, [warning.to_dict()])
 
 
 @pytest.mark.parametrize("text", ["score: 1 +\n  vicory_points + nonsense", "import os", "", "1" * 9000], ids=len)
@@ -30,6 +41,7 @@ def test_a_damaged_bot_is_mended_by_uploading_it_again(api):
     bot = api.upload("score: 41")
     (api.app.state.service.uploads.store.path / "texts" / f"{bot}.bot").write_text("score: 42")
     assert refusal(api.get(f"/bots/{bot}")) == (410, "damaged")
+    assert "upload it again" in api.ask_for_table({"kind": "bot", "hash": bot}, HOUSE).json()["message"]
     assert api.get(f"/bots/{api.upload('score: 41')}").json()["text"] == "score: 41"
 
 
@@ -40,7 +52,22 @@ def test_a_bot_without_compiled_code_is_recompiled_by_a_worker(api, monkeypatch)
     monkeypatch.delattr(catanbot.BotStore, "_compile")  # from the server's own process
     max_steps = catanbot.compile_bot("score: 43").max_steps
     for _ in range(2):
-        assert api.get(f"/bots/{bot}").json() == {"hash": bot, "max_steps": max_steps, "text": "score: 43"}
+        expected = {"hash": bot, "max_steps": max_steps, "text": "score: 43", "depth": 1, "errors": []}
+        assert api.get(f"/bots/{bot}").json() == expected
+
+
+@pytest.mark.slow
+def test_deleting_a_bot_makes_room_and_forfeits_its_seats(tmp_path):
+    with served(tmp_path, limits={"stored_bots": 1}) as api:
+        bot = api.upload("1")
+        table = api.table({"kind": "bot", "hash": bot}, OPEN, max_turns=1)
+        table.move(1)
+        assert refusal(api.post("/bots", json={"text": "2"})) == (429, "too_many_bots")
+        catanbot.BotStore(tmp_path / "bots").delete(bot)
+        assert api.post("/bots", json={"text": "2"}).status_code == 201
+        assert refusal(api.get(f"/bots/{bot}")) == (404, "not_found")
+        table.play_out(1)
+        assert table.ending()["result"]["forfeits"][0]["detail"] == "was deleted from the server's store"
 
 
 def test_the_policies_are_the_registrys_records(api):

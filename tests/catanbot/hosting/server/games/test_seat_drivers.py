@@ -1,6 +1,7 @@
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psutil
 import pytest
@@ -9,7 +10,9 @@ import catanbot
 from catanbot.players.agents.player import AgentPlayer
 from catanbot.players.agents.registration import agent_entry
 from catanbot.players.entry import Entry
+from catanbot.players.guard import Guarded
 from catanbot.players.registry import register, unregister
+from catanbot_runtime.rng import derive_seed
 from tests.catanbot.hosting.server import players
 from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, eventually, refusal, served
 
@@ -106,6 +109,43 @@ def test_an_agent_is_waited_for_on_no_thread_that_requests_need(api, monkeypatch
     monkeypatch.setattr(AgentPlayer, "close", close)
     api.table(policy("quitter"), HOUSE, max_turns=1).ending()
     assert [name.partition("_")[0] for name in threads] == ["agent"]
+
+
+def players_moves(table, build):
+    """Seat 0's moves, and those that the player from `build(seed)` would have made."""
+    seed = derive_seed(int(table.ending()["result"]["seed"]), "player", 0)
+    record, player = catanbot.Record.from_json(table.get("record").content), build(seed)
+    views = [step.view(0) for step in record.steps() if step.to_act == 0 and not step.over]
+    return [record.events[view.ply].move for view in views], [
+        view.decision.options[player.choose(view)] for view in views
+    ]
+
+
+@pytest.mark.parametrize(("given", "depth"), [({}, 2), ({"depth": None}, 2), ({"depth": 1}, 1)])
+def test_a_bot_plays_at_its_notes_depth_unless_the_seat_gives_one(api, given, depth):
+    text = f"# catanbot: depth=2\n{SMALL_BOT}"
+    table = api.table({"kind": "bot", "hash": api.upload(text), **given}, HOUSE, seed=1, max_turns=20)
+    played, expected = players_moves(table, lambda seed: catanbot.Bot(text, seed, depth))
+    assert played == expected != players_moves(table, lambda seed: catanbot.Bot(text, seed, 3 - depth))[1]
+    assert table.opened["seats"][0]["depth"] == depth
+    assert table.read("record")["players"][0].endswith(f":depth={depth}")
+
+
+class FirstOption:
+    def choose(self, view):
+        return 0
+
+
+@pytest.mark.parametrize("name", ["bot", "random", "first"])
+def test_any_hosted_seat_may_be_guarded(api, name):
+    builders = {"bot": partial(catanbot.Bot, "0"), "random": partial(catanbot.player, "random")}
+    build = builders.get(name, lambda _: FirstOption())
+    seat = {"kind": "bot", "hash": api.upload("0")} if name == "bot" else policy(name)
+    table = api.table(seat | {"guard": True}, policy("random"), seed=2, max_turns=80, max_offers=0)
+    played, expected = players_moves(table, lambda seed: Guarded(build(seed), seed))
+    assert played == expected != players_moves(table, build)[1]
+    assert table.opened["seats"][0]["guard"]
+    assert table.read("record")["players"][0].endswith("guard=true")
 
 
 def test_a_policy_keeps_to_its_table_sizes(api):
