@@ -29,6 +29,7 @@ from catanbot_runtime.rng import derive_seed, secret_seed
 _log = logging.getLogger("catanbot.server")
 
 _MEASURED, _OPPONENT = range(2)
+_MOST_WARNINGS = 3  # for each bot; the editor lists them all
 
 Status = Literal["running", "finished", "cancelled", "failed"]
 
@@ -51,6 +52,7 @@ class MatchProgress(Struct):
     games: int
     most_games: int
     findings: list[OpponentResult]
+    warnings: list[str]
 
 
 class Match:
@@ -58,6 +60,11 @@ class Match:
         """Starts the match at once."""
         self._request, self._bot = request, _spec_of(request.bot)
         self._opponents = _ladder() if request.against is None else [(_spec_of(request.against), request.against.name)]
+        self._warnings = [
+            f"{draft.name} has a warning at {warning}"
+            for draft in filter(None, (request.bot, request.against))
+            for warning in compile_bot(draft.text).warnings[:_MOST_WARNINGS]
+        ]
         # A sequential test's interval holds however often it is read, and whenever the match is cancelled.
         self._tests = [SequentialTest(1 / request.seats, request.seats, DEFAULT_ERROR_RATE) for _ in self._opponents]
         self._rotations = rotations_for(request.games, request.seats)
@@ -80,6 +87,7 @@ class Match:
             games=sum(finding.games for finding in findings),
             most_games=self._rotations * request.seats * len(findings),
             findings=findings,
+            warnings=self._warnings,
         )
 
     async def cancel(self) -> None:
@@ -116,9 +124,10 @@ class Match:
 def _spec_of(draft: Draft) -> PlayerSpec:
     """Without `think_longer`, since in measured games every bot has the same steps."""
     try:
-        return PlayerSpec(draft.name, compile_bot(draft.text).text, draft.depth)
+        compiled = compile_bot(draft.text)
     except BotError as error:
         raise ApiError("bot_refused", f"{draft.name} has a mistake at {error}", error.errors) from None
+    return PlayerSpec(draft.name, compiled.text, draft.depth or compiled.depth)
 
 
 def _ladder() -> list[tuple[PlayerSpec, str]]:

@@ -8,10 +8,13 @@ from pathlib import Path
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from catanbot.hosting.server.tokens import new_token
+from catanbot.hosting.workshop.depth import depth_in, text_for_editor
 from catanbot.hosting.workshop.schemas import Draft
 from catanbot.support.sqlite import FileKind
+from catanbot_compiler.syntax.settings_note import DEFAULT_DEPTH
 
 _FILE = FileKind("workshop's file", b"Cwks", __package__, "another workshop or program is using it")
 
@@ -23,6 +26,10 @@ class Version(Struct, frozen=True):
     depth: int
     think_longer: bool
     saved_at: float
+    editor_text: str = ""  # `text`, with `depth` in its note
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "editor_text", text_for_editor(self.text, self.depth))
 
 
 class SavedBot(Struct):
@@ -54,9 +61,10 @@ class Library:
 
     def save(self, draft: Draft) -> Version:
         """Saving what the newest version already holds adds none. Either way the bot is listed again."""
+        depth = draft.depth or depth_in(draft.text) or DEFAULT_DEPTH
         with self._connection as connection:
             connection.execute("INSERT OR REPLACE INTO bots VALUES (?, 1)", (draft.name,))
-            versions, contents = self._versions(draft.name), (draft.text, draft.depth, draft.think_longer)
+            versions, contents = self._versions(draft.name), (draft.text, depth, draft.think_longer)
             if versions and contents == (versions[0].text, versions[0].depth, versions[0].think_longer):
                 return versions[0]
             row = (draft.name, len(versions) + 1, *contents, time.time())

@@ -21,12 +21,16 @@ class CompletionRequest(BotText, frozen=True):
     caret: Natural
 
 
+class DepthRequest(BotText, frozen=True):
+    depth: Annotated[int, Meta(ge=1, le=MAX_DEPTH)]
+
+
 class Draft(Schema, frozen=True):
-    """A bot's text, with its name and settings."""
+    """A bot's text, with its name and settings. Without a `depth`, it plays at the depth of its text's note."""
 
     name: Name
     text: str
-    depth: Annotated[int, Meta(ge=1, le=MAX_DEPTH)] = 1
+    depth: Annotated[int, Meta(ge=1, le=MAX_DEPTH)] | None = None
     think_longer: bool = False
 
 

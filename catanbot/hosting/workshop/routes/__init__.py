@@ -8,7 +8,7 @@ from catanbot.hosting.workshop.routes import games, matches, pages, writing
 def routes() -> list[Router]:
     private = [
         pages.get_config,
-        *(writing.get_manual, writing.check, writing.complete, writing.import_bot),
+        *(writing.get_manual, writing.check, writing.complete, writing.set_depth, writing.import_bot),
         *(writing.list_bots, writing.save_bot, writing.set_listed),
         *(games.open_record, games.get_frame, games.ask_why, games.draw_qr_code),
         *(matches.start_match, matches.get_match, matches.cancel_match),

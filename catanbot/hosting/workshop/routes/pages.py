@@ -11,6 +11,7 @@ from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.admission import MAX_OPEN_SEATS_WITH_THINK_LONGER
 from catanbot.hosting.server.schemas import HIGHEST_TARGET, MAX_NAME_LENGTH
+from catanbot.hosting.workshop.depth import text_for_editor
 from catanbot.hosting.workshop.schemas import Draft
 from catanbot.hosting.workshop.state import state_of
 from catanbot.players.registry import bots
@@ -68,7 +69,9 @@ async def get_art(name: FromPath[str]) -> Response[str]:
 @get("/config")
 async def get_config(request: ApiRequest) -> PageConfig:
     examples = [
-        Example(Draft(entry.label, entry.text, PlayerSpec.registered(entry.name).depth), entry.description)
+        Example(
+            Draft(entry.label, text_for_editor(entry.text, PlayerSpec.registered(entry.name).depth)), entry.description
+        )
         for entry in sorted(bots().values(), key=lambda entry: entry.name != _FIRST_EXAMPLE)
         if entry.text is not None
     ]

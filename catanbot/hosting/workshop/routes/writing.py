@@ -10,11 +10,12 @@ from msgspec import Struct
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.workshop.saved_bots import SavedBot, Version
-from catanbot.hosting.workshop.schemas import BotText, CompletionRequest, Draft, Listing
+from catanbot.hosting.workshop.schemas import BotText, CompletionRequest, DepthRequest, Draft, Listing
 from catanbot.hosting.workshop.state import state_of
 from catanbot.hosting.workshop.writing import checking, completing
 from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
 from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_compiler.syntax.settings_note import with_depth
 from catanbot_compiler.syntax.source import decode, normalise, refuse_stray_bytes
 
 
@@ -36,6 +37,12 @@ async def check(data: JSONBody[BotText]) -> checking.CheckResult:
 @post("/complete", status_code=HTTP_200_OK)
 async def complete(data: JSONBody[CompletionRequest]) -> completing.Completions:
     return await asyncio.to_thread(completing.complete, data.text, data.caret)
+
+
+@post("/depth", status_code=HTTP_200_OK)
+async def set_depth(data: JSONBody[DepthRequest]) -> BotText:
+    """The text, with this depth in its settings note."""
+    return BotText(await asyncio.to_thread(with_depth, data.text, data.depth))
 
 
 @post("/import", status_code=HTTP_200_OK)

@@ -29,6 +29,7 @@ class PlayerSummary(Struct):
     awards: list[str]
     hand: dict[str, int] | None  # every resource, in order
     dev: dict[str, int] | None
+    forfeited: bool
 
 
 class Frame(Struct):
@@ -90,6 +91,7 @@ def _player(session: ViewerSession, game: Game, seat: int) -> PlayerSummary:
         awards=[award for award, holder in award_holders(view).items() if holder == seat],
         hand={name: view.hand[name] for name in RESOURCES} if is_seen else None,
         dev={name.replace("_", " "): count for name, count in view.dev.items()} if is_seen else None,
+        forfeited=session.has_forfeited(seat, game.ply),
     )
 
 

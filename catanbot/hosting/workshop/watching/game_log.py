@@ -46,6 +46,8 @@ def turn_name(turn: int) -> str:
 
 
 def status_text(view: View, session: ViewerSession) -> str:
+    if view.winner is not None and session.has_forfeited(view.winner, view.ply):
+        return f"House won in place of {session.name_of(view.winner)}."
     if view.over:
         return "The game ran out of turns." if view.winner is None else f"{session.subject(view.winner)} won!"
     if not session.live and view.ply == session.timeline.head.ply:

@@ -40,6 +40,10 @@ class ViewerSession:
         """Whether all hands are shown. While a game with an open seat is live, they are hidden at every ply."""
         return not (self.live and self.people)
 
+    def has_forfeited(self, seat: int, ply: int) -> bool:
+        """Whether `house` plays the seat from `ply` on, or from earlier."""
+        return self.table is not None and seat in self.table.forfeits and self.table.forfeits[seat].ply <= ply
+
     def sees_cards_of(self, seat: int) -> bool:
         return self.all_cards_visible or seat == self.viewer
 

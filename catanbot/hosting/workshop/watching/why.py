@@ -10,6 +10,7 @@ from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.schemas import BotSeat, PolicySeat
 from catanbot.hosting.server.uploads import Uploads
 from catanbot.hosting.server.workers import Workers
+from catanbot.hosting.workshop.depth import text_for_editor
 from catanbot.hosting.workshop.schemas import Draft, WhyRequest
 from catanbot.hosting.workshop.watching import frames, game_log
 from catanbot.hosting.workshop.watching.prompts import sentence
@@ -23,6 +24,12 @@ from catanbot_runtime.game.view import View
 from catanbot_runtime.render import draw_board
 
 
+class SeatedBot(Draft, frozen=True):
+    """Its depth is in its text, as that of the editor's bot is."""
+
+    guard: bool = False
+
+
 class WhyResponse(Struct):
     ply: int
     seat: int
@@ -34,10 +41,11 @@ class WhyResponse(Struct):
     later: int | None
     played: str | None  # None if the move is yet to be made
     played_index: int | None  # also None for an offer that is not among the options
-    seated: Draft | None  # the bot that had the seat, if a bot had it
+    seated: SeatedBot | None  # the bot that had the seat, if a bot had it
     options: list[RankedOption]  # empty if there is no bot to ask, or it does not compile
     effort: list[str]
     refusal: str | None
+    overruled: bool  # the guard chose the first option, in place of the formula's own
 
 
 async def explain_move(request: WhyRequest, session: ViewerSession, uploads: Uploads, workers: Workers) -> WhyResponse:
@@ -48,7 +56,7 @@ async def explain_move(request: WhyRequest, session: ViewerSession, uploads: Upl
     view = game.view(seat)
     if view.decision is None:
         raise ApiError("game_over", "the game was over by then, so there was nothing to decide")
-    seated = await _seated_bot(session, seat, uploads)
+    seated = None if session.has_forfeited(seat, view.ply) else await _seated_bot(session, seat, uploads)
     # Given the seed that it played with, a bot breaks ties as it did in the game.
     seed = session.table.setup.player_seed(seat) if session.table and session.all_cards_visible else 0
     explanation, refusal = None, None
@@ -58,7 +66,7 @@ async def explain_move(request: WhyRequest, session: ViewerSession, uploads: Upl
         except BotError as error:
             refusal = str(error)
     options = list(explanation.options) if explanation else []
-    judged = [each.option for each in options if each.value is not None] or [each.option for each in options[:1]]
+    judged = [each.option for each in options if each is options[0] or each.wins or each.value is not None]
     entries = session.timeline.entries
     made = entries[view.ply] if view.ply < len(entries) else None
     plies = _unforced_plies(session, seat)
@@ -79,12 +87,14 @@ async def explain_move(request: WhyRequest, session: ViewerSession, uploads: Upl
         options=[_named(option, session) for option in options],
         effort=_effort(explanation) if explanation else [],
         refusal=refusal,
+        overruled=explanation is not None and explanation.overruled,
     )
 
 
 def _explain(draft: Draft, seed: int, view: View) -> Explanation | None:
     """Runs in a worker process."""
-    return Bot(draft.text, seed=seed, depth=draft.depth, think_longer=draft.think_longer).explain(view)
+    guard = isinstance(draft, SeatedBot) and draft.guard
+    return Bot(draft.text, seed, draft.depth, draft.think_longer, guard=guard).explain(view)
 
 
 def _unforced_plies(session: ViewerSession, seat: int) -> list[int]:
@@ -93,18 +103,20 @@ def _unforced_plies(session: ViewerSession, seat: int) -> list[int]:
     return [*plies, head.ply] if session.live and head.to_act == seat else plies
 
 
-async def _seated_bot(session: ViewerSession, seat: int, uploads: Uploads) -> Draft | None:
+async def _seated_bot(session: ViewerSession, seat: int, uploads: Uploads) -> SeatedBot | None:
     name = session.names[seat]
     seating = session.table.setup.seats[seat] if session.table else PolicySeat(name=session.players[seat])
     if isinstance(seating, BotSeat):
-        return Draft(name, (await uploads.get(seating.hash)).text, seating.depth, seating.think_longer)
+        text = text_for_editor((await uploads.get(seating.hash)).text, seating.depth)
+        return SeatedBot(name, text, think_longer=seating.think_longer, guard=seating.guard)
     if isinstance(seating, PolicySeat) and seating.name:
         with suppress(ValueError):  # a record's names are untrusted, so they are only looked up in the registry
             source, settings = split_settings(seating.name)
             spec = PlayerSpec.of(source, find(source), parse_settings(settings))
-            if spec.text is not None and not spec.guard:
+            if spec.text is not None:
                 spec.build(seed=0)  # raises for a setting that the bot does not allow
-                return Draft(name, spec.text, spec.depth, spec.think_longer)
+                text = text_for_editor(spec.text, spec.depth)
+                return SeatedBot(name, text, think_longer=spec.think_longer, guard=spec.guard or seating.guard)
     return None
 
 

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from catanbot.hosting.workshop.depth import depth_in
 from catanbot.hosting.workshop.writing.highlight import Span, highlights
 from catanbot_compiler.check.lints import Lint, lint
 from catanbot_compiler.cost.itemise import PartCosts, costs_by_part
@@ -28,6 +29,7 @@ class CheckResult(Struct):
     warnings: list[Diagnostic]
     steps: int | None  # None if they cannot be counted
     parts: tuple[PartCosts, ...]
+    depth: int | None  # None if the settings note has a mistake
     limit: int = MAX_STEPS
 
 
@@ -38,9 +40,9 @@ def check(text: str) -> CheckResult:
     except BotError as error:
         errors = [_diagnostic(each, text) for each in error.errors[:MOST_RENDERED]]
         parts = _costs_beyond_the_limit(text) if error.code == "too_slow" else ()
-        return CheckResult(highlights(text), errors, [], parts[0].steps if parts else None, parts)
+        return CheckResult(highlights(text), errors, [], parts[0].steps if parts else None, parts, depth_in(text))
     warnings = [_diagnostic(each, text) for each in lint(analysis)]
-    return CheckResult(highlights(text), [], warnings, analysis.max_steps, costs_by_part(analysis))
+    return CheckResult(highlights(text), [], warnings, analysis.max_steps, costs_by_part(analysis), depth_in(text))
 
 
 def _costs_beyond_the_limit(text: str) -> tuple[PartCosts, ...]:

@@ -13,7 +13,7 @@ IDLER = {"name": "Idler", "text": "score: 0 - victory_points; offer: 0; answer: 
 @pytest.mark.slow
 def test_the_wins_are_those_of_the_bot_that_is_measured(workshop, monkeypatch):
     monkeypatch.setattr("catanbot.hosting.workshop.measuring.secret_seed", lambda: 1)
-    started = workshop.ask("/measure", bot=IDLER, against=BUILDER, games=44, seats=3, target=3)
+    started = workshop.ask("/measure", bot=IDLER, against=BUILDER, games=44, seats=3, target=5)
     assert (started["games"], started["most_games"], started["par"]) == (0, 45, 1 / 3)
     eventually(lambda: workshop.read("/measure")["status"] != "running")
     progress = workshop.read("/measure")
@@ -42,3 +42,15 @@ def test_a_bot_with_a_mistake_is_named_and_nothing_starts(workshop):
     assert refusal(reply) == (422, "bot_refused")
     assert reply.json()["message"].startswith("Old has a mistake at line 1")
     assert workshop.read("/measure") == before
+
+
+@pytest.mark.slow
+def test_a_match_follows_each_bots_note_and_shows_its_warnings(workshop):
+    noted = {"name": "Noted", "text": "# catanbot: depth=2\nlet idle = 1; vp"}
+    started = workshop.ask("/measure", bot=noted, against=noted | {"name": "Given", "depth": 3}, games=2)
+    workshop.delete("/measure")
+    job = next(workshop.api.app.state.workshop.match._jobs())
+    assert [spec.depth for spec in job.specs] == [2, 3]
+    assert [warning.partition(":")[0] for warning in started["warnings"]] == [
+        f"{name} has a warning at line 2, column 5" for name in ("Noted", "Given")
+    ]

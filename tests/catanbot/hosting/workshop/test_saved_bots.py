@@ -45,6 +45,22 @@ def test_versions_and_the_key_outlast_the_workshop(tmp_path):
     assert (tmp_path / "new").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.parametrize(
+    ("text", "given", "depth", "editor_text"),
+    [
+        ("1", None, 1, "1"),
+        ("1 # catanbot: depth=3", None, 3, "1 # catanbot: depth=3"),
+        ("1 # catanbot: depth=3", 1, 1, "1 # catanbot: depth=1"),
+        ("1", 2, 2, "# catanbot: depth=2\n1"),
+        ("1 # catanbot: depth=9", 2, 2, "1 # catanbot: depth=9"),
+    ],
+)
+def test_a_version_keeps_its_text_and_its_depth(path, text, given, depth, editor_text):
+    with Library.opened(path) as library:
+        version = library.save(Draft("a", text, given))
+    assert (version.text, version.depth, version.editor_text) == (text, depth, editor_text)
+
+
 def test_a_bot_that_was_put_away_comes_back_with_its_versions(path):
     with Library.opened(path) as library:
         assert not library.set_listed("nobody", False)

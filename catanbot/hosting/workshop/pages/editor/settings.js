@@ -1,19 +1,30 @@
 // The controls for the draft's search depth and its `think_longer` setting.
 
 import { checkbox, field, numberOptions, select } from "../shared/dom.js";
-import { draft, editDraft, onDraftChange } from "../shared/draft.js";
+import { draft, editDraft, onDraftChange, setDepth } from "../shared/draft.js";
 import { plural } from "../shared/format.js";
 
+/** The menu of depths writes the text's settings note, and shows what the editor's last check read from it. */
 export function searchControls(config, signal) {
+  let depthInText = "";
   const depths = numberOptions(config.depth, (moves) => plural(moves, "move"));
-  const depth = select(depths, draft().depth, { onchange: () => editDraft({ depth: Number(depth.value) }) });
+  const onchange = () =>
+    setDepth(Number(depth.value)).catch((error) => {
+      depth.value = depthInText;
+      throw error;
+    });
+  const depth = select(depths, null, { onchange });
+  const onChecked = (checked) => {
+    depthInText = checked.depth ?? "";
+    depth.value = depthInText;
+  };
+  onChecked({});
   const longer = checkbox("Think longer", { onchange: () => editDraft({ think_longer: longer.input.checked }) });
   longer.node.title = "More steps for each decision, where only you are waiting for it";
   const follow = () => {
-    depth.value = draft().depth;
     longer.input.checked = draft().think_longer;
   };
   onDraftChange(follow, signal);
   follow();
-  return [field("Looks ahead", depth), longer.node];
+  return { nodes: [field("Looks ahead", depth), longer.node], onChecked };
 }

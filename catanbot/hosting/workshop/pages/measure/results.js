@@ -14,7 +14,7 @@ const VERDICTS = { better: "▲ Yours is better", worse: "▼ Yours is worse", u
 export function resultsPanel(progress) {
   if (!progress)
     return el("p", { class: "aside waiting" }, "Press Start, and the results will appear here as they come in.");
-  const { status, bot, seats, target, par, confidence, games, most_games, findings } = progress;
+  const { status, bot, seats, target, par, confidence, games, most_games, findings, warnings } = progress;
   const legend =
     `The dot is the share of games that it won. Its true share lies within the bar, with ${percent(confidence)} ` +
     `confidence, whenever you stop. More games make the bar shorter. At ${seats} seats an equal would win ` +
@@ -33,6 +33,7 @@ export function resultsPanel(progress) {
       {},
       findings.map((finding) => findingRow(finding, par)),
     ),
+    warnings.map((warning) => el("p", { class: "diagnostic warning" }, warning)),
     el("p", { class: "aside" }, legend),
   ];
 }

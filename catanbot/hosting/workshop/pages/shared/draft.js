@@ -1,4 +1,5 @@
 // The bot in the editor, which every screen shares. The browser keeps it after each keystroke.
+// Its depth is in its text, as a settings note.
 
 import { api } from "./api.js";
 import { notify, notifyError } from "./notices.js";
@@ -12,9 +13,29 @@ onChangeInOtherTab("draft", announce);
 /** Fetches the pages' configuration. On a first visit, it also starts the draft from the first example. */
 export async function loadConfig(signal) {
   const config = await api("/workshop/config", { signal });
-  const bot = { ...config.examples[0].bot, name: DEFAULT_NAME };
+  const bot = botFields({ ...config.examples[0].bot, name: DEFAULT_NAME });
   if (!getStored("draft")) setStored("draft", { bot, asOpened: bot });
+  await migrateDraft();
   return config;
+}
+
+/** An earlier release stored a `depth` beside the text. */
+async function migrateDraft() {
+  const stored = getStored("draft");
+  if (!stored.bot.depth) return;
+  const migrated = async ({ text, depth, ...rest }) =>
+    botFields({ ...rest, text: depth > 1 ? await withDepth(text, depth) : text });
+  setStored("draft", { bot: await migrated(stored.bot), asOpened: await migrated(stored.asOpened) });
+}
+
+async function withDepth(text, depth) {
+  return (await api("/workshop/depth", { body: { text, depth } })).text;
+}
+
+export async function setDepth(depth) {
+  const { text } = draft();
+  const noted = await withDepth(text, depth);
+  return text === draft().text ? editDraft({ text: noted }) : setDepth(depth); // so that no keystroke is lost
 }
 
 export function draft() {
@@ -37,12 +58,12 @@ export function onDraftChange(listener, signal) {
 }
 
 export function isSameBot(one, other) {
-  return one.text === other.text && one.depth === other.depth && one.think_longer === other.think_longer;
+  return botFields(one).text === botFields(other).text && one.think_longer === other.think_longer;
 }
 
 /** Picks the fields of a bot from a larger object, such as a saved version. The server refuses any others. */
-export function botFields({ name, text, depth, think_longer }) {
-  return { name, text, depth, think_longer };
+export function botFields({ name, text, editor_text = text, think_longer }) {
+  return { name, text: editor_text, think_longer };
 }
 
 export async function saveDraft() {

@@ -6,7 +6,7 @@ import { resourceIcon, seatIcon } from "./icons.js";
 
 /** The viewer's own cards are left to `handOf`, which shows them larger. */
 export function playerCard(player, seat, { to_act, winner, viewer, target } = {}) {
-  const { name, points, cards, dev_cards, knights, road_length, awards, hand, dev } = player;
+  const { name, points, cards, dev_cards, knights, road_length, awards, hand, dev, forfeited } = player;
   const isOpen = hand !== null && seat !== viewer;
   const facts = [
     !isOpen && plural(cards, "card"),
@@ -14,9 +14,9 @@ export function playerCard(player, seat, { to_act, winner, viewer, target } = {}
     road_length > 0 && `road of ${road_length}`,
     knights > 0 && `${plural(knights, "knight")} played`,
   ];
-  const badges = [...(seat === winner ? ["winner"] : []), ...awards].map((award) =>
-    el("span", { class: "award" }, award),
-  );
+  const badges = [forfeited && "forfeited: House plays", seat === winner && !forfeited && "winner", ...awards]
+    .filter(Boolean)
+    .map((award) => el("span", { class: "award" }, award));
   return el(
     "li",
     { class: "player", "aria-current": seat === to_act && "true" },

@@ -3,6 +3,7 @@
 import { ApiError, api } from "../shared/api.js";
 import { checkbox, el, field, fill, numberOptions, options, select, setEnabled } from "../shared/dom.js";
 import { loadConfig } from "../shared/draft.js";
+import { notify } from "../shared/notices.js";
 import { getStored, setStored } from "../shared/storage.js";
 import { seatIcon } from "./icons.js";
 import { PERSON, roster } from "./roster.js";
@@ -124,7 +125,10 @@ async function openTable({ seats, target, beat, trading }, entries, config) {
 
 async function upload({ name, text }) {
   try {
-    return (await api("/api/bots", { body: { text } })).hash;
+    const { hash, warnings } = await api("/api/bots", { body: { text } });
+    const [first] = warnings; // the editor lists them all
+    if (first) notify(`${name} has a warning at line ${first.line}, column ${first.column}: ${first.message}`);
+    return hash;
   } catch (error) {
     if (error.code !== "bot_refused") throw error;
     throw new ApiError(error.code, `${name} has a mistake. ${error.message}`);

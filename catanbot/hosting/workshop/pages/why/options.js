@@ -19,20 +19,52 @@ export function optionList(answer, board, selectTerm) {
     items[LISTED_AT_FIRST].querySelector("summary").focus();
   };
   const more = el("button", { class: "link", onclick: showAll }, `Show ${plural(rest, "more option")}`);
-  const legend = options.some(({ is_trade, value }) => is_trade && value !== null)
-    ? "A move’s value is the bot’s lead over its best rival after it. A trade’s is the change in that lead, and a trade above zero comes first."
-    : "A move’s value is the bot’s lead over its best rival after it.";
-  return [list, rest > 0 && more, el("p", { class: "aside" }, legend)];
+  return [list, rest > 0 && more, el("p", { class: "aside" }, legend(options))];
 }
 
-function optionItem(option, place, { played_index, players }, board, selectTerm) {
+const isDiscard = ({ option }) => option.move === "discard";
+
+function legend(options) {
+  const judged = options.filter(({ value }) => value !== null);
+  if (judged.some(isDiscard)) return "A card’s value is what it is worth keeping, so the lowest is thrown first.";
+  const sentence = (isTrade, byDefault) => {
+    const example = judged.find(({ is_trade }) => is_trade === isTrade);
+    if (!example?.part) return example && byDefault;
+    return `A ${isTrade ? "trade" : "move"}’s value comes from the bot’s ${example.part} part.`;
+  };
+  return [
+    sentence(false, "A move’s value is the bot’s lead over its best rival after it."),
+    sentence(true, "A trade’s value is how much it changes the bot’s lead."),
+    judged.some(({ is_trade }) => is_trade) && "A trade above zero comes first.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function valueText(option) {
+  if (option.wins) return "wins the game";
+  if (option.value === null) return "not judged";
+  return isDiscard(option)
+    ? `worth ${formatNumber(option.value)} to keep`
+    : formatNumber(option.value, option.is_trade);
+}
+
+function optionItem(option, place, { played_index, players, overruled }, board, selectTerm) {
   const light = (isLit) => () => board.node.querySelector(`[data-rank="${place + 1}"]`)?.classList.toggle("lit", isLit);
+  const badges = [overruled && place === 0 && "guard", option.index === played_index && "played"];
   const summary = el(
     "summary",
     { onpointerenter: light(true), onpointerleave: light(false), onfocus: light(true), onblur: light(false) },
-    el("span", { class: place ? "rank" : "rank best" }, place + 1),
-    el("span", {}, option.words, option.index === played_index && el("span", { class: "award" }, "played")),
-    el("b", {}, option.value === null ? "not judged" : formatNumber(option.value, option.is_trade)),
+    place === 0 || option.wins || option.value !== null
+      ? el("span", { class: place ? "rank" : "rank best" }, place + 1)
+      : el("span", { class: "rank none" }, "–"),
+    el(
+      "span",
+      {},
+      option.words,
+      badges.filter(Boolean).map((badge) => el("span", { class: "award" }, badge)),
+    ),
+    el("b", {}, valueText(option)),
   );
   return el("li", {}, el("details", { open: place === 0 }, summary, breakdown(option, players, selectTerm)));
 }
@@ -41,7 +73,7 @@ function breakdown({ line, shares, part, part_shares, ...option }, players, sele
   const notes = [
     line.length > 0 && `Then: ${line.join("; ")}.`,
     option.own_score !== null &&
-      `It would score ${formatNumber(option.own_score)}, against ${formatNumber(option.best_rival_score)} for its best rival, ${players[option.best_rival].name}.`,
+      `${isDiscard(option) ? "Without this card it" : "It"} would score ${formatNumber(option.own_score)}, against ${formatNumber(option.best_rival_score)} for its best rival, ${players[option.best_rival].name}.`,
     part && `Its ${part} part gave the value. The default was ${formatNumber(option.default)}.`,
   ].filter(Boolean);
   return el(

@@ -26,7 +26,8 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
     el("section", { class: "card explanation" }),
   ];
   const choiceSummary = el("p", { class: "choice-summary" }); // on a phone, the explanation is off screen
-  const editor = new Editor(signal);
+  const controls = searchControls(config, signal);
+  const editor = new Editor(signal, controls.onChecked);
   const editSeated = el("button", { onclick: () => replaceDraft(answer.seated) });
   const step = (label, way) => {
     const onclick = () => {
@@ -60,7 +61,7 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
     }
   });
   const show = (asked) => {
-    const differs = answer.seated !== null && !isSameBot(answer.seated, draft());
+    const differs = answer.seated !== null && (answer.seated.guard || !isSameBot(answer.seated, draft()));
     heading.textContent = `${answer.turn}: ${answer.players[answer.seat].name}’s choice`;
     board.draw(answer.board);
     fill(seat, playerCard(answer.players[answer.seat], answer.seat));
@@ -103,7 +104,7 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
     el("p", { class: "aside" }, "Edit your bot, and see at once what it would do here."),
     choiceSummary,
     editor.node,
-    el("div", { class: "row fields" }, searchControls(config, signal)),
+    el("div", { class: "row fields" }, controls.nodes),
   );
   const top = el("div", { class: "row spread top" }, heading, steps);
   fill(screen, top, el("div", { class: "stack" }, board.node, seat), explanation, editorCard).className = "why";

@@ -2,12 +2,11 @@
 
 import { el } from "../shared/dom.js";
 
-export function verdictPanel({ options, context, seated, played, played_index, refusal }, bot) {
+export function verdictPanel({ options, context, seated, played, played_index, refusal, overruled }, bot) {
   if (refusal) return el("p", { class: "refused" }, `${bot.name} cannot say, because of a mistake at ${refusal}`);
   const [best] = options;
   const recorded = options.find(({ index }) => index === played_index);
-  const isTied = recorded?.value === best.value && recorded.is_trade === best.is_trade;
-  let comparison = `In the game: ${played}${isTied ? ", which it rates the same" : ""}.`;
+  let comparison = `In the game: ${played}${recorded && !overruled ? likeness(recorded, best) : ""}.`;
   if (recorded === best) comparison = "That is the move that was played.";
   return el(
     "div",
@@ -19,6 +18,14 @@ export function verdictPanel({ options, context, seated, played, played_index, r
       seated ? `${bot.name} chooses:` : `In this seat, ${bot.name} would choose:`,
     ),
     el("h2", {}, best.words),
+    best.wins && el("p", {}, "This wins the game, so the formula is not asked."),
+    overruled && el("p", {}, "The guard chose this, in place of the formula’s own choice."),
     played && el("p", { class: recorded === best ? "same" : "other" }, comparison),
   );
+}
+
+function likeness(recorded, best) {
+  if (recorded.wins) return ", which wins too";
+  const isTied = best.value !== null && recorded.value === best.value && recorded.is_trade === best.is_trade;
+  return isTied ? ", which it rates the same" : "";
 }

@@ -22,12 +22,14 @@ export async function showWrite(screen, _, signal) {
   const [config, manual] = await Promise.all([loadConfig(signal), api("/workshop/manual", { signal })]);
 
   const steps = el("section", { class: "card steps" });
-  const editor = new Editor(signal, (checked) =>
+  const controls = searchControls(config, signal);
+  const editor = new Editor(signal, (checked) => {
+    controls.onChecked(checked);
     fill(
       steps,
       stepsPanel(checked, (offset) => editor.select(offset)),
-    ),
-  );
+    );
+  });
   const saving = savingControls(signal);
   const open = async (bot) => {
     await replaceDraft(bot);
@@ -36,7 +38,7 @@ export async function showWrite(screen, _, signal) {
   const importFile = async (file) => {
     const { text } = await api("/workshop/import", { body: file });
     const name = [...file.name.replace(/\.bot$/i, "")].slice(0, config.max_name_length).join("");
-    await open({ name, text, depth: config.depth.default, think_longer: false });
+    await open({ name, text, think_longer: false });
   };
 
   const tools = el(
@@ -51,7 +53,7 @@ export async function showWrite(screen, _, signal) {
     { class: "card editor-card" },
     el("div", { class: "row spread" }, el("h1", {}, "Write your bot"), tools),
     el("p", { class: "aside" }, "A bot is a formula that scores a position. It plays the move that scores best."),
-    el("div", { class: "row fields" }, nameField(config, signal), searchControls(config, signal)),
+    el("div", { class: "row fields" }, nameField(config, signal), controls.nodes),
     editor.node,
     el(
       "div",

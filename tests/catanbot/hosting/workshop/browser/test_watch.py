@@ -3,12 +3,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from catanbot import Record
+from catanbot import Bot, Record
+from catanbot_runtime.rng import derive_seed
 from tests.catanbot.hosting.workshop.browser.actions import button, downloaded, editor, fits, go, seat, upload, write
 
 pytestmark = pytest.mark.slow
 
 PIPS = "score: 360 * cards_per_roll + 100 * victory_points + 20 * hand_build_progress"
+# It aims the robber at its own buildings, which the guard prevents.
+HOARDER = """100 * victory_points + 99 * cards_per_roll + 5 * cards_in_hand; discard: 50 * (card == ore);
+robber: count(c in hex.corners: c.owner == me) - 9 * (victim != nobody)"""
+RANDOM = {"kind": "policy", "name": "random"}
 
 
 def test_a_game_is_watched_to_its_end_saved_and_opened_again(page, monkeypatch):
@@ -74,6 +79,43 @@ def test_why_is_asked_and_an_edit_changes_the_answer(page):
     expect(verdict).to_contain_text("That is the move that was played.")
     button(page, "Later →").click()
     expect(verdict.get_by_role("heading")).to_contain_text("Road to")
+
+
+@pytest.fixture(scope="module")
+def explained(workshop):
+    """A finished game's id, and the explanation of each choice that its guarded bot made."""
+    table = workshop.api.table(
+        {"kind": "bot", "hash": workshop.api.upload(HOARDER), "guard": True}, RANDOM, seed=2, target=5
+    )
+    bot = Bot(HOARDER, derive_seed(int(table.ending()["result"]["seed"]), "player", 0), guard=True)
+    steps = Record.from_json(table.get("record").content).steps()
+    return table.id, [bot.explain(step.view(0)) for step in steps if step.to_act == 0 and not step.over]
+
+
+def test_why_tells_a_win_a_discard_and_the_guard_from_other_choices(page, workshop, explained):
+    game_id, explanations = explained
+
+    def ask(fits):
+        explanation = next(each for each in explanations if len(each.options) > 1 and fits(each))
+        page.goto(f"{workshop.url}/#/why/{game_id}/{explanation.ply}")
+        return explanation
+
+    verdict, rows = page.locator(".verdict"), page.locator(".options summary")
+    ask(lambda each: each.options[0].wins)
+    expect(rows.first).to_contain_text("wins the game")
+    expect(rows.nth(1).locator(".rank")).to_have_text("\N{EN DASH}")
+    expect(verdict).to_contain_text("This wins the game")
+    expect(page.locator(".explanation")).not_to_contain_text("lead over")
+
+    discard = ask(lambda each: each.kind == "discard" and each.options[-1].value == 50)
+    expect(rows.locator("b")).to_have_text([f"worth {each.value:g} to keep" for each in discard.options])
+    expect(rows.last).to_contain_text("ore")
+    expect(page.locator(".explanation")).to_contain_text("the lowest is thrown first")
+
+    ask(lambda each: each.overruled)
+    expect(verdict).to_contain_text("The guard chose this")
+    expect(verdict).to_contain_text("That is the move that was played.")
+    expect(rows.first.locator(".award")).to_have_text(["guard", "played"])
 
 
 def test_every_screen_fits_a_phone_with_six_long_names(phone, workshop):

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -59,22 +61,60 @@ def test_nothing_that_was_written_is_lost(page, workshop):
     expect(page.locator(".saved")).to_have_text("Saved as version 1")
     write(page, "2 + (")
     page.get_by_label("Looks ahead").select_option("3")
+    expect(editor(page)).to_have_value(noted := "# catanbot: depth=3\n2 + (")
     page.get_by_label("Think longer").check()
     page.reload()
-    expect(editor(page)).to_have_value("2 + (")
+    expect(editor(page)).to_have_value(noted)
     expect(page.locator(".saved")).to_have_text("Changed since version 1")
 
     button(page, "Open…").click()
     page.get_by_role("button", name="Novice").click()
     expect(editor(page)).to_have_value(catanbot.bots()["novice"].text)
     kept = [(version["text"], version["depth"], version["think_longer"]) for version in workshop.versions("Keeper")]
-    assert kept == [("2 + (", 3, True), ("1", 1, False)]
+    assert kept == [(noted, 3, True), ("1", 1, False)]
 
     button(page, "Open…").click()
     keeper = page.locator(".bot-list > li", has_text="Keeper")
     keeper.get_by_text("Earlier versions").click()
     keeper.get_by_role("button", name="Version 1").click()
     expect(editor(page)).to_have_value("1")
+
+
+def test_the_depth_is_the_one_that_the_text_gives(page, workshop):
+    depth = page.get_by_label("Looks ahead")
+    button(page, "Open…").click()
+    page.get_by_role("button", name="General").click()
+    expect(depth).to_have_value("2")
+    depth.select_option("4")
+    expect(editor(page)).to_have_value(catanbot.bots()["general"].text.replace("depth=2", "depth=4"))
+    assert catanbot.load_bot(downloaded(page, "Export").path()).depth == 4
+    write(page, "# catanbot: depth=9\n1")
+    expect(depth).to_have_value("")
+
+    write(page, "# catanbot: depth=3\nlet idle = 1; 2")
+    expect(depth).to_have_value("3")
+    expect(page.locator(".diagnostic.warning")).to_contain_text("idle")
+    go(page, "Play")
+    seat(page, "person", "draft", target=3)
+    with page.expect_response("**/api/games") as opened:
+        button(page, "Sit down").click()
+    assert opened.value.json()["seats"][1]["depth"] == 3
+    expect(page.locator("#notices")).to_contain_text("General has a warning at line 2, column 5")
+
+
+def test_a_depth_that_was_stored_beside_a_text_moves_into_it(page, workshop):
+    bot = {"name": "Earlier", "text": "1", "depth": 3, "think_longer": False}
+    stored = json.dumps({"bot": bot, "asOpened": bot})
+    page.evaluate("(stored) => localStorage.setItem('catanbot.1.draft', stored)", stored)
+    workshop.ask("/save", **bot | {"name": "Chosen", "depth": 2})
+    page.reload()
+    expect(editor(page)).to_have_value("# catanbot: depth=3\n1")
+
+    button(page, "Open…").click()
+    page.get_by_role("button", name="Chosen").click()
+    expect(editor(page)).to_have_value("# catanbot: depth=2\n1")
+    expect(page.get_by_label("Looks ahead")).to_have_value("2")
+    expect(page.locator(".saved")).to_have_text("Saved as version 1")
 
 
 def test_files_and_the_manual_go_in_and_out(page):

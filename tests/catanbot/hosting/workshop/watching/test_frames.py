@@ -15,7 +15,7 @@ from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot_runtime.model import moves
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed"]
-LIVE_TABLE = SimpleNamespace(live=True, setup=SimpleNamespace(is_open=lambda seat: seat < 2))
+LIVE_TABLE = SimpleNamespace(live=True, forfeits={}, setup=SimpleNamespace(is_open=lambda seat: seat < 2))
 
 
 @cache

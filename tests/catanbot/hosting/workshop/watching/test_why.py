@@ -54,6 +54,13 @@ def test_a_draft_is_explained_as_explain_does(workshop, finished):
     assert answer["seated"]["text"] == SMALL_BOT
 
 
+def test_a_draft_with_no_depth_is_explained_at_its_notes(workshop, finished):
+    path, _ = finished
+    draft = {"name": "Draft", "text": f"# catanbot: depth=2\n{SMALL_BOT}"}
+    for given, depth in ({}, 2), ({"depth": 1}, 1):
+        assert f"finished depth {depth}" in workshop.ask(f"{path}/why", ply=0, bot=draft | given)["effort"][0]
+
+
 def test_what_cannot_be_explained_says_so(workshop, finished):
     path, record = finished
     house = workshop.ask(f"{path}/why", ply=2)
@@ -87,7 +94,7 @@ def test_at_a_live_table_a_person_may_ask_only_about_their_own_seat(workshop):
 
 def test_a_records_player_is_asked_only_if_it_is_a_registered_formula(workshop, tmp_path):
     seated = workshop.ask(f"{opened_record(workshop, ['starter:depth=3'] * 2)}/why", ply=0)["seated"]
-    assert (seated["text"], seated["depth"]) == (catanbot.bots()["starter"].text, 3)
+    assert seated["text"] == "# catanbot: depth=3\n" + catanbot.bots()["starter"].text
     (tmp_path / "own.bot").write_text("1")
     for name in (str(tmp_path / "own.bot"), "catanbot.players.house:HousePlayer", "starter:depth=9", "house", ""):
         assert workshop.ask(f"{opened_record(workshop, [name, 'x'])}/why", ply=0)["seated"] is None
