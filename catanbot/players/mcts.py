@@ -71,7 +71,7 @@ class _Evaluator:
 
     def __init__(self, formula: catanbot.CompiledBot, seed: int) -> None:
         self._formula = formula
-        self._careful, self._quick = catanbot.Bot(formula, seed, depth=2), catanbot.Bot(formula, seed)
+        self._careful, self._quick = catanbot.Bot(formula, seed, depth=2), catanbot.Bot(formula, seed, depth=1)
 
     def careful_choice(self, view: catanbot.View) -> catanbot.Choice:
         choice = self._careful.decide(view)
