@@ -48,7 +48,9 @@ def _play_out(game: Game, players: Sequence[Player], answers: list[Answer] | Non
         stats.decisions += view.decision is not None and len(view.decision.options) > 1
         try:
             answer = _answer_of(player, view, stats)
-        except Exception as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # `sys.exit(0)` would otherwise end the command as if all were well
             raise PlayerError(f"{_describe_player(player, view)} failed: {describe(error)}") from error
         try:
             game.apply(seat, answer)

@@ -38,7 +38,7 @@ class Timing:
 
 @dataclass(slots=True)
 class Score:
-    """Our player's totals over any number of games. A game that nobody won counts as not won."""
+    """Our player's totals over any number of games. As everywhere, an unfinished game counts as not won."""
 
     games: int = 0
     wins: int = 0

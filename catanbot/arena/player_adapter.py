@@ -38,7 +38,9 @@ class PlayerAdapter:
         options, blamed = view.decision.options, f"the player in seat {view.seat} at ply {view.ply}"
         try:
             answer = self._player.choose(view)
-        except Exception as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # `sys.exit(0)` would otherwise end the command as if all were well
             raise PlayerError(f"{blamed} failed: {describe(error)}") from error
         if isinstance(answer, bool) or not isinstance(answer, SupportsIndex) or not 0 <= index(answer) < len(options):
             raise PlayerError(f"{blamed} answered illegally: {answer!r} is not an index from 0 to {len(options) - 1}")

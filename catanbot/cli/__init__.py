@@ -24,7 +24,7 @@ from catanbot.cli import (
     why,
     workshop,
 )
-from catanbot.cli.output import guarded_streams, print_out
+from catanbot.cli.output import guarded_streams, notices_shown, print_out
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -60,11 +60,13 @@ def _show_version(asked: bool) -> None:
 
 @app.callback()
 def _catanbot(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
     """Write a Catan bot as a formula, compile it, and play games with it."""
+    context.with_resource(notices_shown())
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from catanbot.players.notices import warn_about
 from catanbot.players.spec import PlayerSpec
 from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.excerpt import printable
@@ -25,6 +26,7 @@ def players_from(arguments: Sequence[str]) -> list[PlayerSpec]:
             problems.append(problem)
     if problems:
         raise ExceptionGroup("some players cannot be seated", problems)
+    warn_about(list(specs.values()), arguments)
     return [specs[argument] for argument in arguments]
 
 

@@ -7,6 +7,7 @@ from typing import Annotated, TypeVar
 import typer
 
 from catanbot.formulas.loading import bot_files_in, read_bot
+from catanbot.players.notices import warn_of_namesakes
 from catanbot.players.registry import find, is_player_name
 from catanbot.players.spec import split_settings
 from catanbot.support.files import BadFile, as_bad_file
@@ -24,6 +25,7 @@ def bot_from(argument: str, compiler: Callable[[str], T]) -> T:
             raise BadFile(argument, f"settings make no difference to a formula; name {source} alone")
     if not is_player_name(argument):
         return read_bot(argument, compiler)
+    warn_of_namesakes([argument])
     if (text := find(argument).text) is None:
         raise BadFile(argument, "that player has no formula")
     return compiler(text)

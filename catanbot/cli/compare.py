@@ -11,6 +11,7 @@ from catanbot.cli.output import print_out
 from catanbot.cli.progress import run_shown
 from catanbot.cli.rule_options import with_rule_options
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
+from catanbot.stats.thinking import depths_sentence
 from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 
@@ -61,4 +62,10 @@ def compare(
 
 
 def show_comparison(found: "Comparison") -> None:
-    print_out(*(str(part) for part in (found, found.control_sentence(), found.cut_short) if part))
+    print_out(
+        *(
+            str(part)
+            for part in (found, found.control_sentence(), depths_sentence(found.thinking), found.cut_short)
+            if part
+        )
+    )

@@ -2,6 +2,7 @@
 
 import io
 import json
+import logging
 import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,6 +15,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from catanbot.players import notices
 from catanbot.players.protocol import PlayerError
 from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.excerpt import printable
@@ -98,6 +100,20 @@ def bad_players_reported(as_json: bool) -> Iterator[None]:
         yield
     except PlayerError as error:
         refuse("bad_player", error, as_json)
+
+
+@contextmanager
+def notices_shown() -> Iterator[None]:
+    """Prints the warnings about players on standard error, even if a Python player sets up logging of its own."""
+    log, handler = logging.getLogger(notices.__name__), logging.StreamHandler()
+    log.addHandler(handler)
+    log.setLevel(logging.WARNING)
+    log.propagate = False
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.propagate = True
 
 
 @contextmanager

@@ -29,8 +29,10 @@ from catanbot.cli.rule_options import with_rule_options
 from catanbot.game_loop import SearchStats
 from catanbot.players.agents.forfeit import Forfeit, names_with_forfeits
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
+from catanbot.players.spec import PlayerSpec
 from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile, as_bad_file
+from catanbot.tournaments.reports.wording import FORFEITS, NOTHING, percent
 from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
@@ -132,31 +134,41 @@ def _names(series: Series) -> list[str]:
 
 def _results(series: Series, tally: Tally) -> dict[str, object]:
     players = [
-        {"label": name, "wins": totals.wins, "points": totals.points, **asdict(totals.stats)}
+        {"label": name, "depth": None if spec.text is None else spec.depth}
+        | {"wins": totals.wins, "void": tally.games - totals.games, "points": totals.points, **asdict(totals.stats)}
         | {"forfeits": [{"game": game, **msgspec.to_builtins(each)} for game, each in totals.forfeits.items()]}
-        for name, totals in zip(_names(series), tally.players, strict=True)
+        for name, spec, totals in zip(_names(series), series.players, tally.players, strict=True)
     ]
     return {
         "seed": str(series.seed),  # many JSON readers would round a number of 128 bits
         "settings": msgspec.to_builtins(series.rules),
         "games": tally.games,
         "unfinished": tally.unfinished,
+        "forfeited": tally.forfeited,
         "turns": tally.turns,
         "players": players,
     }
 
 
 def _show_results(series: Series, tally: Tally) -> None:
-    headings, games = ["player", "wins", "win rate", "mean points"], tally.games
+    headings, games, unforfeited = (
+        ["player", "wins", "win rate", "mean points"],
+        tally.games,
+        tally.games - tally.forfeited,
+    )
     rows = [
-        [name, f"{totals.wins:,}", f"{totals.wins / games:.1%}", f"{totals.points / games:.1f}"]
+        [
+            name,
+            f"{totals.wins:,}",
+            percent(totals.wins / totals.games if totals.games else None),
+            f"{totals.points / unforfeited:.1f}" if unforfeited else NOTHING,
+        ]
         for name, totals in zip(_names(series), tally.players, strict=True)
     ]
-    all_stats = [totals.stats for totals in tally.players]
-    if any(stats.steps for stats in all_stats):
-        headings += ["steps a decision", "out of steps"]
-        for row, stats in zip(rows, all_stats, strict=True):
-            row += _stats_cells(stats)
+    if any(spec.text is not None for spec in series.players):
+        headings += ["depth", "steps each", "out of steps"]
+        for row, spec, totals in zip(rows, series.players, tally.players, strict=True):
+            row += _thinking_cells(spec, totals.stats)
     print_table(headings, rows)
     print_out(
         f"{counted(games, 'game')}, {tally.unfinished:,} unfinished, {counted(tally.turns // games, 'turn')} a game"
@@ -164,6 +176,8 @@ def _show_results(series: Series, tally: Tally) -> None:
     for name, totals in zip(_names(series), tally.players, strict=True):
         if totals.forfeits:
             _show_forfeits(name, totals.forfeits)
+    if tally.forfeited:
+        print_out(FORFEITS)
 
 
 def _show_forfeits(name: str, forfeits: Mapping[int, Forfeit]) -> None:
@@ -174,7 +188,7 @@ def _show_forfeits(name: str, forfeits: Mapping[int, Forfeit]) -> None:
         print_out(f"  ... and {len(forfeits) - _MOST_FORFEITS_SHOWN:,} more, which --json lists")
 
 
-def _stats_cells(stats: SearchStats) -> tuple[str, str]:
-    if not stats.steps:
-        return "-", "-"
-    return f"{stats.steps // stats.decisions:,}", f"{stats.out_of_steps:,}"
+def _thinking_cells(spec: PlayerSpec, stats: SearchStats) -> tuple[str, ...]:
+    if spec.text is None:
+        return (NOTHING,) * 3
+    return str(spec.depth), f"{stats.steps // max(stats.decisions, 1):,}", f"{stats.out_of_steps:,}"

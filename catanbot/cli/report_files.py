@@ -1,15 +1,16 @@
-"""Checks the paths given for reports. A report may replace an older report, so that a command can be repeated."""
+"""Writes reports. A report may replace one that catanbot wrote, so that a command can be repeated, and nothing else."""
 
 from collections.abc import Iterable
 from pathlib import Path
 
 import typer
 
-from catanbot.support.atomic_write import check_writable
+from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile, as_bad_file, is_database, real_path
+from catanbot.tournaments.reports.data import CSV_START
+from catanbot.tournaments.reports.page import HTML_START
 
-_REPORT_SUFFIXES = (".csv", ".html", ".htm")
-_REPORT_STARTS = (b'"player","games",', b"<!doctype html>")
+_BYTES_READ = 1000
 
 
 def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None:
@@ -21,19 +22,22 @@ def check_report_files(reports: Iterable[Path | None], out: Path | None) -> None
             if place in taken or (out is not None and place == real_path(out)):
                 raise typer.BadParameter("the games and each report need a file of their own")
             taken.add(place)
-            if not place.exists():
-                check_writable(path)
-            elif not _is_report(place):
-                raise BadFile(path, "it is not a report, so it is not replaced by one; choose another name")
-            else:
-                check_writable(path, overwrite=True)
+            check_writable(path, overwrite=_replaces_a_report(path))
 
 
-def _is_report(path: Path) -> bool:
-    """Judges by its name, or else by how it starts. An empty file, such as `mktemp` makes, may be replaced too."""
-    if not path.is_file() or is_database(path):
-        return False
-    if path.suffix.lower() in _REPORT_SUFFIXES or not path.stat().st_size:
-        return True
-    with path.open("rb") as file:
-        return file.read(max(map(len, _REPORT_STARTS))).startswith(_REPORT_STARTS)
+def write_report(path: Path, report: str) -> None:
+    """Looks at the file again, since the user may have made or changed it while the games were played."""
+    write_file(path, report, overwrite=_replaces_a_report(path))
+
+
+def _replaces_a_report(path: Path) -> bool:
+    """False if there is no such file. Raises `BadFile` if there is, and it is not a report."""
+    with as_bad_file(path):
+        if not path.exists():
+            return False
+        if path.is_file() and not is_database(path):
+            with path.open("rb") as file:
+                start = file.read(_BYTES_READ)
+            if not start or CSV_START.match(start) or HTML_START.match(start):  # `mktemp` makes an empty file
+                return True
+    raise BadFile(path, "it is not a report that catanbot wrote, so it is not replaced by one; choose another name")

@@ -11,11 +11,10 @@ from catanbot.cli import run_options
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.output import INTERRUPTED, print_out, print_rich, print_status, progress_bar
-from catanbot.cli.report_files import check_report_files
+from catanbot.cli.report_files import check_report_files, write_report
 from catanbot.cli.rule_options import with_rule_options
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 from catanbot.stats.outcomes import Rotation
-from catanbot.support.atomic_write import write_file
 from catanbot.tournaments.schedule import DEFAULT_GAMES
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.wording import counted
@@ -76,7 +75,7 @@ def tournament(
     with run_options.failures_reported(as_json=False):
         for path, report in (csv, results.to_csv), (html, results.to_html):
             if path is not None:
-                write_file(path, report(), overwrite=True)
+                write_report(path, report())
 
 
 def _explain_games(ready: "Tournament", asked: int) -> None:

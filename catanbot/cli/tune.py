@@ -14,6 +14,7 @@ from catanbot.cli.progress import run_shown
 from catanbot.cli.rule_options import with_rule_options
 from catanbot.formulas.loading import BOT_SUFFIX
 from catanbot.players.spec import split_settings
+from catanbot.stats.thinking import depths_sentence
 from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile, as_bad_file, real_path
 from catanbot.tournaments.tuning import budget
@@ -104,10 +105,12 @@ def _check_destination(path: Path, out: Path | None, *, chosen: bool, overwrite:
             raise BadFile(path, f"it is not a {BOT_SUFFIX} file, so it is not replaced by one; choose another name")
         elif not overwrite:
             raise BadFile(path, "it already exists; choose another name with --write, or replace it with --overwrite")
+        else:
+            check_writable(path, overwrite=True)
 
 
 def show_tuning(tuning: Tuning) -> None:
     rows = [(f"{c.line}:{c.column}  {c.context}", f"{c.old:.12g}", f"{c.new:.12g}") for c in tuning.changes]
     if rows:
         print_table(("number at", "was", "now"), rows)
-    print_out(*(str(part) for part in (tuning, tuning.cut_short) if part))
+    print_out(*(str(part) for part in (tuning, depths_sentence(tuning.thinking), tuning.cut_short) if part))

@@ -1,9 +1,10 @@
 """Times a player's decisions. It uses processor time, which other work on the machine hardly changes."""
 
-import os
 import platform
 from pathlib import Path
 from time import process_time
+
+from loky import cpu_count
 
 from catanbot.ladder.schedule import SEED
 from catanbot.players.bot import Bot
@@ -39,7 +40,7 @@ def cost_of(name: str, games: int = _SEATS) -> Cost:
 
 def machine() -> str:
     python = f"{platform.python_implementation()} {platform.python_version()}"
-    return f"{python} on {platform.system()}, {_processor()}, {os.cpu_count()} cores"
+    return f"{python} on {platform.system()}, {_processor()}, {cpu_count()} cores"
 
 
 def _processor() -> str:

@@ -34,7 +34,7 @@ def play_match(
         progress=progress,
     )
     rate = results.summary.players[0].win_rate
-    assert rate is not None  # every match has a player that finishes its games
+    assert rate is not None  # only a forfeit makes a game void
     win_rate, low, high = (round(share, _DECIMALS) for share in (rate.value, rate.low, rate.high))
     return Claim(
         player=match.player,

@@ -16,7 +16,7 @@ class Claim(Struct, frozen=True):
     player: str
     opponent: str
     seats: int
-    games: int  # finished
+    games: int
     wins: int
     win_rate: float
     low: float

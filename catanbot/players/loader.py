@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cache, reduce
@@ -23,7 +24,9 @@ def instantiate(path: str, seed: int, settings: Mapping[str, Setting], *, name: 
     arguments = _arguments_for(factory, seed, settings, name)
     try:
         player = factory(**arguments)
-    except Exception as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         # A ValueError is how a class refuses a setting, in words of its own.
         reason = str(error) if isinstance(error, ValueError) else describe(error)
         raise PlayerError(f"{name} cannot be built: {reason}") from error
@@ -33,21 +36,28 @@ def instantiate(path: str, seed: int, settings: Mapping[str, Setting], *, name: 
 
 
 def fingerprint_of(path: str, player: Player) -> str | None:
-    """Tells one version of a Python player from another: its own `fingerprint`, or else its source file's hash."""
+    """Tells one version of a Python player from another: its own `fingerprint`, or else the hash of its source."""
     factory = _imported(path)
     # A function may return someone else's player, whose fingerprint says nothing about the function.
     given = getattr(player if type(player) is factory else factory, "fingerprint", None)
-    return given if isinstance(given, str) else _source_hash(factory)
+    if not isinstance(given, str):
+        return _source_hash(factory)
+    is_inherited = "fingerprint" not in vars(factory) and hasattr(factory, "fingerprint")
+    return f"{given} {_source_hash(factory)}" if is_inherited else given
 
 
 @cache  # the code that was imported goes on playing, even if its file is edited afterwards
 def _source_hash(factory: Callable[..., Player]) -> str | None:
-    with suppress(OSError, TypeError):  # a class from a notebook or an extension module has no source file
-        return sha256(inspect.getsource(inspect.getmodule(factory) or factory).encode()).hexdigest()
-    return None
+    """Covers the files that define it and its base classes. Python's own are left out, so that any version will do."""
+    sources = []
+    for module in dict.fromkeys(map(inspect.getmodule, getattr(factory, "__mro__", [factory]))):
+        if module is not None and module.__name__.partition(".")[0] not in sys.stdlib_module_names:
+            with suppress(OSError, TypeError):  # a class from a notebook or an extension module has no source file
+                sources.append(inspect.getsource(module))
+    return sha256("".join(sources).encode()).hexdigest() if sources else None
 
 
-def describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
     """The error in one line, with the place where it was raised, since the command line shows no traceback."""
     told = f"{type(error).__name__}: {error}".removesuffix(": ")
     frames = [frame for frame in extract_tb(error.__traceback__)[1:] if not frame.filename.startswith("<frozen")]
@@ -63,7 +73,9 @@ def _imported(path: str) -> Callable[..., Player]:
     except SystemExit:
         advice = 'put its script under if __name__ == "__main__"'
         raise PlayerError(f"{path} cannot be imported: {module_name} exits when it is imported; {advice}") from None
-    except Exception as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
         if isinstance(error, ModuleNotFoundError) and f"{module_name}.".startswith(f"{error.name}."):
             advice = "install its package, or put its folder on PYTHONPATH"
             raise PlayerError(f"{path} cannot be imported: there is no module {error.name}; {advice}") from None

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 Setting = bool | int | float | str
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_USUAL_VALUES = {"depth": "2", "think_longer": "true", "guard": "true", "shrewd": "true"}
 _WHOLE = re.compile(r"-?[0-9]{1,18}")
 _DECIMAL = re.compile(r"-?[0-9]{0,18}\.[0-9]{1,18}")
 
@@ -16,6 +17,8 @@ def parse_settings(written: str) -> dict[str, Setting]:
     for setting in filter(str.strip, written.split(",")):
         name, _, value = (part.strip() for part in setting.partition("="))
         name = name.lower().replace("-", "_")
+        if name in _USUAL_VALUES and not value:
+            raise ValueError(f"the setting {name} needs a value: write {name}={_USUAL_VALUES[name]}")
         if not (name.isidentifier() and value):
             raise ValueError(f"{setting!r} is not a setting; they are written like mine.bot:depth=2,guard=true")
         if name in settings:

@@ -7,6 +7,7 @@ from importlib.resources import files
 from catanbot.formulas.loading import BOT_SUFFIX
 from catanbot.players.entry import Entry
 from catanbot.players.settings import Setting
+from catanbot_compiler.syntax.settings_note import DEFAULT_DEPTH, read_depth
 
 # Weakest first. `catanbot ladder` measures each against the one before.
 RUNGS = ("random", "novice", "starter", "general", "champion")
@@ -32,10 +33,10 @@ def shipped_entries() -> list[Entry]:
         _formula("starter", "A formula of six terms, to copy and change."),
         _in_python("house", _HOUSE, "house:HousePlayer"),
         _in_python("steward", _STEWARD, "house:HousePlayer", shrewd=True),
-        _formula("pioneer", "A formula for expansion: settlements, and the longest road.", depth=2),
-        _formula("general", "A formula for cities and the largest army.", depth=2),
-        _formula("merchant", "A formula for trading, at harbours and across the table.", depth=2),
-        _formula("champion", "The strongest formula, with tuned weights.", depth=2),
+        _formula("pioneer", "A formula for expansion: settlements, and the longest road."),
+        _formula("general", "A formula for cities and the largest army."),
+        _formula("merchant", "A formula for trading, at harbours and across the table."),
+        _formula("champion", "The strongest formula, with tuned weights."),
         Entry(
             name="mcts",
             label="Tree search",
@@ -46,8 +47,9 @@ def shipped_entries() -> list[Entry]:
     ]
 
 
-def _formula(name: str, description: str, **defaults: Setting) -> Entry:
+def _formula(name: str, description: str) -> Entry:
     text = example_bots()[name]
+    defaults = {} if (depth := read_depth(text)) == DEFAULT_DEPTH else {"depth": depth}
     return _production(name=name, label=name.title(), description=description, text=text, defaults=defaults)
 
 

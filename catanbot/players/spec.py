@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
@@ -13,13 +14,23 @@ from catanbot.players.entry import Entry
 from catanbot.players.guard import Guarded
 from catanbot.players.loader import CLASS_PATH, fingerprint_of, instantiate
 from catanbot.players.protocol import Player, PlayerError
-from catanbot.players.registry import find
+from catanbot.players.registry import find, is_player_name
 from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
+from catanbot.players.shipped import example_bots
 from catanbot.support.files import similar_file_name
-from catanbot_runtime.arguments import checked_seed
+from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES
+from catanbot_compiler.syntax.settings_note import read_depth
+from catanbot_runtime.arguments import as_int, checked_seed
+
+ShortNames = tuple[tuple[str, str], ...]
+Compiler = Callable[[str, ShortNames | None], CompiledBot]
 
 _BOT_SETTINGS = ("depth", "think_longer", "guard")
 _PYTHON_FILE = re.compile(r"(?:.*[/\\])?(?P<module>[^/\\:]+)\.py(?::(?P<name>\w+))?")
+
+
+def compile_with(text: str, short_names: ShortNames | None) -> CompiledBot:
+    return compile_bot(text, None if short_names is None else dict(short_names))
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +45,8 @@ class PlayerSpec:
     factory: str | None = None  # the `module:Class` of a player that is not a bot
     arguments: Mapping[str, Setting] = field(default_factory=dict, hash=False)  # for the factory
     fingerprint: str | None = field(default=None, compare=False)  # of the factory's code, when `parse` saw it
+    short_names: ShortNames | None = None  # a bot's, unless they are the usual ones
+    warnings: tuple[str, ...] = field(default=(), compare=False)  # a bot's, for a terminal, from `parse` or `of_bot`
 
     @classmethod
     def parse(cls, written: str) -> Self:
@@ -46,7 +59,30 @@ class PlayerSpec:
         settings = parse_settings(written_settings)
         spec = cls.of(written.removesuffix(":"), _entry_for(source), settings)
         built = replace(spec, guard=False).build(seed=0)  # only the player knows which settings it allows
-        return replace(spec, fingerprint=fingerprint_of(spec.factory, built)) if spec.factory else spec
+        if spec.factory:
+            return replace(spec, fingerprint=fingerprint_of(spec.factory, built))
+        assert isinstance(built, Bot)
+        return replace(spec, warnings=tuple(each.render(source) for each in built.compiled.warnings))
+
+    @classmethod
+    def of_bot(cls, bot: Bot) -> Self:
+        """It is named after the shipped bot with its text, or else after its hash. Its seed is left behind."""
+        compiled = bot.compiled
+        table = compiled._analysis.short_names
+        short_names = None if table == DEFAULT_SHORT_NAMES else tuple(sorted(table.items()))
+        shipped = (name for name, text in example_bots().items() if text == compiled.text and short_names is None)
+        source = next(shipped, f"bot-{compiled.hash[:8]}")
+        usual = {"depth": compiled.depth, "think_longer": False, "guard": False}
+        changed = {name: getattr(bot, name) for name in _BOT_SETTINGS if getattr(bot, name) != usual[name]}
+        return cls(
+            f"{source}:{write_settings(changed)}" if changed else source,
+            compiled.text,
+            bot.depth,
+            bot.think_longer,
+            bot.guard,
+            short_names=short_names,
+            warnings=tuple(each.render(source) for each in compiled.warnings),
+        )
 
     @classmethod
     def registered(cls, name: str, **settings: Setting) -> Self:
@@ -63,24 +99,26 @@ class PlayerSpec:
             return cls(name, guard=guard, factory=entry.factory, arguments=chosen)
         if unknown := [setting for setting in chosen if setting not in _BOT_SETTINGS]:
             raise ValueError(f"{unknown[0]} is not a setting of a bot, which takes {', '.join(_BOT_SETTINGS)}")
-        depth = chosen.get("depth", 1)
-        if type(depth) is not int:
-            raise ValueError(f"depth={depth} is not a setting: depth is a whole number")
+        depth = as_int(chosen["depth"]) if "depth" in chosen else read_depth(entry.text)
+        if depth is None:
+            raise ValueError(f"depth={chosen['depth']} is not a setting: depth is a whole number")
         return cls(name, entry.text, depth, checked_switch("think_longer", chosen.get("think_longer", False)), guard)
 
     @property
     def settings(self) -> dict[str, Setting]:
         """The settings that decide its moves in a measured game."""
-        own = self.arguments if self.text is None else {"depth": self.depth}
-        return {**own, "guard": True} if self.guard else dict(own)
+        own: dict[str, Setting] = dict(self.arguments) if self.text is None else {"depth": self.depth}
+        if self.short_names is not None:
+            own["short_names"] = write_settings(dict(self.short_names))
+        return {**own, "guard": True} if self.guard else own
 
-    def build(self, seed: int, compiler: Callable[[str], CompiledBot] = compile_bot) -> Player:
+    def build(self, seed: int, compiler: Compiler = compile_with) -> Player:
         if self.text is not None:
-            return Bot(compiler(self.text), seed, self.depth, self.think_longer, guard=self.guard)
+            return Bot(compiler(self.text, self.short_names), seed, self.depth, self.think_longer, guard=self.guard)
         assert self.factory is not None
         built = instantiate(self.factory, checked_seed(seed), self.arguments, name=split_settings(self.name)[0])
         if self.fingerprint is not None and self.fingerprint != fingerprint_of(self.factory, built):
-            raise PlayerError(f"a worker has another version of {self.name}; install the same on them all")
+            raise PlayerError(f"a worker has another version of {self.name}, or its code was changed during the run")
         return Guarded(built, seed) if self.guard else built
 
 
@@ -93,6 +131,7 @@ def player(name: str, seed: int = 0, **settings: Setting) -> Player:
     if not isinstance(name, str):
         raise TypeError(f"a player's name is a str, not {type(name).__name__}")
     source, written_settings = split_settings(name)
+    _check_for_a_bare_setting(source)
     entry = _class_entry(source) if CLASS_PATH.fullmatch(source) else find(source)
     return PlayerSpec.of(name, entry, parse_settings(written_settings) | settings).build(seed)
 
@@ -117,6 +156,16 @@ def _check_for_common_mistakes(source: str) -> None:
         )
     if "=" in split_settings(source)[1]:
         raise ValueError("settings have commas between them, as in mine.bot:depth=2,guard=true")
+    _check_for_a_bare_setting(source)
+
+
+def _check_for_a_bare_setting(source: str) -> None:
+    """`house:shrewd` and `mine.bot:deep` have the form of `module:Class`, but name a player and a setting."""
+    if CLASS_PATH.fullmatch(source):
+        name, _, setting = source.partition(":")
+        is_file = name.lower().endswith(BOT_SUFFIX) and Path(name).is_file()
+        if is_file or (is_player_name(name) and find_spec(name) is None):
+            parse_settings(setting)  # refuses it, for having no value
 
 
 def _entry_for(source: str) -> Entry:

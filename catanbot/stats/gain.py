@@ -6,9 +6,8 @@ from math import fsum, sqrt
 from msgspec import Struct
 
 from catanbot.stats.intervals import RateTally
+from catanbot.stats.score import Score, par_of
 from catanbot.stats.summary import Rate
-
-Results = Sequence[tuple[int, int]]  # wins and finished games, for each rotation
 
 
 class Gain(Struct, frozen=True):
@@ -19,25 +18,30 @@ class Gain(Struct, frozen=True):
     high: float
 
 
-def rate_of(results: Results) -> Rate | None:
+def rate_of(scores: Sequence[Score]) -> Rate | None:
+    """Takes a score for each rotation, as the functions below do."""
     tally = RateTally()
-    for wins, finished in results:
-        tally.add(wins, finished)
+    for score in scores:
+        tally.add(score.wins, score.games)
     return tally.rate()
 
 
-def gain_over_par(results: Results, par: float) -> Gain | None:
-    rate = rate_of(results)
-    return None if rate is None else Gain(rate.value - par, rate.low - par, rate.high - par)
+def gain_over_par(scores: Sequence[Score], share_of_seats: float) -> Gain | None:
+    """The interval holds however the unfinished games would have ended: from all of them lost to all won."""
+    rate, at_best = rate_of(scores), rate_of([Score(wins + unfinished, games) for wins, games, unfinished in scores])
+    if rate is None or at_best is None:
+        return None
+    par = par_of(share_of_seats, rate.games, at_best.wins - rate.wins)
+    return Gain(rate.value - par, rate.low - share_of_seats, at_best.high - share_of_seats)
 
 
-def paired_gain(new_results: Results, old_results: Results) -> Gain | None:
+def paired_gain(new_scores: Sequence[Score], old_scores: Sequence[Score]) -> Gain | None:
     """Newcombe's interval for paired shares: the two Wilson intervals, combined by their correlation."""
-    new, old = rate_of(new_results), rate_of(old_results)
+    new, old = rate_of(new_scores), rate_of(old_scores)
     if new is None or old is None:
         return None
-    new_residuals = [wins - new.value * finished for wins, finished in new_results]
-    old_residuals = [wins - old.value * finished for wins, finished in old_results]
+    new_residuals = [score.wins - new.value * score.games for score in new_scores]
+    old_residuals = [score.wins - old.value * score.games for score in old_scores]
     # The added 1 draws the correlation toward 0, so that a few rotations which agree cannot close the interval.
     norms = sqrt((_dot(new_residuals, new_residuals) + 1) * (_dot(old_residuals, old_residuals) + 1))
     correlation = _dot(new_residuals, old_residuals) / norms

@@ -43,7 +43,7 @@ class RateTally:
     games_squared: int = 0
 
     def add(self, wins: int, games: int) -> None:
-        """One rotation's wins, out of its finished games."""
+        """One rotation's wins, out of the games that count."""
         self.rotations += games > 0
         self.wins += wins
         self.games += games

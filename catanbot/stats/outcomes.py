@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from catanbot.players.agents.forfeit import Forfeit, credited_winner
+from catanbot.players.agents.forfeit import Forfeit
 
 
 class SeatOutcome(Struct, frozen=True, gc=False):
@@ -31,9 +31,13 @@ class GameOutcome(Struct, frozen=True, gc=False):
 
     @property
     def victor(self) -> int | None:
-        """The player whose win it is: nobody's if the game is unfinished, or if the winning seat was forfeited."""
-        seat = credited_winner(self.winner, self.forfeits)
-        return None if seat is None else self.seats[seat].player
+        """The player whose win it is: nobody's if the game is unfinished, or if any seat was forfeited."""
+        return None if self.winner is None or self.forfeits else self.seats[self.winner].player
+
+    @property
+    def forfeiters(self) -> set[int]:
+        """The players that forfeited a seat."""
+        return {self.seats[forfeit.seat].player for forfeit in self.forfeits}
 
 
 class Rotation(Struct, frozen=True, gc=False):

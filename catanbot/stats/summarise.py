@@ -9,17 +9,18 @@ from operator import add, attrgetter
 from catanbot.players.agents.forfeit import Cause, Forfeit
 from catanbot.stats.intervals import RateTally
 from catanbot.stats.outcomes import GameOutcome, Rotation
+from catanbot.stats.score import par_of, score_of
 from catanbot.stats.summary import Forfeits, HeadToHead, Rating, Standing, Style, Summary
 
 _style_of = attrgetter(*Style.__struct_fields__)
 
 
-def summarise(labels: Sequence[str], rotations: Iterable[Rotation]) -> Summary:
-    """Gives the same numbers for any order of the rotations, and keeps only four bytes of each game in memory."""
+def summarise(labels: Sequence[str], rotations: Iterable[Rotation], depths: Sequence[int | None] = ()) -> Summary:
+    """Gives the same numbers for any order of the rotations, and keeps only a few bytes of each game in memory."""
     tally = _Tally(labels)
     for rotation in rotations:
         tally.add(rotation)
-    return tally.summary()
+    return tally.summary(depths or [None] * len(labels))
 
 
 @dataclass(slots=True)
@@ -27,7 +28,10 @@ class _PlayerTally:
     wins: RateTally = field(default_factory=RateTally)
     style: list[int] = field(default_factory=lambda: [0] * len(Style.__struct_fields__))
     games: int = 0
-    seats_held: int = 0  # in finished games
+    unfinished: int = 0
+    seats_held: int = 0  # in the games that count toward its win rate
+    seats_unfinished: int = 0  # of those
+    seats_styled: int = 0  # in the games that `style` adds up
     decisions: int = 0
     steps: int = 0
     out_of_steps: int = 0
@@ -38,27 +42,32 @@ class _PlayerTally:
         example = min(so_far.example, forfeit.detail)  # the same in any order of play
         self.forfeits[forfeit.cause] = Forfeits(forfeit.cause, so_far.count + 1, example)
 
-    def standing(self, player: int, label: str, seats: int, rating: Rating | None) -> Standing:
-        finished = self.wins.games
+    def standing(self, player: int, label: str, depth: int | None, seats: int, rating: Rating | None) -> Standing:
+        counted = self.wins.games
         return Standing(
             player=player,
             label=label,
             games=self.games,
-            unfinished=self.games - finished,
+            unfinished=self.unfinished,
             win_rate=self.wins.rate(),
-            par=self.seats_held / (seats * finished) if finished else None,
+            par=par_of(self.seats_held / (seats * counted), self.seats_held, self.seats_unfinished)
+            if counted
+            else None,
             rating=rating,
-            style=Style(*(total / self.seats_held for total in self.style)) if finished else None,
+            style=Style(*(total / self.seats_styled for total in self.style)) if self.seats_styled else None,
             decisions=self.decisions,
             steps=self.steps,
             out_of_steps=self.out_of_steps,
             forfeits=tuple(self.forfeits[cause] for cause in sorted(self.forfeits)),
+            void=self.games - counted,
+            depth=depth,
         )
 
 
 @dataclass(slots=True)
 class _PairTally:
     wins: RateTally = field(default_factory=RateTally)
+    rival_wins: RateTally = field(default_factory=RateTally)
     own_seats: int = 0
     both_seats: int = 0
 
@@ -73,31 +82,37 @@ class _Tally:
         self._pairs: defaultdict[tuple[int, int], _PairTally] = defaultdict(_PairTally)
         self._seats: list[RateTally] = []
         self._ratings = RatingTally(len(labels))
-        self._rotations = self._games = self._finished = self._turns = 0
+        self._rotations = self._games = self._unfinished = self._won = self._turns = 0
 
     def add(self, rotation: Rotation) -> None:
-        table = self._table_of(rotation)
-        winning_seats = [game.winner for game in rotation.games if game.winner is not None]
-        wins = Counter(game.victor for game in rotation.games if game.victor is not None)
-        held, finished = Counter(table), len(winning_seats)
+        table, games = self._table_of(rotation), rotation.games
+        held, unfinished = Counter(table), sum(game.winner is None for game in games)
         self._rotations += 1
-        self._games += len(rotation.games)
-        self._finished += finished
-        self._ratings.add(table, wins)
-        for game in rotation.games:
+        self._games += len(games)
+        self._unfinished += unfinished
+        firsts = Counter(player for player in map(_first_placed, games) if player is not None)
+        self._ratings.add(table, firsts, len(games) - firsts.total())
+        for game in games:
             self._add_play(game)
+        winning_seats = [game.winner for game in games if not game.forfeits]
         for seat, seat_tally in enumerate(self._seats):
-            seat_tally.add(winning_seats.count(seat), finished)
-        for player, seats in held.items():
+            seat_tally.add(winning_seats.count(seat), len(winning_seats))
+        scores = {player: score_of(games, player) for player in held}
+        for player, score in scores.items():
             tally = self._players[player]
-            tally.wins.add(wins[player], finished)
-            tally.games += len(rotation.games)
-            tally.seats_held += seats * finished
+            tally.wins.add(score.wins, score.games)
+            tally.games += len(games)
+            tally.unfinished += unfinished
+            tally.seats_held += held[player] * score.games
+            tally.seats_unfinished += held[player] * score.unfinished
+        won = sum(score.wins for score in scores.values())
         for player, rival in combinations(held, 2):
-            pair = self._pairs[player, rival]
-            pair.wins.add(wins[player], wins[player] + wins[rival])
-            pair.own_seats += held[player] * finished
-            pair.both_seats += (held[player] + held[rival]) * finished
+            pair, own, theirs = self._pairs[player, rival], scores[player], scores[rival]
+            won_by_others = won - own.wins - theirs.wins
+            pair.wins.add(own.wins, own.games - won_by_others)
+            pair.rival_wins.add(theirs.wins, theirs.games - won_by_others)
+            pair.own_seats += held[player] * won
+            pair.both_seats += (held[player] + held[rival]) * won
 
     def _table_of(self, rotation: Rotation) -> list[int]:
         """Its players in ascending order, once for each seat."""
@@ -113,34 +128,51 @@ class _Tally:
         return table
 
     def _add_play(self, game: GameOutcome) -> None:
-        if game.winner is not None:
+        if is_won := game.victor is not None:
+            self._won += 1
             self._turns += game.turns
-        for forfeit in game.forfeits:
-            self._players[game.seats[forfeit.seat].player].add_forfeit(forfeit)
-        for seat in game.seats:
-            tally = self._players[seat.player]
-            tally.decisions += seat.decisions
-            tally.steps += seat.steps
-            tally.out_of_steps += seat.out_of_steps
-            if game.winner is not None:
-                tally.style = list(map(add, tally.style, _style_of(seat)))
+        forfeits = {forfeit.seat: forfeit for forfeit in game.forfeits}
+        for seat, outcome in enumerate(game.seats):
+            tally = self._players[outcome.player]
+            if seat in forfeits:  # its figures are partly those of `house`
+                tally.add_forfeit(forfeits[seat])
+                continue
+            tally.decisions += outcome.decisions
+            tally.steps += outcome.steps
+            tally.out_of_steps += outcome.out_of_steps
+            if is_won:
+                tally.seats_styled += 1
+                tally.style = list(map(add, tally.style, _style_of(outcome)))
 
-    def summary(self) -> Summary:
+    def summary(self, depths: Sequence[int | None]) -> Summary:
         ratings, seats = self._ratings.ratings(), len(self._seats)
         return Summary(
             seats=seats,
             rotations=self._rotations,
             games=self._games,
-            unfinished=self._games - self._finished,
-            mean_turns=self._turns / self._finished if self._finished else None,
+            unfinished=self._unfinished,
+            mean_turns=self._turns / self._won if self._won else None,
             players=tuple(
-                tally.standing(player, self._labels[player], seats, ratings.get(player))
+                tally.standing(player, self._labels[player], depths[player], seats, ratings.get(player))
                 for player, tally in enumerate(self._players)
             ),
             head_to_head=tuple(
-                HeadToHead(player, rival, rate, pair.own_seats / pair.both_seats)
+                HeadToHead(player, rival, rate, pair.own_seats / pair.both_seats, rival_rate)
                 for (player, rival), pair in sorted(self._pairs.items())
-                if (rate := pair.wins.rate())
+                if pair.both_seats and (rate := pair.wins.rate()) and (rival_rate := pair.rival_wins.rate())
             ),
-            seat_win_rates=tuple(rate for seat in self._seats if (rate := seat.rate())),
+            seat_win_rates=tuple(rate for seat in self._seats if self._won and (rate := seat.rate())),
         )
+
+
+def _first_placed(game: GameOutcome) -> int | None:
+    """Whose win a game is in the ratings. A forfeited game is that of the player who did best among the others.
+
+    Ratings compare players, so a game must have a winner for the forfeit to count as a loss. This choice still ranks
+    the others by how they played.
+    """
+    if not game.forfeits:
+        return game.victor
+    stayed = [seat for seat, outcome in enumerate(game.seats) if outcome.player not in game.forfeiters]
+    best = max(stayed, key=lambda seat: (seat == game.winner, game.seats[seat].points), default=None)
+    return None if best is None else game.seats[best].player

@@ -3,7 +3,9 @@
 import errno
 import os
 import secrets
+import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -13,12 +15,25 @@ _TAKEN = "it already exists, and is never overwritten; remove it or choose anoth
 
 
 def atomic_write(
-    path: Path, contents: str | bytes, *, overwrite: bool, sync: bool = True, temp: Path | None = None
+    path: Path,
+    contents: str | bytes,
+    *,
+    overwrite: bool,
+    sync: bool = True,
+    temp: Path | None = None,
+    keep_access: bool = False,
 ) -> None:
-    """Writes a temporary file, by default beside `path`, and then gives it that name. Raises `OSError`."""
+    """Writes a temporary file, by default beside `path`, and then gives it that name. Raises `OSError`.
+
+    With `keep_access`, a file that is replaced passes on who may read and write it.
+    """
     temp = temp or path.with_name(f".{secrets.token_hex(8)}.part")
+    inherits = keep_access and path.exists()
     try:
-        with temp.open("xb") as file:
+        # Until it has the old file's mode, nobody else may open it.
+        with open(temp, "xb", opener=partial(os.open, mode=0o600 if inherits else 0o666)) as file:
+            if inherits:
+                _copy_access(path, temp)
             file.write(contents.encode() if isinstance(contents, str) else contents)
             if sync:
                 file.flush()
@@ -36,7 +51,9 @@ def atomic_write(
 def write_file(path: Path, contents: str | bytes, *, overwrite: bool = False) -> None:
     """`atomic_write` for a path that a user named. It overwrites the target of a link, and raises `BadFile`."""
     with as_bad_file(path):
-        atomic_write(real_path(path) if overwrite else path, contents, overwrite=overwrite)
+        if overwrite:
+            _require_not_read_only(path)
+        atomic_write(real_path(path) if overwrite else path, contents, overwrite=overwrite, keep_access=overwrite)
 
 
 def check_writable(path: Path, *, overwrite: bool = False) -> None:
@@ -45,14 +62,29 @@ def check_writable(path: Path, *, overwrite: bool = False) -> None:
         folder = (real_path(path) if overwrite else path).parent
         make_folder(folder)
         TemporaryFile(dir=folder).close()
-        if not overwrite:
-            _require_absent(path)
+        (_require_not_read_only if overwrite else _require_absent)(path)
 
 
 def make_folder(folder: Path) -> None:
     if folder.is_file():
         raise BadFile(folder, "it is a file, where a folder is needed")
     folder.mkdir(parents=True, exist_ok=True)
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    """The owner and group as far as this user may set them, the mode, and any access control list."""
+    if hasattr(os, "chown"):
+        status = old.stat()
+        with suppress(OSError):
+            os.chown(new, -1, status.st_gid)
+            os.chown(new, status.st_uid, -1)
+    shutil.copystat(old, new)
+
+
+def _require_not_read_only(path: Path) -> None:
+    """A rename needs only the right to write to the folder, so it would replace a file that its owner has protected."""
+    if path.exists() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise PermissionError(errno.EACCES, "it is read-only, so it is not replaced")
 
 
 def _require_absent(path: Path) -> None:

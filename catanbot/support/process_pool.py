@@ -23,6 +23,10 @@ JOBS_PER_WORKER = 4
 _MOST_RESTARTS = 3  # in a row, with no job finished between them
 
 
+class CannotStartWorkers(OSError):
+    """The system refused a process, a pipe or a semaphore."""
+
+
 class Task(Protocol[T_co]):
     def result(self) -> T_co: ...
 
@@ -90,7 +94,7 @@ class ProcessPool:
     def submit(self, job: Callable[[*Arguments], T], /, *arguments: *Arguments) -> Future[T]:
         """Once any worker has died, this or the future raises `BrokenExecutor`."""
         # Workers start here and inherit the signal mask, which protects them until they can ignore Ctrl-C.
-        with self._lock, _interrupts_blocked():
+        with self._lock, _starting(), _interrupts_blocked():
             return self._executor.submit(job, *arguments)
 
     def restart(self) -> None:
@@ -106,13 +110,22 @@ class ProcessPool:
             self._stop()
 
     def _start(self) -> None:
-        self._pipe = theirs, _ = Pipe(duplex=False)
-        self._executor = ProcessPoolExecutor(self._count, initializer=_watch_parent, initargs=(theirs,))
+        with _starting():
+            self._pipe = theirs, _ = Pipe(duplex=False)
+            self._executor = ProcessPoolExecutor(self._count, initializer=_watch_parent, initargs=(theirs,))
 
     def _stop(self) -> None:
         for end in self._pipe:
             end.close()
         self._executor.shutdown()
+
+
+@contextmanager
+def _starting() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CannotStartWorkers((error.strerror or str(error)).lower()) from error
 
 
 def _watch_parent(pipe: Connection) -> None:

@@ -11,17 +11,19 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from catanbot.stats.outcomes import Rotation
+from catanbot.stats.score import par_of, score_of
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE, SequentialTest, Verdict, check_error_rate
 from catanbot.stats.summary import Rate
-from catanbot.tournaments.entrants import entrants_from
+from catanbot.stats.thinking import Thinking, ThinkingTally, out_of_steps_sentences
+from catanbot.tournaments.entrants import PlayerArgument, entrants_from
 from catanbot.tournaments.fixtures import Fixture
-from catanbot.tournaments.progress import CutShort, Progress, ProgressCallback, ignore_progress, wins_and_finished
+from catanbot.tournaments.progress import CutShort, Progress, ProgressCallback, ignore_progress
 from catanbot.tournaments.reports.data import finding_as_json
 from catanbot.tournaments.reports.wording import percent, rate_interval
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import open_run
 from catanbot.tournaments.schedule import rotations_for
-from catanbot.tournaments.store.rows import Header
+from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot_runtime.arguments import checked_count
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.rng import derive_seed
@@ -29,7 +31,7 @@ from catanbot_runtime.wording import counted
 
 _NEW, _OLD, _CONTROL = range(3)
 _NEGLIGIBLE = 0.01  # of win rate, either side of par
-_GAMES_BEFORE_GIVING_UP = 200  # games, after which it gives up if most end unfinished
+_GAMES_BEFORE_GIVING_UP = 200  # after these, it gives up if too many end unfinished
 
 Stop = Literal["clear", "negligible", "unfinished", "cap", "cut_short"]
 
@@ -40,7 +42,7 @@ class Finding(Struct, frozen=True):
     verdict: Verdict
     games: int
     unfinished: int
-    win_rate: Rate | None  # None if no game finished
+    win_rate: Rate | None  # None if no game counts
 
 
 class Comparison(Finding, frozen=True):
@@ -51,11 +53,12 @@ class Comparison(Finding, frozen=True):
     seed: int
     seats: int
     settings: Mapping[str, object]
-    par: float  # the new bot's share of the seats
+    par: float  # the new bot's win rate if the two are equals
     error_rate: float
     stopped: Stop
     control: Finding | None  # for the old bot in the new one's seats
     cut_short: CutShort | None = None
+    thinking: tuple[Thinking, ...] = ()  # of those of the two that are bots
 
     def __str__(self) -> str:
         if self.verdict != "undecided":
@@ -63,13 +66,12 @@ class Comparison(Finding, frozen=True):
         elif self.stopped == "negligible":
             claim = f"Undecided: {self.new} and {self.old} are too alike to tell apart"
         elif self.stopped == "unfinished":
-            claim = f"Undecided: most games between {self.new} and {self.old} reach the limit on turns"
+            claim = f"Undecided: too many games between {self.new} and {self.old} reach the limit on turns"
         else:
             claim = f"Undecided: {counted(self.games, 'game')} did not tell {self.new} from {self.old}"
-        return (
-            f"{claim}. {self._evidence(self.new, self)} "
-            f"The test calls equal bots different at most {100 * self.error_rate:g}% of the time."
-        )
+        promise = f"The test calls equal bots different at most {100 * self.error_rate:g}% of the time."
+        evidence = self._evidence(self.new, self, self.par)
+        return " ".join([f"{claim}.", evidence, promise, *out_of_steps_sentences(self.thinking)])
 
     def to_json(self) -> str:
         return finding_as_json(self, self.seed)
@@ -81,22 +83,23 @@ class Comparison(Finding, frozen=True):
             claim = "no difference, as it should"
         else:
             claim = f"it {self.control.verdict}, a false alarm; try another seed"
-        evidence = self._evidence("The stand-in", self.control)
+        par = par_of(_share_of(self.seats), self.control.games, self.control.unfinished)
+        evidence = self._evidence("The stand-in", self.control, par)
         return f"Control: with {self.old} on both sides and the same seeds, the test found {claim}. {evidence}"
 
-    def _evidence(self, side: str, finding: Finding) -> str:
+    def _evidence(self, side: str, finding: Finding, par: float) -> str:
         if (rate := finding.win_rate) is None:
-            return "No game finished."
-        unfinished = f", with {finding.unfinished:,} more unfinished" if finding.unfinished else ""
+            return "No game counts."
+        unfinished = f", {finding.unfinished:,} of them unfinished" if finding.unfinished else ""
         return (
             f"{side} won {percent(rate.value)} of {counted(rate.games, 'game')}{unfinished} "
-            f"({100 * (1 - self.error_rate):g}% interval {rate_interval(rate)}; an equal wins {percent(self.par)})."
+            f"({100 * (1 - self.error_rate):g}% interval {rate_interval(rate)}; an equal wins {percent(par)})."
         )
 
 
 def compare(
-    new: str | os.PathLike[str],
-    old: str | os.PathLike[str],
+    new: PlayerArgument,
+    old: PlayerArgument,
     *,
     games: int = DEFAULT_CAP,
     seats: int = 2,
@@ -114,11 +117,11 @@ def compare(
 ) -> Comparison:
     """Play until `new` is clearly better or worse than `old`, or up to `games` games.
 
-    Players are written as on the command line. With `out`, the same call resumes, and one with more `games` carries on.
+    Players are as for `tournament`. With `out`, the same call resumes, and one with more `games` carries on.
     """
-    checked_count("games", games)
-    rules = Ruleset(seats, target, max_offers, max_turns)
+    games, rules = checked_count("games", games), Ruleset(seats, target, max_offers, max_turns)
     check_error_rate(error_rate)
+    seats, error_rate = rules.seats, float(error_rate)
     progress = progress or ignore_progress
     entrants = entrants_from([new, old])
     if len(entrants) != 2:
@@ -134,55 +137,76 @@ def compare(
         open_pool(workers, executor, scheduler) as pool,
         open_run("compare", entrants, pool, rules, settings, cap, seed=seed, out=out) as run,
     ):
-        tests = _tests_for(run.header)
+        tally = _Tally(run.header)
         seeds = (derive_seed(run.seed, "comparison", index) for index in range(rotations))
         progress(Progress(run.seed, run.stored_games, 0, cap))
         with closing(run.play(Fixture(table, each) for each in seeds for table in tables)) as results:
-            while _reason_to_stop(tests[_NEW], cap) is None:
-                for side, test in tests.items():
-                    test.add(*wins_and_finished(next(results), side))
-                progress(Progress(run.seed, run.stored_games, tests[_NEW].games, cap))
-    return _comparison(run.header, [entrant.label for entrant in entrants], tests)
+            while _reason_to_stop(tally.tests[_NEW], cap) is None:
+                tally.add([next(results) for _ in tables])
+                progress(Progress(run.seed, run.stored_games, tally.tests[_NEW].games, cap))
+        return tally.comparison(run.players)
 
 
-def stored_comparison(header: Header, labels: Sequence[str], rotations: Iterator[Rotation]) -> Comparison:
-    tests = _tests_for(header)
-    for on_one_seed in zip(*[rotations] * len(tests), strict=False):  # drops a rotation that lacks its control
-        for (side, test), rotation in zip(tests.items(), on_one_seed, strict=True):
-            test.add(*wins_and_finished(rotation, side))
-    return _comparison(header, labels, tests)
+def stored_comparison(header: Header, players: Sequence[StoredPlayer], rotations: Iterator[Rotation]) -> Comparison:
+    tally = _Tally(header)
+    for on_one_seed in zip(*[rotations] * len(tally.tests), strict=False):  # drops a rotation that lacks its control
+        tally.add(on_one_seed)
+    return tally.comparison(players)
 
 
-def _tests_for(header: Header) -> dict[int, SequentialTest]:
-    """A test for each player that meets the old bot."""
-    seats, sides = header.rules.seats, (_NEW, _CONTROL) if header.settings["control"] else (_NEW,)
-    return {side: SequentialTest(seats // 2 / seats, seats, header.settings["error_rate"]) for side in sides}
+class _Tally:
+    """Has a test for each player that meets the old bot."""
+
+    def __init__(self, header: Header) -> None:
+        seats, sides = header.rules.seats, (_NEW, _CONTROL) if header.settings["control"] else (_NEW,)
+        self.tests = {side: SequentialTest(_share_of(seats), seats, header.settings["error_rate"]) for side in sides}
+        self._header, self._thinking = header, ThinkingTally()
+
+    def add(self, on_one_seed: Sequence[Rotation]) -> None:
+        """Takes a rotation for each test."""
+        self._thinking.add(on_one_seed[0])
+        for (side, test), rotation in zip(self.tests.items(), on_one_seed, strict=True):
+            test.add(score_of(rotation.games, side))
+
+    def comparison(self, players: Sequence[StoredPlayer]) -> Comparison:
+        header, test = self._header, self.tests[_NEW]
+        # Format 1 did not store the cap, so its last game is taken to be that.
+        stopped = _reason_to_stop(test, header.planned_games or 0)
+        return Comparison(
+            **asdict(_finding(test)),
+            new=players[_NEW].label,
+            old=players[_OLD].label,
+            seed=header.seed,
+            seats=header.rules.seats,
+            settings=header.all_settings,
+            par=test.par,
+            error_rate=header.settings["error_rate"],
+            stopped=stopped or "cut_short",
+            control=_finding(self.tests[_CONTROL]) if _CONTROL in self.tests else None,
+            cut_short=None if stopped else CutShort(test.games, header.planned_games),
+            thinking=tuple(
+                self._thinking.of(side, players[side].label, depth)
+                for side in (_NEW, _OLD)
+                if (depth := players[side].depth)
+            ),
+        )
+
+
+def _share_of(seats: int) -> float:
+    """The new bot's share of the seats."""
+    return seats // 2 / seats
+
+
+def _finding(test: SequentialTest) -> Finding:
+    return Finding(test.verdict(), test.games, test.unfinished, test.rate())
 
 
 def _reason_to_stop(test: SequentialTest, cap: int) -> Stop | None:
     if test.verdict() != "undecided":
         return "clear"
-    if test.is_above(test.par - _NEGLIGIBLE) and test.is_below(test.par + _NEGLIGIBLE):
+    is_hopeless = test.rules_out_an_edge(_NEGLIGIBLE)
+    if is_hopeless and test.unfinished <= _NEGLIGIBLE * test.games:
         return "negligible"
-    if test.games >= _GAMES_BEFORE_GIVING_UP and 2 * test.unfinished > test.games:
+    if test.games >= _GAMES_BEFORE_GIVING_UP and (is_hopeless or 2 * test.unfinished > test.games):
         return "unfinished"
     return "cap" if test.games >= cap else None
-
-
-def _comparison(header: Header, labels: Sequence[str], tests: Mapping[int, SequentialTest]) -> Comparison:
-    found = {side: Finding(test.verdict(), test.games, test.unfinished, test.rate()) for side, test in tests.items()}
-    # Format 1 did not store the cap, so its last game is taken to be that.
-    stopped = _reason_to_stop(tests[_NEW], header.planned_games or 0)
-    return Comparison(
-        **asdict(found[_NEW]),
-        new=labels[_NEW],
-        old=labels[_OLD],
-        seed=header.seed,
-        seats=header.rules.seats,
-        settings=header.all_settings,
-        par=tests[_NEW].par,
-        error_rate=header.settings["error_rate"],
-        stopped=stopped or "cut_short",
-        control=found.get(_CONTROL),
-        cut_short=None if stopped else CutShort(tests[_NEW].games, header.planned_games),
-    )

@@ -1,4 +1,4 @@
-"""Turns the names, files and folders that a user gives into checked players, each with a unique label."""
+"""Turns the names, files, folders and bots that a user gives into checked players, each with a unique label."""
 
 import os
 from collections import Counter
@@ -6,12 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from catanbot.formulas.compiling import CompiledBot
 from catanbot.formulas.loading import BOT_SUFFIX, bot_files_in
+from catanbot.players.bot import Bot
+from catanbot.players.notices import warn_about
 from catanbot.players.registry import is_player_name
 from catanbot.players.spec import PlayerSpec, split_settings
 from catanbot.support.files import BadFile, as_bad_file
 
 MOST_ENTRANTS = 1000
+
+PlayerArgument = str | os.PathLike[str] | Bot | CompiledBot
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,23 +25,31 @@ class Entrant:
     spec: PlayerSpec
 
 
-def entrants_from(players: Iterable[str | os.PathLike[str]]) -> list[Entrant]:
+def listed(players: Iterable[PlayerArgument] | PlayerArgument) -> list[PlayerArgument]:
+    """One player may be given without a list."""
+    return [players] if isinstance(players, str) or not isinstance(players, Iterable) else list(players)
+
+
+def entrants_from(players: Iterable[PlayerArgument]) -> list[Entrant]:
     """Checks every player before it raises, so that the user can correct all the mistakes at once.
 
     Raises a group of `BadFile` if any file is refused, and `ValueError` if only names or settings are wrong.
     """
     specs: list[PlayerSpec] = []
     bad_files, mistakes = {}, {}
-    for argument in (os.fspath(player) for player in players):
+    arguments = list(map(written_or_spec, players))
+    for argument in arguments:
+        members: Sequence[str | PlayerSpec]
         try:
-            members = _members_of(argument)
+            members = _members_of(argument) if isinstance(argument, str) else [argument]
         except BadFile as problem:
-            bad_files[argument], members = problem, []
+            bad_files[problem.path], members = problem, []
         if len(specs) + len(members) > MOST_ENTRANTS:
             raise ValueError(f"there are too many players: the most is {MOST_ENTRANTS:,}")
-        for written in members:
+        for member in members:
+            written = member if isinstance(member, str) else member.name
             try:
-                specs.append(_measurable(PlayerSpec.parse(written)))
+                specs.append(_measurable(PlayerSpec.parse(member) if isinstance(member, str) else member))
             except BadFile as problem:
                 bad_files[written] = problem
             except ValueError as mistake:
@@ -46,7 +59,24 @@ def entrants_from(players: Iterable[str | os.PathLike[str]]) -> list[Entrant]:
         raise ExceptionGroup("some players cannot be seated", problems)
     if mistakes:
         raise ValueError("; ".join(f"{written}: {mistake}" for written, mistake in mistakes.items()))
+    warn_about(specs, [argument for argument in arguments if isinstance(argument, str)])
     return [Entrant(label, spec) for label, spec in zip(_labels([spec.name for spec in specs]), specs, strict=True)]
+
+
+def written_or_spec(player: PlayerArgument) -> str | PlayerSpec:
+    """A name or a path as the command line would have it, or the spec of a bot. Anything else raises `TypeError`."""
+    if isinstance(player, str):
+        return player
+    if isinstance(player, os.PathLike):
+        # `Path("./starter")` drops the dot that tells the file from the shipped player.
+        path = os.fspath(player)
+        return f"./{path}" if is_player_name(path) and Path(path).exists() else path
+    if isinstance(player, CompiledBot):
+        return PlayerSpec.of_bot(Bot(player))
+    if type(player) is Bot:  # a subclass may choose in its own way, which a spec would lose
+        return PlayerSpec.of_bot(player)
+    advice = "players are made afresh for every game, so give a Python player by its name or as 'module:Class'"
+    raise TypeError(f"a player is a name, a path, a Bot or a CompiledBot, not a {type(player).__name__}; {advice}")
 
 
 def _members_of(argument: str) -> list[str]:

@@ -13,13 +13,12 @@ def load_results(path: Path) -> Results | Comparison | Tuning:
     """Gives what the command that made the file gave. The run may have been cut short, or may still be going."""
     with open_reader(path) as stored:
         header, players = stored.header, [stored.player(index) for index in range(stored.players)]
-        labels = [player.label for player in players]
-        rotations = (stored.rotation(index).rotation for index in range(stored.rotations))
+        rotations = stored.all_rotations()
         match header.kind:
             case "tournament":
-                return results_of(header, labels, rotations)
+                return results_of(header, players, rotations)
             case "compare":
-                return stored_comparison(header, labels, rotations)
+                return stored_comparison(header, players, rotations)
             case "tune":
                 return tuning_of(header, players, rotations)
         raise BadFile(path, f"it was made by {header.kind}, which this catanbot does not have; upgrade catanbot")

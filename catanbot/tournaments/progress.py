@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from catanbot.stats.outcomes import Rotation
-
 
 @dataclass(frozen=True, slots=True)
 class Progress:
@@ -38,8 +36,3 @@ class CutShort(Struct, frozen=True):
 
 def cut_short(games: int, planned_games: int | None) -> CutShort | None:
     return CutShort(games, planned_games) if games < (planned_games or 0) else None
-
-
-def wins_and_finished(rotation: Rotation, player: int) -> tuple[int, int]:
-    winners = [game.victor for game in rotation.games if game.winner is not None]
-    return winners.count(player), len(winners)

@@ -12,7 +12,7 @@ from catanbot.tournaments.progress import CutShort, cut_short
 from catanbot.tournaments.reports.data import csv_report, json_report
 from catanbot.tournaments.reports.page import html_report
 from catanbot.tournaments.reports.terminal import terminal_report
-from catanbot.tournaments.store.rows import Header
+from catanbot.tournaments.store.rows import Header, StoredPlayer
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -47,6 +47,6 @@ class Results:
         )
 
 
-def results_of(header: Header, labels: Sequence[str], rotations: Iterable[Rotation]) -> Results:
-    summary = summarise(labels, rotations)
+def results_of(header: Header, players: Sequence[StoredPlayer], rotations: Iterable[Rotation]) -> Results:
+    summary = summarise([each.label for each in players], rotations, [each.depth for each in players])
     return Results(header.seed, header.all_settings, summary, cut_short(summary.games, header.planned_games))

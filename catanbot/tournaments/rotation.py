@@ -1,16 +1,15 @@
 """Playing one rotation, and counting what each seat did."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
-from catanbot.formulas.compiling import CompiledBot, compile_bot
 from catanbot.game_loop import SearchStats, play_game
 from catanbot.players.agents.forfeit import Forfeit
 from catanbot.players.agents.player import forfeits_of
 from catanbot.players.protocol import Answer
-from catanbot.players.spec import PlayerSpec
+from catanbot.players.spec import Compiler, PlayerSpec, compile_with
 from catanbot.stats.outcomes import GameOutcome, Rotation, SeatOutcome
 from catanbot.tournaments.fixtures import Fixture, Recorded
 from catanbot.tournaments.game_codec import pack_answers
@@ -31,7 +30,7 @@ class Job(Struct, frozen=True):
     rules: Ruleset
 
 
-def play_rotation(job: Job, compiler: Callable[[str], CompiledBot] = compile_bot) -> Recorded:
+def play_rotation(job: Job, compiler: Compiler = compile_with) -> Recorded:
     """A game for each seat, on one board and one stream of dice. In each, the next player goes first."""
     seats, seed = len(job.specs), job.fixture.seed
     outcomes, records = [], []
@@ -42,12 +41,14 @@ def play_rotation(job: Job, compiler: Callable[[str], CompiledBot] = compile_bot
         game = new_game(job.rules, seed)
         answers: list[Answer] = []
         efforts = play_game(game, players, answers)
-        outcomes.append(_outcome(game, [job.fixture.players[place] for place in places], efforts, forfeits_of(players)))
+        outcomes.append(
+            outcome_of(game, [job.fixture.players[place] for place in places], efforts, forfeits_of(players))
+        )
         records.append(pack_answers(answers))
     return Recorded(Rotation(job.index, tuple(outcomes)), seed, tuple(records))
 
 
-def _outcome(
+def outcome_of(
     game: Game, players: Sequence[int], efforts: Sequence[SearchStats], forfeits: tuple[Forfeit, ...]
 ) -> GameOutcome:
     record = game.record()

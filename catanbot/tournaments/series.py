@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from catanbot.game_loop import SearchStats, play_game
-from catanbot.players.agents.forfeit import Forfeit, credited_winner
+from catanbot.players.agents.forfeit import Forfeit
 from catanbot.players.agents.player import forfeits_of
 from catanbot.players.spec import PlayerSpec
+from catanbot.stats.outcomes import GameOutcome
+from catanbot.stats.score import score_of
+from catanbot.tournaments.rotation import outcome_of
 from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.game import Game, new_game
 from catanbot_runtime.model.ruleset import Ruleset
@@ -20,7 +23,11 @@ class Played:
     game: Game
     entrants: Sequence[int]  # places among the series' players
     all_stats: Sequence[SearchStats]
-    forfeits: Sequence[Forfeit] = ()
+    forfeits: tuple[Forfeit, ...] = ()
+
+    @property
+    def outcome(self) -> GameOutcome:
+        return outcome_of(self.game, self.entrants, self.all_stats, self.forfeits)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +55,8 @@ class Series:
 @dataclass(slots=True)
 class PlayerTotals:
     wins: int = 0
-    points: int = 0
+    games: int = 0  # that count toward its win rate
+    points: int = 0  # in the games that nobody forfeited
     stats: SearchStats = field(default_factory=SearchStats)
     forfeits: dict[int, Forfeit] = field(default_factory=dict)  # by game, from 1
 
@@ -58,17 +66,20 @@ class Tally:
 
     def __init__(self, series: Series) -> None:
         self.players = [PlayerTotals() for _ in series.players]
-        self.games = self.unfinished = self.turns = 0
+        self.games = self.unfinished = self.forfeited = self.turns = 0
 
     def add(self, played: Played) -> None:
-        game = played.game
-        for seat, (entrant, points) in enumerate(zip(played.entrants, game.record().result.points, strict=True)):
-            totals = self.players[entrant]
-            totals.wins += seat == credited_winner(game.winner, played.forfeits)
-            totals.points += points
-            totals.stats += played.all_stats[seat]
+        outcome, forfeits = played.outcome, {forfeit.seat: forfeit for forfeit in played.forfeits}
         self.games += 1
-        for forfeit in played.forfeits:
-            self.players[played.entrants[forfeit.seat]].forfeits[self.games] = forfeit
-        self.unfinished += game.winner is None
-        self.turns += game.view(0).turn
+        self.unfinished += outcome.winner is None
+        self.forfeited += bool(forfeits)
+        self.turns += outcome.turns
+        for seat, entrant in enumerate(played.entrants):
+            totals, score = self.players[entrant], score_of([outcome], entrant)
+            totals.wins += score.wins
+            totals.games += score.games
+            totals.points += 0 if forfeits else outcome.seats[seat].points
+            if seat in forfeits:
+                totals.forfeits[self.games] = forfeits[seat]
+            else:
+                totals.stats += played.all_stats[seat]

@@ -12,7 +12,7 @@ from catanbot.players.registry import is_player_name
 from catanbot.stats.outcomes import Rotation
 from catanbot.support.files import BadFile, as_bad_file, is_database
 from catanbot.tournaments.compare import Comparison
-from catanbot.tournaments.entrants import entrants_from
+from catanbot.tournaments.entrants import PlayerArgument, entrants_from, listed
 from catanbot.tournaments.load import load_results
 from catanbot.tournaments.progress import Progress, ProgressCallback, ignore_progress
 from catanbot.tournaments.results import Results, results_of
@@ -40,12 +40,12 @@ class Tournament:
                 yield rotation
 
     def results(self, rotations: Iterable[Rotation]) -> Results:
-        return results_of(self._run.header, [entrant.label for entrant in self._run.entrants], rotations)
+        return results_of(self._run.header, self._run.players, rotations)
 
 
 @contextmanager
 def open_tournament(
-    players: Iterable[Location],
+    players: Iterable[PlayerArgument],
     games: int,
     seats: int | None,
     field: bool,
@@ -57,7 +57,7 @@ def open_tournament(
     scheduler: str | None = None,
 ) -> Iterator[Tournament]:
     """Checks every argument before the first game, and creates the file only once they have all passed."""
-    checked_count("games", games)
+    games = checked_count("games", games)
     entrants, field = entrants_from(players), bool(field)
     if len(entrants) < 2:
         raise ValueError("a tournament needs at least 2 players: add an opponent, such as house")
@@ -70,12 +70,12 @@ def open_tournament(
         yield Tournament(run, Schedule(len(entrants), rules.seats, run.seed, field), planned)
 
 
-def stored_results(players: Sequence[Location], *settings: object) -> Results | None:
+def stored_results(players: Sequence[PlayerArgument], *settings: object) -> Results | None:
     """The results in a tournament's file that is given in place of the players, or None if they are players.
 
     `settings` are the caller's games, seats, field, rules, seed and out, which must then all be the defaults.
     """
-    if len(players) != 1 or is_player_name(os.fspath(players[0])):
+    if len(players) != 1 or not isinstance(players[0], str | os.PathLike) or is_player_name(os.fspath(players[0])):
         return None
     with as_bad_file(path := Path(players[0])):
         if not is_database(path):
@@ -89,7 +89,7 @@ def stored_results(players: Sequence[Location], *settings: object) -> Results | 
 
 
 def tournament(
-    players: Iterable[Location] | Location,
+    players: Iterable[PlayerArgument] | PlayerArgument,
     *,
     games: int = DEFAULT_GAMES,
     seats: int | None = None,
@@ -104,7 +104,7 @@ def tournament(
     max_turns: int = DEFAULT_RULES.max_turns,
     progress: ProgressCallback | None = None,
 ) -> Results:
-    """Play whole rotations between `players`: names, `.bot` files or folders, as on the command line.
+    """Play whole rotations between `players`: names, `.bot` files or folders, as on the command line, or bots.
 
     With `field`, the first player sits at every table. With `out`, games are stored as they finish, and the same call
     resumes. They are played on all cores, or on `workers`, an `executor` or a Dask `scheduler`, with the same results.
@@ -113,7 +113,7 @@ def tournament(
     Raises a group of `BadFile` for refused bots, a `BadFile` for `out`, `ValueError` for a wrong argument, and
     `WorkerError`.
     """
-    players = [players] if isinstance(players, str | os.PathLike) else list(players)
+    players = listed(players)
     rules = Ruleset(target=target, max_offers=max_offers, max_turns=max_turns)
     if stored := stored_results(players, games, seats, field, rules, seed, out):
         return stored

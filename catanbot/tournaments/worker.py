@@ -8,7 +8,8 @@ from threading import Condition
 
 from cachetools import LRUCache, cached
 
-from catanbot.formulas.compiling import CompiledBot, compile_bot
+from catanbot.formulas.compiling import CompiledBot
+from catanbot.players.spec import ShortNames, compile_with
 from catanbot.tournaments.entrants import MOST_ENTRANTS
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.rotation import Job, play_rotation
@@ -42,11 +43,11 @@ def work(wanted: str, packed_job: bytes) -> Recorded:
         return play_rotation(job, _compiled)
     finally:
         # A bot's code is small, but its caches are not, and they are of little use on the next board.
-        for text in {spec.text for spec in job.specs if spec.text is not None}:
-            _compiled(text)._formula.clear_caches()
+        for text, short_names in {(spec.text, spec.short_names) for spec in job.specs if spec.text is not None}:
+            _compiled(text, short_names)._formula.clear_caches()
 
 
 @cached(LRUCache(MOST_ENTRANTS), condition=Condition())
-def _compiled(text: str) -> CompiledBot:
+def _compiled(text: str, short_names: ShortNames | None) -> CompiledBot:
     """`compile_bot`'s own cache is too small for a large field: each bot would be evicted before its next game."""
-    return compile_bot(text)
+    return compile_with(text, short_names)

@@ -14,11 +14,11 @@ from catanbot.hosting.workshop.schemas import Draft, MatchRequest
 from catanbot.players.levels import LEVELS, level_for
 from catanbot.players.registry import find
 from catanbot.players.spec import PlayerSpec
+from catanbot.stats.score import score_of
 from catanbot.stats.sequential import DEFAULT_ERROR_RATE, SequentialTest, Verdict
 from catanbot.stats.summary import Rate
 from catanbot.support.process_pool import ProcessPool, in_order
 from catanbot.tournaments.fixtures import Fixture
-from catanbot.tournaments.progress import wins_and_finished
 from catanbot.tournaments.rotation import Job
 from catanbot.tournaments.schedule import rotations_for
 from catanbot.tournaments.worker import portable
@@ -103,7 +103,7 @@ class Match:
         results = in_order(pool, map(portable, self._jobs()))
         try:
             while recorded := await asyncio.to_thread(lambda: next(results, None)):
-                next(tests).add(*wins_and_finished(recorded.rotation, _MEASURED))
+                next(tests).add(score_of(recorded.rotation.games, _MEASURED))
         except Exception:
             _log.exception("the match cannot go on")
             self.status = "failed"

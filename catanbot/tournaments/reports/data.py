@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Mapping
 
 import msgspec
@@ -17,6 +18,18 @@ _RATE_COLUMNS = {"wins": "wins", "win_rate": "value", "win_rate_low": "low", "wi
 _RATING_COLUMNS = {"rating": "value", "rating_low": "low", "rating_high": "high", "rating_group": "group"}
 _PLAIN_COLUMNS = ("games", "unfinished", "par")
 _EFFORT_COLUMNS = ("decisions", "steps", "out_of_steps")
+_FIGURES = *_PLAIN_COLUMNS, *_RATE_COLUMNS, *_RATING_COLUMNS, *Style.__struct_fields__, *_EFFORT_COLUMNS
+_FIRST_HEADINGS = "player", *_FIGURES, "forfeits"
+_LATER_COLUMNS = "void", "depth"  # new ones go last, for programs that read columns by their place
+
+# The first line of the CSV report of every release.
+CSV_START = re.compile(
+    (
+        ",".join(f'"{name}"' for name in _FIRST_HEADINGS)
+        + "".join(f'(,"{name}")?' for name in _LATER_COLUMNS)
+        + "\r?\n"
+    ).encode()
+)
 
 
 def json_report(summary: Summary, about: Mapping[str, object] | None = None) -> str:
@@ -35,8 +48,7 @@ def csv_report(summary: Summary) -> str:
     """A row for each player, best first. A figure that is not known is empty."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    figures = *_PLAIN_COLUMNS, *_RATE_COLUMNS, *_RATING_COLUMNS, *Style.__struct_fields__, *_EFFORT_COLUMNS
-    writer.writerow(["player", *figures, "forfeits"])
+    writer.writerow([*_FIRST_HEADINGS, *_LATER_COLUMNS])
     writer.writerows(map(_row, summary.ranked()))
     return text.getvalue()
 
@@ -50,7 +62,8 @@ def _row(standing: Standing) -> list[object]:
         (standing, _EFFORT_COLUMNS),
     )
     figures = (None if source is None else getattr(source, name) for source, names in sources for name in names)
-    return [_as_plain_text(standing.label), *figures, sum(forfeits.count for forfeits in standing.forfeits)]
+    forfeits = sum(each.count for each in standing.forfeits)
+    return [_as_plain_text(standing.label), *figures, forfeits, *(getattr(standing, name) for name in _LATER_COLUMNS)]
 
 
 def _as_plain_text(label: str) -> str:

@@ -1,5 +1,6 @@
 """The report as one self-contained HTML file."""
 
+import re
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 
@@ -8,6 +9,13 @@ from catanbot.tournaments.reports import tables, wording
 from catanbot_compiler.diagnostics.excerpt import printable
 
 _MOST_PLAYERS_IN_A_GRID = 10
+
+# How the page of every release starts. If the template's start changes, this must go on matching the old one too.
+HTML_START = re.compile(
+    rb'<!doctype html>\s+<html lang="en">\s+<head>\s+(<meta [^>]+>\s+){2}'
+    rb"""<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; [^>]+>\s+"""
+    rb'<link rel="icon" href="data:,">\s+<title>Catan tournament</title>'
+)
 
 
 def html_report(summary: Summary, about: Mapping[str, object] | None = None, notes: Sequence[str] = ()) -> str:
@@ -29,7 +37,8 @@ def html_report(summary: Summary, about: Mapping[str, object] | None = None, not
         wording=wording,
         caveats=[*notes, *tables.caveats(summary)],
         standings=tables.standings(summary),
-        styles=tables.styles(summary),
+        unwon=tables.unwon(summary),
+        styles=tables.styles(summary, tables.BUILDING | tables.TRADING),
         efforts=tables.efforts(summary),
         grid=meetings if fits_a_grid else None,
         heat_map=plots.head_to_head(meetings) if meetings and not fits_a_grid else None,

@@ -6,6 +6,7 @@ import math
 import threading
 import warnings
 from collections.abc import Sequence
+from statistics import fmean
 
 import matplotlib
 from matplotlib.axes import Axes
@@ -44,7 +45,8 @@ def standings(summary: Summary) -> str:
 def seats(summary: Summary) -> str:
     figure = Figure(figsize=(_WIDTH / 2, 0.5 + _ROW_HEIGHT * summary.seats), layout="constrained")
     axes = figure.subplots()
-    _draw_rates(axes, summary.seat_win_rates, [1 / summary.seats] * summary.seats)
+    par = fmean(rate.value for rate in summary.seat_win_rates)
+    _draw_rates(axes, summary.seat_win_rates, [par] * summary.seats)
     axes.set_yticks(range(summary.seats), [f"seat {seat}" for seat in range(summary.seats)])
     _style_axes(axes, summary.seats)
     return _data_url(figure)

@@ -1,22 +1,24 @@
 """The tables that the terminal and the page both show, as printable text."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from operator import attrgetter
 
 from catanbot.stats.summary import Rate, Standing, Summary
-from catanbot.tournaments.reports.wording import NOTHING, elo, percent, rate_interval, rating_interval
+from catanbot.tournaments.reports.wording import FORFEITS, NOTHING, elo, percent, rate_interval, rating_interval
 from catanbot_compiler.diagnostics.excerpt import printable
 from catanbot_runtime.wording import counted
 
 _Columns = list[tuple[str, Callable[[Standing], str]]]
 
-_STYLE_HEADINGS = {
+BUILDING = {
     "points": "points",
-    "settlements": "settled",
+    "settlements": "settlements",
     "cities": "cities",
     "roads": "roads",
     "cards_bought": "dev cards",
+}
+TRADING = {
     "bank_trades": "bank trades",
     "offers": "offers",
     "player_trades": "player trades",
@@ -38,20 +40,27 @@ class Meeting:
 
     win_rate: Rate
     par: float
+    rival_win_rate: Rate
+
+    @property
+    def is_ahead(self) -> bool:
+        return self.win_rate.low > self.par
 
     @property
     def is_clear(self) -> bool:
-        return not self.win_rate.low <= self.par <= self.win_rate.high
+        """Whether one of the two wins more than its share. If games go unfinished, both may win less."""
+        return self.is_ahead or self.rival_win_rate.low > 1 - self.par
 
 
 def standings(summary: Summary) -> PlayerTable:
     """Leaves out the columns that would be the same for every player."""
-    columns: _Columns = [("games", lambda standing: f"{standing.games:,}")]
-    if summary.unfinished:
-        columns.append(("unfinished", lambda standing: f"{standing.unfinished:,}"))
+    columns: _Columns = []
+    if any(standing.depth for standing in summary.players):
+        columns.append(("depth", lambda standing: str(standing.depth or NOTHING)))
+    columns.append(("games", lambda standing: f"{standing.games:,}"))
     columns.append(("win rate", lambda standing: percent(standing.win_rate.value if standing.win_rate else None)))
     columns.append(("95% interval", lambda standing: rate_interval(standing.win_rate)))
-    if _pars_differ(summary):
+    if _shows_par(summary):
         columns.append(("par", lambda standing: percent(standing.par)))
     if _is_split(summary):
         columns.append(("group", lambda standing: str(standing.rating.group + 1) if standing.rating else NOTHING))
@@ -60,8 +69,19 @@ def standings(summary: Summary) -> PlayerTable:
     return _table(summary, columns)
 
 
-def styles(summary: Summary) -> PlayerTable:
-    return _table(summary, [(heading, _mean_of(name)) for name, heading in _STYLE_HEADINGS.items()])
+def unwon(summary: Summary) -> PlayerTable | None:
+    """The games that were nobody's win, if there were any."""
+    columns: _Columns = []
+    if summary.unfinished:
+        columns.append(("unfinished", lambda standing: f"{standing.unfinished:,}"))
+    if any(standing.forfeits for standing in summary.players):
+        columns.append(("forfeits", lambda standing: f"{sum(each.count for each in standing.forfeits):,}"))
+        columns.append(("void", lambda standing: f"{standing.void:,}"))
+    return _table(summary, columns) if columns else None
+
+
+def styles(summary: Summary, headings: Mapping[str, str]) -> PlayerTable:
+    return _table(summary, [(heading, _mean_of(name)) for name, heading in headings.items()])
 
 
 def efforts(summary: Summary) -> PlayerTable:
@@ -83,28 +103,26 @@ def meetings(summary: Summary) -> list[list[Meeting | None]]:
     """Each player's result (a row) against each rival (a column), both in order of rank."""
     sides = {}
     for pair in summary.head_to_head:
-        rate = pair.win_rate
-        reverse = Rate(rate.games - rate.wins, rate.games, 1 - rate.value, 1 - rate.high, 1 - rate.low)
-        sides[pair.player, pair.rival] = Meeting(rate, pair.par)
-        sides[pair.rival, pair.player] = Meeting(reverse, 1 - pair.par)
+        sides[pair.player, pair.rival] = Meeting(pair.win_rate, pair.par, pair.rival_win_rate)
+        sides[pair.rival, pair.player] = Meeting(pair.rival_win_rate, 1 - pair.par, pair.win_rate)
     order = [standing.player for standing in summary.ranked()]
     return [[sides.get((player, rival)) for rival in order] for player in order]
 
 
 def caveats(summary: Summary) -> Iterator[str]:
     """Sentences that keep a reader from misreading the standings."""
-    if _pars_differ(summary):
-        yield "Par is a player's share of the seats: its win rate among equals."
+    if _shows_par(summary):
+        yield "Par is a player's win rate among equals, for the seats that it held."
     if summary.games and (idle := sum(not standing.games for standing in summary.players)):
         yield f"The games were too few for everyone: {idle:,} of the {len(summary.players):,} players sat in none."
     if summary.unfinished:
-        yield "Unfinished games count toward no win rate or rating."
+        yield "An unfinished game counts, and is nobody's win."
     if _is_split(summary):
         yield "No games connect the groups, so ratings compare only within one."
     if any(standing.rating and not standing.rating.sets_zero for standing in summary.players):
         yield "Players that nearly always lose, or win, are left out of the mean rating of 0."
     if any(standing.forfeits for standing in summary.players):
-        yield "After a forfeit house plays the seat, and what it wins there is nobody's win."
+        yield FORFEITS
     for standing in summary.ranked():
         for forfeits in standing.forfeits:
             how_often = f"{counted(forfeits.count, 'time')} ({forfeits.cause})"
@@ -120,8 +138,8 @@ def _mean_of(name: str) -> Callable[[Standing], str]:
     return lambda standing: f"{attrgetter(name)(standing.style):.1f}" if standing.style else NOTHING
 
 
-def _pars_differ(summary: Summary) -> bool:
-    return len({standing.par for standing in summary.players} - {None}) > 1
+def _shows_par(summary: Summary) -> bool:
+    return summary.unfinished > 0 or len({standing.par for standing in summary.players} - {None}) > 1
 
 
 def _is_split(summary: Summary) -> bool:

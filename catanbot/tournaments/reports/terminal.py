@@ -11,7 +11,6 @@ from catanbot.tournaments.reports import tables
 from catanbot.tournaments.reports.wording import NOTHING, overview, percent, rate_interval
 
 _MOST_PLAYERS_HEAD_TO_HEAD = 8
-_WIDEST_UNFOLDED_HEADING = 8
 
 
 def terminal_report(summary: Summary, notes: Sequence[str] = ()) -> RenderableType:
@@ -23,14 +22,19 @@ def _sections(summary: Summary, notes: Sequence[str]) -> Iterator[RenderableType
     if summary.games:
         yield _drawn(tables.standings(summary))
     yield from map(Text, (overview(summary), *notes, *tables.caveats(summary)))
+    if unwon := tables.unwon(summary):
+        yield from _titled("Games that were nobody's win", unwon)
     if summary.head_to_head and 2 < len(summary.players) <= _MOST_PLAYERS_HEAD_TO_HEAD:
-        yield from _titled("Head to head: the row's share of the games that either won (* clear)", _grid(summary))
+        yield from _titled(
+            "Head to head: the row's share of the games that no third player won (* clear)", _grid(summary)
+        )
     if summary.seat_win_rates:
         rows = [
             [str(seat), percent(rate.value), rate_interval(rate)] for seat, rate in enumerate(summary.seat_win_rates)
         ]
         yield from _titled("By seat; 0 goes first", tables.PlayerTable(["seat", "win rate", "95% interval"], rows))
-        yield from _titled("Means for one seat in a finished game", tables.styles(summary))
+        yield from _titled("Means for one seat in a finished game", tables.styles(summary, tables.BUILDING))
+        yield from (Text(), _drawn(tables.styles(summary, tables.TRADING)))
     if (efforts := tables.efforts(summary)).rows:
         yield from _titled("Thinking", efforts)
 
@@ -59,10 +63,8 @@ def _drawn(table: tables.PlayerTable) -> Table:
     drawn = Table(box=None, pad_edge=False, padding=(0, 0, 0, 2), header_style="dim")
     first, *others = table.headings
     drawn.add_column(Text(first), overflow="fold")
-    for place, heading in enumerate(others, start=1):
-        width = max(_WIDEST_UNFOLDED_HEADING, *(len(row[place]) for row in table.rows))
-        lines = heading if len(heading) <= width else "\n".join(heading.rsplit(maxsplit=1))
-        drawn.add_column(Text(lines), justify="right", no_wrap=True)
+    for heading in others:
+        drawn.add_column(Text(heading), justify="right", no_wrap=True)
     for row in table.rows:
         drawn.add_row(*map(Text, row))
     return drawn

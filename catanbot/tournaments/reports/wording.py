@@ -4,6 +4,7 @@ from catanbot.stats.summary import Rate, Rating, Summary
 from catanbot_runtime.wording import counted
 
 NOTHING = "-"
+FORFEITS = "A forfeited game is lost for the player that forfeited, and void for the others."
 
 
 def percent(share: float | None) -> str:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from loky import cpu_count
 
-from catanbot.support.process_pool import JOBS_PER_WORKER, Pool, ProcessPool
+from catanbot.support.process_pool import JOBS_PER_WORKER, CannotStartWorkers, Pool, ProcessPool
 from catanbot.tournaments.worker import WorkerError
 from catanbot_runtime.arguments import checked_count
 
@@ -20,26 +20,31 @@ def open_pool(
 ) -> Iterator[Pool]:
     """By default, it starts a process for each core. With an `executor`, `workers` says how many that has."""
     if workers is not None:
-        checked_count("workers", workers)
-    pool: Pool
+        workers = checked_count("workers", workers)
+    try:
+        with closing(_pool_for(workers, executor, scheduler)) as pool:
+            yield pool
+    except BrokenExecutor as error:
+        if executor is not None:
+            raise WorkerError("the executor is broken, as it is when one of its workers dies") from error
+        causes = "they may be short of memory, so try fewer, or a Python player may be ending its process"
+        raise WorkerError(f"the workers keep dying; {causes}") from error
+    except CannotStartWorkers as error:
+        advice = "they need to write shared memory, as in /dev/shm, and to start processes; one worker needs neither"
+        raise WorkerError(f"the workers cannot be started: {error}; {advice}") from error
+
+
+def _pool_for(workers: int | None, executor: Executor | None, scheduler: str | None) -> Pool:
     if scheduler is not None:
         if workers is not None or executor is not None:
             raise ValueError("a scheduler brings its own workers, so give it without workers or an executor")
         from catanbot.tournaments.run.cluster import Cluster
 
-        pool = Cluster(scheduler)
-    elif executor is not None:
-        pool = ExternalExecutor(executor, workers or getattr(executor, "_max_workers", None) or cpu_count())
-    else:
-        workers = workers or cpu_count()
-        pool = InProcess() if workers == 1 else ProcessPool(workers)
-    with closing(pool):
-        try:
-            yield pool
-        except BrokenExecutor as error:
-            if executor is not None:
-                raise WorkerError("the executor is broken, as it is when one of its workers dies") from error
-            raise WorkerError("the workers keep dying; they may be short of memory, so try fewer") from error
+        return Cluster(scheduler)
+    if executor is not None:
+        return ExternalExecutor(executor, workers or getattr(executor, "_max_workers", None) or cpu_count())
+    workers = workers or cpu_count()
+    return InProcess() if workers == 1 else ProcessPool(workers)
 
 
 class InProcess(Pool):

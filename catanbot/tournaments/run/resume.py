@@ -20,9 +20,11 @@ def check_same_run(stored: Reader, header: Header, players: Sequence[StoredPlaye
     differences = list(_header_differences(stored.header, header))
     for index, player in enumerate(players[: stored.header.players]):
         before = stored.player(index)
-        # Shipped players change with the judgement. The run then takes no more games, so nothing can be mixed up.
-        changed_by_us = stored.header.judgement != header.judgement and is_shipped(split_settings(player.name)[0])
-        if not (changed_by_us and before.name == player.name):
+        # Shipped players and a bot's defaults change with the judgement. The run then takes no more games, so nothing
+        # can be mixed up.
+        is_same_bot = player.hash is not None and (before.label, before.hash) == (player.label, player.hash)
+        is_same_name = before.name == player.name and is_shipped(split_settings(player.name)[0])
+        if stored.header.judgement == header.judgement or not (is_same_bot or is_same_name):
             differences += _player_differences(index, before, player)
     if differences:
         raise another_run(stored, differences)
@@ -61,7 +63,7 @@ def _settings(header: Header) -> dict[str, str]:
 
 
 def _player_differences(index: int, stored: StoredPlayer, wanted: StoredPlayer) -> Iterator[str]:
-    """The name is not compared, so a bot's file may move. Format 1 has no fingerprint for a user's own class."""
+    """The name is not compared, so a bot's file may move. Format 1 has no fingerprint for a user's own code."""
     if stored.label != wanted.label:
         yield f"player {index + 1} was {stored.label}, and is now {wanted.label}"
     elif stored.hash != wanted.hash:

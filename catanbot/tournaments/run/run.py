@@ -39,6 +39,28 @@ class Run:
         self._pool, self._file = pool, file
         self._rotations = 0  # handed out so far
 
+    @property
+    def players(self) -> list[StoredPlayer]:
+        """The entrants as the file has them, which is how they played, even if their defaults have changed since."""
+        stored = 0 if self._file is None else self._file.stored.players
+        return [
+            self._file.stored.player(index) if self._file and index < stored else StoredPlayer.of(entrant)
+            for index, entrant in enumerate(self.entrants)
+        ]
+
+    def from_another_judgement(self) -> tuple[list[StoredPlayer], Iterator[Rotation]] | None:
+        """The stored players and planned rotations, if another judgement played them. Otherwise None.
+
+        This is for a command that makes its own players, which today's release might make differently.
+        """
+        if self._file is None or self.header.judgement == JUDGEMENT_VERSION:
+            return None
+        stored, planned = self._file.stored, self.header.planned_games or 0
+        if stored.games < planned:
+            check_extendable(stored, JUDGEMENT_VERSION)
+        rotations = islice(stored.all_rotations(), planned // self.header.rules.seats)
+        return [stored.player(index) for index in range(stored.players)], rotations
+
     def enrol(self, entrant: Entrant) -> int:
         """Adds a player between two calls of `play`, and gives its index."""
         index = len(self.entrants)

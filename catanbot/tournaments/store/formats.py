@@ -24,7 +24,6 @@ _FORMAT_1_PLAYERS = {
     "catanbot.players.uniform:RandomPlayer": "d7918c3439f8",
     "catanbot.players.house:HousePlayer": "a95379a26897",
     "catanbot.players.mcts:TreeSearch": "61dd5092a94a",
-    "catanbot.hosting.agents.player:AgentPlayer": "agent",
 }
 _FORMAT_1_BOTS = {
     "champion": "5406e98b1819c78b",
@@ -53,7 +52,7 @@ def _to_format_2(connection: sqlite3.Connection, schema: str) -> None:
     for row in players:
         *identity, text, spec = verified([row], f"player {row[0]}")
         spec = json.loads(spec)
-        fingerprint = _FORMAT_1_PLAYERS.get(spec["factory"])  # that of a user's own class is unknown
+        fingerprint = _FORMAT_1_PLAYERS.get(spec["factory"])  # that of an agent or a user's own class is unknown
         if spec["factory"] == "catanbot.players.mcts:TreeSearch":
             fingerprint = f"{fingerprint} {_FORMAT_1_BOTS.get(spec['arguments'].get('formula', 'champion'))}"
         settings = spec["arguments"] if text is None else {"depth": spec["depth"]}

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from catanbot.players.agents.forfeit import names_with_forfeits
+from catanbot.stats.outcomes import Rotation
 from catanbot.support.sqlite import damage
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.game_codec import play_answers
@@ -46,6 +47,9 @@ class Reader:
             seats = self._select("seats", "game BETWEEN ? AND ? ORDER BY game, seat", *span)
             forfeits = self._select("forfeits", "game BETWEEN ? AND ? ORDER BY game, seat", *span)
             return rows.rotation_from(index, found, games, seats, forfeits)
+
+    def all_rotations(self) -> Iterator[Rotation]:
+        return (self.rotation(index).rotation for index in range(self.rotations))
 
     def record(self, number: int) -> Record:
         """Replays a game from its seed and answers, and checks it against its stored result."""

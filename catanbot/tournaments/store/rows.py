@@ -69,6 +69,11 @@ class StoredPlayer(Struct, frozen=True):
         return cls(entrant.label, entrant.spec.name, entrant.spec.fingerprint, entrant.spec.text, entrant.spec.settings)
 
     @property
+    def depth(self) -> int | None:
+        """The depth that a bot played at. A note in its text may say another."""
+        return None if self.text is None else int(self.settings["depth"])
+
+    @property
     def hash(self) -> str | None:
         return None if self.text is None else text_hash(normalise(self.text))
 

@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from catanbot.stats.gain import Gain, gain_over_par, paired_gain, rate_of
 from catanbot.stats.outcomes import Rotation
+from catanbot.stats.score import par_of, score_of
 from catanbot.stats.summary import Rate
-from catanbot.tournaments.progress import CutShort, cut_short, wins_and_finished
+from catanbot.stats.thinking import Thinking, ThinkingTally, out_of_steps_sentences
+from catanbot.tournaments.progress import CutShort, cut_short
 from catanbot.tournaments.reports.data import finding_as_json
 from catanbot.tournaments.reports.wording import percent, rate_interval
 from catanbot.tournaments.store.rows import Header, StoredPlayer
@@ -19,7 +21,7 @@ ORIGINAL = 0  # its index among the run's players
 
 
 class Tuning(Struct, frozen=True):
-    """Its figures are from seeds that the search never saw, and None if no game finished. `str` gives a sentence."""
+    """Its figures are from seeds that the search never saw, and None until one is played. `str` gives a sentence."""
 
     bot: str
     against: tuple[str, ...]  # empty for the original
@@ -36,6 +38,7 @@ class Tuning(Struct, frozen=True):
     original_win_rate: Rate | None  # on those seeds; None against itself, where it is one in `seats`
     gain: Gain | None
     cut_short: CutShort | None = None
+    thinking: tuple[Thinking, ...] = ()  # on the fresh seeds: the tuned bot, and then the other bots that played
 
     def to_json(self) -> str:
         return finding_as_json(self, self.seed)
@@ -44,19 +47,20 @@ class Tuning(Struct, frozen=True):
         if not self.text:
             return "The search has not ended, so there is no tuned bot."
         if self.win_rate is None or self.gain is None:
-            return "Too few of the games on fresh seeds finished, so the gain is unknown."
+            return "No game on fresh seeds counts yet, so the gain is unknown."
         verdict = "better" if self.gain.low > 0 else "worse" if self.gain.high < 0 else "not clearly better"
         if self.original_win_rate is None:
-            baseline = f"an equal wins {percent(1 / self.seats)}"
+            baseline = f"an equal wins {percent(par_of(1 / self.seats, self.win_rate.games, self.unfinished))}"
         else:
             baseline = f"the original won {percent(self.original_win_rate.value)}"
-        unfinished = f", with {self.unfinished:,} more unfinished" if self.unfinished else ""
-        return (
+        unfinished = f", {self.unfinished:,} of them unfinished" if self.unfinished else ""
+        finding = (
             f"The tuned bot is {verdict} than the original. On fresh seeds it won {percent(self.win_rate.value)} of "
             f"{counted(self.win_rate.games, 'game')} against {', '.join(self.against) or 'the original'}{unfinished} "
             f"(95% interval {rate_interval(self.win_rate)}), where {baseline}: a gain of {100 * self.gain.value:+.1f} "
             f"points ({100 * self.gain.low:+.1f} to {100 * self.gain.high:+.1f})."
         )
+        return " ".join([finding, *out_of_steps_sentences(self.thinking)])
 
 
 def tuning_of(header: Header, players: Sequence[StoredPlayer], rotations: Iterable[Rotation]) -> Tuning:
@@ -67,13 +71,16 @@ def tuning_of(header: Header, players: Sequence[StoredPlayer], rotations: Iterab
     candidates = header.settings["generations"] * population
     tuned, search_games = header.players + candidates, candidates * header.settings["games"]
     text = texts[tuned] if tuned < len(players) else ""
-    games, checks = 0, []
+    games, checks, thinking = 0, [], ThinkingTally()
     for rotation in rotations:
         games = (rotation.index + 1) * seats
-        checks += [rotation] if games > search_games else []
+        if games > search_games:
+            checks.append(rotation)
+            thinking.add(rotation)
     # With opponents, the original plays each seed after the tuned bot. A seed counts once both have played it.
-    old = [wins_and_finished(rotation, ORIGINAL) for rotation in checks[1::2]] if against else []
-    new = [wins_and_finished(rotation, tuned) for rotation in (checks[::2][: len(old)] if against else checks)]
+    old = [score_of(rotation.games, ORIGINAL) for rotation in checks[1::2]] if against else []
+    new = [score_of(rotation.games, tuned) for rotation in (checks[::2][: len(old)] if against else checks)]
+    checked = (tuned, *range(0 if against else 1, header.players)) if text else ()
     return Tuning(
         bot=original.label,
         against=against,
@@ -85,9 +92,12 @@ def tuning_of(header: Header, players: Sequence[StoredPlayer], rotations: Iterab
         file_bytes=text.encode(),
         changes=changes_between(texts[ORIGINAL], text, texts[header.players :][:population]) if text else (),
         games=len(new) * seats,
-        unfinished=sum(seats - finished for _, finished in new),
+        unfinished=sum(score.unfinished for score in new),
         win_rate=rate_of(new),
         original_win_rate=rate_of(old),
         gain=paired_gain(new, old) if against else gain_over_par(new, 1 / seats),
         cut_short=cut_short(games, header.planned_games) if new else CutShort(games, header.planned_games),
+        thinking=tuple(
+            thinking.of(each, players[each].label, depth) for each in checked if (depth := players[each].depth)
+        ),
     )

@@ -1,7 +1,7 @@
 """The same bot with other numbers. What comes out is always a legal bot."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import webencodings
 from catanbot.tournaments.tuning.weights import Weight
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_compiler.pipeline import analyse
+from catanbot_compiler.syntax.settings_note import read_depth, with_depth
 from catanbot_compiler.syntax.source import BYTE_ORDER_MARK
 
 _DIGITS = (3, 2, 1)  # significant ones; games cannot tell finer weights apart
@@ -21,19 +22,34 @@ class Rewritten(NamedTuple):
     values: list[float]  # as they were written, after rounding
 
 
-def rewrite(text: str, weights: Sequence[Weight], values: Sequence[float]) -> Rewritten:
+def is_legal(text: str, short_names: Mapping[str, str] | None = None) -> bool:
+    try:
+        analyse(text, short_names)
+    except BotError:
+        return False
+    return True
+
+
+def at_depth(text: str, depth: int) -> str:
+    """The text, with a settings note for `depth` unless it plays at that depth already."""
+    return text if read_depth(text) == depth else with_depth(text, depth)
+
+
+def rewrite(
+    text: str, weights: Sequence[Weight], values: Sequence[float], accepts: Callable[[str], bool] = is_legal
+) -> Rewritten:
     """Near the limits on length or steps it gives up digits, and then the changes that take most room."""
     for digits in _DIGITS:
         rounded = [
             value if value == weight.value else float(f"{value:.{digits}g}")
             for weight, value in zip(weights, values, strict=True)
         ]
-        if _is_legal(written := _written(text, weights, rounded)):
+        if accepts(written := _written(text, weights, rounded)):
             return Rewritten(written, rounded)
     lengths = [len(_written(text, [weight], [value])) for weight, value in zip(weights, rounded, strict=True)]
     for place in sorted(range(len(weights)), key=lambda place: -lengths[place]):
         rounded[place] = weights[place].value
-        if _is_legal(written := _written(text, weights, rounded)):
+        if accepts(written := _written(text, weights, rounded)):
             break
     return Rewritten(written, rounded)
 
@@ -49,11 +65,12 @@ def in_style_of(original: str, tuned: str) -> str:
     return mark + "".join(pieces)
 
 
-def in_encoding_of(original: bytes, tuned: str) -> bytes:
-    """As `in_style_of`, for a file. Bytes in its notes that are not text are kept too."""
+def in_encoding_of(original: bytes, tuned: str, depth: int) -> bytes:
+    """As `in_style_of`, for a file that is to play at `depth`. Bytes in its notes that are not text are kept too."""
     encoding = webencodings.decode(original, webencodings.UTF8)[1].codec_info.name
     errors = "surrogateescape" if encoding == "utf-8" else "replace"
-    return in_style_of(original.decode(encoding, errors), tuned).encode(encoding, errors)
+    styled = in_style_of(at_depth(original.decode(encoding, errors), depth), at_depth(tuned, depth))
+    return styled.encode(encoding, errors)
 
 
 def _written(text: str, weights: Sequence[Weight], values: Sequence[float]) -> str:
@@ -72,11 +89,3 @@ def _written(text: str, weights: Sequence[Weight], values: Sequence[float]) -> s
         if text[:first].endswith("where"):  # as in `where-1` and `where.5`, whose digits would join the word
             characters[first] = f" {characters[first]}"
     return "".join(characters)
-
-
-def _is_legal(text: str) -> bool:
-    try:
-        analyse(text)
-    except BotError:
-        return False
-    return True

@@ -1,38 +1,40 @@
 """Tunes a bot: it plays generations of candidates, and then measures the result on fresh seeds."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import msgspec
 
 from catanbot.players.registry import is_player_name
-from catanbot.players.spec import split_settings
+from catanbot.players.spec import PlayerSpec, split_settings
 from catanbot.stats.outcomes import Rotation
 from catanbot.support.files import BadFile, as_bad_file
-from catanbot.tournaments.entrants import Entrant, entrants_from
+from catanbot.tournaments.entrants import Entrant, PlayerArgument, entrants_from, listed, written_or_spec
 from catanbot.tournaments.fixtures import Fixture
 from catanbot.tournaments.progress import Progress, ProgressCallback, ignore_progress
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import Schedule, rotations_for
-from catanbot.tournaments.store.rows import StoredPlayer
+from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import ORIGINAL, Tuning, tuning_of
-from catanbot.tournaments.tuning.rewriting import in_encoding_of, rewrite
+from catanbot.tournaments.tuning.rewriting import at_depth, in_encoding_of, is_legal, rewrite
 from catanbot.tournaments.tuning.search import WeightSearch
 from catanbot.tournaments.tuning.weights import Weight, find_weights
+from catanbot_compiler.syntax.settings_note import note_for
 from catanbot_compiler.syntax.source import decode, normalise
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.rng import derive_seed
 
 
 def tune(
-    bot: str | os.PathLike[str],
+    bot: PlayerArgument,
     *,
-    against: Sequence[str | os.PathLike[str]] = (),
+    against: Iterable[PlayerArgument] | PlayerArgument = (),
     seats: int = 2,
     generations: int = budget.DEFAULT_GENERATIONS,
     population: int = budget.DEFAULT_POPULATION,
@@ -54,9 +56,13 @@ def tune(
     Each of the `population` candidates of a generation plays `games` games. `spread` is how far the first ones stray:
     0.7 is about double or half. No bot file is written. With `out`, the games are stored and the same call resumes.
     """
-    budget.check_budget(generations, population, games, check_games, spread)
+    generations, population, games, check_games, spread = budget.checked_budget(
+        generations, population, games, check_games, spread
+    )
     rules = Ruleset(seats, target, max_offers, max_turns)
-    entrants = _entrants(bot, [against] if isinstance(against, str | os.PathLike) else against)
+    seats, target, against = rules.seats, rules.target, listed(against)
+    entrants = _entrants(bot, against)
+    spec = entrants[ORIGINAL].spec
     text, weights, file_bytes = _text_to_tune(bot, entrants[ORIGINAL])
     rotations, checks = rotations_for(games, seats), rotations_for(check_games, seats)
     search_games, baseline = generations * population * rotations * seats, [ORIGINAL] if against else []
@@ -67,20 +73,44 @@ def tune(
         open_run("tune", entrants, pool, rules, settings, planned, seed=seed, out=out) as run,
     ):
         trials = _Trials(run, seats, planned, progress or ignore_progress)
+        if stored := run.from_another_judgement():
+            return _stored_tuning(run.header, *stored, file_bytes)
         search = WeightSearch([weight.value for weight in weights], population, spread, derive_seed(run.seed, "search"))
         for generation in range(generations):
             candidates = [
-                trials.enrol(f"generation {generation + 1} #{number}", rewrite(text, weights, values).text)
+                trials.enrol(
+                    f"generation {generation + 1} #{number}",
+                    rewrite(text, weights, values, partial(_is_legal_as, spec)).text,
+                )
                 for number, values in enumerate(search.ask(), start=1)
             ]
             played = trials.play(candidates, derive_seed(run.seed, "generation", generation), rotations)
             search.tell([_fitness(played[place::population], each, target) for place, each in enumerate(candidates)])
-        file_bytes = in_encoding_of(file_bytes, rewrite(text, weights, search.best()).text)
+        best = rewrite(text, weights, search.best(), partial(_is_legal_as, spec)).text
+        file_bytes = in_encoding_of(file_bytes, best, spec.depth)
         played = trials.play(
             [trials.enrol("tuned", decode(file_bytes)), *baseline], derive_seed(run.seed, "check"), checks
         )
     tuning = tuning_of(run.header, list(map(StoredPlayer.of, run.entrants)), played)
     return msgspec.structs.replace(tuning, file_bytes=file_bytes)
+
+
+def _stored_tuning(
+    header: Header, players: Sequence[StoredPlayer], rotations: Iterable[Rotation], file_bytes: bytes
+) -> Tuning:
+    """The result as it was found. Like any other, its text gains a note if it needs one to play at its depth."""
+    tuning, original = tuning_of(header, players, rotations), players[ORIGINAL]
+    assert original.text is not None
+    assert original.depth is not None
+    if normalise(decode(file_bytes)) != original.text:  # a shipped bot that has changed since
+        file_bytes = original.text.encode()
+    file_bytes = in_encoding_of(file_bytes, normalise(tuning.text), original.depth)
+    return msgspec.structs.replace(tuning, text=decode(file_bytes), file_bytes=file_bytes)
+
+
+def _is_legal_as(spec: PlayerSpec, text: str) -> bool:
+    """Whether the text would be accepted with the spec's short names, and with room for a note of its depth."""
+    return is_legal(at_depth(text, spec.depth), None if spec.short_names is None else dict(spec.short_names))
 
 
 class _Trials:
@@ -113,17 +143,21 @@ class _Trials:
 def _fitness(rotations: Sequence[Rotation], player: int, target: int) -> int:
     """The player's lead in points over its best rival, plus half the target for a win; doubled, to stay whole.
 
-    Points say more than wins do in a few games, and they still rank candidates that all win or all lose.
+    Points say more than wins do in a few games, and they still rank candidates that all win or all lose. In an
+    unfinished game the best rival is given the target, or else the search would learn to stall the games that it loses.
     """
     fitness = 0
     for game in (game for rotation in rotations for game in rotation.games):
         points = [min(seat.points, target) for seat in game.seats]
         own = next(place for place, seat in enumerate(game.seats) if seat.player == player)
-        fitness += 2 * (points.pop(own) - max(points)) + target * (game.winner == own)
+        own_points = points.pop(own)
+        fitness += 2 * (own_points - (target if game.winner is None else max(points))) + target * (
+            game.victor == player
+        )
     return fitness
 
 
-def _entrants(bot: str | os.PathLike[str], against: Sequence[str | os.PathLike[str]]) -> list[Entrant]:
+def _entrants(bot: PlayerArgument, against: Sequence[PlayerArgument]) -> list[Entrant]:
     """The original, and then its opponents."""
     if (path := _path_of(bot)) and path.is_dir():
         raise BadFile(path, "it is a folder; name one bot in it to tune")
@@ -131,7 +165,7 @@ def _entrants(bot: str | os.PathLike[str], against: Sequence[str | os.PathLike[s
     return entrants if against else [*entrants, replace(entrants[ORIGINAL], label="original")]
 
 
-def _text_to_tune(bot: str | os.PathLike[str], original: Entrant) -> tuple[str, list[Weight], bytes]:
+def _text_to_tune(bot: PlayerArgument, original: Entrant) -> tuple[str, list[Weight], bytes]:
     """The bot's text, its weights, and its file's bytes, which are read now in case the author goes on editing."""
     text, path = original.spec.text, _path_of(bot)
     if text is None:
@@ -140,6 +174,9 @@ def _text_to_tune(bot: str | os.PathLike[str], original: Entrant) -> tuple[str, 
         weights = find_weights(text)
     except ValueError as error:
         raise BadFile(path or original.label, str(error)) from None
+    if not _is_legal_as(original.spec, text):
+        problem = f"it is too long to take the note `{note_for(original.spec.depth)}`, which the tuned bot needs"
+        raise BadFile(path or original.label, problem)
     if path and path.is_file():
         with as_bad_file(path):
             if normalise(decode(file_bytes := path.read_bytes())) == text:
@@ -147,7 +184,9 @@ def _text_to_tune(bot: str | os.PathLike[str], original: Entrant) -> tuple[str, 
     return text, weights, text.encode()
 
 
-def _path_of(bot: str | os.PathLike[str]) -> Path | None:
-    """None for a registered name."""
-    source, _ = split_settings(os.fspath(bot))
+def _path_of(bot: PlayerArgument) -> Path | None:
+    """None for a registered name, or a bot that is given as an object."""
+    if not isinstance(written := written_or_spec(bot), str):
+        return None
+    source, _ = split_settings(written)
     return None if is_player_name(source) else Path(source)

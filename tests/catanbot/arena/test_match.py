@@ -72,3 +72,12 @@ def test_wrong_usage(arguments):
 def test_the_command_line_loads_without_catanatron():
     script = "import sys, catanbot.cli; print('catanatron' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_the_command_starts_no_more_workers_than_its_container_allows(monkeypatch):
+    asked = []
+    monkeypatch.setattr("os.cpu_count", lambda: 64)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # loky takes the least of this, the affinity and the cgroup's quota
+    monkeypatch.setattr(match.ArenaMatch, "rotations", lambda self, count, workers: asked.append(workers) or ())
+    run("arena", "house", status=130)
+    assert asked == [1]

@@ -115,7 +115,7 @@ def test_a_tournament_keeps_and_reports_forfeits(tmp_path):
         won_by_house = file.execute("SELECT game FROM games JOIN forfeits USING (game) WHERE winner = seat").fetchall()
     assert won_by_house
     assert (broken["win_rate"]["wins"], broken["win_rate"]["games"]) == (0, 4)
-    assert fine["win_rate"]["wins"] == 4 - len(won_by_house)
+    assert (fine["win_rate"], fine["void"]) == (None, 4)
     assert "crash) won" in run("replay", out, "--game", won_by_house[0][0]).stdout
 
     table += "--workers", 1

@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -40,7 +42,7 @@ def test_names_stay_text_and_repeating_a_command_writes_its_reports_again():
         Path("bots", f"{name}.bot").write_text("victory_points")
     arguments = command("runs/a.db", ["bots"], games=3, seats=3, max_turns=3, csv="a.csv", html="pages/a.html")
     run(*arguments)
-    Path("a.csv").write_text("stale")
+    Path("a.csv").write_text(Path("a.csv").read_text(encoding="utf-8").splitlines()[0] + "\n")
     result = run(*arguments)
     assert "resuming: 3 of 3" in result.stderr
     assert "\x1b" not in result.output
@@ -129,6 +131,26 @@ def test_a_stored_game_can_be_replayed_and_drawn():
         assert "its games run from 1 to 4" in run("replay", "a.db", "--game", missing, status=1).stderr
     assert "no such file" in run("replay", "gone.db", "--game", 1, status=1).stderr
     assert not Path("gone.db").exists()
+
+
+def test_an_agent_that_never_moves_gets_no_points_and_costs_its_rival_no_game():
+    agent = "--agent", "broken=false"
+    rival, broken = run_json(*command(None, ["novice", "broken"], games=2), *agent)["players"]
+    assert (rival["win_rate"], rival["void"], rival["style"]) == (None, 2, None)
+    assert (broken["win_rate"]["value"], broken["style"], broken["decisions"]) == (0, None, 0)
+    played = run_json("play", "novice", "broken", "--games", 2, "--target", 4, *agent)
+    assert [(each["wins"], each["void"], each["points"]) for each in played["players"]] == [(0, 2, 0), (0, 0, 0)]
+    assert (played["forfeited"], played["players"][1]["decisions"]) == (2, 0)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a semaphore is not a file")
+def test_workers_that_cannot_start_get_the_usual_refusal():
+    limited = "sh", "-c", 'ulimit -f 0; exec "$@"', "sh", sys.executable, "-m", "catanbot"
+    result = subprocess.run([*limited, *command(None, workers=2), "--json"], capture_output=True, check=False)
+    (refusal,) = json.loads(result.stdout)["refused"]
+    assert (result.returncode, refusal["code"]) == (1, "bad_worker")
+    assert "cannot be started: file too large" in refusal["message"]
 
 
 def test_progress_is_reported_from_python(tmp_path):

@@ -1,6 +1,8 @@
 """Python players as other people write them, well and badly."""
 
 import os
+import sys
+from asyncio import CancelledError
 
 
 class Last:
@@ -35,6 +37,24 @@ class OutOfRange:
 class Crashing:
     def choose(self, view):
         return {}["plan"]
+
+
+class Exiting:
+    def choose(self, view):
+        sys.exit(0)
+
+
+class Cancelled:
+    def choose(self, view):
+        raise CancelledError
+
+
+class ExitingWhenBuilt(Last):
+    """Passes the check before the first game, which has seed 0."""
+
+    def __init__(self, seed, always=False):
+        if seed or always:
+            sys.exit(0)
 
 
 class Dying:

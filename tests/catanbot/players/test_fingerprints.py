@@ -118,3 +118,17 @@ def test_a_worker_refuses_a_player_whose_code_differs_from_the_runs(write_player
 def test_a_function_does_not_borrow_the_fingerprint_of_the_player_that_it_returns(write_player):
     write_player("pass\ndef make():\n    import catanbot\n    return catanbot.player('house')\nclass Other:")
     assert PlayerSpec.parse("own_player:make").fingerprint not in (None, PlayerSpec.parse("house").fingerprint)
+
+
+@pytest.mark.parametrize("edited", ["base", "own_player"])
+@pytest.mark.parametrize("attribute", ["pass", "fingerprint = '1'"])
+def test_a_subclass_changes_with_its_own_file_and_with_that_of_its_base(edited, attribute, write_player, tmp_path):
+    def fingerprint(note):
+        notes = {"base": "", "own_player": ""} | {edited: note}
+        (tmp_path / "base.py").write_text(SOURCE.format(attribute + notes["base"]))
+        write_player(f"pass\nimport base\nclass Second(base.First):\n    pass{notes['own_player']}")
+        found = PlayerSpec.parse("own_player:Second").fingerprint
+        del sys.modules["base"]
+        return found
+
+    assert fingerprint("") == fingerprint("") != fingerprint("  # edited")

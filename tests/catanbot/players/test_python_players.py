@@ -57,6 +57,7 @@ def test_a_class_gets_its_seed_and_settings():
         (f"{STRANGERS}:NOT_A_CLASS", "is not a class"),
         (f"{STRANGERS}:Mute", r"no choose\(view\)"),
         (f"{STRANGERS}:Needy", "cannot be built: TypeError: .* 'model'"),
+        (f"{STRANGERS}:ExitingWhenBuilt:always=true", "cannot be built: SystemExit: 0"),
         (f"{STRANGERS}:Tunable:greed=-1", "cannot be built: greed cannot be negative"),
         (f"{STRANGERS}:Tunable:gred=1", "gred is not a setting of .*, which takes greed, motto, bold, guard"),
         (f"{STRANGERS}:Tunable:seed=1", "seed is not a setting"),
@@ -86,6 +87,37 @@ def test_a_class_that_fails_in_a_game_is_blamed(command, name, complaint):
     assert refusal["code"] == "bad_player"
     assert f"{STRANGERS}:{name}, in seat" in refusal["message"]
     assert complaint in refusal["message"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "play house",
+        "tournament --workers 1 house",
+        "compare --workers 1 house",
+        "tune novice --workers 1 --against",
+        "arena --workers 1",
+        pytest.param("tournament --workers 2 house", marks=pytest.mark.slow),
+        pytest.param("arena --workers 2", marks=pytest.mark.slow),
+    ],
+)
+@pytest.mark.parametrize(
+    ("name", "error"),
+    [("Exiting", "SystemExit: 0"), ("ExitingWhenBuilt", "SystemExit: 0"), ("Cancelled", "CancelledError")],
+)
+def test_a_class_that_exits_does_not_end_the_command_as_a_success(command, name, error):
+    (refusal,) = run_json(*command.split(), f"{STRANGERS}:{name}", status=1)["refused"]
+    assert refusal["code"] == "bad_player"
+    assert f"{error} (strangers.py, line" in refusal["message"]
+
+
+@pytest.mark.parametrize("written", ["house:shrewd", "starter:guard", "mine.bot:shrewd"])
+def test_a_setting_without_its_value_is_not_taken_for_a_class(written, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.bot").write_text("1")
+    assert f"write {written.partition(':')[2]}=true" in run("play", written, "house", status=2).stderr
+    with pytest.raises(ValueError, match="=true"):
+        catanbot.player(written)
 
 
 def test_a_stored_tournament_of_a_class_resumes(tmp_path):

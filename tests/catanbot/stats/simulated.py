@@ -4,6 +4,7 @@ from statistics import fmean
 
 from catanbot.stats.gain import rate_of
 from catanbot.stats.outcomes import GameOutcome, Rotation, SeatOutcome
+from catanbot.stats.score import Score
 from catanbot.stats.sequential import SequentialTest
 from catanbot.stats.summarise import summarise
 
@@ -50,7 +51,7 @@ def rate_coverage(generator, strengths, rotations, luck, trials):
     """How often the first place's interval holds its true win rate."""
     truth, covered = strengths[0] / sum(strengths), 0
     for _ in range(trials):
-        rate = rate_of([(winners(generator, strengths, luck).count(0), len(strengths)) for _ in range(rotations)])
+        rate = rate_of([Score(winners(generator, strengths, luck).count(0), len(strengths)) for _ in range(rotations)])
         covered += rate.low <= truth <= rate.high
     return covered / trials
 
@@ -76,6 +77,6 @@ def sequential_trial(generator, edge, seats, luck, cap, error_rate=0.05):
     strengths = [(par + edge) / own] * own + [(1 - par - edge) / (seats - own)] * (seats - own)
     test, games = SequentialTest(par, seats, error_rate), 0
     while games < cap and test.verdict() == "undecided":
-        test.add(sum(place < own for place in winners(generator, strengths, luck)), seats)
+        test.add(Score(sum(place < own for place in winners(generator, strengths, luck)), seats))
         games += seats
     return test, games

@@ -11,6 +11,7 @@ from scipy.stats import binomtest
 from catanbot.stats.gain import paired_gain, rate_of
 from catanbot.stats.outcomes import Rotation
 from catanbot.stats.ratings import ELO_PER_LOGIT
+from catanbot.stats.score import Score
 from catanbot.stats.summarise import summarise
 from tests.catanbot.stats.simulated import labels, rate_coverage, rating_coverage, rotation, tournament, winners
 
@@ -38,7 +39,7 @@ def test_the_interval_of_a_paired_gain_covers_the_truth_95_times_in_100():
     for _ in range(1000):
         boards = [generator.uniform(0.05, 0.85) for _ in range(60)]
         new, old = (
-            [(winners(generator, [board + edge, 1 - board - edge], 0).count(0), 2) for board in boards]
+            [Score(winners(generator, [board + edge, 1 - board - edge], 0).count(0), 2) for board in boards]
             for edge in (0.1, 0)
         )
         gain = paired_gain(new, old)
@@ -49,14 +50,14 @@ def test_the_interval_of_a_paired_gain_covers_the_truth_95_times_in_100():
 @pytest.mark.parametrize("swept", [0, 7, 20])
 def test_a_rotation_that_one_player_always_sweeps_counts_as_one_game(swept):
     rate, wilson = (
-        rate_of([(4, 4)] * swept + [(0, 4)] * (20 - swept)),
+        rate_of([Score(4, 4)] * swept + [Score(0, 4)] * (20 - swept)),
         binomtest(swept, 20).proportion_ci(method="wilson"),
     )
     assert (rate.low, rate.high) == pytest.approx(wilson)
 
 
 def test_rotations_that_all_end_alike_give_a_narrow_interval_but_not_a_point():
-    rate = rate_of([(1, 2)] * 100)
+    rate = rate_of([Score(1, 2)] * 100)
     assert 0.48 < rate.low < 0.49 < 0.51 < rate.high < 0.52
 
 
@@ -98,13 +99,13 @@ def test_head_to_head_and_seats_count_what_happened():
     assert [standing.player for standing in summary.ranked()] == [2, 0, 1]
 
 
-def test_unfinished_games_are_counted_apart():
+def test_an_unfinished_game_is_not_won():
     summary = summarise(labels(3), [rotation([0, 1], [0, None]), rotation([1, 2], [None, None])])
     winner, _, stalled = summary.players
-    assert (summary.games, summary.unfinished, winner.unfinished, winner.win_rate.value) == (4, 3, 1, 1.0)
-    assert (stalled.games, stalled.win_rate, stalled.rating, stalled.style, stalled.steps) == (
+    assert (summary.games, summary.unfinished, winner.unfinished, winner.win_rate.value) == (4, 3, 1, 0.5)
+    assert (stalled.games, stalled.win_rate.value, stalled.rating, stalled.style, stalled.steps) == (
         2,
-        None,
+        0,
         None,
         None,
         2000,

@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 
 import catanbot
+from catanbot.stats.score import Score
 from catanbot.stats.sequential import SequentialTest
 from tests.catanbot.stats.simulated import sequential_trial
 from tests.catanbot.tournaments.running import sql
@@ -35,7 +36,7 @@ def test_the_error_rate_holds_exactly_over_every_way_that_60_rotations_can_go():
 def after(won, lost):
     test = SequentialTest(0.5, 2, 0.05)
     for wins in [2] * won + [0] * lost:
-        test.add(wins, 2)
+        test.add(Score(wins, 2))
     return test
 
 
@@ -79,8 +80,16 @@ def test_a_higher_cap_carries_on_to_the_result_of_an_unbroken_run(tmp_path):
 
 def test_it_gives_up_on_games_that_do_not_finish():
     found = catanbot.compare("random", "random", max_turns=1, **SHORT)
-    assert (found.stopped, found.games, found.unfinished, found.win_rate) == ("unfinished", 200, 200, None)
-    assert "No game finished" in str(found)
+    assert (found.stopped, found.games, found.unfinished, found.win_rate.value) == ("unfinished", 200, 200, 0)
+    assert "won 0.0% of 200 games, 200 of them unfinished" in str(found)
+
+
+@pytest.mark.slow
+def test_it_gives_up_once_unfinished_games_leave_room_for_no_verdict():
+    found = catanbot.compare("house", "house", max_turns=26, **SHORT)
+    assert (found.verdict, found.stopped) == ("undecided", "unfinished")
+    assert 0 < 2 * found.unfinished < found.games
+    assert found.win_rate.low < found.par < found.win_rate.high < 0.51
 
 
 def test_the_command_says_it_in_a_sentence_or_as_json():

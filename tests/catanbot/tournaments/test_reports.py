@@ -58,7 +58,7 @@ def printed(summary, width=200):
 
 def test_names_stay_text_in_the_terminal(hostile):
     text = printed(hostile)
-    assert all(text.count(shown) == 4 for shown in SHOWN_AS.values())
+    assert all(text.count(shown) == 5 for shown in SHOWN_AS.values())
     assert text.replace("\n", "").isprintable()
 
 
@@ -67,6 +67,16 @@ def test_long_names_fold_and_cost_no_figure_at_80_columns():
     text = printed(summary, width=80)
     assert "…" not in text
     assert f"{100 * summary.players[0].win_rate.low:.1f} to" in text
+
+
+@pytest.mark.parametrize("last_winner", [0, None])
+def test_no_table_of_the_example_bots_folds_at_80_columns(last_winner):
+    played = [rotation([0, 1, 2, 3], [0, 1, 2, 3])] * 11 + [rotation([0, 1, 2, 3], [0, 0, 1, last_winner])]
+    summary = summarise(["starter", "pioneer", "general", "merchant"], played, [1, 2, 2, 2])
+    text = printed(summary, width=80)
+    assert text == printed(summary)
+    assert text.splitlines()[0].split()[:2] == ["player", "depth"]
+    assert not [line for line in text.splitlines() if line.startswith(" ")]
 
 
 def test_names_stay_text_in_a_spreadsheet(hostile):

@@ -81,8 +81,10 @@ def test_answers_that_do_not_replay_are_refused(packed):
 
 def test_a_worker_compiles_each_of_hundreds_of_bots_once(monkeypatch):
     compiled = []
-    monkeypatch.setattr(worker, "compile_bot", lambda text: compiled.append(text) or compile_bot("1"))
-    monkeypatch.setattr(worker, "play_rotation", lambda job, compiler: [compiler(spec.text) for spec in job.specs])
+    monkeypatch.setattr(worker, "compile_with", lambda text, _: compiled.append(text) or compile_bot("1"))
+    monkeypatch.setattr(
+        worker, "play_rotation", lambda job, compiler: [compiler(spec.text, None) for spec in job.specs]
+    )
     specs = tuple(PlayerSpec("bot", f"{number} # of a large field") for number in range(400))
     for _ in range(2):
         worker.portable(Job(0, JOB.fixture, specs, JOB.rules))()
@@ -91,7 +93,7 @@ def test_a_worker_compiles_each_of_hundreds_of_bots_once(monkeypatch):
 
 def test_a_worker_keeps_no_memos_between_rotations():
     worker.portable(Job(0, JOB.fixture, JOB.specs, Ruleset(3, max_turns=2)))()
-    memos = worker._compiled(JOB.specs[0].text)._formula.memos
+    memos = worker._compiled(JOB.specs[0].text, None)._formula.memos
     assert {memo.cache_info().currsize for memo in memos} == {0}
 
 

@@ -4,9 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 import catanbot
 from catanbot.tournaments.tuning.search import WeightSearch
+from catanbot.tournaments.tuning.tuner import _fitness
+from tests.catanbot.stats.simulated import rotation
 from tests.catanbot.tournaments.running import contents, sql
 from tests.support.cli import run
 
@@ -24,7 +27,7 @@ def poor_bot(tmp_path, monkeypatch):
 @pytest.mark.slow
 def test_a_poor_bot_comes_to_beat_its_original_on_fresh_seeds():
     budget = {"generations": 5, "population": 8, "games": 2, "check_games": 20}
-    tuning = catanbot.tune("poor.bot", seed=1, max_offers=0, max_turns=150, workers=1, out="games.db", **budget)
+    tuning = catanbot.tune("poor.bot", seed=1, max_offers=0, max_turns=400, workers=1, out="games.db", **budget)
     assert tuning.win_rate.low > 0.5
     assert tuning.gain.low == pytest.approx(tuning.win_rate.low - 0.5)
     points, income = (change.new for change in tuning.changes)
@@ -70,6 +73,13 @@ def test_the_search_crosses_zero_and_leaves_no_trace(start, goal, capsys):
     assert (np.random.get_state()[1] == state).all()
     assert capsys.readouterr() == ("", "")
     assert list(Path().iterdir()) == [Path("poor.bot")]
+
+
+def test_a_candidate_gains_no_fitness_by_stalling_a_lost_game():
+    stalled = rotation([0, 1], [None])
+    own, rival = stalled.games[0].seats
+    lost = replace(stalled, games=(replace(stalled.games[0], winner=1, seats=(own, replace(rival, points=10))),))
+    assert _fitness([stalled], 0, target=10) == _fitness([lost], 0, target=10) < 0
 
 
 def test_a_weight_that_makes_no_difference_does_not_run_away():

@@ -73,12 +73,12 @@ def test_line_ends_and_the_encoding_are_kept(encoding):
     layout = "\ufeff{} * vp  # é 1\r\n\t+ {} * hand\r```\n"
     original = layout.format(1, 2).encode(encoding)
     tuned = rewritten(normalise(decode(original)), 10, 0.25)
-    assert in_encoding_of(original, tuned) == layout.format(10, 0.25).encode(encoding)
+    assert in_encoding_of(original, tuned, 1) == layout.format(10, 0.25).encode(encoding)
 
 
 def test_a_note_that_is_not_text_is_kept():
     original = b"1 * vp # caf\xe9\n"
-    assert in_encoding_of(original, rewritten(decode(original), 2)) == b"2 * vp # caf\xe9\n"
+    assert in_encoding_of(original, rewritten(decode(original), 2), 1) == b"2 * vp # caf\xe9\n"
 
 
 @pytest.mark.slow
