@@ -148,7 +148,7 @@ def _looks_like_a_path(text: str) -> bool:
 
 
 def _check_for_common_mistakes(source: str) -> None:
-    """Without this, these would get a misleading message about a bad bot, a missing file or a missing module."""
+    """Names two slips that would otherwise be reported as a bad bot, a missing file or a missing module."""
     if script := _PYTHON_FILE.fullmatch(source):
         example = f"{script['module']}:{script['name'] or 'Class'}"
         raise ValueError(

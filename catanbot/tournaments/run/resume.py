@@ -71,4 +71,5 @@ def _player_differences(index: int, stored: StoredPlayer, wanted: StoredPlayer) 
     elif stored.settings != wanted.settings:
         yield f"{wanted.label} was made with {json.dumps(stored.settings)}, and now with {json.dumps(wanted.settings)}"
     elif stored.fingerprint not in (None, wanted.fingerprint):
-        yield f"the code of {wanted.label} has changed"
+        advice = f' (if its moves have not, give its class `fingerprint = "{stored.fingerprint}"`)'
+        yield f"the code of {wanted.label} has changed{'' if is_shipped(split_settings(wanted.name)[0]) else advice}"

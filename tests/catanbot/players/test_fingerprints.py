@@ -1,6 +1,7 @@
 """A stored run knows a Python player by its fingerprint, and refuses to pool games of two different ones."""
 
 import importlib
+import re
 import sys
 from dataclasses import replace
 from hashlib import sha256
@@ -132,3 +133,14 @@ def test_a_subclass_changes_with_its_own_file_and_with_that_of_its_base(edited, 
         return found
 
     assert fingerprint("") == fingerprint("") != fingerprint("  # edited")
+
+
+def test_the_refusal_gives_the_fingerprint_that_lets_an_unchanged_player_resume(write_player, tmp_path):
+    out, players = tmp_path / "games.db", ["own_player:First", "random"]
+    write_player("pass")
+    short_tournament(out, players, games=2, max_turns=1)
+    write_player("pass  # edited")
+    with pytest.raises(catanbot.BadFile) as refused:
+        short_tournament(out, players, games=4, max_turns=1)
+    write_player(re.search("`(fingerprint = .*?)`", str(refused.value))[1])
+    assert short_tournament(out, players, games=4, max_turns=1).summary.games == 4
