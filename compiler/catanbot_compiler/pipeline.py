@@ -9,6 +9,7 @@ from catanbot_compiler.check.checker import check
 from catanbot_compiler.check.declarations import check_declarations
 from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.cost.bound import Bounds
+from catanbot_compiler.cost.least import least_steps
 from catanbot_compiler.cost.too_slow import too_slow
 from catanbot_compiler.diagnostics.errors import BotError, CompileAbort
 from catanbot_compiler.ir import inputs
@@ -17,9 +18,8 @@ from catanbot_compiler.language.short_names import short_name_table
 from catanbot_compiler.lower.program import lower
 from catanbot_compiler.optimise.passes import optimise
 from catanbot_compiler.syntax import ast
-from catanbot_compiler.syntax.parser import parse
-from catanbot_compiler.syntax.settings_note import read_depth
-from catanbot_compiler.syntax.source import normalise, scan, text_hash
+from catanbot_compiler.syntax.reader import read
+from catanbot_compiler.syntax.source import normalise, text_hash
 
 
 def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis:
@@ -53,11 +53,10 @@ def _front_end(text: str, short_names: Mapping[str, str] | None) -> tuple[Analys
     table = short_name_table(short_names)
     text = normalise(text)
     try:
-        bot = parse(scan(text))
-        read_depth(text)  # refuses a bad settings note
+        bot = read(text)
         check_declarations(bot)
         program = check(bot, table)
     except CompileAbort as abort:
         raise BotError.from_diagnostics(text, abort.diagnostics) from None
     bounds = Bounds(program)
-    return Analysis(text, text_hash(text), program, bounds.of_program(), table), bot, bounds
+    return Analysis(text, text_hash(text), program, bounds.of_program(), least_steps(program), table), bot, bounds

@@ -1,17 +1,22 @@
 """Whatever the text, the front end gives an analysis or a refusal that can be shown."""
 
 import re
+import time
+from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from catanbot import compile_bot
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_compiler.language.builtins import FIELDS, PART_VALUES, PARTS, PRIMITIVES, RESERVED, WALKS
 from catanbot_compiler.language.prices import MAX_STEPS
 from catanbot_compiler.pipeline import analyse
 from catanbot_compiler.syntax.source import decode, normalise
 from tests.compiler.diagnostics.mistakes import BY_CODE, MARK
+from tests.compiler.refusing import assert_fix_works
 from tests.support import conformance
 
 FIELD_NAMES = {field for fields in FIELDS.values() for field in fields}
@@ -38,6 +43,8 @@ def assert_accepted_or_refused(text):
         steps = analyse(text).max_steps
     except BotError as error:
         offsets, report = [each.offset for each in error.errors], error.render()
+        if error.edit:
+            assert_fix_works(error)
     else:
         assert 1 <= steps <= MAX_STEPS
         return
@@ -78,6 +85,29 @@ def test_arbitrary_files(start, data):
 )
 def test_extreme_texts(text):
     assert_accepted_or_refused(text)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "text",
+    [
+        (Path(__file__).parents[1] / "faults" / "slow-compile.bot").read_text("utf-8"),
+        "1+" * 3950 + "1 && !a && !a && !a && !a && !a && !a && !a",
+        "and(" + "1,05," * 1590 + "1)",
+        "vp; robber: " + "+".join(["vp"] * 2600),
+        "#" + "\v1" * 3990,
+        "```\n" * 1990 + "a b c",
+        "1" + " 1" * 3990,
+        "a-" * 3990 + "a",
+        "# catanbot" + " " * 7900 + "x\n1",
+    ],
+    ids=["dear", "many fixes", "commas", "dead terms", "soft breaks", "fences", "digits", "hyphens", "long note"],
+)
+def test_no_text_takes_two_seconds(text):
+    start = time.process_time()
+    with suppress(BotError):
+        [warning.render() for warning in compile_bot(text).warnings]
+    assert time.process_time() - start < 2
 
 
 def test_the_deepest_bot_compiles_on_a_deep_stack():

@@ -5,11 +5,11 @@ from functools import cache
 from random import Random
 
 from catanbot import Bot, BotError, compile_bot
-from catanbot_compiler.check.lints import lint
 from catanbot_compiler.cost.itemise import costs_by_part
 from catanbot_compiler.language.builtins import FIELDS, PART_VALUES, PARTS, PRIMITIVES, RESERVED, WALKS
 from catanbot_compiler.syntax.source import decode
 from tests.compiler.diagnostics.mistakes import BY_CODE, MARK
+from tests.compiler.refusing import assert_fix_works
 from tests.support import conformance
 from tests.support.agreement import assert_agrees
 from tests.support.random_bots import random_bot
@@ -18,7 +18,8 @@ from tests.support.views import game_in
 _FIELDS = [sorted(fields) for fields in FIELDS.values()]
 _NUMBERS = ["0", "1", "2", "7", "0.1", ".5", "9" * 308, "9" * 400, f"0.{'0' * 322}5", "9007199254740993"]
 _SIGNS = [*"()[]{},:;.=^%?!&|#'\"`\\\n\r", "&&", "//", "=>", "```", "1e9", "for", "else", "return", "\r\n"]
-_ODDITIES = [*"\0\x1b\x1c\x85\xa0\xad\xb2\xe9\u0663\u200b\u2028\u2212\u201c\ufeff\ufffd\uff08\U0001f3b2"]
+_SIGNS += ["&gt;", "\n```\n", "\n# catanbot: depth=2\n", "1,000", "0,5"]
+_ODDITIES = [*"\v\0\x1b\x1c\x85\xa0\xad\xb2\xe9\u0663\u200b\u2028\u2212\u201c\ufeff\ufffd\uff08\U0001f3b2"]
 _OPERATORS = ["+", "-", "*", "/", "<", "<=", ">", ">=", "==", "!="]
 _NAMES = [sorted(names) for names in (RESERVED, PARTS, PART_VALUES, PRIMITIVES, WALKS)]
 _CLASSES = [*_FIELDS, *_NAMES, _NUMBERS, _SIGNS, _ODDITIES, _OPERATORS]
@@ -76,6 +77,8 @@ def _check_refusal(error):
     assert offsets == sorted(offsets)
     assert 0 <= offsets[0] <= offsets[-1] <= len(error.text)
     assert error.render().replace("\n", "").isprintable()
+    if error.edit:
+        assert_fix_works(error)
 
 
 def check(data):
@@ -89,8 +92,8 @@ def check(data):
     assert_agrees(text, _views()[:2], Random(0))
     analysis = compiled._analysis
     assert max(part.steps for part in costs_by_part(analysis)) == compiled.max_steps
-    for warning in lint(analysis):
-        assert warning.render(analysis.text, "bot").replace("\n", "").isprintable()
+    for warning in compiled.warnings:
+        assert warning.render().replace("\n", "").isprintable()
     bot, view = Bot(compiled, seed=0), _views()[-1]
     explanation = bot.explain(view)
     assert explanation.options[0].option == view.decision.options[bot.choose(view)]

@@ -87,8 +87,9 @@ def random_bot(rng: random.Random) -> str:
         try:
             analyse(text)
         except BotError as error:
-            # A replaced library function may close a cycle. Any other refusal is a mistake here or in the compiler.
-            if error.code not in ("too_slow", "too_long", "too_deep", "recursion"):
+            # A replaced library function may close a cycle, and a part may count a rival's cards.
+            # Any other refusal is a mistake here or in the compiler.
+            if error.code not in ("too_slow", "too_long", "too_deep", "recursion", "hidden"):
                 raise
         else:
             return text

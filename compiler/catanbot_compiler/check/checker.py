@@ -61,7 +61,7 @@ class _ProgramChecker:
     def _part(self, part: ast.Part) -> typed_ast.Part:
         name = part.name.text
         if name not in PARTS:
-            self._diagnostics.append(names.unknown_part(part.name))
+            self._diagnostics.append(names.unknown_part(self._bot, part.name))
         # A part with an unknown name could be any part, so it may use the values of them all.
         values = tuple(typed_ast.Variable(value, kind) for value, kind in PARTS.get(name, PART_VALUES).items())
         checker = self._checker(self._bot, part, (*values, *self._lets), self._diagnostics)

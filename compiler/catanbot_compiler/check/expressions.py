@@ -14,7 +14,16 @@ from catanbot_compiler.check.errors.context import CheckContext
 from catanbot_compiler.check.functions import declared_kind
 from catanbot_compiler.check.typed_ast import items_of
 from catanbot_compiler.diagnostics.errors import Diagnostic
-from catanbot_compiler.language.builtins import BOARD_NAMES, COMPARABLE, FIELDS, INDEXABLE, PRIMITIVES, WALKS
+from catanbot_compiler.language.builtins import (
+    BOARD_NAMES,
+    COMPARABLE,
+    FIELDS,
+    INDEXABLE,
+    PARTS,
+    PRIMITIVES,
+    SCORE,
+    WALKS,
+)
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast
 
@@ -34,6 +43,9 @@ class ExpressionChecker:
         self._callee = callee
         self._scope = {variable.name: variable for variable in visible}
         self.variables_read: set[typed_ast.Variable] = set()
+        if isinstance(context.statement, ast.Part):
+            values = PARTS.get(context.statement.name.text, {})
+            context.rivals.update(self._scope[name] for name, kind in values.items() if kind is Kind.SEAT)
 
     def number(self, node: ast.Expression, user: str) -> typed_ast.Expression:
         """Checks an expression that must be a number. `user` names what needs the number, for the message."""
@@ -96,6 +108,8 @@ class ExpressionChecker:
             return self._refuse(field, type_errors.has_no_fields(self._context, subject, field))
         if field.text not in FIELDS[subject.kind]:
             return self._refuse(field, names.unknown_field(self._context, subject, field))
+        if field.text != "total" and self._context.is_hidden(subject):
+            return self._refuse(field, type_errors.hidden_count(self._context, subject, field))
         return typed_ast.Field(FIELDS[subject.kind][field.text], subject.start, field.end, subject, field.text)
 
     def _index(self, subject: typed_ast.Expression, subscript: ast.Subscript) -> typed_ast.Expression:
@@ -106,6 +120,8 @@ class ExpressionChecker:
             return _error_node(subscript)
         if resource.kind is not Kind.RESOURCE:
             return self._refuse(subscript, type_errors.not_a_resource(self._context, subscript.resource, resource))
+        if self._context.is_hidden(subject):
+            return self._refuse(subscript, type_errors.hidden_count(self._context, subject, subscript))
         return typed_ast.Index(Kind.NUMBER, subject.start, subscript.end, subject, resource)
 
     def _arithmetic(self, node: ast.Arithmetic) -> typed_ast.Expression:
@@ -190,7 +206,12 @@ class ExpressionChecker:
             source = self._refuse(clause.source, type_errors.not_a_list(self._context, clause, source))
         kind = items_of(source).kind if source.kind is Kind.LIST else Kind.ERROR
         variable = self._scope[clause.variable.text] = typed_ast.Variable(clause.variable.text, kind)
-        return typed_ast.Clause(variable, source, self.number(clause.test, "where") if clause.test else None)
+        statement = self._context.statement
+        is_decision = isinstance(statement, ast.Part) and statement.name.text != SCORE
+        if is_decision and isinstance(source, typed_ast.BoardName) and source.name == "rivals":
+            self._context.rivals.add(variable)
+        test = self.number(clause.test, "where") if clause.test else None
+        return typed_ast.Clause(variable, source, test, clause.variable.start)
 
     def _refuse(self, node: ast.Node, diagnostic: Diagnostic) -> typed_ast.Expression:
         self._context.diagnostics.append(diagnostic)

@@ -5,19 +5,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 
 from catanbot_compiler.check import typed_ast
+from catanbot_compiler.check.dead_terms import Definition, Finding, dead_terms
 from catanbot_compiler.check.library import library
 from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.diagnostics.errors import Edit
 from catanbot_compiler.diagnostics.excerpt import excerpt, locate, printable
 from catanbot_compiler.diagnostics.wording import shorten
+from catanbot_compiler.language.builtins import BOARD_LISTS, SCORE
+from catanbot_compiler.syntax.settings_note import setting_as_code, unheaded_notes
 from catanbot_compiler.syntax.source import without_blanks
+from catanbot_runtime.abi import READING_STEPS, STEP_LIMIT
 
-_Definition = typed_ast.Let | typed_ast.Function
-
-# Editors show these as line breaks, but only a line feed ends a note.
-_BREAK_IN_A_NOTE = re.compile(r"^[^#\n]*#.*?(?P<place>[\v\f\x85\u2028\u2029])[ \t]*[^\s#]", re.MULTILINE)
-_THOUSANDS = re.compile(r"(?<![\w.])[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])")
-_PADDED_GROUP = ",0"  # nobody starts an argument with 0, whereas `max(1,100)` may be intended
+_PADDED_GROUP = re.compile(r"(?<![\w.])[0-9]+,0[0-9]+")  # nobody starts an argument with 0 and more digits
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,30 +52,48 @@ class Lint:
 
 def lint(analysis: Analysis) -> list[Lint]:
     """The bot's warnings, in text order."""
-    return sorted(_found(analysis), key=lambda warning: warning.offset)
+    text, program = analysis.text, analysis.program
+    code, reached = without_blanks(text), _reached(program)
+    found = [
+        *_unused(program, reached, code),
+        *dead_terms(program, reached, code),
+        *_misread(text, code),
+        *_out_of_steps(analysis),
+    ]
+    return [
+        Lint(each.code, each.offset, *locate(text, each.offset), each.cause, each.fix, each.edit, each.name, text)
+        for each in sorted(found, key=lambda each: each.offset)
+    ]
 
 
-def _found(analysis: Analysis) -> Iterator[Lint]:
-    text = analysis.text
-
-    def at(offset: int, code: str, cause: str, fix: str, name: str | None = None) -> Lint:
-        return Lint(code, offset, *locate(text, offset), cause, fix, None, name, text)
-
-    for name, offset, cause in _unused(analysis.program):
-        yield at(offset, "unused", cause, "Use it in the score or a part, or remove it.", name)
-    for found in _BREAK_IN_A_NOTE.finditer(text):
-        cause = f"U+{ord(found['place']):04X} may look like a line break, but the note runs on past it."
-        yield at(found.start("place"), "hidden_by_a_note", cause, "Put an ordinary line break in its place.")
-    for found in _THOUSANDS.finditer(without_blanks(text)):
-        if _PADDED_GROUP in found[0]:
-            cause = f"The comma in {shorten(found[0])} separates numbers."
-            yield at(found.start(), "comma_in_a_number", cause, f"Write {shorten(found[0].replace(',', ''))}.")
+def _misread(text: str, code: str) -> Iterator[Finding]:
+    for offset, (fix, edit) in unheaded_notes(text):
+        yield Finding(
+            "not_a_setting", offset, "This is an ordinary note, so it does not set the depth.", fix, edit=edit
+        )
+    # Where the call could do without the comma, this is refused as ambiguous. Here the call is a value short.
+    for found in _PADDED_GROUP.finditer(code):
+        cause = f"The comma in {shorten(found[0])} separates two values."
+        fix = "If you mean one number, write it without a comma and give the call its missing value."
+        yield Finding("comma_in_a_number", found.start(), cause, fix)
 
 
-def _unused(program: typed_ast.Program) -> Iterator[tuple[str, int, str]]:
-    """The name, offset and cause for each let or function that no part reaches, even through the library."""
-    reached = _reached(program)
-    own: list[_Definition] = [*program.lets, *(each for each in program.functions.values() if not each.from_library)]
+def _out_of_steps(analysis: Analysis) -> Iterator[Finding]:
+    """The first settlement may go on any corner, and each seat is scored for each."""
+    corners, seats = BOARD_LISTS["corners"].least, BOARD_LISTS["seats"].least
+    allowance = STEP_LIMIT // (corners * seats) - READING_STEPS
+    if analysis.least_steps > allowance:
+        cause = (
+            f"The score takes at least {analysis.least_steps:,} steps, so with {seats} seats the bot runs out of steps "
+            f"before it has judged the {corners} corners for its first settlement."
+        )
+        fix = f"Bring it well under {allowance:,}. catanbot check --cost shows where the steps go."
+        yield Finding("out_of_steps", analysis.program.parts[SCORE].body.start, cause, fix)
+
+
+def _unused(program: typed_ast.Program, reached: set[Definition], code: str) -> Iterator[Finding]:
+    """Each let or function that no part reaches, even through the library."""
+    own: list[Definition] = [*program.lets, *(each for each in program.functions.values() if not each.from_library)]
     unused = [definition for definition in own if definition not in reached]
     named_by_unused = set(_named((definition.body for definition in unused), program))
     for definition in unused:
@@ -88,11 +105,14 @@ def _unused(program: typed_ast.Program) -> Iterator[tuple[str, int, str]]:
             problem = "replaces the library's, but neither it nor anything that calls it is used"
         else:
             problem = "is never used"
-        yield name, definition.offset, f"The {'let' if is_let else 'function'} {shorten(name)} {problem}."
+        cause = f"The {'let' if is_let else 'function'} {shorten(name)} {problem}."
+        setting = setting_as_code(code, code.rfind("let", 0, definition.offset)) if is_let else None
+        fix, edit = setting or ("Use it in the score or a part, or remove it.", None)
+        yield Finding("unused", definition.offset, cause, fix, name, edit)
 
 
-def _reached(program: typed_ast.Program) -> set[_Definition]:
-    reached: set[_Definition] = set()
+def _reached(program: typed_ast.Program) -> set[Definition]:
+    reached: set[Definition] = set()
     bodies = [part.body for part in program.parts.values()]
     while found := set(_named(bodies, program)) - reached:
         reached |= found
@@ -100,7 +120,7 @@ def _reached(program: typed_ast.Program) -> set[_Definition]:
     return reached
 
 
-def _named(bodies: Iterable[typed_ast.Expression], program: typed_ast.Program) -> Iterator[_Definition]:
+def _named(bodies: Iterable[typed_ast.Expression], program: typed_ast.Program) -> Iterator[Definition]:
     """Yields the definitions that the bodies use directly. A `BuiltInValue` uses none of the bot's."""
     lets = {let.variable: let for let in program.lets}
     for body in bodies:

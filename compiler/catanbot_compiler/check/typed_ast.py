@@ -108,6 +108,7 @@ class Clause:
     variable: Variable
     source: Expression
     test: Expression | None
+    offset: int  # of its variable
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -162,6 +163,7 @@ class Analysis:
     hash: str
     program: Program
     max_steps: int
+    least_steps: int  # that the score can take on the usual board with four seats
     short_names: Mapping[str, str]
 
 
@@ -187,6 +189,13 @@ def descendants(expression: Expression) -> Iterator[Expression]:
     while waiting:
         yield (inner := waiting.pop())
         waiting += children(inner)
+
+
+def holder_of(cards: Expression) -> Expression | None:
+    """The seat, if the expression is a seat's `hand` or `dev`. Other seats see only the totals of those."""
+    if isinstance(cards, Field) and cards.subject.kind is Kind.SEAT and cards.name in ("hand", "dev"):
+        return cards.subject
+    return None
 
 
 def items_of(source: Expression) -> Items:

@@ -1,6 +1,7 @@
 """The error for a bot whose bound is over the limit. It points at the costliest walk or call."""
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 
 from catanbot_compiler.check import typed_ast
 from catanbot_compiler.check.typed_ast import items_of
@@ -28,7 +29,7 @@ def too_slow(bot: ast.Bot, program: typed_ast.Program, bounds: Bounds) -> Diagno
         f"{part.name}: could take {_figure(total)} steps, and the limit is {MAX_STEPS:,}. "
         f"This {what} accounts for {'them all' if share == total else _figure(share)}{_lists(clauses)}."
     )
-    return Diagnostic("too_slow", _first_character(bot, costliest), cause, " ".join(_fixes(bot, nest, clauses)))
+    return Diagnostic("too_slow", _first_character(bot, costliest), cause, " ".join(_fixes(bot, program, nest)))
 
 
 def _costliest(roots: Iterable[typed_ast.Expression], bounds: Bounds) -> typed_ast.Walk | typed_ast.Call | None:
@@ -63,7 +64,12 @@ def _lists(clauses: list[typed_ast.Clause]) -> str:
     return f", going through {' x '.join(sizes)}" if sizes else ""
 
 
-def _fixes(bot: ast.Bot, nest: list[typed_ast.Walk | typed_ast.Call], clauses: list[typed_ast.Clause]) -> Iterator[str]:
+def _fixes(bot: ast.Bot, program: typed_ast.Program, nest: list[typed_ast.Walk | typed_ast.Call]) -> Iterator[str]:
+    # The author can change only the walks in the bot's own text.
+    own = takewhile(
+        lambda each: isinstance(each, typed_ast.Walk) or not program.functions[each.name].from_library, nest
+    )
+    clauses = [clause for each in own if isinstance(each, typed_ast.Walk) for clause in each.clauses]
     if not clauses:
         yield "Every call is charged in full. Call the function fewer times, or pass its result on as a parameter."
         return

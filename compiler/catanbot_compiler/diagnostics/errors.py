@@ -10,6 +10,7 @@ Code = Literal[
     "too_long",
     "too_deep",
     "syntax",
+    "ambiguous",
     "too_many",
     "duplicate",
     "no_score",
@@ -17,6 +18,7 @@ Code = Literal[
     "wrong_kind",
     "wrong_arity",
     "recursion",
+    "hidden",
     "too_slow",
 ]
 

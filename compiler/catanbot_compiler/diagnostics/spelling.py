@@ -1,9 +1,16 @@
 """Suggests the existing names that an author probably meant."""
 
+import re
 from collections.abc import Iterable
+
+from catanbot_compiler.diagnostics.errors import Edit
 
 MOST_SUGGESTIONS = 3
 LONGEST_COMPARED = 40
+_MOST_WORDS = 6  # in one name
+
+_WORD = re.compile(r"\w+")
+_WORDS = re.compile(r"\w++(?:(?: ++|-)\w++)*+")
 
 _BRITISH = {"neighbor": "neighbour", "harbor": "harbour"}
 
@@ -32,6 +39,7 @@ _SYNONYMS = {
     "number": "int float num bool value token",
     "value": "number total",
     "points": "vp score victory_points",
+    "score": "eval evaluate evaluation",
     "hand": "cards resources",
     "dev": "dev_cards development_cards development",
     "total": "count size length sum",
@@ -86,6 +94,20 @@ def nearest(word: str, candidates: Iterable[str]) -> list[str]:
     return found[:MOST_SUGGESTIONS]
 
 
+def rejoined(code: str, offset: int, names: Iterable[str]) -> Edit | None:
+    """Mends a name that spaces or hyphens have split, as `victory points`, if one of its pieces is at `offset`."""
+    known = {_plain(name): name for name in sorted(names)}
+    run = next((run for run in _WORDS.finditer(code) if run.start() <= offset < run.end()), None)
+    words = list(_WORD.finditer(code, *run.span())) if run else []
+    here = next((index for index, word in enumerate(words) if word.start() <= offset < word.end()), 0)
+    for count in range(_MOST_WORDS, 1, -1):
+        for first in range(max(0, here - count + 1), min(here, len(words) - count) + 1):
+            pieces = words[first : first + count]
+            if name := known.get(_plain("".join(piece[0] for piece in pieces))):
+                return Edit(pieces[0].start(), pieces[-1].end(), name)
+    return None
+
+
 def _plain(word: str) -> str:
     return british(word.lower()).replace("_", "")
 
@@ -94,6 +116,9 @@ def _fewest_edits(plain: str, names: list[str]) -> list[str]:
     # Imported here because only a refused bot needs it, and it would slow `import catanbot`.
     from rapidfuzz.distance import OSA
 
-    edits = {name: OSA.distance(plain, _plain(name)) for name in names}
+    # A name with another number in it, as `w2` beside `w1`, is another name and no slip.
+    digits = re.findall("[0-9]+", plain)
+    alike = (name for name in names if not digits or re.findall("[0-9]+", name) in ([], digits))
+    edits = {name: OSA.distance(plain, _plain(name)) for name in alike}
     fewest = min([len(plain) // 3, *edits.values()])
     return [name for name, count in edits.items() if count == fewest]

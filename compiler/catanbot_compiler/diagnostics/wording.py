@@ -27,6 +27,12 @@ def shorten(text: str) -> str:
     return text if len(text) <= LONGEST_QUOTE else f"{text[:half]} ... {text[-half:]}"
 
 
+def write(code: str) -> str:
+    """The fix that is to write some code. It has a full stop only where that cannot be taken for part of the code."""
+    code = shorten(code)
+    return f"Write {code}." if code[-1:].isalpha() or code.endswith((")", "]")) else f"Write {code}"
+
+
 def listing(words: Iterable[str], conjunction: str = "and") -> str:
     *others, last = words
     return f"{', '.join(others)} {conjunction} {last}" if others else last

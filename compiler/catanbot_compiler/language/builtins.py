@@ -17,28 +17,33 @@ PURCHASES = ("road", "settlement", "city", "dev")
 
 
 class Items(NamedTuple):
-    """The kind of a list's items, and its greatest length, which it has on the large board with six seats."""
+    """The kind of a list's items, and its length."""
 
     kind: Kind
-    most: int
+    most: int  # on the large board with six seats
+    least: int  # on the usual board with four seats
 
 
 BOARD_LISTS: Mapping[str, Items] = {
-    "seats": Items(Kind.SEAT, 6),
-    "rivals": Items(Kind.SEAT, 5),
-    "hexes": Items(Kind.HEX, 30),
-    "corners": Items(Kind.CORNER, 80),
-    "edges": Items(Kind.EDGE, 109),
-    "harbours": Items(Kind.HARBOUR, 11),
-    "resources": Items(Kind.RESOURCE, 5),
-    "numbers": Items(Kind.DICE_TOTAL, 11),
+    "seats": Items(Kind.SEAT, 6, 4),
+    "rivals": Items(Kind.SEAT, 5, 3),
+    "hexes": Items(Kind.HEX, 30, 19),
+    "corners": Items(Kind.CORNER, 80, 54),
+    "edges": Items(Kind.EDGE, 109, 72),
+    "harbours": Items(Kind.HARBOUR, 11, 9),
+    "resources": Items(Kind.RESOURCE, 5, 5),
+    "numbers": Items(Kind.DICE_TOTAL, 11, 11),
 }
 
 FIELD_LISTS: Mapping[Kind, Mapping[str, Items]] = {
-    Kind.HEX: {"corners": Items(Kind.CORNER, 6), "edges": Items(Kind.EDGE, 6)},
-    Kind.CORNER: {"hexes": Items(Kind.HEX, 3), "neighbours": Items(Kind.CORNER, 3), "edges": Items(Kind.EDGE, 3)},
-    Kind.EDGE: {"ends": Items(Kind.CORNER, 2), "hexes": Items(Kind.HEX, 2)},
-    Kind.HARBOUR: {"corners": Items(Kind.CORNER, 2)},
+    Kind.HEX: {"corners": Items(Kind.CORNER, 6, 6), "edges": Items(Kind.EDGE, 6, 6)},
+    Kind.CORNER: {
+        "hexes": Items(Kind.HEX, 3, 1),
+        "neighbours": Items(Kind.CORNER, 3, 2),
+        "edges": Items(Kind.EDGE, 3, 2),
+    },
+    Kind.EDGE: {"ends": Items(Kind.CORNER, 2, 2), "hexes": Items(Kind.HEX, 2, 1)},
+    Kind.HARBOUR: {"corners": Items(Kind.CORNER, 2, 2)},
 }
 
 BOARD_NAMES: Mapping[str, Kind] = {

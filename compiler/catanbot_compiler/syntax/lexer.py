@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from catanbot_compiler.diagnostics.wording import shorten
-from catanbot_compiler.language.builtins import KEYWORDS
+from catanbot_compiler.language.builtins import KEYWORDS, PARTS
+from catanbot_compiler.language.vocabulary import GIVEN_NAMES
 
 CLOSER_OF = {"(": ")", "[": "]"}
 CLOSERS = frozenset(CLOSER_OF.values())
@@ -17,6 +18,9 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.ASCII,
 )
+_STATEMENT = re.compile(rf"\s*(?:(?:let|fn)\s+\w+\s*[=(]|(?:{'|'.join(PARTS)})\s*:|[-+*/]\s*[\d(.])")
+_THREE_WORDS = re.compile(r"\b(?:(?!(?:in|where|and|or|not|if|else)\b)[A-Za-z]++ ){2}[A-Za-z]++\b")
+_SIGN_OF_CODE = re.compile(r"[-+*/=<>()\[\];_]|\w\.\w")
 
 
 class Token(NamedTuple):
@@ -48,3 +52,11 @@ def tokenise(code: str, start: int = 0, end: int | None = None) -> list[Token]:
     """`code` must come from `without_blanks`."""
     matches = _TOKEN.finditer(code, start, len(code) if end is None else end)
     return [Token(match.lastgroup or "", match[0], match.start()) for match in matches]
+
+
+def is_prose(line: str) -> bool:
+    """Whether a line reads as words for a person, and not as a piece of a bot."""
+    line = line.partition("#")[0].replace("**", "").strip("` ")
+    if _STATEMENT.match(line) or line in GIVEN_NAMES or not re.search(r"[^\W\d]", line):
+        return False
+    return bool(_THREE_WORDS.search(line)) or not _SIGN_OF_CODE.search(line)

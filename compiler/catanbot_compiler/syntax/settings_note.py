@@ -22,6 +22,15 @@ _PLAIN = str.maketrans("\u200b\u2060\ufeff\uff1a\uff1d", "   :=")
 _HEADING = re.compile(r"#++[\s!]*+(?P<word>catan[ _-]bot|\w++)\s*+(?P<colon>[-:=,.;]?+)\s*+", re.IGNORECASE)
 _SETTING = re.compile(r"-*+(?P<name>[^\W\d][\w-]*+)\s*+(?P<sign>[:=]*+)\s*+(?P<value>[^\s,;#]*+)[\s,;]*+")
 _BURIED = re.compile(r"\bcatanbot\s*+:\s*+depth\s*+=\s*+\d++\s*+$", re.IGNORECASE)
+_AS_CODE = re.compile(
+    r"(?:let\s+)?(?:catanbot\s*:?\s*)?depth *[:=] *(?P<value>[0-9]+) *(?:;|$)", re.IGNORECASE | re.MULTILINE
+)
+_UNHEADED = re.compile(r"#+\s*depth\s*[:=]\s*(?P<value>[0-9]+)\s*", re.IGNORECASE)
+
+
+class Suggestion(NamedTuple):
+    fix: str
+    edit: Edit | None
 
 
 class _Note(NamedTuple):
@@ -71,6 +80,28 @@ def with_depth(text: str, depth: int) -> str:
 
 def note_for(depth: int | str) -> str:
     return f"# catanbot: depth={depth}"
+
+
+def setting_as_code(code: str, start: int) -> Suggestion | None:
+    """The note to write, if the statement at `start` is one like `depth: 2` and nothing else names a depth."""
+    found = _AS_CODE.match(code, start)
+    if not found or len(re.findall(r"\bdepth\b", code, re.IGNORECASE)) > 1:
+        return None
+    end = start + len(found[0].rstrip())
+    return _suggestion(found["value"], start, end, "\n" if code[end:].partition("\n")[0].strip() else "")
+
+
+def unheaded_notes(text: str) -> Iterator[tuple[int, Suggestion]]:
+    """Each note like `# depth=2` in a bot without a settings note, with its offset."""
+    for note in () if any(_settings_notes(text)) else NOTE.finditer(text):
+        if (found := _UNHEADED.fullmatch(note[0])) and found["value"] != str(DEFAULT_DEPTH):
+            yield note.start(), _suggestion(found["value"], *note.span(), "")
+
+
+def _suggestion(value: str, start: int, end: int, ending: str) -> Suggestion:
+    if value not in _DEPTHS:
+        return Suggestion(f"Write a settings note, as {note_for(2)}. The depth is from 1 to {MAX_DEPTH}.", None)
+    return Suggestion(f"Write the settings note instead: {note_for(value)}", Edit(start, end, note_for(value) + ending))
 
 
 def _settings_notes(text: str) -> Iterator[_Note]:

@@ -13,6 +13,10 @@ BYTE_ORDER_MARK = "\ufeff"
 # Editors show these as line breaks, but only a line feed ends a note.
 SOFT_BREAKS = "\v\f\x85\u2028\u2029"
 NOTE = re.compile(f"#[^\r\n{SOFT_BREAKS}]*")  # as far as a person sees it go
+INVISIBLE = "\u200b\ufeff"  # the blanks that take no room
+
+# A line of backticks with at most one word, such as a language's name. No soft break comes before the word.
+FENCE = re.compile(rf"`{{3,}}+(?:[^\S{SOFT_BREAKS}]|[{INVISIBLE}])*+(?:[^\W\d]\w*+(?:-\w++)*+\+*+)?[\s{INVISIBLE}]*+")
 
 _BLANK = re.compile(
     r"""
@@ -49,7 +53,10 @@ def text_hash(normalised: str) -> str:
 
 
 def without_blanks(normalised: str) -> str:
-    """Overwrites notes, code fences and unusual white space with spaces, so that offsets stay the same."""
+    """Overwrites notes, code fences and unusual white space with spaces, so that offsets stay the same.
+
+    It overwrites all of a line that starts with a fence. `ambiguity.skipped_code` refuses one that holds code.
+    """
     return _BLANK.sub(lambda blank: " " * len(blank[0]), normalised)
 
 

@@ -83,7 +83,27 @@ SYNTAX = {
     "unknown_walk": "score: average(s §in rivals: s.points)",
     "membership": "score: count(c in corners where c §in game.robber.corners)",
     "field_missing": "score: me.§;",
+    "spaced_thousands": "score: 100 §000 * victory_points",
+    "invisible_in_a_name": "score: victory_\u200b§points",
+    "html_entity": "score: victory_points §&gt; 3",
+    "chat_reply": "Here §is your bot:\n```\nscore: 1\n```\nGood luck!",
+    "name_with_a_space": "score: 100 * victory §points",
+    "x_for_times": "score: 90 §x vp",
+    "depth_with_equals": "depth §= 2; score: vp",
     "stray_sign": "score: 1 §@ 2",
+}
+
+AMBIGUOUS = {
+    "decimal_comma": "score: max(0§,25 * cards_in_hand, 1)",
+    "thousands": "score: min(1§,500, 100 * victory_points)",
+    "soft_break": "score: cards_per_roll # income§\v + victory_points",
+    "fence_tail": "```bot\nscore: cards_per_roll\n``` §+ victory_points",
+    "one_line_fence": "```§100 * victory_points```",
+}
+
+HIDDEN = {
+    "victims_ore": "score: 1; robber: default + §victim.hand.ore",
+    "partners_knights": "score: 1; answer: default - §partner.dev.knight",
 }
 
 TOO_MANY = {
@@ -105,9 +125,10 @@ DUPLICATE = {
     "part_twice": "score: 1; answer: 1; §answer: 2",
 }
 
-NO_SCORE = {"capital_score": "Score: victory_points§", "let_called_score": "let score = victory_points;\n§"}
+NO_SCORE = {"capital_score": "§Score: victory_points", "let_called_score": "let score = victory_points;\n§"}
 
 UNKNOWN_NAME = {
+    "depth_as_a_part": "§depth: 3; score: vp",
     "nothing_alike": "let lead = 1; score: §zebra",
     "swapped_letters": "score: §vitcory_points",
     "camel_case": "score: §cardsPerRoll",
@@ -180,11 +201,14 @@ RECURSION = {
 TOO_SLOW = {
     "in_a_let": "let pairs = 1 + (§count(a in edges, b in edges, r in resources)); score: count(c in corners) + pairs",
     "in_a_call": "fn near(c: corner) = sum(o in corners: spot(o));\nfn total = sum(c in corners: near(c));\n2 * §total",
+    "in_the_library": "§sum(c in corners, h in c.hexes: produces(h.resource))",
     "replaced_built_in": "fn produces(r: resource) = count(c in corners);\n§sum(c in corners: cards_per_roll)",
 }
 
 BY_CODE = {
     "syntax": SYNTAX,
+    "ambiguous": AMBIGUOUS,
+    "hidden": HIDDEN,
     "too_many": TOO_MANY,
     "duplicate": DUPLICATE,
     "no_score": NO_SCORE,

@@ -35,14 +35,6 @@ def test_blanks_may_stand_between_any_tokens(blank):
     assert analyse(blank.join(tokens)).max_steps == 7
 
 
-def test_only_a_line_feed_ends_a_note():
-    assert analyse("1 # \u2028 + nope \x85 + nope").max_steps == 1
-
-
-def test_a_fence_line_is_blank_to_its_end():
-    assert analyse("```bot (anything\n1 +\n```\n2").max_steps == 3
-
-
 def test_brackets_of_both_shapes_count_toward_the_depth():
     assert refusal("(" * 16 + "me.hand[ore]" + ")" * 16).offset == 23
 

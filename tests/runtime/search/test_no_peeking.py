@@ -7,7 +7,8 @@ from tests.support.judging import YARDSTICK, real_choices
 
 # It would profit from any leak: it reads every seat's cards, and has a say in every decision.
 NOSY = f"""{YARDSTICK} + sum(s in seats, r in resources: s.order * s.hand[r]) / 9 + sum(s in rivals: s.dev.knight);
-    answer: default + partner.hand.ore; robber: default + victim.hand.ore + victim.dev.victory_point"""
+    fn ore_of(s: seat) = s.hand.ore; fn secret_points(s: seat) = s.dev.victory_point;
+    answer: default + ore_of(partner); robber: default + ore_of(victim) + secret_points(victim)"""
 
 
 def secrets_of(game):

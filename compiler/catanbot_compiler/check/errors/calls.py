@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 
-from catanbot_compiler.check.errors.context import CheckContext, heading
+from catanbot_compiler.check.errors.context import CheckContext, Fix, heading, rewrite
 from catanbot_compiler.check.functions import Functions
 from catanbot_compiler.check.library import library
-from catanbot_compiler.diagnostics.errors import Code, Diagnostic
-from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, shorten, values
+from catanbot_compiler.diagnostics.errors import Code, Diagnostic, Edit
+from catanbot_compiler.diagnostics.number_formats import readings
+from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, listing, shorten, values
 from catanbot_compiler.language.builtins import BOARD_LISTS, BUILT_IN_VALUES, PRIMITIVES, WALKS
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast
+from catanbot_compiler.syntax.ambiguity import split_numbers
 
 _INSTEAD_OF_WALK = {
     "sum": "To add values, use +.",
@@ -24,12 +26,19 @@ def function_arity(context: CheckContext, call: ast.Call, function: ast.Function
     name = shorten(call.name.text)
     cause = f"{name} takes {values(len(function.parameters))}, but is given {_given(call)}."
     if function.parameters:
-        fix = f"Call it as it is declared: {heading(function)}."
+        fix = _one_number(context, call, len(function.parameters))
+        fix = fix or Fix(f"Call it as it is declared: {heading(function)}.")
+    elif [context.quote(each) for each in call.arguments] == ["me"]:
+        fix = rewrite(call, call.name.text, f"Write {name} on its own.")
     elif function.name.text in BUILT_IN_VALUES:
-        fix = f"Write {name} on its own. It always describes me; read another seat by its fields, as s.points."
+        fix = Fix("It always describes me. Read another seat by its fields, as s.points.")
     else:
-        fix = f"Write {name} on its own."
-    return Diagnostic("wrong_arity", call.start, cause, fix)
+        fix = Fix(
+            f"Give {name} a parameter for each value, or write it on its own."
+            if name in context.functions.own
+            else None
+        )
+    return Diagnostic("wrong_arity", call.start, cause, *fix)
 
 
 def primitive_arity(context: CheckContext, call: ast.Call) -> Diagnostic:
@@ -37,19 +46,20 @@ def primitive_arity(context: CheckContext, call: ast.Call) -> Diagnostic:
     takes = values(len(signature.parameters)) + (" or more" if signature.or_more else "")
     form = f"{name}({', '.join(signature.parameters)}{', ...' if signature.or_more else ''})"
     cause = f"{form} takes {takes}, but is given {_given(call)}."
-    fix = _repaired(name, [context.quote(each) for each in call.arguments]) or f"Write it as {form}."
-    return Diagnostic("wrong_arity", call.start, cause, fix)
+    fix = _one_number(context, call, len(signature.parameters)) or _repaired(context, call)
+    return Diagnostic("wrong_arity", call.start, cause, *(fix or Fix(f"Write it as {form}.")))
 
 
 def walk_without_list(context: CheckContext, call: ast.Call) -> Diagnostic:
     name = call.name.text
     only = context.quote(call.arguments[0]) if len(call.arguments) == 1 else ""
     if only.rpartition(".")[2] in (*BOARD_LISTS, "neighbours", "ends"):
-        fix = f"Write {_walk_over(name, only)}."
+        walk = _walk_over(name, only)
+        fix = rewrite(call, walk) if name == "count" and "..." not in walk else Fix(f"Write {walk}.")
     else:
-        fix = f"Write it as {name}(c in corners: c.building) is written. {_INSTEAD_OF_WALK[name]}"
+        fix = Fix(f"Write it as {name}(c in corners: c.building) is written. {_INSTEAD_OF_WALK[name]}")
     offset = call.arguments[0].start if call.arguments else call.end - 1
-    return Diagnostic("syntax", offset, f"{name} walks a list, so it starts with a name, in and the list.", fix)
+    return Diagnostic("syntax", offset, f"{name} walks a list, so it starts with a name, in and the list.", *fix)
 
 
 def recursion(cycle: Mapping[str, ast.Name], functions: Functions) -> Diagnostic:
@@ -94,22 +104,36 @@ def _given(call: ast.Call) -> str:
     return values(len(call.arguments)).split()[0] if call.arguments else "none"
 
 
-def _repaired(name: str, arguments: list[str]) -> str | None:
-    match name, arguments:
+def _one_number(context: CheckContext, call: ast.Call, wanted: int) -> Fix | None:
+    """The fix, if the call has too many values only because numbers in it hold commas, as `sqrt(0,5)`."""
+    numbers = [number for number in split_numbers(context.bot.code, call) if readings(number.written)]
+    if not numbers or len(call.arguments) - sum(number.commas for number in numbers) != wanted:
+        return None
+    first = numbers[0]
+    meant = listing(map(shorten, readings(first.written)), "or")
+    return Fix(f"A comma separates values. For the number {shorten(first.written)}, write {meant}", first.edit)
+
+
+def _repaired(context: CheckContext, call: ast.Call) -> Fix | None:
+    name = call.name.text
+    match name, [context.quote(each) for each in call.arguments]:
         case "if", [test, value]:
-            return f"Say what it is worth otherwise: if({test}, {value}, 0)."
+            end = call.arguments[-1].end
+            return Fix(f"Say what it is worth otherwise: if({test}, {value}, 0).", Edit(end, end, ", 0"))
         case "if", [_, _, _, _, *_]:
-            return "For more cases, put one inside another: if(test, a, if(other_test, b, c))."
-        case "and" | "or", [only]:
-            return f"Add another test, or write {only} on its own."
+            return Fix("For more cases, put one inside another: if(test, a, if(other_test, b, c)).")
+        case "and" | "or", [_]:
+            return Fix("Add another test.")
         case _, [only] if name in WALKS:
             if only.rpartition(".")[2] in BOARD_LISTS:
-                return f"To walk a list, write {_walk_over(name, only)}."
-            return f"Add the value to compare it with, as {name}({only}, 0)."
+                return Fix(f"To walk a list, write {_walk_over(name, only)}.")
+            return Fix("Add the value to compare it with.")
         case "not", [_, _, *_]:
-            return f"Join the tests first: not(or({shorten(', '.join(arguments))}))."
-        case "round", [value, _]:
-            return f"It rounds to a whole number. For one decimal place, write round(10 * ({value})) / 10."
+            return Fix("Join the tests first, with and(a, b) or with or(a, b).")
+        case "round", [_, places] if places in ("1", "2", "3", "4"):
+            scale = 10 ** int(places)
+            scaled = f"(round({scale} * ({context.code(call.arguments[0])})) / {scale})"
+            return rewrite(call, scaled, f"It rounds to a whole number. To keep decimals, write {shorten(scaled)}.")
     return None
 
 

@@ -1,14 +1,15 @@
 """The checker's state, as error messages need it to quote the author's text and suggest names."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
 
+from catanbot_compiler.check import typed_ast
 from catanbot_compiler.check.functions import Functions
 from catanbot_compiler.diagnostics import spelling
-from catanbot_compiler.diagnostics.errors import MOST_RENDERED, Diagnostic
+from catanbot_compiler.diagnostics.errors import MOST_RENDERED, Diagnostic, Edit
 from catanbot_compiler.diagnostics.excerpt import locate
-from catanbot_compiler.diagnostics.wording import shorten
+from catanbot_compiler.diagnostics.wording import shorten, write
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast
 
@@ -21,12 +22,24 @@ class Span(Protocol):
     def end(self) -> int: ...
 
 
+class Fix(NamedTuple):
+    """A fix in words, and as an edit if it is one definite change."""
+
+    text: str | None
+    edit: Edit | None = None
+
+
+def rewrite(span: Span, code: str, text: str | None = None) -> Fix:
+    return Fix(text or write(code), Edit(span.start, span.end, code))
+
+
 @dataclass(frozen=True, slots=True)
 class CheckContext:
     bot: ast.Bot
     statement: ast.Statement
     functions: Functions
     diagnostics: list[Diagnostic]
+    rivals: set[typed_ast.Variable] = field(default_factory=set)  # those of a part that are never the deciding seat
 
     @property
     def has_many_errors(self) -> bool:
@@ -35,6 +48,18 @@ class CheckContext:
 
     def quote(self, span: Span) -> str:
         return quote(self.bot, span)
+
+    def code(self, span: Span) -> str:
+        """As `quote`, but whole, for an edit."""
+        return self.bot.code[span.start : span.end]
+
+    def is_rival(self, seat: typed_ast.Expression) -> bool:
+        return isinstance(seat, typed_ast.Local) and seat.variable in self.rivals
+
+    def is_hidden(self, cards: typed_ast.Expression) -> bool:
+        """Whether these are cards of which a part can see only the total."""
+        owner = typed_ast.holder_of(cards)
+        return owner is not None and self.is_rival(owner)
 
     def nearest(self, word: str, candidates: Iterable[str]) -> list[str]:
         return [] if self.has_many_errors else spelling.nearest(word, candidates)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from catanbot_compiler.check.errors.context import line_of, quote
-from catanbot_compiler.diagnostics.errors import Diagnostic
+from catanbot_compiler.diagnostics.errors import Diagnostic, Edit
 from catanbot_compiler.diagnostics.spelling import nearest
 from catanbot_compiler.diagnostics.wording import shorten
 from catanbot_compiler.language import builtins
@@ -52,8 +52,18 @@ def part_twice(bot: ast.Bot, first: ast.Name, second: ast.Name) -> Diagnostic:
     unlabelled = [name for name in (first, second) if name.start == name.end]
     if second.text == SCORE and unlabelled:
         cause += " A formula with no name in front is the score too."
-        return Diagnostic("duplicate", second.start, cause, "Remove the ; between the two, or join them with +.")
+        before = bot.code[: second.start].rstrip()
+        if second.start == second.end and bot.code[second.start] == "-" and _follows(bot, first, second):
+            edit = Edit(len(before) - 1, len(before), "")
+            return Diagnostic("duplicate", second.start, cause, "Remove the ; between the two.", edit)
+        return Diagnostic("duplicate", second.start, cause, "Remove one, or make them one formula.")
     return Diagnostic("duplicate", second.start, cause, "Remove one, or join the two formulas with + or if(...).")
+
+
+def _follows(bot: ast.Bot, first: ast.Name, second: ast.Name) -> bool:
+    """Whether one `;` is all that stands between two parts."""
+    end = next(part.body.end for part in bot.parts if part.name == first)
+    return bot.code[end : second.start].strip() == ";"
 
 
 def _holder(name: str) -> str:
@@ -103,11 +113,15 @@ def too_many_parameters(function: ast.Function) -> Diagnostic:
 
 
 def no_score(bot: ast.Bot) -> Diagnostic:
-    fix = "Add one, such as score: 100 * victory_points"
+    cause, fix = (
+        "This bot has no score, and every bot needs exactly one.",
+        "Add one, such as score: 100 * victory_points",
+    )
     labels = (part.name for part in bot.parts if part.name.text not in PARTS)
     definitions = (each.name for each in bot.statements if not isinstance(each, ast.Part))
     if misspelt := next((label for label in labels if nearest(label.text, [SCORE])), None):
-        fix = f"Write score: in place of {misspelt.text}: on line {line_of(bot, misspelt)}."
-    elif any(name.text == SCORE for name in definitions):
+        edit = Edit(misspelt.start, misspelt.end, SCORE)
+        return Diagnostic("no_score", misspelt.start, cause, f"Write score: in place of {misspelt.text}:", edit)
+    if any(name.text == SCORE for name in definitions):
         fix = "Naming a let or function score is not enough. End the bot with score: score"
-    return Diagnostic("no_score", len(bot.code), "This bot has no score, and every bot needs exactly one.", fix)
+    return Diagnostic("no_score", len(bot.code), cause, fix)

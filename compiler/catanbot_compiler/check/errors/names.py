@@ -1,22 +1,27 @@
 """Errors for names that do not resolve."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 
 from catanbot_compiler.check import typed_ast
-from catanbot_compiler.check.errors.context import CheckContext, heading, line_of
+from catanbot_compiler.check.errors.context import CheckContext, Fix, heading, line_of, rewrite
+from catanbot_compiler.check.errors.type_errors import what_is_seen
 from catanbot_compiler.diagnostics import spelling
-from catanbot_compiler.diagnostics.errors import Diagnostic
-from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, capital, listing, shorten
+from catanbot_compiler.diagnostics.errors import Diagnostic, Edit
+from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, capital, listing, shorten, write
 from catanbot_compiler.language import builtins
 from catanbot_compiler.language.builtins import BOARD_NAMES, BUILT_IN_VALUES, FIELDS, PART_VALUES, PARTS
 from catanbot_compiler.language.kinds import Kind
+from catanbot_compiler.language.vocabulary import GIVEN_NAMES
 from catanbot_compiler.syntax import ast
+from catanbot_compiler.syntax.settings_note import setting_as_code
 
 Scope = Mapping[str, typed_ast.Variable]
 Explanation = tuple[str, str]  # a cause and a fix
 
 _MOST_LISTED = 16
-_LITERALS = {"true": "1", "false": "0", "infinity": "a large number", "inf": "a large number"}
+_HOLDERS = ("hand", "dev", "bank", "owner")  # the fields that authors leave out
+_LITERALS = {"true": "1", "false": "0"}
 _EXAMPLE_USE = {
     "default": "default",
     "give": "default - give.total",
@@ -38,61 +43,76 @@ _MISSING_FUNCTIONS = {
 def unknown_name(context: CheckContext, name: ast.Name, scope: Scope) -> Diagnostic:
     if context.has_many_errors:
         return Diagnostic("unknown_name", name.start, f"There is no {shorten(name.text)} here.")
+    if joined := _rejoined(context, name, [*scope, *context.functions.definitions, *context.functions.short_names]):
+        return joined
+    if literal := _LITERALS.get(name.text.lower()):
+        return Diagnostic("unknown_name", name.start, f"There is no {name.text}.", *rewrite(name, literal))
     explanation = (
         _hidden_let(context, name)
         or _hidden_variable(context, name)
         or _hidden_part_value(context, name)
         or _not_a_value(name.text)
-        or _misspelt_name(context, name.text, scope)
     )
-    return Diagnostic("unknown_name", name.start, *explanation)
+    if explanation:
+        return Diagnostic("unknown_name", name.start, *explanation)
+    return Diagnostic(
+        "unknown_name", name.start, f"There is no {shorten(name.text)}.", *_misspelt(context, name, scope)
+    )
 
 
 def unknown_function(context: CheckContext, call: ast.Call, scope: Scope) -> Diagnostic:
     name = shorten(call.name.text)
     if call.name.text in scope or name in BOARD_NAMES:
-        fix = f"Write {name} without brackets."
-        if len(call.arguments) == 1:
-            fix = f"To multiply, write {name} * ({context.quote(call.arguments[0])})."
-        return Diagnostic("unknown_name", call.start, f"{name} is a value, not a function.", fix)
+        return Diagnostic(
+            "unknown_name", call.start, f"{name} is a value, not a function.", *_uncalled(context, call, scope)
+        )
     cause = f"There is no function called {name}."
     if context.has_many_errors:
         return Diagnostic("unknown_name", call.start, cause)
     callables = [*context.functions.definitions, *builtins.PRIMITIVES, *builtins.WALKS]
     helpers = [each for each in callables if each not in BUILT_IN_VALUES]
-    fix = (
-        _MISSING_FUNCTIONS.get(name)
-        or _suggestion(name, context.nearest(name, callables))
-        or f"Define it with fn, or use one of {listing(map(shorten, dict.fromkeys(helpers)), 'or')}."
-    )
-    return Diagnostic("unknown_name", call.start, cause, fix)
+    if name in _MISSING_FUNCTIONS:
+        return Diagnostic("unknown_name", call.start, cause, _MISSING_FUNCTIONS[name])
+    fitting = [each for each in callables if _could_be_called(context, each, call)]
+    fix = _suggestion(call.name, context.nearest(name, fitting))
+    fix = fix or Fix(f"Define it with fn, or use one of {listing(map(shorten, dict.fromkeys(helpers)), 'or')}.")
+    return _rejoined(context, call.name, fitting) or Diagnostic("unknown_name", call.start, cause, *fix)
 
 
 def unknown_field(context: CheckContext, subject: typed_ast.Expression, field: ast.Name) -> Diagnostic:
     name, owner, fields = shorten(field.text), context.quote(subject), FIELDS[subject.kind]
     fix = (
-        _field_elsewhere(context, subject, name)
-        or _suggestion(name, context.nearest(name, fields))
-        or f"It has {listing(fields)}."
+        _field_elsewhere(context, subject, field)
+        or _suggestion(field, context.nearest(name, fields))
+        or Fix(f"It has {listing(fields)}.")
     )
     what = "The game" if subject.kind is Kind.GAME else f"{owner} is {a(subject.kind)}, which"
-    return Diagnostic("unknown_name", field.start, f"{what} has no {name}.", fix)
+    error = Diagnostic("unknown_name", field.start, f"{what} has no {name}.", *fix)
+    return _rejoined(context, field, fields) or error
 
 
-def unknown_part(label: ast.Name) -> Diagnostic:
+def unknown_part(bot: ast.Bot, label: ast.Name) -> Diagnostic:
     name = shorten(label.text)
     parts = f"The parts are {listing(PARTS)}."
-    nearest = spelling.nearest(name, PARTS)
-    fix = f"Write {nearest[0]}: instead. {parts}" if nearest else f"{parts} To name a value, write let {name} = ...;"
-    return Diagnostic("unknown_name", label.start, f"There is no part called {name}.", fix)
+    nearest = spelling.nearest(name, [part for part in PARTS if all(each.name.text != part for each in bot.parts)])
+    if setting := setting_as_code(bot.code, label.start):
+        fix = Fix(*setting)
+    elif len(nearest) == 1:
+        fix = rewrite(label, nearest[0], f"Write {nearest[0]}: instead. {parts}")
+    elif re.search(rf"(?<![\w.]){label.text}\b(?!\s*:)", bot.code[label.end :]) and label.text not in GIVEN_NAMES:
+        edit = Edit(label.start, bot.code.index(":", label.end) + 1, f"let {label.text} =")
+        fix = Fix(f"To name a value, write let {name} = instead.", edit)
+    else:
+        fix = Fix(parts)
+    return Diagnostic("unknown_name", label.start, f"There is no part called {name}.", *fix)
 
 
 def unknown_kind(kind: ast.Name) -> Diagnostic:
     name = shorten(kind.text)
     kinds = f"A parameter is a {listing(builtins.PARAMETER_KINDS, 'or')}."
-    suggestion = _suggestion(name, spelling.nearest(name, builtins.PARAMETER_KINDS))
-    fix = f"{suggestion} {kinds}" if suggestion else kinds
-    return Diagnostic("unknown_name", kind.start, f"There is no kind called {name}.", fix)
+    suggestion = _suggestion(kind, spelling.nearest(name, builtins.PARAMETER_KINDS))
+    fix = Fix(f"{suggestion.text} {kinds}", suggestion.edit) if suggestion else Fix(kinds)
+    return Diagnostic("unknown_name", kind.start, f"There is no kind called {name}.", *fix)
 
 
 def _hidden_let(context: CheckContext, name: ast.Name) -> Explanation | None:
@@ -152,29 +172,57 @@ def _not_a_value(name: str) -> Explanation | None:
             f"{name} is the name of a part, not a value.",
             "The robber's hex is game.robber." if name == "robber" else "To use a value twice, name it with let.",
         )
-    if literal := _LITERALS.get(name.lower()):
-        return f"There is no {name}.", f"Write {literal}."
+    if name.lower() in ("inf", "infinity"):
+        return f"There is no {name}.", "Write a large number."
     return None
 
 
-def _misspelt_name(context: CheckContext, name: str, scope: Scope) -> Explanation:
-    candidates = [*reversed(list(scope)), *context.functions.definitions, *BOARD_NAMES, *context.functions.short_names]
-    fix = (
-        _missing_subject(name, scope)
-        or _suggestion(name, context.nearest(name, candidates))
-        or _names_here(context, name, scope)
-    )
-    return f"There is no {shorten(name)}.", fix
+def _rejoined(context: CheckContext, name: ast.Name, candidates: Iterable[str]) -> Diagnostic | None:
+    """`victory-points` parses as a subtraction, and to mend each word alone would leave it one."""
+    code = context.bot.code
+    if context.has_many_errors or "-" not in code[name.start - 1 : name.start] + code[name.end : name.end + 1]:
+        return None
+    if not (edit := spelling.rejoined(code, name.start, candidates)):
+        return None
+    cause = f"There is no {shorten(name.text)}. A name cannot hold a -, as {shorten(code[edit.start : edit.end])} does."
+    return Diagnostic("unknown_name", name.start, cause, write(edit.text), edit)
 
 
-def _missing_subject(name: str, scope: Scope) -> str | None:
-    """A field written on its own, as `pips` for `h.pips`."""
+def _uncalled(context: CheckContext, call: ast.Call, scope: Scope) -> Fix:
+    name = call.name
+    if not call.arguments:
+        return rewrite(call, name.text, f"Write {shorten(name.text)} without brackets.")
+    if len(call.arguments) == 1 and name.text in scope and scope[name.text].kind is Kind.NUMBER:
+        product = f"{shorten(name.text)} * ({context.quote(call.arguments[0])})"
+        return Fix(f"To multiply, write {product}.", Edit(name.end, name.end, " * "))
+    return Fix(None)
+
+
+def _could_be_called(context: CheckContext, name: str, call: ast.Call) -> bool:
+    """Keeps `min` from being suggested for `sin(x)`."""
+    if function := context.functions.definitions.get(name):
+        return len(function.parameters) == len(call.arguments)
+    if name in builtins.PRIMITIVES:
+        return builtins.PRIMITIVES[name].accepts(len(call.arguments))
+    lists = (*builtins.BOARD_LISTS, "neighbours", "ends")
+    return len(call.arguments) == 1 and context.quote(call.arguments[0]).rpartition(".")[2] in lists
+
+
+def _misspelt(context: CheckContext, name: ast.Name, scope: Scope) -> Fix:
+    values = [each for each, function in context.functions.definitions.items() if not function.parameters]
+    candidates = [*reversed(list(scope)), *values, *BOARD_NAMES, *context.functions.short_names]
+    fields, similar = _with_a_subject(name.text, scope), context.nearest(name.text, candidates)
+    meant = fields + similar if len(similar) == 1 else fields or similar
+    return _suggestion(name, meant[: spelling.MOST_SUGGESTIONS]) or Fix(_names_here(context, name.text, scope))
+
+
+def _with_a_subject(name: str, scope: Scope) -> list[str]:
+    """The values that have a field which was written on its own, as `h.pips` for `pips`."""
     subjects = [(variable.name, variable.kind) for variable in reversed(list(scope.values()))]
     subjects += [("me", Kind.SEAT), ("game", Kind.GAME)]
     if name in builtins.DEV_CARDS:
         subjects.append(("me.dev", Kind.DEV_CARDS))
-    subject = next((subject for subject, kind in subjects if name in FIELDS.get(kind, ())), None)
-    return subject and f"Did you mean {shorten(subject)}.{name}?"
+    return [f"{subject}.{name}" for subject, kind in subjects if name in FIELDS.get(kind, ())]
 
 
 def _names_here(context: CheckContext, name: str, scope: Scope) -> str:
@@ -188,38 +236,44 @@ def _names_here(context: CheckContext, name: str, scope: Scope) -> str:
     return f"{yours}The built-in values are {listing(BUILT_IN_VALUES)}."
 
 
-def _field_elsewhere(context: CheckContext, subject: typed_ast.Expression, name: str) -> str | None:
+def _field_elsewhere(context: CheckContext, subject: typed_ast.Expression, field: ast.Name) -> Fix | None:
     """A real field on the wrong value, as `me.ore` for `me.hand.ore`."""
-    owner = context.quote(subject)
+    owner, name = context.quote(subject), field.text
+    if owner == "me" and (name in BUILT_IN_VALUES or name in context.functions.short_names):
+        return Fix(f"Write {name} on its own. It always describes me.", Edit(subject.start, field.end, name))
     if name in BUILT_IN_VALUES and subject.kind is Kind.SEAT:
-        theirs = "" if owner == "me" else f" Another seat has {listing(FIELDS[Kind.SEAT])}."
-        return f"{name} is written on its own, and always describes me.{theirs}"
+        return Fix(f"{name} always describes me. Another seat has {listing(FIELDS[Kind.SEAT])}.")
     if subject.kind is Kind.RATIOS and name == "total":
-        return f"Rates have no total. Read one, as {owner}.ore, or walk them: sum(r in resources: {owner}[r])."
+        return Fix(f"Rates have no total. Read one, as {owner}.ore, or walk them: sum(r in resources: {owner}[r]).")
     if subject.kind is Kind.CORNER and name == "pips":
-        return f"Pips belong to hexes. Write spot({owner}), or sum(h in {owner}.hexes: h.pips)."
-    if context.nearest(name, FIELDS[subject.kind]) or context.has_many_errors:
-        return None
-    for field, kind in FIELDS[subject.kind].items():
-        if name in FIELDS.get(kind, ()):
-            return f"Did you mean {owner}.{field}.{name}?"
-    holders = [a(kind) for kind in USUAL_VARIABLE if name in FIELDS.get(kind, ())]
+        return Fix(f"Pips belong to hexes. Write spot({owner}), or sum(h in {owner}.hexes: h.pips).")
+    nearest = context.nearest(name, FIELDS[subject.kind])
+    holders = [holder for holder in _HOLDERS if name in FIELDS.get(FIELDS[subject.kind].get(holder, Kind.ERROR), ())]
+    if holders and name != "total" and context.is_rival(subject):
+        return Fix(what_is_seen(owner, FIELDS[Kind.SEAT][holders[0]]))
     if holders:
+        return _suggestion(field, [*nearest, *(f"{holder}.{name}" for holder in holders)], prefix=f"{owner}.")
+    kinds = [a(kind) for kind in USUAL_VARIABLE if name in FIELDS.get(kind, ())]
+    if kinds and not nearest:
         own = f"{capital(a(subject.kind))} has {listing(FIELDS[subject.kind])}."
-        return f"{name} belongs to {listing(holders, 'or')}. {own}"
+        return Fix(f"{name} belongs to {listing(kinds, 'or')}. {own}")
     return None
 
 
-def _suggestion(word: str, nearest: Iterable[str]) -> str | None:
-    match [shorten(name) for name in nearest]:
-        case []:
-            return None
-        case [name] if word.lower() == name.lower():
-            return f"Letter case matters: write {name}."
-        case [name] if spelling.british(word) == name:
-            return f"The game uses British spelling: write {name}."
-        case [name] if spelling.is_synonym(word, name):
-            others = f" The resources are {listing(builtins.RESOURCES)}." if name in builtins.RESOURCES else ""
-            return f"The game's word for {word} is {name}.{others}"
-        case names:
-            return f"Did you mean {listing(names, 'or')}?"
+def _suggestion(name: ast.Name, nearest: Sequence[str], prefix: str = "") -> Fix | None:
+    """It has an edit only if one candidate stands alone."""
+    if not nearest:
+        return None
+    word, meant = name.text, listing((prefix + shorten(each) for each in nearest), "or")
+    if len(nearest) > 1:
+        return Fix(f"Did you mean {meant}?")
+    if word.lower() == meant.lower():
+        text = f"Letter case matters: write {meant}."
+    elif spelling.british(word) == meant:
+        text = f"The game uses British spelling: write {meant}."
+    elif spelling.is_synonym(word, meant):
+        others = f" The resources are {listing(builtins.RESOURCES)}." if meant in builtins.RESOURCES else ""
+        text = f"The game's word for {word} is {meant}.{others}"
+    else:
+        text = f"Did you mean {meant}?"
+    return rewrite(name, nearest[0], text)

@@ -3,15 +3,18 @@
 from collections.abc import Callable
 
 from catanbot_compiler.diagnostics.errors import Diagnostic
-from catanbot_compiler.syntax.errors import characters, foreign_syntax, punctuation
+from catanbot_compiler.syntax.errors import characters, foreign_syntax, numbers, punctuation
 from catanbot_compiler.syntax.errors.parse_failure import ParseFailure
 
 # The first recogniser that matches wins, so the more specific ones come first.
 _RECOGNISERS: tuple[Callable[[ParseFailure], Diagnostic | None], ...] = (
-    characters.overflowing_number,
+    numbers.overflowing_number,
+    numbers.punctuated_number,
     characters.foreign_character,
     characters.quotation,
-    characters.foreign_number,
+    numbers.foreign_number,
+    foreign_syntax.setting,
+    punctuation.split_name,
     punctuation.unclosed_bracket,
     punctuation.stray_bracket,
     foreign_syntax.foreign_statement,

@@ -1,9 +1,13 @@
 """The tokens around a parse failure, with the open brackets and the nearby operands."""
 
-from catanbot_compiler.diagnostics.errors import Diagnostic
+import re
+from functools import cached_property
+
+from catanbot_compiler.diagnostics.errors import Diagnostic, Edit
 from catanbot_compiler.diagnostics.excerpt import locate
-from catanbot_compiler.diagnostics.wording import shorten
-from catanbot_compiler.language.builtins import PARTS, WALKS
+from catanbot_compiler.diagnostics.wording import write
+from catanbot_compiler.language.builtins import KEYWORDS, PARTS, WALKS
+from catanbot_compiler.language.vocabulary import FIELD_NAMES, GIVEN_NAMES
 from catanbot_compiler.syntax.lexer import CLOSER_OF, CLOSERS, Token, tokenise
 
 COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
@@ -38,8 +42,44 @@ class ParseFailure:
         position = len(self.before) + index
         return self._tokens[position] if 0 <= position < len(self._tokens) else Token("end", "", len(self.code))
 
-    def error(self, cause: str, fix: str | None = None, at: int = 0) -> Diagnostic:
-        return Diagnostic("syntax", self[at].start, cause, fix)
+    def error(self, cause: str, fix: str | None = None, at: int = 0, edit: Edit | None = None) -> Diagnostic:
+        return Diagnostic("syntax", self[at].start, cause, fix, edit)
+
+    def rewrite(self, cause: str, first: int, last: int, text: str, fix: str | None = None) -> Diagnostic:
+        """An error whose fix is to write `text` in place of the tokens from one to another, both included."""
+        if first > last:
+            return self.error(cause)
+        return self.error(cause, fix or write(text), edit=Edit(self[first].start, self[last].end, text))
+
+    def substitute(self, cause: str, index: int, word: str) -> Diagnostic:
+        return self.rewrite(cause, index, index, word, f"Write {word} in place of {self[index]}.")
+
+    def respell(self, cause: str, last: int, operator: str) -> Diagnostic:
+        """An error whose fix is another operator here. The message shows it with its operands."""
+        reach = SUM if operator in COMPARISONS else FACTOR
+        fix = write(f"{self.left(reach)} {operator} {self.right(reach, of=last)}")
+        return self.rewrite(cause, 0, last, operator, fix)
+
+    def insert(self, cause: str, after: int, text: str, fix: str) -> Diagnostic:
+        return self.error(cause, fix, edit=Edit(self[after].end, self[after].end, text))
+
+    @cached_property
+    def known_names(self) -> frozenset[str]:
+        """The language's names, and those that the bot seems to declare."""
+        declared = re.findall(r"\b(?:let|fn)\s+(\w+)|\b(\w+)\s+in\b", self.code, re.ASCII)
+        lists = re.findall(r"\bfn\s+\w+\s*\(([^()]*)", self.code)
+        parameters = (name for each in lists for name in re.findall(r"(?:^|,)\s*(\w+)", each, re.ASCII))
+        return GIVEN_NAMES | {*map("".join, declared), *parameters}
+
+    @cached_property
+    def known_words(self) -> frozenset[str]:
+        return self.known_names | FIELD_NAMES | {*KEYWORDS, *PARTS}
+
+    def is_used_elsewhere(self, index: int) -> bool:
+        return sum(token.text == self[index].text for token in self._tokens) > 1
+
+    def rest_of_line(self, index: int) -> str:
+        return self.code[self[index].start :].partition("\n")[0]
 
     def line(self, index: int) -> int:
         return locate(self.code, self[index].start)[0]
@@ -54,15 +94,15 @@ class ParseFailure:
     def begins_statement(self, index: int) -> bool:
         return self[index].text in ("let", "fn") or (self[index].text in PARTS and self[index + 1].text == ":")
 
-    def quote(self, first: int, last: int, otherwise: str = "...") -> str:
-        """The text from one token to another, both included."""
-        return shorten(self.code[self[first].start : self[last].end]) if first <= last else otherwise
+    def quote(self, first: int, last: int) -> str:
+        """The text from one token to another, both included, on one line."""
+        return " ".join(self.code[self[first].start : self[last].end].split()) if first <= last else "..."
 
     def first_of_operand(self, last: int, boundaries: frozenset[str]) -> int:
         return self._boundary(last, -1, boundaries) + 1
 
     def last_of_operand(self, first: int, boundaries: frozenset[str]) -> int:
-        return self._boundary(first + (self[first].text == "-"), 1, boundaries) - 1
+        return self._boundary(first, 1, boundaries) - 1
 
     def left(self, boundaries: frozenset[str], of: int = 0) -> str:
         """The operand that ends just before a token."""
@@ -99,11 +139,16 @@ class ParseFailure:
         while (token := self[index]).kind != "end":
             if token.text in CLOSER_OF or token.text in CLOSERS:
                 depth += step if token.text in CLOSER_OF else -step
-            if depth < 0 or (depth == 0 and token.text in boundaries and not self._is_logic_call(index)):
+            if depth < 0 or (depth == 0 and token.text in boundaries and not self._is_prefix(index, step, boundaries)):
                 break
             index += step
         return index
 
-    def _is_logic_call(self, index: int) -> bool:
+    def _is_prefix(self, index: int, step: int, boundaries: frozenset[str]) -> bool:
+        """Whether a token belongs to the operand after it, as a call of `and` does, or a unary minus."""
         before = self[index - 1]
-        return self[index].text in ("and", "or") and (before.text in INFIX_LOGIC or not before.ends_value)
+        if before.ends_value and before.text not in (*INFIX_LOGIC, "mod", "not"):
+            return False
+        if self[index].text == "-":
+            return step > 0 or boundaries is not FACTOR  # the base of `-x ^ 2` is x
+        return self[index].text in ("and", "or")
