@@ -1,11 +1,13 @@
 """A `BOT` on the command line, for the commands that read a formula and play no game."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
 
+from catanbot.formulas.compiling import CompiledBot
 from catanbot.formulas.loading import bot_files_in, read_bot
 from catanbot.players.notices import warn_of_namesakes
 from catanbot.players.registry import find, is_player_name
@@ -29,6 +31,17 @@ def bot_from(argument: str, compiler: Callable[[str], T]) -> T:
     if (text := find(argument).text) is None:
         raise BadFile(argument, "that player has no formula")
     return compiler(text)
+
+
+def print_warnings(name: str, compiled: CompiledBot) -> None:
+    for warning in compiled.warnings:
+        print(warning.render(name), end="\n\n", file=sys.stderr, flush=True)
+
+
+def summary_of(name: str, compiled: CompiledBot) -> dict[str, object]:
+    """What the commands' JSON says of an accepted bot."""
+    warnings = [warning.to_dict() for warning in compiled.warnings]
+    return {"file": name, "hash": compiled.hash, "max_steps": compiled.max_steps, "warnings": warnings}
 
 
 def bots_from(arguments: Iterable[str], compiler: Callable[[str], T]) -> Iterator[tuple[str, T | BadFile]]:

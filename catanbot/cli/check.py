@@ -1,18 +1,15 @@
 """`catanbot check`."""
 
-import sys
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
 from catanbot.cli.arguments import AsJson
-from catanbot.cli.bot_arguments import bots_from
+from catanbot.cli.bot_arguments import bots_from, print_warnings, summary_of
 from catanbot.cli.output import REFUSED, print_error, print_json, print_out, print_table
-from catanbot.formulas.compiling import compile_bot
+from catanbot.formulas.compiling import CompiledBot, compile_bot
 from catanbot.support.files import BadFile
-from catanbot_compiler.check.lints import lint
-from catanbot_compiler.check.typed_ast import Analysis
 from catanbot_compiler.cost.itemise import Cost, costs_by_part
 from catanbot_runtime.wording import counted
 
@@ -33,31 +30,29 @@ def check(
             if not as_json:
                 print_error(outcome)
         elif as_json:
-            accepted.append(_findings(name, outcome._analysis, cost))
+            accepted.append(_findings(name, outcome, cost))
         else:
-            _report(name, outcome._analysis, cost)
+            _report(name, outcome, cost)
     if as_json:
         print_json({"accepted": accepted, "refused": refused})
     if refused:
         raise typer.Exit(REFUSED)
 
 
-def _findings(name: str, analysis: Analysis, cost: bool) -> dict[str, object]:
-    findings = {"file": name, "hash": analysis.hash, "max_steps": analysis.max_steps}
-    findings["warnings"] = [warning.to_dict() for warning in lint(analysis)]
+def _findings(name: str, compiled: CompiledBot, cost: bool) -> dict[str, object]:
+    findings = summary_of(name, compiled)
     if cost:
-        findings["parts"] = [asdict(part) for part in costs_by_part(analysis)]
+        findings["parts"] = [asdict(part) for part in costs_by_part(compiled._analysis)]
     return findings
 
 
-def _report(name: str, analysis: Analysis, cost: bool) -> None:
-    for warning in lint(analysis):
-        print(warning.render(name), end="\n\n", file=sys.stderr, flush=True)
-    print_out(f"{name}: ok, at most {counted(analysis.max_steps, 'step')}, hash {analysis.hash}")
+def _report(name: str, compiled: CompiledBot, cost: bool) -> None:
+    print_warnings(name, compiled)
+    print_out(f"{name}: ok, at most {counted(compiled.max_steps, 'step')}, hash {compiled.hash}")
     if cost:
         print_out("")
         rows: list[tuple[str, ...]] = []
-        for part in costs_by_part(analysis):
+        for part in costs_by_part(compiled._analysis):
             rows += [*map(_row, part.costs), ()]
         print_table(("where", "line", "times", "each", "steps", "own"), rows[:-1])
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.arguments import AsJson
-from catanbot.cli.bot_arguments import bot_from, bots_from
+from catanbot.cli.bot_arguments import bot_from, bots_from, print_warnings, summary_of
 from catanbot.cli.output import REFUSED, bad_files_reported, print_error, print_json, print_out
 from catanbot.formulas.compiling import compile_bot
 from catanbot.formulas.store import BotStore
@@ -44,8 +44,9 @@ def _show(bot: str, plain: bool, as_json: bool) -> None:
     with bad_files_reported(as_json):
         compiled = bot_from(bot, partial(compile_bot, optimise=not plain))
     if as_json:
-        print_json({"file": bot, "hash": compiled.hash, "max_steps": compiled.max_steps, "source": compiled.source})
+        print_json({**summary_of(bot, compiled), "source": compiled.source})
     else:
+        print_warnings(bot, compiled)
         print_out(*compiled.source.splitlines())
 
 
@@ -60,8 +61,10 @@ def _keep(bots: Iterable[str], folder: str, as_json: bool) -> None:
                 if not as_json:
                     print_error(outcome)
             else:
-                accepted.append({"file": name, "hash": outcome, "max_steps": store.get(outcome).max_steps})
+                compiled = store.get(outcome)
+                accepted.append(summary_of(name, compiled))
                 if not as_json:
+                    print_warnings(name, compiled)
                     print_out(f"{outcome}  {name}")
     if as_json:
         print_json({"store": folder, "accepted": accepted, "refused": refused})

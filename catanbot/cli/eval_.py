@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.arguments import AsJson, check_seat
-from catanbot.cli.bot_arguments import BotArgument, bot_from
+from catanbot.cli.bot_arguments import BotArgument, bot_from, print_warnings
 from catanbot.cli.output import bad_files_reported, print_json, print_table
 from catanbot.formulas.compiling import compile_bot
 from catanbot.support.game_files import load_view
@@ -27,8 +27,10 @@ def evaluate(
     scores = {each: compiled.evaluate(view, each) for each in range(len(view.seats)) if seat in (None, each)}
     if as_json:
         rows = [{"seat": each, "value": score.value, "steps": score.steps} for each, score in scores.items()]
-        print_json({"hash": compiled.hash, "seen_from": view.seat, "scores": rows})
+        warnings = [warning.to_dict() for warning in compiled.warnings]
+        print_json({"hash": compiled.hash, "seen_from": view.seat, "scores": rows, "warnings": warnings})
     else:
+        print_warnings(bot, compiled)
         own = {view.seat: " (own view)"}
         print_table(
             ("seat", "score", "steps"),

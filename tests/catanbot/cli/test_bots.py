@@ -109,7 +109,8 @@ def test_eval_scores_every_seat_or_one():
     view, bot = catanbot.View.from_json(POSITION.read_bytes()), catanbot.compile_bot(GOOD)
     results = [bot.evaluate(view, seat) for seat in range(len(view.seats))]
     scores = [{"seat": seat, "value": result.value, "steps": result.steps} for seat, result in enumerate(results)]
-    assert run_json("eval", "good.bot", POSITION) == {"hash": bot.hash, "seen_from": view.seat, "scores": scores}
+    expected = {"hash": bot.hash, "seen_from": view.seat, "scores": scores, "warnings": []}
+    assert run_json("eval", "good.bot", POSITION) == expected
     assert run_json("eval", "good.bot", POSITION, "--seat", 0)["scores"] == scores[:1]
     rows = run("eval", "good.bot", POSITION).stdout.splitlines()[1:]
     assert [float(row.split()[-2]) for row in rows] == [result.value for result in results]

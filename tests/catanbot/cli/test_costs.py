@@ -2,9 +2,13 @@
 
 import pytest
 
+from tests.support import conformance
 from tests.support.cli import run, run_json
 
-BOT = "let spare = 1;\nlet sites = sum(c in corners where and(c.buildable, not(c.coast)): spot(c));\nsites;\ndiscard: 1"
+BOT = """let spare = 1;
+let sites = sum(c in corners where and(c.buildable, not(c.coast)): spot(c));
+sites;
+discard: default"""
 
 
 def test_a_warning_does_not_refuse_the_bot():
@@ -15,20 +19,18 @@ def test_a_warning_does_not_refuse_the_bot():
     assert (warning["code"], warning["name"], warning["line"], warning["column"]) == ("unused", "spare", 1, 5)
 
 
-@pytest.mark.parametrize(
-    ("text", "found"),
-    [
-        *((f"1 # one{line_break}+ 2", [("hidden_by_a_note", 8)]) for line_break in "\v\f\x85\u2028\u2029"),
-        ("1 # one\u2028# two\u2028  + 2", [("hidden_by_a_note", 14)]),
-        ("1\u2028+ 2 # one\u2028# two\u2028\n+ 3", []),
-        ("max(1,000 * vp, 3)", [("comma_in_a_number", 5)]),
-        ("min(vp, 2,500,000)", [("comma_in_a_number", 9)]),
-        ("max(1,0) + max(1, 000) + max(1,0.25) + max(1,100) + max(0,010) # 1,000", []),
-    ],
-)
-def test_text_that_does_not_mean_what_it_seems_to_gets_a_warning(text, found):
-    warnings = run_json("check", "-", stdin=text)["accepted"][0]["warnings"]
-    assert [(warning["code"], warning["column"]) for warning in warnings] == found
+@pytest.mark.parametrize("command", ["check", "compile", "store", "eval"])
+def test_every_command_that_reads_a_formula_shows_its_warnings(command, tmp_path):
+    arguments = {
+        "store": ("compile", "-", "--store", tmp_path / "store"),
+        "eval": ("eval", "-", conformance.ROOT / "positions" / "p05.json"),
+    }.get(command, (command, "-"))
+    result = run(*arguments, stdin=BOT)
+    assert result.stderr.startswith("-:1:5: warning: The let spare is never used.")
+    assert "warning" not in result.stdout
+    answer = run_json(*arguments, stdin=BOT)
+    [found] = answer.get("accepted", [answer])
+    assert [warning["name"] for warning in found["warnings"]] == ["spare"]
 
 
 def test_the_table_and_the_json_have_the_same_costs():

@@ -318,7 +318,12 @@ def test_compiling_a_folder_lists_every_refusal(tmp_path):
         ("empty", "bad_file"),
         ("gone.bot", "bad_file"),
     ]
-    assert results["accepted"][0] == {"file": str(folder / "b.BOT"), "hash": compile_bot("vp\n").hash, "max_steps": 1}
+    assert results["accepted"][0] == {
+        "file": str(folder / "b.BOT"),
+        "hash": compile_bot("vp\n").hash,
+        "max_steps": 1,
+        "warnings": [],
+    }
     assert list(BotStore(path)) == sorted(each["hash"] for each in results["accepted"])
     told = run(*arguments, status=1)
     assert told.stdout.endswith(f"  starter\n2 bots stored in {path}, 4 refused\n")
