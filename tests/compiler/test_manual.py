@@ -7,6 +7,7 @@ from typing import get_args
 import pytest
 
 from catanbot_compiler.check.library import library
+from catanbot_compiler.check.lints import lint
 from catanbot_compiler.diagnostics.errors import Code
 from catanbot_compiler.language import builtins
 from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES
@@ -19,7 +20,9 @@ FENCES = re.findall(r"^```(\w*)\n(.*?)^```$", MANUAL, re.MULTILINE | re.DOTALL)
 @pytest.mark.parametrize(("language", "text"), FENCES, ids=range(len(FENCES)))
 def test_every_example_is_a_whole_bot(language, text):
     assert language == "bot"
-    assert "score" in analyse(text).program.parts
+    analysis = analyse(text)
+    assert "score" in analysis.program.parts
+    assert lint(analysis) == []
 
 
 def test_every_word_of_the_language_is_named():
