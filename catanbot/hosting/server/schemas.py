@@ -59,18 +59,7 @@ class Upload(Schema, frozen=True):
     text: Annotated[str, Meta(examples=["score: 100 * victory_points + cards_per_roll"])]
 
 
-class Mistake(Struct):
-    code: errors.Code
-    offset: int
-    line: int
-    column: int
-    cause: str
-    fix: str | None
-    message: str
-    edit: errors.Edit | None
-
-
-class BotWarning(Struct):
+class _Diagnostic(Struct):
     code: str
     offset: int
     line: int
@@ -79,6 +68,13 @@ class BotWarning(Struct):
     fix: str | None
     message: str
     edit: errors.Edit | None
+
+
+class Mistake(_Diagnostic):
+    code: errors.Code
+
+
+class BotWarning(_Diagnostic):
     name: str | None
 
 
