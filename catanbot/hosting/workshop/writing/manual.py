@@ -1,5 +1,6 @@
 """The language manual: as Markdown, as HTML, and as a glossary that describes completions."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from html import escape
@@ -30,7 +31,7 @@ def manual_html() -> str:
     tokens = markdown.parse(manual_text())
     for token, inside in pairwise(tokens):
         if token.type == "heading_open":
-            token.attrs["data-section"] = "-".join(inside.content.lower().split())
+            token.attrs["data-section"] = "-".join(re.sub(r"[^\w\s-]", "", inside.content).lower().split())
         if inside.children:
             inside.children = list(_with_local_links(inside.children))
     return str(markdown.renderer.render(tokens, markdown.options, {}))
