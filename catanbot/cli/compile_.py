@@ -51,7 +51,7 @@ def _show(bot: str, plain: bool, as_json: bool) -> None:
 
 
 def _keep(bots: Iterable[str], folder: str, as_json: bool) -> None:
-    """A refused bot does not hold up the others. A store that cannot be written does."""
+    """A refused bot does not hold up the others. A store that cannot be written ends the command."""
     accepted, refused = [], []
     with bad_files_reported(as_json), as_bad_file(folder):
         store = BotStore(folder)
