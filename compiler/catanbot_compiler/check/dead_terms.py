@@ -135,15 +135,43 @@ class _HiddenCounts:
                 yield Finding("hidden_count", place.start, cause, what_is_seen(owner, cards))
 
     def _counts(self, body: typed_ast.Expression) -> Iterator[tuple[typed_ast.Expression, typed_ast.Expression, Kind]]:
-        """Each count by resource or kind, with its seat and its cards, unless that seat is compared with `me`."""
-        expressions = list(typed_ast.descendants(body))
-        tests = (each for each in expressions if isinstance(each, typed_ast.Comparison) and each.operator == "==")
-        pairs = ({_quote(self._code, test.left), _quote(self._code, test.right)} for test in tests)
-        guarded = {seat for pair in pairs if "me" in pair for seat in pair}
-        for place in expressions:
+        """Each count by resource or kind, with its seat and its cards, unless a test shows that the seat is `me`."""
+        waiting: list[tuple[typed_ast.Expression, frozenset[str]]] = [(body, frozenset())]
+        while waiting:
+            place, mine = waiting.pop()
             for seat, cards in self._seats_counted(place):
-                if _quote(self._code, seat) not in guarded:
+                if _quote(self._code, seat) not in mine:
                     yield place, seat, cards
+            match place:
+                case typed_ast.Primitive(name="if", arguments=(test, when_true, when_false)):
+                    waiting.append((test, mine))
+                    waiting.append((when_true, mine | self._shown_to_be_me(test, outcome=True)))
+                    waiting.append((when_false, mine | self._shown_to_be_me(test, outcome=False)))
+                    continue
+                case typed_ast.Walk():
+                    tests = (clause.test for clause in place.clauses if clause.test)
+                    mine = mine.union(*(self._shown_to_be_me(test, outcome=True) for test in tests))
+                case _:
+                    # An operand of `and` or `*` matters only if the others are true, and one of `or` if they are false.
+                    is_or = isinstance(place, typed_ast.Primitive) and place.name == "or"
+                    mine |= self._shown_to_be_me(place, outcome=not is_or)
+            waiting += ((child, mine) for child in typed_ast.children(place))
+
+    def _shown_to_be_me(self, test: typed_ast.Expression, *, outcome: bool) -> frozenset[str]:
+        """The seats, as they are written, that must be `me` for a test to have this outcome."""
+        match test, outcome:
+            case (typed_ast.Comparison(operator="=="), True) | (typed_ast.Comparison(operator="!="), False):
+                sides = frozenset(_quote(self._code, side) for side in typed_ast.children(test))
+                return sides if "me" in sides else frozenset()
+            case typed_ast.Primitive(name="not", arguments=(inner,)), _:
+                return self._shown_to_be_me(inner, outcome=not outcome)
+            case (typed_ast.Primitive(name="and") | typed_ast.Arithmetic(operators=("*" | "/", *_)), True) | (
+                typed_ast.Primitive(name="or"),
+                False,
+            ):
+                operands = typed_ast.children(test)
+                return frozenset().union(*(self._shown_to_be_me(operand, outcome=outcome) for operand in operands))
+        return frozenset()
 
     def _seats_counted(self, place: typed_ast.Expression) -> Iterator[tuple[typed_ast.Expression, Kind]]:
         if isinstance(place, typed_ast.Call):

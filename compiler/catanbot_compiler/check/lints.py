@@ -12,7 +12,7 @@ from catanbot_compiler.diagnostics.errors import Edit
 from catanbot_compiler.diagnostics.excerpt import excerpt, locate, printable
 from catanbot_compiler.diagnostics.wording import shorten
 from catanbot_compiler.language.builtins import BOARD_LISTS, SCORE
-from catanbot_compiler.syntax.settings_note import setting_as_code, unheaded_notes
+from catanbot_compiler.syntax.settings_note import near_misses, setting_as_code
 from catanbot_compiler.syntax.source import without_blanks
 from catanbot_runtime.abi import READING_STEPS, STEP_LIMIT
 
@@ -58,6 +58,7 @@ def lint(analysis: Analysis) -> list[Lint]:
         *_unused(program, reached, code),
         *dead_terms(program, reached, code),
         *_misread(text, code),
+        *_compared_sums(program, code),
         *_out_of_steps(analysis),
     ]
     return [
@@ -67,7 +68,7 @@ def lint(analysis: Analysis) -> list[Lint]:
 
 
 def _misread(text: str, code: str) -> Iterator[Finding]:
-    for offset, (fix, edit) in unheaded_notes(text):
+    for offset, (fix, edit) in near_misses(text):
         yield Finding(
             "not_a_setting", offset, "This is an ordinary note, so it does not set the depth.", fix, edit=edit
         )
@@ -76,6 +77,30 @@ def _misread(text: str, code: str) -> Iterator[Finding]:
         cause = f"The comma in {shorten(found[0])} separates two values."
         fix = "If you mean one number, write it without a comma and give the call its missing value."
         yield Finding("comma_in_a_number", found.start(), cause, fix)
+
+
+def _compared_sums(program: typed_ast.Program, code: str) -> Iterator[Finding]:
+    """A comparison binds loosest, so `100 * vp - 5 * hand > 7` compares the whole sum."""
+    for part in program.parts.values():
+        test = part.body
+        if not isinstance(test, typed_ast.Comparison) or test.start != test.left.start:
+            continue
+        left, right = _operands(test.left, "+-"), _operands(test.right, "+-")
+        if any(len(terms) > 1 and any(len(_operands(term, "*/")) > 1 for term in terms) for terms in (left, right)):
+            weight, *factors = _operands(left[-1], "*")
+            is_weighted = factors and isinstance(weight, typed_ast.Number | typed_ast.Negation)
+            start, end = (factors[0] if is_weighted else left[-1]).start, right[0].end
+            meant = f"{code[left[-1].start : start]}({code[start:end]})"
+            cause = f"This {test.operator} compares the whole sum, so {part.name}: is only ever 0 or 1."
+            fix = f"To test one term, write {shorten(meant)}. If you mean the whole sum, put brackets around it."
+            yield Finding("compared_sum", code.index(test.operator, test.left.end), cause, fix)
+
+
+def _operands(expression: typed_ast.Expression, operators: str) -> tuple[typed_ast.Expression, ...]:
+    """The operands of a run of these operators that has no brackets around it, or else the expression alone."""
+    if isinstance(expression, typed_ast.Arithmetic) and expression.operators[0] in operators:
+        return expression.operands if expression.start == expression.operands[0].start else (expression,)
+    return (expression,)
 
 
 def _out_of_steps(analysis: Analysis) -> Iterator[Finding]:

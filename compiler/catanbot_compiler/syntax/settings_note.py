@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-from catanbot_compiler.diagnostics.errors import BotError, Code, Diagnostic, Edit
+from catanbot_compiler.diagnostics.errors import BotError, Diagnostic, Edit
 from catanbot_compiler.diagnostics.spelling import nearest
 from catanbot_compiler.diagnostics.wording import listing, shorten
 from catanbot_compiler.syntax.source import BYTE_ORDER_MARK, NOTE, normalise
@@ -13,19 +14,35 @@ from catanbot_runtime.abi import MAX_DEPTH
 DEFAULT_DEPTH = 1
 
 _DEPTHS = {str(depth): depth for depth in range(1, MAX_DEPTH + 1)}
-_CALLERS_SETTINGS = ("think_longer", "guard", "seed")
 
 # Chat and word processors bring these. Each stands for one character, so that offsets stay the same.
 _PLAIN = str.maketrans("\u200b\u2060\ufeff\uff1a\uff1d", "   :=")
 
-# These are loose on purpose: they find all that a person would take for the note, and `_mistake` is strict.
-_HEADING = re.compile(r"#++[\s!]*+(?P<word>catan[ _-]bot|\w++)\s*+(?P<colon>[-:=,.;]?+)\s*+", re.IGNORECASE)
-_SETTING = re.compile(r"-*+(?P<name>[^\W\d][\w-]*+)\s*+(?P<sign>[:=]*+)\s*+(?P<value>[^\s,;#]*+)[\s,;]*+")
-_BURIED = re.compile(r"\bcatanbot\s*+:\s*+depth\s*+=\s*+\d++\s*+$", re.IGNORECASE)
+# This is loose on purpose, and `_mistake` is strict. It ends before any second `#`, which starts an ordinary remark.
+_HEADED = re.compile(
+    r"""
+    \#++ [\s!]*+ catanbot \s*+ : \s*+
+    (?P<body>
+        (?P<name> [^\W\d]\w*+ ) \s*+ (?P<sign> [:=]*+ ) \s*+ (?P<value> [^\s,;\#]*+ )
+        (?: [\s,;]*+ (?P<rest> [^\#]*[^\s\#] ) | [\s,;]*[,;] )?
+    )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_ONLY_SETTINGS = re.compile(r"(?:(?:\w++\s*+=\s*+[^\s,;]++|think_longer)[\s,;]*+)++")
+_NUMBER = re.compile(r"[0-9][0-9.]*|one|two|three|four", re.IGNORECASE)
+_NEAR_MISS = re.compile(
+    r"""
+    (?: \#++ \s*+ (?: catan\w*+ (?:[ -]bot)? \W*+ )? depth \s*+ [:=]++  # another heading, or none
+      | \#++ \s*+ catanbot [\s:-]++ depth
+      | (?P<buried> .+? \b catanbot \s*+ : \s*+ | \#++ \s*+ catanbot \s*+ : [^\#]+? \b ) depth \s*+ =
+    ) \s*+ (?P<value> [0-9]++ ) [.;]?+ (?= \s*+ (?: \# | $ ) )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _AS_CODE = re.compile(
     r"(?:let\s+)?(?:catanbot\s*:?\s*)?depth *[:=] *(?P<value>[0-9]+) *(?:;|$)", re.IGNORECASE | re.MULTILINE
 )
-_UNHEADED = re.compile(r"#+\s*depth\s*[:=]\s*(?P<value>[0-9]+)\s*", re.IGNORECASE)
 
 
 class Suggestion(NamedTuple):
@@ -33,49 +50,37 @@ class Suggestion(NamedTuple):
     edit: Edit | None
 
 
-class _Note(NamedTuple):
-    """A note that is meant as settings. `text` ends before any second `#`, which starts an ordinary remark."""
-
-    start: int
-    text: str
-    heading: re.Match[str]
-    first: re.Match[str]
-
-    @property
-    def end(self) -> int:
-        return self.start + len(self.text)
-
-
 def read_depth(text: str) -> int:
     """The depth that a bot's settings note gives, or 1 if it has none. A bad note raises `BotError`."""
     text = normalise(text)
-    depths: list[int] = []
-    mistakes = list(_buried(text))
-    for note in _settings_notes(text):
-        for offset, found in _depths_in(note):
-            if isinstance(found, Diagnostic):
-                mistakes.append(found)
-            elif depths and found != depths[0]:
-                cause = f"This sets the depth to {found}, but it is already set to {depths[0]}."
-                mistakes.append(Diagnostic("duplicate", offset, cause, "Keep the one that you mean."))
-            else:
-                depths.append(found)
+    notes = _settings_notes(text)
+    depth, mistakes = None, []
+    for note in notes:
+        if mistake := _mistake(note):
+            # Beside another settings note, a mended one might only disagree.
+            mistakes.append(mistake if len(notes) == 1 else replace(mistake, edit=None))
+        elif depth not in (None, _value(note)):
+            cause = f"This sets the depth to {_value(note)}, but it is already set to {depth}."
+            mistakes.append(Diagnostic("duplicate", note.start("name"), cause, "Keep the one that you mean."))
+        else:
+            depth = _value(note)
     if mistakes:
         raise BotError.from_diagnostics(text, mistakes)
-    return depths[0] if depths else DEFAULT_DEPTH
+    return _DEPTHS[depth] if depth else DEFAULT_DEPTH
 
 
 def with_depth(text: str, depth: int) -> str:
     """The text with its settings note replaced, or with one as a new first line. All else stays as it is."""
     if str(depth) not in _DEPTHS:
         raise ValueError(f"depth must be from 1 to {MAX_DEPTH}, not {depth!r}")
-    notes = list(_settings_notes(text))
+    notes = _settings_notes(text)
     for note in reversed(notes):
-        text = Edit(note.start, note.end, note_for(depth)).apply(text)
+        text = _rewritten(note, depth).apply(text)
     if notes:
         return text
     start = len(text) - len(text.lstrip(BYTE_ORDER_MARK))
-    return Edit(start, start, note_for(depth) + ("\r\n" if "\r\n" in text else "\n")).apply(text)
+    line_end = re.search(r"\r\n?|\n", text)
+    return Edit(start, start, note_for(depth) + (line_end[0] if line_end else "\n")).apply(text)
 
 
 def note_for(depth: int | str) -> str:
@@ -91,11 +96,14 @@ def setting_as_code(code: str, start: int) -> Suggestion | None:
     return _suggestion(found["value"], start, end, "\n" if code[end:].partition("\n")[0].strip() else "")
 
 
-def unheaded_notes(text: str) -> Iterator[tuple[int, Suggestion]]:
+def near_misses(text: str) -> Iterator[tuple[int, Suggestion]]:
     """Each note like `# depth=2` in a bot without a settings note, with its offset."""
-    for note in () if any(_settings_notes(text)) else NOTE.finditer(text):
-        if (found := _UNHEADED.fullmatch(note[0])) and found["value"] != str(DEFAULT_DEPTH):
-            yield note.start(), _suggestion(found["value"], *note.span(), "")
+    for note in () if _settings_notes(text) else NOTE.finditer(text):
+        if (found := _NEAR_MISS.match(note[0].translate(_PLAIN))) and found["value"] != str(DEFAULT_DEPTH):
+            if found["buried"]:  # it may have been switched off on purpose
+                yield note.start(), Suggestion("To set it, give the settings a line of their own, after #.", None)
+            else:
+                yield note.start(), _suggestion(found["value"], note.start(), note.start() + found.end(), "")
 
 
 def _suggestion(value: str, start: int, end: int, ending: str) -> Suggestion:
@@ -104,77 +112,49 @@ def _suggestion(value: str, start: int, end: int, ending: str) -> Suggestion:
     return Suggestion(f"Write the settings note instead: {note_for(value)}", Edit(start, end, note_for(value) + ending))
 
 
-def _settings_notes(text: str) -> Iterator[_Note]:
-    for found in NOTE.finditer(text):
-        note = found[0].translate(_PLAIN)
-        if heading := _HEADING.match(note):
-            note = (heading[0] + note[heading.end() :].partition("#")[0]).rstrip()
-            first = _SETTING.match(note, heading.end())
-            if first and _is_meant_as_settings(heading["word"].lower(), first):
-                yield _Note(found.start(), note, heading, first)
+def _settings_notes(text: str) -> list[re.Match[str]]:
+    plain = text.translate(_PLAIN)
+    headed = (_HEADED.match(plain, *note.span()) for note in NOTE.finditer(text))
+    return [note for note in headed if note and _is_meant_as_settings(note)]
 
 
-def _is_meant_as_settings(heading: str, first: re.Match[str]) -> bool:
-    """`# catanbot: depth 2` is, and `# catanbot: my first bot` is not."""
-    name, value = first["name"].lower(), first["value"]
-    if heading != "catanbot":
-        return name == "depth" and value[:1].isdigit() and (heading == "catan" or bool(nearest(heading, ["catanbot"])))
-    if "=" in first["sign"]:
-        return True
-    is_all = first.end() == len(first.string)
-    if name in ("depth", *_CALLERS_SETTINGS):
-        return is_all or value[:1].isdigit()
-    return is_all and (name + value)[-1].isdigit() and bool(nearest(name, ["depth"]))
+def _is_meant_as_settings(note: re.Match[str]) -> bool:
+    """`# catanbot: depth 2` is, and a title such as `# catanbot: depth 2 search` is not."""
+    if _means_depth(note):
+        has_words = note["rest"] and not _ONLY_SETTINGS.fullmatch(note["rest"])
+        return "=" in note["sign"] or bool(_NUMBER.fullmatch(note["value"]) and not has_words)
+    return bool(_ONLY_SETTINGS.fullmatch(note["body"]))
 
 
-def _depths_in(note: _Note) -> Iterator[tuple[int, int | Diagnostic]]:
-    """Each setting's offset, with its depth or its mistake. The first mistake ends the note."""
-    position = note.first.start()
-    while position < len(note.text):
-        setting = _SETTING.match(note.text, position)
-        if position > note.first.start() and not (setting and setting["sign"]):
-            cause = "A settings note holds only settings."
-            edit = Edit(note.start + position, note.start + position, "# ")
-            yield edit.start, Diagnostic("syntax", edit.start, cause, "Put a second # before this remark.", edit)
-            return
-        assert setting is not None
-        mistake = _mistake(note, setting)
-        yield note.start + position, mistake or _DEPTHS[setting["value"].removesuffix(".")]
-        if mistake:
-            return
-        position = setting.end()
+def _means_depth(note: re.Match[str]) -> bool:
+    return note["name"] == "depth" or bool(nearest(note["name"], ["depth"]))
 
 
-def _mistake(note: _Note, setting: re.Match[str]) -> Diagnostic | None:
-    name, value = setting["name"].lower(), setting["value"].removesuffix(".")
+def _value(note: re.Match[str]) -> str:
+    return note["value"].removesuffix(".")
 
-    def refusal(code: Code, position: int, cause: str, fix: str | None = None) -> Diagnostic:
-        if fix or value not in _DEPTHS:
-            return Diagnostic(code, note.start + position, cause, fix or f"Write it as {note_for(2)} is written.")
-        start, written = (0, note_for(value)) if setting.start() == note.first.start() else (setting.start(), "")
-        edit = Edit(note.start + start, note.start + setting.end("value"), written or f"depth={value}")
-        return Diagnostic(code, note.start + position, cause, f"Write {edit.text}", edit)
 
-    if name != "depth":
-        cause = f"The settings note has no {shorten(name)}: its only setting is depth."
-        if name in _CALLERS_SETTINGS:
-            return refusal("unknown_name", setting.start(), cause, f"Remove it. Whoever seats the bot sets {name}.")
-        return refusal("unknown_name", setting.start(), cause, None if nearest(name, ["depth"]) else "Remove it.")
-    if note.heading["word"].lower() != "catanbot" or note.heading["colon"] != ":":
-        return refusal("syntax", note.heading.start("word"), "A settings note starts with catanbot and a colon.")
-    if setting["sign"] != "=":
-        return refusal("syntax", setting.start("sign"), "A setting has = between its name and its value.")
+def _rewritten(note: re.Match[str], depth: int | str) -> Edit:
+    """Whatever else the note says becomes a remark."""
+    remark = note["rest"] if _means_depth(note) else note["body"]
+    return Edit(
+        note.start(), note.start() + len(note[0].rstrip()), note_for(depth) + (f"  # {remark}" if remark else "")
+    )
+
+
+def _mistake(note: re.Match[str]) -> Diagnostic | None:
+    value, has_more = _value(note), "=" in (note["rest"] or "")
+    edit = _rewritten(note, value) if value in _DEPTHS and _means_depth(note) and not has_more else None
+    fix = f"Write {shorten(edit.text)}" if edit else f"Write it as {note_for(2)} is, with any remark after a second #."
+    if note["name"].lower() != "depth":
+        cause = f"The settings note has no {shorten(note['name'])}: its only setting is depth."
+        return Diagnostic("unknown_name", note.start("name"), cause, fix, edit)
+    if note["sign"] != "=":
+        return Diagnostic("syntax", note.start("sign"), "A setting has = between its name and its value.", fix, edit)
     if value not in _DEPTHS:
         cause = f"The depth is a whole number from 1 to {MAX_DEPTH}, not {shorten(value) or 'nothing'}."
-        return refusal("wrong_kind", setting.start("value"), cause, f"Write {listing(_DEPTHS, 'or')}.")
+        return Diagnostic("wrong_kind", note.start("value"), cause, f"Write {listing(_DEPTHS, 'or')}.")
+    if note["rest"]:
+        cause = "A settings note holds one depth, and nothing else."
+        return Diagnostic("unknown_name" if has_more else "syntax", note.start("rest"), cause, fix, edit)
     return None
-
-
-def _buried(text: str) -> Iterator[Diagnostic]:
-    """Settings at the end of another note may be meant, or may have been switched off."""
-    for note in NOTE.finditer(text):
-        found = _BURIED.search(note[0])
-        if found and note[0][: found.start()].translate(_PLAIN).lstrip("#").replace("!", "").strip():
-            cause = "These settings are inside another note, where they would do nothing."
-            fix = "Give them a line of their own, starting with #, or remove them."
-            yield Diagnostic("syntax", note.start() + found.start(), cause, fix)

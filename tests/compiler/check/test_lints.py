@@ -61,6 +61,11 @@ def test_a_warning_says_why_and_points_at_the_name():
         ("hidden_count", "vp - sum(s in rivals: §s.dev.knight)"),
         ("hidden_count", "sum(s in seats, r in resources: §s.hand[r])"),
         ("hidden_count", "let ore_near = sum(c in corners: §c.owner.hand.ore); vp; robber: default * ore_near"),
+        ("hidden_count", "sum(s in seats where s != me: §s.hand.ore)"),
+        ("hidden_count", "sum(s in seats: if(s != me, §s.hand.ore, 0))"),
+        ("hidden_count", "sum(s in seats: if(s == me, 0, §s.hand.ore))"),
+        ("compared_sum", "100*vp - 5 * hand §> 7"),
+        ("compared_sum", "vp; robber: default + 5 * victim.points §>= 8"),
         ("hidden_count", "§game.current.hand.ore"),
         ("hidden_count", "fn f(s: seat) = s.hand.ore; fn g(s: seat) = f(s); g(me); robber: §g(victim)"),
         ("cancels_out", "100 * vp - §3 * max(s in seats: s.points)"),
@@ -87,6 +92,11 @@ def test_a_term_that_cannot_matter_gets_a_warning(code, marked):
         "vp; offer: 1; robber: default + 5; discard: me.hand[card]",
         "fn ore_of(s: seat) = s.hand.ore; ore_of(me) + sum(s in rivals: s.hand.total + s.played.knight)",
         "sum(s in seats where s == me: s.hand.ore)",
+        "100*vp + sum(s in seats: if(s != me, 0, s.hand.ore))",
+        "sum(s in seats where not(me != s): s.hand.ore) + sum(s in seats: (s == me) * s.hand.ore)",
+        "count(s in seats: or(s != me, s.hand.ore)) + count(s in seats: and(s == me, s.hand.ore))",
+        "100*vp - 5 * (hand > 7); answer: gain - give.total > 0; confirm: 2 * gain > 1",
+        "(100*vp - 5 * hand) > 7; answer: (gain - 2 * give.total > 0)",
         "vp + game.turn * hand + count(c in corners where c.buildable) + max(s in rivals: s.points) + 7",
         "count(a in edges where a.owner == me, b in edges where b.road)",
         "vp * if(game.setup, 1, count(a in edges, b in edges))",
@@ -95,6 +105,20 @@ def test_a_term_that_cannot_matter_gets_a_warning(code, marked):
 )
 def test_a_term_that_matters_gets_none(text):
     assert lint(analyse(text)) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "term"),
+    [
+        ("100*vp - 5 * hand > 7", "5 * (hand > 7)"),
+        ("100*vp + 50 * vp > 8", "50 * (vp > 8)"),
+        ("100*vp + hand / 2 > 3", "(hand / 2 > 3)"),
+        ("hand < 7 + 100*vp", "(hand < 7)"),
+    ],
+)
+def test_a_compared_sum_is_shown_its_brackets(text, term):
+    (warning,) = lint(analyse(text))
+    assert f"write {term}." in warning.fix
 
 
 def test_no_whole_bot_gets_a_warning_but_for_what_it_leaves_unused():
