@@ -11,7 +11,7 @@ from catanbot_compiler.diagnostics.wording import listing, shorten
 from catanbot_compiler.language.builtins import KEYWORDS, PARTS, PRIMITIVES
 from catanbot_compiler.language.vocabulary import GIVEN_NAMES
 from catanbot_compiler.syntax import ast
-from catanbot_compiler.syntax.lexer import is_prose
+from catanbot_compiler.syntax.lexer import is_prose, known_names, names_a_value
 from catanbot_compiler.syntax.source import FENCE, INVISIBLE, SOFT_BREAKS, without_blanks
 
 _LINE_WITH_A_NOTE = re.compile(r"#[^\n]*")
@@ -38,15 +38,20 @@ class SplitNumber(NamedTuple):
         return Edit(self.pieces[0].start, self.pieces[-1].end, found[0]) if len(found) == 1 else None
 
 
-def skipped_code(text: str) -> Iterator[Diagnostic]:
+def skipped_code(text: str, code: str) -> Iterator[Diagnostic]:
     """Code that a person sees and the parser would skip: after a soft break in a note, or on the line of a fence."""
+    names = known_names(code)
+
+    def is_blank_fence(line: str) -> bool:
+        return bool(FENCE.fullmatch(line)) and not names_a_value(line, names)
+
     for note in _LINE_WITH_A_NOTE.finditer(text):
         for line in _AFTER_A_BREAK.finditer(text, *note.span()):
-            if not FENCE.fullmatch(line[1]) and without_blanks(f" {line[1]}").strip():
+            if not is_blank_fence(line[1]) and without_blanks(f" {line[1]}").strip():
                 yield _after_a_soft_break(line)
     for line in _BACKTICKS.finditer(text):
-        if not FENCE.fullmatch(line[0].partition("#")[0]):
-            yield _after_a_fence(line)
+        if not is_blank_fence(line[0].partition("#")[0]):
+            yield _after_a_fence(line, names)
 
 
 def _after_a_soft_break(line: re.Match[str]) -> Diagnostic:
@@ -59,12 +64,12 @@ def _after_a_soft_break(line: re.Match[str]) -> Diagnostic:
     )
 
 
-def _after_a_fence(line: re.Match[str]) -> Diagnostic:
+def _after_a_fence(line: re.Match[str], names: frozenset[str]) -> Diagnostic:
     offset, tail = line.start("tail"), line["tail"].rstrip()
     cause = "This text is on the line of a ``` fence, and such a line is skipped."
     tag = _LANGUAGE_TAG.match(tail)
     code = tail[tag.end() :] if tag and tag[1] not in (*GIVEN_NAMES, *KEYWORDS, *PARTS) else tail
-    is_code = not is_prose(code) and not re.search("[\"'{]", tail)
+    is_code = (code in names or not is_prose(code)) and not re.search("[\"'{]", tail)
     if tail.endswith("```"):
         edit = Edit(line.start(), offset + len(tail), code.rstrip("`"))
         fix = "If it is code, delete the backticks. If it is not, delete the line."
@@ -105,13 +110,23 @@ def _commas_of(text: str, code: str, call: ast.Call, spare: int) -> Iterator[Dia
     inside = {piece.end for run in runs for piece in run.pieces[:-1]}
     others = [code.index(",", argument.end) for argument in call.arguments[:-1] if argument.end not in inside]
     stands_out = bool(others) and all(text[comma + 1].isspace() for comma in others)
+    constants = {each for each in call.arguments if isinstance(each, ast.Number)}
+    products = (each for each in call.arguments if isinstance(each, ast.Arithmetic) and each.operators[0] == "*")
+    weights = {first for product in products if isinstance(first := product.operands[0], ast.Number)}
     for run in runs:
         pairs = (_split_number(text, pair) for pair in pairwise(run.pieces))
         padded = [pair for pair in pairs if _PADDED.match(text, pair.pieces[1].start)]
         if readings(run.written) and run.commas <= spare and (stands_out or padded):
-            yield _comma(text, run, run.edit)
+            yield _comma(text, run, run.edit if padded or _is_plainly_one(run, constants, weights) else None)
         elif pair := next((pair for pair in padded if readings(pair.written)), None):
             yield _comma(text, pair, None)
+
+
+def _is_plainly_one(number: SplitNumber, constants: set[ast.Number], weights: set[ast.Number]) -> bool:
+    """As in `max(0,5, x)` and `max(0,25 * x, 1)`, where separate values would make one of two constants pointless."""
+    whole, fraction = number.pieces[0], number.pieces[-1]
+    is_weight = whole.value == 0 and fraction in weights
+    return whole in constants and len(constants) > 1 and (fraction in constants or is_weight)
 
 
 def _comma(text: str, number: SplitNumber, edit: Edit | None) -> Diagnostic:

@@ -22,6 +22,27 @@ _STATEMENT = re.compile(rf"\s*(?:(?:let|fn)\s+\w+\s*[=(]|(?:{'|'.join(PARTS)})\s
 _THREE_WORDS = re.compile(r"\b(?:(?!(?:in|where|and|or|not|if|else)\b)[A-Za-z]++ ){2}[A-Za-z]++\b")
 _SIGN_OF_CODE = re.compile(r"[-+*/=<>()\[\];_]|\w\.\w")
 
+# After a fence these name a language, even in a bot that has a let or a variable of the same name.
+_USUAL_TAGS = frozenset(
+    [
+        "bot",
+        "c",
+        "catan",
+        "catanbot",
+        "code",
+        "formula",
+        "js",
+        "math",
+        "plain",
+        "plaintext",
+        "py",
+        "python",
+        "r",
+        "text",
+        "txt",
+    ]
+)
+
 
 class Token(NamedTuple):
     kind: str  # number, word, sign, or end
@@ -52,6 +73,20 @@ def tokenise(code: str, start: int = 0, end: int | None = None) -> list[Token]:
     """`code` must come from `without_blanks`."""
     matches = _TOKEN.finditer(code, start, len(code) if end is None else end)
     return [Token(match.lastgroup or "", match[0], match.start()) for match in matches]
+
+
+def known_names(code: str) -> frozenset[str]:
+    """The language's names, and those that the code seems to declare."""
+    declared = re.findall(r"\b(?:let|fn)\s+(\w+)|\b(\w+)\s+in\b", code, re.ASCII)
+    lists = re.findall(r"\bfn\s+\w+\s*\(([^()]*)", code)
+    parameters = (name for each in lists for name in re.findall(r"(?:^|,)\s*(\w+)", each, re.ASCII))
+    return GIVEN_NAMES | {*map("".join, declared), *parameters}
+
+
+def names_a_value(tag: str, names: frozenset[str]) -> bool:
+    """Whether the word after a fence is code, as `vp` and `vp-1` are, and not the name of a language."""
+    words = re.findall(r"\w+", tag)
+    return bool(words) and all(word.isdigit() or (word in names and word not in _USUAL_TAGS) for word in words)
 
 
 def is_prose(line: str) -> bool:

@@ -23,6 +23,10 @@ def read(text: str) -> ast.Bot:
         bot = _parse(text)
     except CompileAbort as abort:
         error = abort.diagnostics[0]
+        if error.code == "ambiguous" and error.edit:
+            following = _first_error(error.edit.apply(text))
+            if following and following.code == "syntax":
+                raise CompileAbort(replace(error, edit=None), *abort.diagnostics[1:]) from None
         if error.code != "syntax":
             raise
         raise CompileAbort(
@@ -34,7 +38,7 @@ def read(text: str) -> ast.Bot:
 
 def _parse(text: str) -> ast.Bot:
     code = scan(text)
-    if skipped := list(skipped_code(text)):
+    if skipped := list(skipped_code(text, code)):
         raise CompileAbort(*skipped)
     try:
         bot = parse(code)

@@ -146,6 +146,15 @@ def test_every_listed_mistake_with_an_edit_is_removed_by_it():
         ("me.vp + victory_points(me)", "vp + victory_points"),
         ("round(vp, 2)", "(round(100 * (vp)) / 100)"),
         ("vp;\n- hand", "vp\n- hand"),
+        ("~~~\n100*vp\n~~~", "\n100*vp\n"),
+        ("~~~python\n100*vp # ~~~\n~~~\n", "\n100*vp # ~~~\n\n"),
+        ("~~~vp\n- hand\n~~~", "vp\n- hand\n"),
+        ("~~~100*vp~~~", "100*vp"),
+        ("5 * ~me.leads", "5 * not(me.leads)"),
+        ("100*vp + (vp > 8 ? 50 : 0)", "100*vp + (if(vp > 8, 50, 0))"),
+        ("(vp + hand) > -8 ? 1 + vp : -1", "if((vp + hand) > -8, 1 + vp, -1)"),
+        ("100 * vp + max(0,25 * hand, 1)", "100 * vp + max(0.25 * hand, 1)"),
+        ("min(1,000, vp)", "min(1000, vp)"),
     ],
 )
 def test_the_fix_is_what_the_author_meant(text, meant):
@@ -167,6 +176,18 @@ def test_the_fix_is_what_the_author_meant(text, meant):
         "vp // 2",
         "vp < 3 == 1",
         "vp ? 1",
+        "~~100*vp~~",
+        "~100*vp",
+        "100*vp + vp > 8 ? 50 : 0",
+        "vp > 8 ? 50 : 0 + 100*vp",
+        "100*vp + 50 if vp > 8 else 0",
+        "100*vp + 3 < hand < 7",
+        "3 < hand < 7 + 100*vp",
+        "100*vp + vp > 8 && hand > 3",
+        "max(0,5 - hand, 1)",
+        "max(0,2 * vp, hand)",
+        "min(me.hand.ore/3,2*me.hand.grain, 1)",
+        "```vp\n100 * vp",
         "2 * (vp + hand",
         "sin(vp)",
         "max(vp)",
@@ -186,6 +207,14 @@ def test_the_fix_is_what_the_author_meant(text, meant):
 )
 def test_where_the_meaning_is_unclear_there_is_no_edit(text):
     assert refusal(text).edit is None
+
+
+@pytest.mark.parametrize(
+    ("text", "spelling"),
+    [("100*vp + vp > 8 ? 50 : 0", "if(test, when_true, when_false)"), ("100*vp + 3 < hand < 7", "and(a < b, b < c)")],
+)
+def test_a_test_that_holds_a_sum_is_shown_the_general_spelling(text, spelling):
+    assert spelling in refusal(text).fix
 
 
 def test_the_vocabulary_has_the_whole_library():

@@ -77,3 +77,24 @@ def test_a_fence_with_at_most_one_word_is_blank(fence):
 @pytest.mark.parametrize("line", ["``` §+ 2", "```§-vp", "```§100", "```§bot + 2", "```§two words", "```§me.points"])
 def test_anything_else_on_the_line_of_a_fence_is_refused(line):
     refused_as_marked(f"1\n{line}\n")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "```§victory_points\n- 0.1*hand",
+        "``` §vp # points\n- hand\n```",
+        "```§vp-1\n- hand",
+        "let bonus = 5;\n```§bonus\n- hand",
+        "fn bonus = 5;\n```§bonus\n- hand",
+    ],
+)
+def test_a_name_after_a_fence_is_refused_and_its_fix_keeps_the_term(marked):
+    error = refused_as_marked(marked)
+    term = marked.partition(MARK)[2]
+    assert analyse(error.edit.apply(error.text)).text.endswith(f"```\n{term}")
+
+
+@pytest.mark.parametrize("tag", ["bot", "python", "text", "c"])
+def test_a_usual_language_tag_is_blank_even_if_the_bot_has_that_name(tag):
+    assert analyse(f"```{tag}\nlet {tag} = 1; {tag}\n```").max_steps == 2

@@ -24,6 +24,7 @@ _DECLARERS = {
 }
 _RESPELLED = {"===": "==", "is": "==", "!==": "!=", "<>": "!=", "=>": ">=", "=<": "<="}
 _WORDED = {"x": "*", "X": "*", "times": "*", "plus": "+", "minus": "-"}
+_CHOICE = "if(test, when_true, when_false)"
 _PARAMETER = r"\s*+[A-Za-z_]\w*+\s*+(?::\s*+\w++\s*+)?"
 _HEADING = re.compile(rf"\w++\s*+\((?:{_PARAMETER}(?:,{_PARAMETER})*+)?\)\s*+=(?!=)")
 _BLOCK_NOTE = re.compile(r"/\*(.*?)\*/", re.DOTALL)
@@ -92,11 +93,15 @@ def infix_logic(here: ParseFailure) -> Diagnostic | None:
     cause = f"{function} goes in front of its tests, with brackets."
     if not here[0].is_name:
         cause = f"There is no {here[0]}: {cause}"
-    return here.rewrite(cause, here.first_of_operand(-1, boundaries), index - 1, f"{function}({', '.join(tests)})")
+    first = here.first_of_operand(-1, boundaries)
+    if here.holds_sum(first, index - 1):
+        return _unclear(here, cause, f"{function}(a, b)")
+    return here.rewrite(cause, first, index - 1, f"{function}({', '.join(tests)})")
 
 
 def prefix_not(here: ParseFailure) -> Diagnostic | None:
-    if here[0].text in ("!", "~") and not here[-1].ends_value:
+    is_tilde = here[0].text == "~" and (here[1].is_name or here[1].text == "(")  # `~5` and `~~x~~` negate nothing
+    if (here[0].text == "!" or is_tilde) and not here[-1].ends_value:
         cause = f"There is no {here[0]}: the function is not."
         return here.rewrite(cause, 0, here.last_of_operand(1, FACTOR), _call("not", here.right(FACTOR)))
     if here[-1].text == "not" and here[0].begins_value:
@@ -114,9 +119,11 @@ def ternary(here: ParseFailure) -> Diagnostic | None:
     colon = _last_of_branch(here, 1) + 1
     if here[colon].text != ":":
         return here.error(cause)
-    last = _last_of_branch(here, colon + 1)
+    first, last = here.first_of_operand(-1, FORMULA), _last_of_branch(here, colon + 1)
+    if here.holds_sum(first, -1) or (not here.open and here.holds_sum(colon + 1, last)):
+        return _unclear(here, cause, _CHOICE)
     choice = f"if({here.left(FORMULA)}, {here.quote(1, colon - 1)}, {here.quote(colon + 1, last)})"
-    return here.rewrite(cause, here.first_of_operand(-1, FORMULA), last, choice)
+    return here.rewrite(cause, first, last, choice)
 
 
 def worded_conditional(here: ParseFailure) -> Diagnostic | None:
@@ -139,6 +146,8 @@ def worded_conditional(here: ParseFailure) -> Diagnostic | None:
         return here.error(cause)
     start = otherwise + (2 if here[otherwise + 1].text == ":" else 1)
     last = _last_of_branch(here, start)
+    if not here.open and (here.holds_sum(first, -1) or here.holds_sum(start, last)):
+        return _unclear(here, cause, _CHOICE)
     return here.rewrite(cause, first, last, f"if({test}, {value}, {here.quote(start, last)})")
 
 
@@ -158,6 +167,8 @@ def chained_comparison(here: ParseFailure) -> Diagnostic | None:
         index = here.last_of_operand(index + 1, SUM) + 1
     if set(signs) not in ({"<"}, {">"}, {"="}):  # `a < b == c` is no range
         return here.error(cause, "Put brackets around the one that comes first, or join two with and(a, b).")
+    if here.holds_sum(first, index - 1):
+        return _unclear(here, cause, "and(a < b, b < c)")
     return here.rewrite(cause, first, index - 1, f"and({', '.join(tests)})")
 
 
@@ -233,6 +244,11 @@ def comprehension(here: ParseFailure) -> Diagnostic | None:
     if here[index].text != ")":
         return here.error(cause)
     return here.rewrite(cause, here.open[-1] - 1, index, f"{here.callee}({', '.join(clauses)}{ending})")
+
+
+def _unclear(here: ParseFailure, cause: str, spelling: str) -> Diagnostic:
+    """In `100 * vp + vp > 8 ? 50 : 0`, only the author knows which terms belong to the test."""
+    return here.error(cause, f"Write {spelling}, and keep any other terms of the sum outside its brackets.")
 
 
 def _power(here: ParseFailure) -> Diagnostic:

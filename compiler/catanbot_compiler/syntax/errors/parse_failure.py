@@ -1,14 +1,13 @@
 """The tokens around a parse failure, with the open brackets and the nearby operands."""
 
-import re
 from functools import cached_property
 
 from catanbot_compiler.diagnostics.errors import Diagnostic, Edit
 from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.diagnostics.wording import write
 from catanbot_compiler.language.builtins import KEYWORDS, PARTS, WALKS
-from catanbot_compiler.language.vocabulary import FIELD_NAMES, GIVEN_NAMES
-from catanbot_compiler.syntax.lexer import CLOSER_OF, CLOSERS, Token, tokenise
+from catanbot_compiler.language.vocabulary import FIELD_NAMES
+from catanbot_compiler.syntax.lexer import CLOSER_OF, CLOSERS, Token, known_names, tokenise
 
 COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!="})
 INFIX_LOGIC = {"&&": "and", "&": "and", "and": "and", "AND": "and", "||": "or", "|": "or", "or": "or", "OR": "or"}
@@ -65,11 +64,7 @@ class ParseFailure:
 
     @cached_property
     def known_names(self) -> frozenset[str]:
-        """The language's names, and those that the bot seems to declare."""
-        declared = re.findall(r"\b(?:let|fn)\s+(\w+)|\b(\w+)\s+in\b", self.code, re.ASCII)
-        lists = re.findall(r"\bfn\s+\w+\s*\(([^()]*)", self.code)
-        parameters = (name for each in lists for name in re.findall(r"(?:^|,)\s*(\w+)", each, re.ASCII))
-        return GIVEN_NAMES | {*map("".join, declared), *parameters}
+        return known_names(self.code)
 
     @cached_property
     def known_words(self) -> frozenset[str]:
@@ -111,6 +106,10 @@ class ParseFailure:
     def right(self, boundaries: frozenset[str], of: int = 0) -> str:
         """The operand that starts just after a token."""
         return self.quote(of + 1, self.last_of_operand(of + 1, boundaries))
+
+    def holds_sum(self, first: int, last: int) -> bool:
+        """Whether terms are added or subtracted between two tokens, outside any brackets."""
+        return self.last_of_operand(first + (self[first].text == "-"), frozenset("+-")) < last
 
     @property
     def callee(self) -> str:

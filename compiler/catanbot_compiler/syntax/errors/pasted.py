@@ -5,10 +5,11 @@ import re
 
 from catanbot_compiler.diagnostics.errors import Diagnostic, Edit
 from catanbot_compiler.diagnostics.wording import shorten
-from catanbot_compiler.syntax.lexer import is_prose
+from catanbot_compiler.syntax.lexer import is_prose, known_names, names_a_value
 from catanbot_compiler.syntax.source import INVISIBLE, NOTE, without_blanks
 
 _FENCED_BLOCK = re.compile(r"^```[^\n]*\n(?s:.*?)^```[^\n]*", re.MULTILINE)
+_TILDES = re.compile(r"~{3,}+(?P<tag> *+[A-Za-z][\w+-]*+(?= *$))?", re.MULTILINE)
 _ENTITY = re.compile(r"&(?:amp;)*+(?:#?\w{2,8};|(?<=;))")
 _TAG = re.compile(r"</?(?:br|pre|code|div|span) ?/?>|</p>", re.IGNORECASE)
 _HIDDEN_IN_A_WORD = re.compile(rf"[\w.<>=!]++(?:(?P<hidden>[{INVISIBLE}])++[\w.=]++)*+")
@@ -48,6 +49,9 @@ def damage(text: str, error: Diagnostic) -> Diagnostic:
     def instead(cause: str, fix: str, start: int, end: int, replacement: str) -> Diagnostic:
         return Diagnostic("syntax", offset, cause, fix, Edit(start, end, replacement))
 
+    if text.startswith("~~~", offset):
+        cause = "This is a Markdown fence, and only a fence of backticks is skipped."
+        return instead(cause, "Delete each ~~~ fence.", offset, *_without_tildes(text, offset))
     if tag := _touching(_TAG, text, offset):
         return instead(f"{tag[0]} is HTML, and came with text copied from a web page.", "Delete it.", *tag.span(), "")
     if _ESCAPE.match(text, offset):
@@ -58,6 +62,16 @@ def damage(text: str, error: Diagnostic) -> Diagnostic:
         point, whole = f"U+{ord(word['hidden']):04X}", re.sub(f"[{INVISIBLE}]", "", word[0])
         return instead(f"An invisible character, {point}, splits a word here.", f"Delete {point}.", *word.span(), whole)
     return error
+
+
+def _without_tildes(text: str, start: int) -> tuple[int, str]:
+    """Where the last fence ends, and the text from `start` to there without the fences and their language tags."""
+    code, kept = without_blanks(text), ""
+    names = known_names(code)
+    for fence in _TILDES.finditer(code, start):
+        kept += text[start : fence.start()]
+        start = fence.start("tag") if names_a_value(fence[0], names) else fence.end()
+    return start, kept
 
 
 def _unescaped(entity: re.Match[str]) -> str:
