@@ -13,6 +13,7 @@ from traceback import extract_tb
 
 from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.settings import Setting
+from catanbot.support.imports import imported_files
 
 _DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
 CLASS_PATH = re.compile(f"{_DOTTED}:{_DOTTED}")
@@ -48,12 +49,19 @@ def fingerprint_of(path: str, player: Player) -> str | None:
 
 @cache  # the code that was imported goes on playing, even if its file is edited afterwards
 def _source_hash(factory: Callable[..., Player]) -> str | None:
-    """Covers the files that define it and its base classes. Python's own are left out, so that any version will do."""
+    """Covers the files that define it and its base classes, and those of its own that it imports.
+
+    Python's own are left out, so that any version will do.
+    """
     sources = []
     for module in dict.fromkeys(map(inspect.getmodule, getattr(factory, "__mro__", [factory]))):
         if module is not None and module.__name__.partition(".")[0] not in sys.stdlib_module_names:
             with suppress(OSError, TypeError):  # a class from a notebook or an extension module has no source file
                 sources.append(inspect.getsource(module))
+    home = inspect.getmodule(factory)
+    if sources and home and (file := getattr(home, "__file__", None)):
+        imported = imported_files(Path(file), home.__package__ or "")
+        sources += (each.read_text("utf-8", "replace") for each in imported)
     return sha256("".join(sources).encode()).hexdigest() if sources else None
 
 

@@ -11,6 +11,7 @@ import pytest
 
 import catanbot
 from catanbot.players import registry
+from catanbot.players.agents.fingerprint import program_fingerprint
 from catanbot.players.entry import Entry
 from catanbot.players.spec import PlayerSpec
 from catanbot.tournaments.store.reader import open_reader
@@ -144,3 +145,56 @@ def test_the_refusal_gives_the_fingerprint_that_lets_an_unchanged_player_resume(
         short_tournament(out, players, games=4, max_turns=1)
     write_player(re.search("`(fingerprint = .*?)`", str(refused.value))[1])
     assert short_tournament(out, players, games=4, max_turns=1).summary.games == 4
+
+
+PROGRAM = {
+    "lone.py": "from lone_brain import PICK\n" + SOURCE.format("pass"),
+    "lone_brain.py": "PICK = 0\ndef later():\n    import lone_deep, lone, json\n",
+    "lone_deep.py": "",
+    "lone_unused.py": "",
+    "kit/__init__.py": "",
+    "kit/__main__.py": "import kit.player\n",
+    "kit/player.py": "from .parts import brain\n" + SOURCE.format("pass"),
+    "kit/parts/brain.py": "from ..deep import *\n",
+    "kit/deep.py": "",
+    "kit/unused.py": "",
+}
+LONE = {"lone.py", "lone_brain.py", "lone_deep.py"}
+KIT = {"kit/__init__.py", "kit/player.py", "kit/parts/brain.py", "kit/deep.py"}
+
+
+@pytest.mark.parametrize(
+    ("player", "covered"),
+    [
+        ("lone:First", LONE),
+        ("kit.player:First", KIT),
+        ("python lone.py", LONE),
+        ("python -m lone", LONE),
+        ("/usr/bin/python3.12 -u -mkit.player", KIT),
+        ("python -m kit -m lone", KIT | {"kit/__main__.py"}),
+        ("true -m lone", set()),
+    ],
+)
+def test_a_fingerprint_covers_the_modules_that_a_player_imports_in_any_folder(player, covered, tmp_path, monkeypatch):
+    def fingerprint(folder, edited=None):
+        for name, text in PROGRAM.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_text(text + "# edited" * (name == edited))
+        monkeypatch.chdir(folder)
+        monkeypatch.syspath_prepend(folder)
+        found = program_fingerprint(player.split()) if " " in player else PlayerSpec.parse(player).fingerprint
+        for module in [name for name in sys.modules if re.match(r"(lone|kit)(\b|_)", name)]:
+            del sys.modules[module]
+        return found
+
+    before = fingerprint(tmp_path / "before")
+    assert {name for place, name in enumerate(PROGRAM) if fingerprint(tmp_path / str(place), name) != before} == covered
+
+
+def test_an_agents_module_is_found_on_pythonpath(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    found = set()
+    for text in "", "def broken(":
+        (tmp_path / "lone.py").write_text(text)
+        found.add(program_fingerprint(["python", "-m", "lone"]))
+    assert len(found) == 2
