@@ -7,7 +7,7 @@ import typer
 
 from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile, as_bad_file, is_database, real_path
-from catanbot.tournaments.reports.data import CSV_START
+from catanbot.tournaments.reports.data import is_csv_report
 from catanbot.tournaments.reports.page import HTML_START
 
 _BYTES_READ = 1000
@@ -38,6 +38,10 @@ def _replaces_a_report(path: Path) -> bool:
         if path.is_file() and not is_database(path):
             with path.open("rb") as file:
                 start = file.read(_BYTES_READ)
-            if not start or CSV_START.match(start) or HTML_START.match(start):  # `mktemp` makes an empty file
+            if not start or HTML_START.match(start):  # `mktemp` makes an empty file
                 return True
-    raise BadFile(path, "it is not a report that catanbot wrote, so it is not replaced by one; choose another name")
+            with path.open(encoding="utf-8", newline="") as lines:
+                if is_csv_report(lines):
+                    return True
+    reason = "it is not a report that catanbot wrote, or it has been added to"
+    raise BadFile(path, f"{reason}, so it is not replaced; choose another name")

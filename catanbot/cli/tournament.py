@@ -76,6 +76,8 @@ def tournament(
         for path, report in (csv, results.to_csv), (html, results.to_html):
             if path is not None:
                 write_report(path, report())
+    if csv is not None and results.cut_short:  # the CSV has no place to say so, and standard output may go unread
+        print_status(f"warning: {csv} holds partial results. {results.cut_short}")
 
 
 def _explain_games(ready: "Tournament", asked: int) -> None:

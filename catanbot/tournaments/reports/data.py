@@ -3,8 +3,7 @@
 import csv
 import io
 import json
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import msgspec
 
@@ -20,16 +19,7 @@ _PLAIN_COLUMNS = ("games", "unfinished", "par")
 _EFFORT_COLUMNS = ("decisions", "steps", "out_of_steps")
 _FIGURES = *_PLAIN_COLUMNS, *_RATE_COLUMNS, *_RATING_COLUMNS, *Style.__struct_fields__, *_EFFORT_COLUMNS
 _FIRST_HEADINGS = "player", *_FIGURES, "forfeits"
-_LATER_COLUMNS = "void", "depth"  # new ones go last, for programs that read columns by their place
-
-# The first line of the CSV report of every release.
-CSV_START = re.compile(
-    (
-        ",".join(f'"{name}"' for name in _FIRST_HEADINGS)
-        + "".join(f'(,"{name}")?' for name in _LATER_COLUMNS)
-        + "\r?\n"
-    ).encode()
-)
+_HEADINGS = *_FIRST_HEADINGS, "depth"  # new ones go last, for programs that read columns by their place
 
 
 def json_report(summary: Summary, about: Mapping[str, object] | None = None) -> str:
@@ -48,9 +38,26 @@ def csv_report(summary: Summary) -> str:
     """A row for each player, best first. A figure that is not known is empty."""
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    writer.writerow([*_FIRST_HEADINGS, *_LATER_COLUMNS])
+    writer.writerow(_HEADINGS)
     writer.writerows(map(_row, summary.ranked()))
     return text.getvalue()
+
+
+def is_csv_report(lines: Iterable[str]) -> bool:
+    """Whether the headings are those of some release's report, and every row has a label and then only its figures."""
+    rows: Iterator[Sequence[object]] = filter(None, csv.reader(lines, quoting=csv.QUOTE_NONNUMERIC))
+    try:
+        headings = tuple(next(rows, ()))
+        return headings in (_FIRST_HEADINGS, _HEADINGS) and all(_is_row(row, len(headings)) for row in rows)
+    except (ValueError, csv.Error):  # such as text without quotes
+        return False
+
+
+def _is_row(cells: Sequence[object], width: int) -> bool:
+    match cells:
+        case [str(label), float(), *figures] if label and len(cells) == width:
+            return all(isinstance(figure, float) or figure == "" for figure in figures)
+    return False
 
 
 def _row(standing: Standing) -> list[object]:
@@ -63,7 +70,7 @@ def _row(standing: Standing) -> list[object]:
     )
     figures = (None if source is None else getattr(source, name) for source, names in sources for name in names)
     forfeits = sum(each.count for each in standing.forfeits)
-    return [_as_plain_text(standing.label), *figures, forfeits, *(getattr(standing, name) for name in _LATER_COLUMNS)]
+    return [_as_plain_text(standing.label), *figures, forfeits, standing.depth]
 
 
 def _as_plain_text(label: str) -> str:

@@ -1,3 +1,4 @@
+import csv
 import json
 from contextlib import suppress
 from functools import partial
@@ -99,3 +100,19 @@ def test_a_kind_of_run_from_a_later_release_is_refused():
 def test_another_sort_of_file_is_refused(path, reason):
     assert reason in run_json("report", path, status=1)["refused"][0]["message"]
     assert list(Path().iterdir()) == [Path("mine.bot")]
+
+
+def test_the_csv_of_a_run_that_was_cut_short_comes_with_a_warning():
+    def interrupt(progress):
+        if progress.games == 4:
+            raise KeyboardInterrupt
+
+    with suppress(KeyboardInterrupt):
+        RUNS["tournament"](progress=interrupt)
+    for options in [], ["--json"]:
+        warning = run("tournament", "a.db", "--csv", "a.csv", *options).stderr.splitlines()[-1]
+        assert warning.startswith("warning: a.csv holds partial results")
+        assert "4 of 12 games" in warning
+    assert [row["games"] for row in csv.DictReader(Path("a.csv").read_text().splitlines())] == ["4", "4"]
+    RUNS["tournament"]()
+    assert "partial" not in run("tournament", "a.db", "--csv", "a.csv").stderr

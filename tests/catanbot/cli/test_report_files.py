@@ -35,6 +35,26 @@ def test_a_users_own_file_is_refused_before_any_game(option, name, contents):
     assert (Path(name).read_text(), list(Path().iterdir())) == (contents, [Path(name)])
 
 
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda text: text + "my notes\n",
+        lambda text: text + '"mine",1,2\n',
+        lambda text: text + '"a note"' + ',""' * text.partition("\n")[0].count(",") + "\n",
+        lambda text: text.replace("\n", ',"note"\n'),
+        lambda text: text.removesuffix("\n") + ",7\n",
+        lambda text: text.replace(',""', ',"ask Ada"'),
+        lambda text: text * 2,
+    ],
+    ids=["text", "short row", "row of text", "column", "cell", "note in a cell", "second report"],
+)
+def test_a_csv_report_that_was_added_to_is_kept(edit):
+    run(*command(None, csv="a.csv", **QUICK))
+    Path("a.csv").write_text(edited := edit(Path("a.csv").read_text()))
+    assert "has been added to" in run(*command(None, csv="a.csv", **QUICK), status=1).stderr
+    assert Path("a.csv").read_text() == edited
+
+
 def test_a_file_that_appears_during_the_games_is_kept(monkeypatch):
     monkeypatch.setattr(tournament, "print_rich", lambda results: Path("a.csv").write_text("mine"))
     assert "not a report" in run(*command(None, csv="a.csv", **QUICK), status=1).stderr
