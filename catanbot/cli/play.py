@@ -135,7 +135,7 @@ def _names(series: Series) -> list[str]:
 def _results(series: Series, tally: Tally) -> dict[str, object]:
     players = [
         {"label": name, "depth": None if spec.text is None else spec.depth}
-        | {"wins": totals.wins, "void": tally.games - totals.games, "points": totals.points, **asdict(totals.stats)}
+        | {"wins": totals.wins, "points": totals.points, **asdict(totals.stats)}
         | {"forfeits": [{"game": game, **msgspec.to_builtins(each)} for game, each in totals.forfeits.items()]}
         for name, spec, totals in zip(_names(series), series.players, tally.players, strict=True)
     ]
@@ -151,17 +151,13 @@ def _results(series: Series, tally: Tally) -> dict[str, object]:
 
 
 def _show_results(series: Series, tally: Tally) -> None:
-    headings, games, unforfeited = (
-        ["player", "wins", "win rate", "mean points"],
-        tally.games,
-        tally.games - tally.forfeited,
-    )
+    headings, games = ["player", "wins", "win rate", "mean points"], tally.games
     rows = [
         [
             name,
             f"{totals.wins:,}",
-            percent(totals.wins / totals.games if totals.games else None),
-            f"{totals.points / unforfeited:.1f}" if unforfeited else NOTHING,
+            percent(totals.wins / games),
+            f"{totals.points / stayed:.1f}" if (stayed := games - len(totals.forfeits)) else NOTHING,
         ]
         for name, totals in zip(_names(series), tally.players, strict=True)
     ]

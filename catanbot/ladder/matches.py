@@ -34,7 +34,7 @@ def play_match(
         progress=progress,
     )
     rate = results.summary.players[0].win_rate
-    assert rate is not None  # only a forfeit makes a game void
+    assert rate is not None  # the player sits in every game
     win_rate, low, high = (round(share, _DECIMALS) for share in (rate.value, rate.low, rate.high))
     return Claim(
         player=match.player,

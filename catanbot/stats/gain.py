@@ -6,7 +6,7 @@ from math import fsum, sqrt
 from msgspec import Struct
 
 from catanbot.stats.intervals import RateTally
-from catanbot.stats.score import Score, par_of
+from catanbot.stats.score import Score
 from catanbot.stats.summary import Rate
 
 
@@ -28,14 +28,23 @@ def rate_of(scores: Sequence[Score]) -> Rate | None:
 
 def gain_over_par(scores: Sequence[Score], share_of_seats: float) -> Gain | None:
     """The interval holds however the unfinished games would have ended: from all of them lost to all won."""
-    rate, at_best = rate_of(scores), rate_of([Score(wins + unfinished, games) for wins, games, unfinished in scores])
+    rate, at_best = rate_of(scores), rate_of(_at_best(scores))
     if rate is None or at_best is None:
         return None
-    par = par_of(share_of_seats, rate.games, at_best.wins - rate.wins)
-    return Gain(rate.value - par, rate.low - share_of_seats, at_best.high - share_of_seats)
+    return Gain(rate.value - share_of_seats, rate.low - share_of_seats, at_best.high - share_of_seats)
 
 
-def paired_gain(new_scores: Sequence[Score], old_scores: Sequence[Score]) -> Gain | None:
+def paired_gain(new: Sequence[Score], old: Sequence[Score]) -> Gain | None:
+    """The interval holds however the unfinished games of either would have ended."""
+    gain, least, most = _newcombe(new, old), _newcombe(new, _at_best(old)), _newcombe(_at_best(new), old)
+    return Gain(gain.value, least.low, most.high) if gain and least and most else None
+
+
+def _at_best(scores: Sequence[Score]) -> list[Score]:
+    return [Score(wins + unfinished, games) for wins, games, unfinished in scores]
+
+
+def _newcombe(new_scores: Sequence[Score], old_scores: Sequence[Score]) -> Gain | None:
     """Newcombe's interval for paired shares: the two Wilson intervals, combined by their correlation."""
     new, old = rate_of(new_scores), rate_of(old_scores)
     if new is None or old is None:

@@ -1,8 +1,4 @@
-"""Plackett-Luce ratings: each seat wins in proportion to its player's strength. Only who won counts.
-
-An unfinished game is won by "nobody", an extra player at every table whose strength is fitted too. Leaving such games
-out would rate a bot that stalls whenever it is losing as one that never loses.
-"""
+"""Plackett-Luce ratings: each seat wins in proportion to its player's strength. Only who won counts."""
 
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,7 +7,7 @@ from math import asinh, log, sqrt
 import choix
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csgraph, csr_array, diags_array, hstack
+from scipy.sparse import coo_array, csgraph, csr_array, diags_array
 
 from catanbot.stats.intervals import Z, design_effect
 from catanbot.stats.summary import Rating
@@ -29,40 +25,39 @@ _MOST_ITERATIONS = 300  # reached when a gap has no bound, so that the prior alo
 
 
 class RatingTally:
-    """Records who sat and who won in each rotation, in about five bytes a game."""
+    """Records who sat and who won in each rotation, in four bytes a game."""
 
     def __init__(self, players: int) -> None:
         self._players, self._seats = players, 0
         self._rows = array("H")
 
-    def add(self, table: Sequence[int], wins: Mapping[int, int], unwon: int) -> None:
-        """`table` has a player for each seat. `wins` counts a rotation's wins by player, and `unwon` the rest."""
+    def add(self, table: Sequence[int], wins: Mapping[int, int]) -> None:
+        """`table` has a player for each seat, and `wins` counts a rotation's wins by player."""
         self._seats, table, unclaimed = len(table), sorted(table), dict(wins)
         self._rows.extend(table)
         self._rows.extend(unclaimed.pop(player, 0) for player in table)
-        self._rows.append(unwon)
 
     def ratings(self) -> dict[int, Rating]:
-        """Each player's rating. Players that met nobody in a finished game are left out."""
+        """Each player's rating. Players that met nobody in a game that someone won are left out."""
         if not self._rows:
             return {}
-        seated, won, unwon = self._matrices()
+        seated, won = self._matrices()
         ratings: dict[int, Rating] = {}
         for group, members in enumerate(_connected_groups(seated, won)):
-            rotations = np.flatnonzero(seated[:, members].sum(axis=1))
-            fit = _Fit(seated[rotations][:, members], won[rotations][:, members], unwon[rotations])
+            rotations = np.flatnonzero(won[:, members].sum(axis=1))
+            fit = _Fit(seated[rotations][:, members], won[rotations][:, members])
             ratings.update(zip(members.tolist(), fit.ratings(group), strict=True))
         return ratings
 
-    def _matrices(self) -> tuple[csr_array, csr_array, Floats]:
-        """A row for each rotation: seats held and games won, by player, and the games that none won."""
-        rows = np.frombuffer(self._rows, dtype=np.uint16).reshape(-1, 2 * self._seats + 1)
+    def _matrices(self) -> tuple[csr_array, csr_array]:
+        """A row for each rotation: seats held and games won, by player."""
+        rows = np.frombuffer(self._rows, dtype=np.uint16).reshape(-1, 2 * self._seats)
         rows = rows[np.lexsort(rows.T)]  # one order for any order of play, so that sums round alike
-        players, wins = (half.ravel() for half in np.hsplit(rows[:, :-1], 2))
+        players, wins = (half.ravel() for half in np.hsplit(rows, 2))
         places, shape = (np.arange(len(rows)).repeat(self._seats), players), (len(rows), self._players)
         seated = coo_array((np.ones(len(wins)), places), shape=shape).tocsr()
         won = coo_array((wins.astype(np.float64), places), shape=shape).tocsr()
-        return seated, won, rows[:, -1].astype(np.float64)
+        return seated, won
 
 
 def _who_beat_whom(seated: csr_array, won: csr_array) -> csr_array:
@@ -76,13 +71,9 @@ def _connected_groups(seated: csr_array, won: csr_array) -> list[NDArray[np.intp
 
 
 class _Fit:
-    """Fits the ratings of one connected group. After its players come "nobody", if it won, and the prior's player."""
+    """Fits the ratings of one connected group. Arrays of strengths end with the prior's player."""
 
-    def __init__(self, seated: csr_array, won: csr_array, unwon: Floats) -> None:
-        self._rated = seated.shape[1]
-        if unwon.any():
-            seated = hstack([seated, csr_array(np.ones((len(unwon), 1)))], format="csr")
-            won = hstack([won, csr_array(unwon[:, np.newaxis])], format="csr")
+    def __init__(self, seated: csr_array, won: csr_array) -> None:
         self._seated, self._won = seated, won
         self._players = seated.shape[1]
         self._games: Floats = won.sum(axis=1)
@@ -102,7 +93,7 @@ class _Fit:
         leads = contrasts @ logits[:-1]
         half_widths = self._half_widths(contrasts, information + self._prior_information(np.exp(logits)), observed)
         has_floor, has_ceiling = np.all(beats | ~others, axis=1), np.all(beats.T | ~others, axis=1)
-        for player, lead, half_width in zip(range(self._rated), leads, half_widths, strict=False):
+        for player, (lead, half_width) in enumerate(zip(leads, half_widths, strict=True)):
             low, value, high = (
                 float(ELO_PER_LOGIT * shares[player] * (lead + side * half_width)) for side in (-1, 0, 1)
             )
@@ -166,9 +157,8 @@ class _Fit:
         If no component has two players, all are taken. Players whose results were nearly certain are then left out,
         because their ratings are imprecise and would widen everyone else's interval.
         """
-        is_rated: Truths = np.arange(self._players) < self._rated
-        components = beats & beats.T & np.outer(is_rated, is_rated)
+        components = beats & beats.T
         wins = components @ self._won.sum(axis=0) * (components.sum(axis=1) > 1)
-        component: Truths = components[wins.argmax()] if wins.any() else is_rated
+        component: Truths = components[wins.argmax()] if wins.any() else np.ones(self._players, dtype=bool)
         informed: Truths = component & (information >= _LEAST_SHARE_OF_MEAN_INFORMATION * information[component].mean())
         return informed if informed.sum() > 1 else component

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from math import exp, fsum, log, log1p
 from typing import Literal
 
-from catanbot.stats.score import Score, par_of
+from catanbot.stats.score import Score
 from catanbot.stats.summary import Rate
 
 Verdict = Literal["better", "worse", "undecided"]
@@ -42,7 +42,7 @@ class SequentialTest:
         check_error_rate(error_rate)
         self._share, self._seats = share_of_seats, seats
         self._goal = log(2) - log(error_rate)  # each direction has half of the error rate
-        self.games = self.unfinished = self._wins = self._counted = 0
+        self.games = self.unfinished = self._wins = 0
         self._rotations: Counter[Score] = Counter()
 
     def add(self, score: Score) -> None:
@@ -51,11 +51,6 @@ class SequentialTest:
         self.games += self._seats
         self.unfinished += score.unfinished
         self._wins += score.wins
-        self._counted += score.games
-
-    @property
-    def par(self) -> float:
-        return par_of(self._share, self._counted, self.unfinished)
 
     def verdict(self) -> Verdict:
         if self._is_above(self._share):
@@ -68,11 +63,11 @@ class SequentialTest:
 
     def rate(self) -> Rate | None:
         """The win rate, with an interval that holds whenever the test stops: the rates that no bet rules out."""
-        if not self._counted:
+        if not self.games:
             return None
-        value = self._wins / self._counted
+        value = self._wins / self.games
         low, high = _edge(self._is_above, 0.0, value), _edge(self._is_below, 1.0, value)
-        return Rate(self._wins, self._counted, value, low, high)
+        return Rate(self._wins, self.games, value, low, high)
 
     def _is_above(self, rate: float, *, at_best: bool = False) -> bool:
         return self._reaches_goal(lambda wins, games: wins / rate - games, at_best)

@@ -9,7 +9,6 @@ from operator import add, attrgetter
 from catanbot.players.agents.forfeit import Cause, Forfeit
 from catanbot.stats.intervals import RateTally
 from catanbot.stats.outcomes import GameOutcome, Rotation
-from catanbot.stats.score import par_of, score_of
 from catanbot.stats.summary import Forfeits, HeadToHead, Rating, Standing, Style, Summary
 
 _style_of = attrgetter(*Style.__struct_fields__)
@@ -27,10 +26,8 @@ def summarise(labels: Sequence[str], rotations: Iterable[Rotation], depths: Sequ
 class _PlayerTally:
     wins: RateTally = field(default_factory=RateTally)
     style: list[int] = field(default_factory=lambda: [0] * len(Style.__struct_fields__))
-    games: int = 0
     unfinished: int = 0
-    seats_held: int = 0  # in the games that count toward its win rate
-    seats_unfinished: int = 0  # of those
+    seats_held: int = 0  # over all its games
     seats_styled: int = 0  # in the games that `style` adds up
     decisions: int = 0
     steps: int = 0
@@ -43,23 +40,19 @@ class _PlayerTally:
         self.forfeits[forfeit.cause] = Forfeits(forfeit.cause, so_far.count + 1, example)
 
     def standing(self, player: int, label: str, depth: int | None, seats: int, rating: Rating | None) -> Standing:
-        counted = self.wins.games
         return Standing(
             player=player,
             label=label,
-            games=self.games,
+            games=self.wins.games,
             unfinished=self.unfinished,
             win_rate=self.wins.rate(),
-            par=par_of(self.seats_held / (seats * counted), self.seats_held, self.seats_unfinished)
-            if counted
-            else None,
+            par=self.seats_held / (seats * self.wins.games) if self.wins.games else None,
             rating=rating,
             style=Style(*(total / self.seats_styled for total in self.style)) if self.seats_styled else None,
             decisions=self.decisions,
             steps=self.steps,
             out_of_steps=self.out_of_steps,
             forfeits=tuple(self.forfeits[cause] for cause in sorted(self.forfeits)),
-            void=self.games - counted,
             depth=depth,
         )
 
@@ -67,7 +60,6 @@ class _PlayerTally:
 @dataclass(slots=True)
 class _PairTally:
     wins: RateTally = field(default_factory=RateTally)
-    rival_wins: RateTally = field(default_factory=RateTally)
     own_seats: int = 0
     both_seats: int = 0
 
@@ -82,7 +74,7 @@ class _Tally:
         self._pairs: defaultdict[tuple[int, int], _PairTally] = defaultdict(_PairTally)
         self._seats: list[RateTally] = []
         self._ratings = RatingTally(len(labels))
-        self._rotations = self._games = self._unfinished = self._won = self._turns = 0
+        self._rotations = self._games = self._unfinished = self._finished = self._turns = 0
 
     def add(self, rotation: Rotation) -> None:
         table, games = self._table_of(rotation), rotation.games
@@ -90,29 +82,25 @@ class _Tally:
         self._rotations += 1
         self._games += len(games)
         self._unfinished += unfinished
-        firsts = Counter(player for player in map(_first_placed, games) if player is not None)
-        self._ratings.add(table, firsts, len(games) - firsts.total())
+        victors = Counter(game.victor for game in games)
+        # Leaving unfinished games out would rate a bot that stalls whenever it is losing as one that never loses.
+        leads = Counter(leader for game in games if (leader := game.leader) is not None)
+        self._ratings.add(table, leads)
         for game in games:
             self._add_play(game)
-        winning_seats = [game.winner for game in games if not game.forfeits]
+        winning_seats = [game.winner for game in games]
         for seat, seat_tally in enumerate(self._seats):
-            seat_tally.add(winning_seats.count(seat), len(winning_seats))
-        scores = {player: score_of(games, player) for player in held}
-        for player, score in scores.items():
+            seat_tally.add(winning_seats.count(seat), len(games))
+        for player, seats in held.items():
             tally = self._players[player]
-            tally.wins.add(score.wins, score.games)
-            tally.games += len(games)
+            tally.wins.add(victors[player], len(games))
             tally.unfinished += unfinished
-            tally.seats_held += held[player] * score.games
-            tally.seats_unfinished += held[player] * score.unfinished
-        won = sum(score.wins for score in scores.values())
+            tally.seats_held += seats * len(games)
         for player, rival in combinations(held, 2):
-            pair, own, theirs = self._pairs[player, rival], scores[player], scores[rival]
-            won_by_others = won - own.wins - theirs.wins
-            pair.wins.add(own.wins, own.games - won_by_others)
-            pair.rival_wins.add(theirs.wins, theirs.games - won_by_others)
-            pair.own_seats += held[player] * won
-            pair.both_seats += (held[player] + held[rival]) * won
+            pair = self._pairs[player, rival]
+            pair.wins.add(leads[player], leads[player] + leads[rival])
+            pair.own_seats += held[player] * leads.total()
+            pair.both_seats += (held[player] + held[rival]) * leads.total()
 
     def _table_of(self, rotation: Rotation) -> list[int]:
         """Its players in ascending order, once for each seat."""
@@ -128,8 +116,8 @@ class _Tally:
         return table
 
     def _add_play(self, game: GameOutcome) -> None:
-        if is_won := game.victor is not None:
-            self._won += 1
+        if is_finished := game.winner is not None:
+            self._finished += 1
             self._turns += game.turns
         forfeits = {forfeit.seat: forfeit for forfeit in game.forfeits}
         for seat, outcome in enumerate(game.seats):
@@ -140,7 +128,7 @@ class _Tally:
             tally.decisions += outcome.decisions
             tally.steps += outcome.steps
             tally.out_of_steps += outcome.out_of_steps
-            if is_won:
+            if is_finished:
                 tally.seats_styled += 1
                 tally.style = list(map(add, tally.style, _style_of(outcome)))
 
@@ -151,28 +139,15 @@ class _Tally:
             rotations=self._rotations,
             games=self._games,
             unfinished=self._unfinished,
-            mean_turns=self._turns / self._won if self._won else None,
+            mean_turns=self._turns / self._finished if self._finished else None,
             players=tuple(
                 tally.standing(player, self._labels[player], depths[player], seats, ratings.get(player))
                 for player, tally in enumerate(self._players)
             ),
             head_to_head=tuple(
-                HeadToHead(player, rival, rate, pair.own_seats / pair.both_seats, rival_rate)
+                HeadToHead(player, rival, rate, pair.own_seats / pair.both_seats)
                 for (player, rival), pair in sorted(self._pairs.items())
-                if pair.both_seats and (rate := pair.wins.rate()) and (rival_rate := pair.rival_wins.rate())
+                if (rate := pair.wins.rate())
             ),
-            seat_win_rates=tuple(rate for seat in self._seats if self._won and (rate := seat.rate())),
+            seat_win_rates=tuple(rate for seat in self._seats if self._finished and (rate := seat.rate())),
         )
-
-
-def _first_placed(game: GameOutcome) -> int | None:
-    """Whose win a game is in the ratings. A forfeited game is that of the player who did best among the others.
-
-    Ratings compare players, so a game must have a winner for the forfeit to count as a loss. This choice still ranks
-    the others by how they played.
-    """
-    if not game.forfeits:
-        return game.victor
-    stayed = [seat for seat, outcome in enumerate(game.seats) if outcome.player not in game.forfeiters]
-    best = max(stayed, key=lambda seat: (seat == game.winner, game.seats[seat].points), default=None)
-    return None if best is None else game.seats[best].player

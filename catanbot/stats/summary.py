@@ -6,7 +6,7 @@ from catanbot.players.agents.forfeit import Cause
 
 
 class Rate(Struct, frozen=True, gc=False):
-    """`wins` out of the `games` that count, as `score.py` says. Shares run from 0 to 1."""
+    """`wins` out of `games`. Shares run from 0 to 1."""
 
     wins: int
     games: int
@@ -26,7 +26,7 @@ class Rating(Struct, frozen=True, gc=False):
 
 
 class Style(Struct, frozen=True, gc=False):
-    """Means for one seat in one game that was finished with no forfeit."""
+    """Means for one seat in one finished game, if it did not forfeit that seat."""
 
     points: float
     settlements: float
@@ -55,25 +55,23 @@ class Standing(Struct, frozen=True):
     games: int  # that it sat in, finished or not
     unfinished: int
     win_rate: Rate | None  # of games, however many seats it held
-    par: float | None  # its win rate among equals: its share of the seats, less its share of the unfinished games
+    par: float | None  # its share of the seats: its win rate among equals, if every game finishes
     rating: Rating | None  # also None if it met no other player
     style: Style | None
     decisions: int  # these three are totals over all the seats that it did not forfeit
     steps: int
     out_of_steps: int
     forfeits: tuple[Forfeits, ...] = ()
-    void: int = 0  # games that only rivals forfeited, which do not count toward its win rate
     depth: int | None = None  # None for a player that is not a bot
 
 
 class HeadToHead(Struct, frozen=True, gc=False):
-    """The win rates in the games that both sat in and no other player won. `player` is the lower index."""
+    """The games that both sat in and one of the two won, or led at the limit on turns. `player` is the lower index."""
 
     player: int
     rival: int
     win_rate: Rate  # of `player`
     par: float  # its share of the seats that the two held
-    rival_win_rate: Rate
 
 
 class Summary(Struct, frozen=True):
@@ -81,10 +79,10 @@ class Summary(Struct, frozen=True):
     rotations: int
     games: int
     unfinished: int
-    mean_turns: float | None  # of the games that were finished with no forfeit
+    mean_turns: float | None  # of finished games
     players: tuple[Standing, ...]  # in the order of the labels
     head_to_head: tuple[HeadToHead, ...]
-    seat_win_rates: tuple[Rate, ...]  # in turn order; empty if no game was won
+    seat_win_rates: tuple[Rate, ...]  # in turn order; empty if no game finished
 
     def ranked(self) -> list[Standing]:
         """The players, group by group and from the highest rating down. Unrated players come last."""

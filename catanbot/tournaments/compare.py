@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from catanbot.stats.outcomes import Rotation
-from catanbot.stats.score import par_of, score_of
+from catanbot.stats.score import score_of
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE, SequentialTest, Verdict, check_error_rate
 from catanbot.stats.summary import Rate
 from catanbot.stats.thinking import Thinking, ThinkingTally, out_of_steps_sentences
@@ -19,7 +19,7 @@ from catanbot.tournaments.entrants import PlayerArgument, entrants_from
 from catanbot.tournaments.fixtures import Fixture
 from catanbot.tournaments.progress import CutShort, Progress, ProgressCallback, ignore_progress
 from catanbot.tournaments.reports.data import finding_as_json
-from catanbot.tournaments.reports.wording import percent, rate_interval
+from catanbot.tournaments.reports.wording import equal_wins, percent, rate_interval
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import open_run
 from catanbot.tournaments.schedule import rotations_for
@@ -42,7 +42,7 @@ class Finding(Struct, frozen=True):
     verdict: Verdict
     games: int
     unfinished: int
-    win_rate: Rate | None  # None if no game counts
+    win_rate: Rate | None  # None until a game is played
 
 
 class Comparison(Finding, frozen=True):
@@ -53,7 +53,7 @@ class Comparison(Finding, frozen=True):
     seed: int
     seats: int
     settings: Mapping[str, object]
-    par: float  # the new bot's win rate if the two are equals
+    par: float  # the new bot's share of the seats
     error_rate: float
     stopped: Stop
     control: Finding | None  # for the old bot in the new one's seats
@@ -70,7 +70,7 @@ class Comparison(Finding, frozen=True):
         else:
             claim = f"Undecided: {counted(self.games, 'game')} did not tell {self.new} from {self.old}"
         promise = f"The test calls equal bots different at most {100 * self.error_rate:g}% of the time."
-        evidence = self._evidence(self.new, self, self.par)
+        evidence = self._evidence(self.new, self)
         return " ".join([f"{claim}.", evidence, promise, *out_of_steps_sentences(self.thinking)])
 
     def to_json(self) -> str:
@@ -83,17 +83,17 @@ class Comparison(Finding, frozen=True):
             claim = "no difference, as it should"
         else:
             claim = f"it {self.control.verdict}, a false alarm; try another seed"
-        par = par_of(_share_of(self.seats), self.control.games, self.control.unfinished)
-        evidence = self._evidence("The stand-in", self.control, par)
+        evidence = self._evidence("The stand-in", self.control)
         return f"Control: with {self.old} on both sides and the same seeds, the test found {claim}. {evidence}"
 
-    def _evidence(self, side: str, finding: Finding, par: float) -> str:
+    def _evidence(self, side: str, finding: Finding) -> str:
         if (rate := finding.win_rate) is None:
-            return "No game counts."
+            return "No game was played."
         unfinished = f", {finding.unfinished:,} of them unfinished" if finding.unfinished else ""
         return (
             f"{side} won {percent(rate.value)} of {counted(rate.games, 'game')}{unfinished} "
-            f"({100 * (1 - self.error_rate):g}% interval {rate_interval(rate)}; an equal wins {percent(par)})."
+            f"({100 * (1 - self.error_rate):g}% interval {rate_interval(rate)}; "
+            f"{equal_wins(self.par, finding.unfinished)})."
         )
 
 
@@ -179,7 +179,7 @@ class _Tally:
             seed=header.seed,
             seats=header.rules.seats,
             settings=header.all_settings,
-            par=test.par,
+            par=_share_of(header.rules.seats),
             error_rate=header.settings["error_rate"],
             stopped=stopped or "cut_short",
             control=_finding(self.tests[_CONTROL]) if _CONTROL in self.tests else None,

@@ -8,7 +8,6 @@ from catanbot.players.agents.forfeit import Forfeit
 from catanbot.players.agents.player import forfeits_of
 from catanbot.players.spec import PlayerSpec
 from catanbot.stats.outcomes import GameOutcome
-from catanbot.stats.score import score_of
 from catanbot.tournaments.rotation import outcome_of
 from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.game import Game, new_game
@@ -55,8 +54,7 @@ class Series:
 @dataclass(slots=True)
 class PlayerTotals:
     wins: int = 0
-    games: int = 0  # that count toward its win rate
-    points: int = 0  # in the games that nobody forfeited
+    points: int = 0  # in the games that it did not forfeit
     stats: SearchStats = field(default_factory=SearchStats)
     forfeits: dict[int, Forfeit] = field(default_factory=dict)  # by game, from 1
 
@@ -75,11 +73,10 @@ class Tally:
         self.forfeited += bool(forfeits)
         self.turns += outcome.turns
         for seat, entrant in enumerate(played.entrants):
-            totals, score = self.players[entrant], score_of([outcome], entrant)
-            totals.wins += score.wins
-            totals.games += score.games
-            totals.points += 0 if forfeits else outcome.seats[seat].points
+            totals = self.players[entrant]
+            totals.wins += outcome.victor == entrant
             if seat in forfeits:
                 totals.forfeits[self.games] = forfeits[seat]
             else:
+                totals.points += outcome.seats[seat].points
                 totals.stats += played.all_stats[seat]

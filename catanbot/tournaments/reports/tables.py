@@ -40,7 +40,6 @@ class Meeting:
 
     win_rate: Rate
     par: float
-    rival_win_rate: Rate
 
     @property
     def is_ahead(self) -> bool:
@@ -48,8 +47,7 @@ class Meeting:
 
     @property
     def is_clear(self) -> bool:
-        """Whether one of the two wins more than its share. If games go unfinished, both may win less."""
-        return self.is_ahead or self.rival_win_rate.low > 1 - self.par
+        return self.is_ahead or self.win_rate.high < self.par
 
 
 def standings(summary: Summary) -> PlayerTable:
@@ -69,14 +67,13 @@ def standings(summary: Summary) -> PlayerTable:
     return _table(summary, columns)
 
 
-def unwon(summary: Summary) -> PlayerTable | None:
-    """The games that were nobody's win, if there were any."""
+def incomplete(summary: Summary) -> PlayerTable | None:
+    """Each player's unfinished games and forfeits, if there were any."""
     columns: _Columns = []
     if summary.unfinished:
         columns.append(("unfinished", lambda standing: f"{standing.unfinished:,}"))
     if any(standing.forfeits for standing in summary.players):
         columns.append(("forfeits", lambda standing: f"{sum(each.count for each in standing.forfeits):,}"))
-        columns.append(("void", lambda standing: f"{standing.void:,}"))
     return _table(summary, columns) if columns else None
 
 
@@ -103,8 +100,10 @@ def meetings(summary: Summary) -> list[list[Meeting | None]]:
     """Each player's result (a row) against each rival (a column), both in order of rank."""
     sides = {}
     for pair in summary.head_to_head:
-        sides[pair.player, pair.rival] = Meeting(pair.win_rate, pair.par, pair.rival_win_rate)
-        sides[pair.rival, pair.player] = Meeting(pair.rival_win_rate, 1 - pair.par, pair.win_rate)
+        rate, losses = pair.win_rate, pair.win_rate.games - pair.win_rate.wins
+        rival_rate = Rate(losses, rate.games, losses / rate.games, 1 - rate.high, 1 - rate.low)
+        sides[pair.player, pair.rival] = Meeting(rate, pair.par)
+        sides[pair.rival, pair.player] = Meeting(rival_rate, 1 - pair.par)
     order = [standing.player for standing in summary.ranked()]
     return [[sides.get((player, rival)) for rival in order] for player in order]
 
@@ -116,7 +115,8 @@ def caveats(summary: Summary) -> Iterator[str]:
     if summary.games and (idle := sum(not standing.games for standing in summary.players)):
         yield f"The games were too few for everyone: {idle:,} of the {len(summary.players):,} players sat in none."
     if summary.unfinished:
-        yield "An unfinished game counts, and is nobody's win."
+        yield "In the win rates, an unfinished game is not a win."
+        yield "Ratings and head to head give it to the seat with most points, unless tied."
     if _is_split(summary):
         yield "No games connect the groups, so ratings compare only within one."
     if any(standing.rating and not standing.rating.sets_zero for standing in summary.players):
@@ -139,7 +139,7 @@ def _mean_of(name: str) -> Callable[[Standing], str]:
 
 
 def _shows_par(summary: Summary) -> bool:
-    return summary.unfinished > 0 or len({standing.par for standing in summary.players} - {None}) > 1
+    return len({standing.par for standing in summary.players} - {None}) > 1
 
 
 def _is_split(summary: Summary) -> bool:

@@ -22,11 +22,11 @@ def _sections(summary: Summary, notes: Sequence[str]) -> Iterator[RenderableType
     if summary.games:
         yield _drawn(tables.standings(summary))
     yield from map(Text, (overview(summary), *notes, *tables.caveats(summary)))
-    if unwon := tables.unwon(summary):
-        yield from _titled("Games that were nobody's win", unwon)
+    if incomplete := tables.incomplete(summary):
+        yield from _titled("Unfinished and forfeited games", incomplete)
     if summary.head_to_head and 2 < len(summary.players) <= _MOST_PLAYERS_HEAD_TO_HEAD:
         yield from _titled(
-            "Head to head: the row's share of the games that no third player won (* clear)", _grid(summary)
+            "Head to head: the row's share of the games that one of the two won (* clear)", _grid(summary)
         )
     if summary.seat_win_rates:
         rows = [

@@ -4,11 +4,15 @@ from catanbot.stats.summary import Rate, Rating, Summary
 from catanbot_runtime.wording import counted
 
 NOTHING = "-"
-FORFEITS = "A forfeited game is lost for the player that forfeited, and void for the others."
+FORFEITS = "A forfeited game is lost for the player that forfeited, and counts for the others as any game does."
 
 
 def percent(share: float | None) -> str:
     return NOTHING if share is None else f"{share:.1%}"
+
+
+def equal_wins(par: float, unfinished: int) -> str:
+    return f"an equal wins {percent(par)}{' if all finish' if unfinished else ''}"
 
 
 def rate_interval(rate: Rate | None) -> str:

@@ -61,7 +61,7 @@ CREATE TABLE seats (
     PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;
 
--- From `ply` on, house played this seat for an outside program. The game is then nobody's win.
+-- From `ply` on, house played this seat for an outside program. The program loses the game.
 CREATE TABLE forfeits (
     game INTEGER NOT NULL REFERENCES games,
     seat INTEGER NOT NULL,

@@ -7,12 +7,12 @@ from msgspec.structs import replace
 
 from catanbot.stats.gain import Gain, gain_over_par, paired_gain, rate_of
 from catanbot.stats.outcomes import Rotation
-from catanbot.stats.score import par_of, score_of
+from catanbot.stats.score import score_of
 from catanbot.stats.summary import Rate
 from catanbot.stats.thinking import Thinking, ThinkingTally, out_of_steps_sentences
 from catanbot.tournaments.progress import CutShort, cut_short
 from catanbot.tournaments.reports.data import finding_as_json
-from catanbot.tournaments.reports.wording import percent, rate_interval
+from catanbot.tournaments.reports.wording import equal_wins, percent, rate_interval
 from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot.tournaments.tuning.weights import Change, changes_between
 from catanbot_runtime.wording import counted
@@ -47,10 +47,10 @@ class Tuning(Struct, frozen=True):
         if not self.text:
             return "The search has not ended, so there is no tuned bot."
         if self.win_rate is None or self.gain is None:
-            return "No game on fresh seeds counts yet, so the gain is unknown."
+            return "No game on fresh seeds has been played yet, so the gain is unknown."
         verdict = "better" if self.gain.low > 0 else "worse" if self.gain.high < 0 else "not clearly better"
         if self.original_win_rate is None:
-            baseline = f"an equal wins {percent(par_of(1 / self.seats, self.win_rate.games, self.unfinished))}"
+            baseline = equal_wins(1 / self.seats, self.unfinished)
         else:
             baseline = f"the original won {percent(self.original_win_rate.value)}"
         unfinished = f", {self.unfinished:,} of them unfinished" if self.unfinished else ""

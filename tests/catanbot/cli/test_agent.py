@@ -65,10 +65,10 @@ def test_an_agent_gets_only_a_hash_of_the_seed(tmp_path):
 
 
 @pytest.mark.slow
-def test_what_house_wins_for_a_forfeited_seat_is_nobodys(tmp_path):
+def test_what_house_wins_for_a_forfeited_seat_is_the_rivals(tmp_path):
     table = "play", "broken", "random", *BROKEN, "--seed", 1, "--games", 2
     results = run_json(*table, "--record", tmp_path)
-    assert [player["wins"] for player in results["players"]] == [0, 0]
+    assert [player["wins"] for player in results["players"]] == [0, 2]
     assert results["unfinished"] == 0
     assert results["players"][0]["forfeits"] == [
         {"game": 1, "seat": 0, "ply": 0, "cause": "crash", "detail": "exited with status 1"},
@@ -115,7 +115,7 @@ def test_a_tournament_keeps_and_reports_forfeits(tmp_path):
         won_by_house = file.execute("SELECT game FROM games JOIN forfeits USING (game) WHERE winner = seat").fetchall()
     assert won_by_house
     assert (broken["win_rate"]["wins"], broken["win_rate"]["games"]) == (0, 4)
-    assert (fine["win_rate"], fine["void"]) == (None, 4)
+    assert (fine["win_rate"]["wins"], fine["win_rate"]["games"]) == (4, 4)
     assert "crash) won" in run("replay", out, "--game", won_by_house[0][0]).stdout
 
     table += "--workers", 1

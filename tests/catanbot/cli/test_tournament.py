@@ -133,13 +133,13 @@ def test_a_stored_game_can_be_replayed_and_drawn():
     assert not Path("gone.db").exists()
 
 
-def test_an_agent_that_never_moves_gets_no_points_and_costs_its_rival_no_game():
+def test_an_agent_that_never_moves_gets_no_points_and_loses_every_game_to_its_rival():
     agent = "--agent", "broken=false"
     rival, broken = run_json(*command(None, ["novice", "broken"], games=2), *agent)["players"]
-    assert (rival["win_rate"], rival["void"], rival["style"]) == (None, 2, None)
+    assert (rival["win_rate"]["wins"], rival["win_rate"]["games"]) == (2, 2)
     assert (broken["win_rate"]["value"], broken["style"], broken["decisions"]) == (0, None, 0)
     played = run_json("play", "novice", "broken", "--games", 2, "--target", 4, *agent)
-    assert [(each["wins"], each["void"], each["points"]) for each in played["players"]] == [(0, 2, 0), (0, 0, 0)]
+    assert [(each["wins"], each["points"] > 0) for each in played["players"]] == [(2, True), (0, False)]
     assert (played["forfeited"], played["players"][1]["decisions"]) == (2, 0)
 
 

@@ -7,12 +7,12 @@ import pytest
 from msgspec.structs import replace
 
 from catanbot.players.agents.forfeit import Forfeit
-from catanbot.stats.gain import gain_over_par
+from catanbot.stats.gain import gain_over_par, paired_gain
 from catanbot.stats.score import Score, score_of
 from catanbot.stats.sequential import SequentialTest
 from catanbot.stats.summarise import summarise
-from catanbot.tournaments.reports.tables import meetings
-from tests.catanbot.stats.simulated import labels, rotation, winners
+from catanbot.tournaments.reports.tables import caveats, meetings
+from tests.catanbot.stats.simulated import labels, rotation, tournament, winners
 
 
 def stalled(generator, places, odds, whole=False):
@@ -21,12 +21,37 @@ def stalled(generator, places, odds, whole=False):
     return [None if (together if whole else generator.random()) < odds else place for place in places]
 
 
-def forfeited(played, player):
+def forfeited(played, *players):
     def spoil(game):
-        seat = [each.player for each in game.seats].index(player)
-        return replace(game, forfeits=(Forfeit(seat, 0, "crash", "exited"),))
+        seats = [seat for seat, each in enumerate(game.seats) if each.player in players]
+        return replace(game, forfeits=tuple(Forfeit(seat, 0, "crash", "exited") for seat in seats))
 
     return replace(played, games=tuple(map(spoil, played.games)))
+
+
+def with_points(played, *points):
+    """`points` has each player's, for every game."""
+
+    def scored(game):
+        return replace(game, seats=tuple(replace(seat, points=points[seat.player]) for seat in game.seats))
+
+    return replace(played, games=tuple(map(scored, played.games)))
+
+
+def stalled_when_behind(generator, played, odds):
+    """Player 0 stalls the games that it would lose, in which the would-be winner leads on points."""
+
+    def stall(game):
+        if game.victor == 0 or all(seat.player for seat in game.seats) or generator.random() >= odds:
+            return game
+        seats = tuple(replace(seat, points=7 + (place == game.winner)) for place, seat in enumerate(game.seats))
+        return replace(game, seats=seats, winner=None)
+
+    return replace(played, games=tuple(map(stall, played.games)))
+
+
+def scores(rotations, player=0):
+    return [score_of(each.games, player) for each in rotations]
 
 
 def sequential(rotations, player=0, error_rate=0.05):
@@ -42,33 +67,49 @@ def sequential(rotations, player=0, error_rate=0.05):
 def test_nine_wins_and_seven_unfinished_games_are_nine_of_sixteen():
     played = [rotation([0, 1], [0, None])] * 7 + [rotation([0, 1], [0, 0])]
     summary = summarise(labels(2), played)
-    rates = summary.players[0].win_rate, summary.head_to_head[0].win_rate, sequential(played).rate()
+    rates = summary.players[0].win_rate, sequential(played).rate()
     assert {(rate.wins, rate.games) for rate in rates} == {(9, 16)}
-    assert summary.players[0].par == sequential(played).par == 9 / 32
+    assert summary.players[0].par == 0.5
 
 
-def test_stalling_every_lost_game_improves_no_rate_interval_or_verdict():
+@pytest.mark.parametrize("odds", [0.8, 1])
+@pytest.mark.parametrize(("strengths", "seats"), [([2, 3], 2), ([1, 4, 2, 1, 2], 2), ([2, 3, 3, 4, 3], 4)])
+def test_stalling_lost_games_changes_no_rating_rank_head_to_head_or_lead_over_par(strengths, seats, odds):
     generator = Random(1)
-    results = [winners(generator, [2, 3], 0) for _ in range(300)]
-    honest = [rotation([0, 1], places) for places in results]
-    stalling = [rotation([0, 1], [None if place else 0 for place in places]) for places in results]
-    before, after = (summarise(labels(2), played) for played in (honest, stalling))
-    assert after.players[0].win_rate == before.players[0].win_rate
-    assert after.head_to_head[0].win_rate == before.head_to_head[0].win_rate
-    assert not meetings(after)[0][1].is_clear
+    honest = list(tournament(generator, strengths, seats, 300))
+    stalling = [stalled_when_behind(generator, each, odds) for each in honest]
+    before, after = (summarise(labels(len(strengths)), played) for played in (honest, stalling))
+    assert after.unfinished > 100
+    assert [(each.player, each.rating) for each in after.ranked()] == [(s.player, s.rating) for s in before.ranked()]
+    assert after.head_to_head == before.head_to_head
+    assert (after.players[0].win_rate, after.players[0].par) == (before.players[0].win_rate, before.players[0].par)
+    assert ["most points" in " ".join(caveats(summary)) for summary in (before, after)] == [False, True]
+
+
+def test_stalling_lost_games_raises_no_gain_and_earns_no_verdict():
+    generator = Random(1)
+    honest, original = ([rotation([0, 1], winners(generator, [2, 3], 0)) for _ in range(300)] for _ in range(2))
+    stalling = [stalled_when_behind(generator, each, 0.8) for each in honest]
     assert (sequential(honest).verdict(), sequential(stalling).verdict()) == ("worse", "undecided")
-    gains = [gain_over_par([score_of(each.games, 0) for each in played], 0.5) for played in (honest, stalling)]
-    assert gains[0].low == gains[1].low < 0
+    for gain in (lambda new: gain_over_par(new, 0.5), lambda new: paired_gain(new, scores(original))):
+        before, after = gain(scores(honest)), gain(scores(stalling))
+        assert (after.value, after.low) == (before.value, before.low)
 
 
-def test_a_bot_that_stalls_its_lost_games_is_rated_below_one_that_wins_more():
-    generator, strengths, played = Random(2), [1, 4, 2, 1, 2], []
-    for _ in range(1500):
-        table = generator.sample(range(5), 2)
-        places = winners(generator, [strengths[player] for player in table], 0)
-        played.append(rotation(table, [None if 0 in table and table[place] else place for place in places]))
-    staller, best, *_ = summarise(labels(5), played).players
-    assert staller.rating.high < best.rating.low
+def test_a_paired_gain_is_not_clear_if_only_unfinished_games_set_two_bots_apart():
+    generator = Random(2)
+    results = [winners(generator, [1, 1], 0) for _ in range(300)]
+    whole = scores(rotation([0, 1], places) for places in results)
+    cut = scores(rotation([0, 1], stalled(generator, places, 0.3)) for places in results)
+    for gain in paired_gain(whole, cut), paired_gain(cut, whole):
+        assert gain.low < 0 < gain.high
+        assert abs(gain.value) > 0.1
+
+
+@pytest.mark.parametrize(("points", "leader"), [((5, 6, 4), 1), ((6, 6, 4), None), ((4, 5, 6), 2)])
+def test_an_unfinished_game_has_a_leader_unless_two_players_tie(points, leader):
+    game = with_points(rotation([0, 1, 2, 2], [None]), *points).games[0]
+    assert (game.victor, game.leader) == (None, leader)
 
 
 @pytest.mark.slow
@@ -77,7 +118,11 @@ def test_equal_bots_with_many_unfinished_games_are_not_called_different(seats, o
     generator, table, found = Random(3), list(range(seats)), []
     for _ in range(200):
         played = [
-            rotation(table, stalled(generator, winners(generator, [1] * seats, 0.3), odds, whole)) for _ in range(60)
+            with_points(
+                rotation(table, stalled(generator, winners(generator, [1] * seats, 0.3), odds, whole)),
+                *(generator.randint(5, 9) for _ in table),
+            )
+            for _ in range(60)
         ]
         summary, gain = (
             summarise(labels(seats), played),
@@ -89,7 +134,6 @@ def test_equal_bots_with_many_unfinished_games_are_not_called_different(seats, o
                 "verdict": sequential(played).verdict() != "undecided",
                 "gain": not gain.low <= 0 <= gain.high,
                 "head to head": meetings(summary)[0][1].is_clear,
-                "par": not first.win_rate.low <= first.par <= first.win_rate.high,
                 "rate": not first.win_rate.low <= truth <= first.win_rate.high,
                 "rating": not first.rating.low <= 0 <= first.rating.high,
             }
@@ -106,28 +150,46 @@ def test_a_real_edge_is_found_in_spite_of_some_unfinished_games(strengths, verdi
     assert sequential(played).verdict() == verdict
 
 
-@pytest.mark.parametrize("winner", [0, 1, 2, None])
-def test_a_forfeit_is_a_loss_for_its_player_and_void_for_the_others_whoever_then_wins(winner):
-    played = forfeited(rotation([0, 1, 2], [winner] * 3), player=1)
-    assert [score_of(played.games, player) for player in range(3)] == [Score(0, 0), Score(0, 3), Score(0, 0)]
-    rival, agent, _ = summarise(labels(3), [played]).players
-    assert (rival.win_rate, rival.void, rival.style, rival.steps) == (None, 3, None, 3000)
-    assert (agent.win_rate.value, agent.void, agent.style, agent.decisions, agent.steps) == (0, 0, None, 0, 0)
+@pytest.mark.parametrize(
+    ("forfeiters", "winner", "victor", "leader"),
+    [
+        ([1], 0, 0, 0),
+        ([1], 1, 2, 2),
+        ([1], None, None, 2),
+        ([1, 2], 1, 0, 0),
+        ([1, 2], None, 0, 0),
+        ([0, 1, 2], 1, None, None),
+    ],
+)
+def test_a_forfeiter_loses_and_the_game_counts_for_everyone(forfeiters, winner, victor, leader):
+    played = forfeited(with_points(rotation([0, 1, 2], [winner] * 3), 4, 9, 6), *forfeiters)
+    assert {(game.victor, game.leader) for game in played.games} == {(victor, leader)}
+    for each in summarise(labels(3), [played]).players:
+        stayed, wins = each.player not in forfeiters, 3 * (each.player == victor)
+        assert score_of(played.games, each.player) == Score(wins, 3, 3 * (stayed and victor is None))
+        assert (each.win_rate.wins, each.win_rate.games, each.steps) == (wins, 3, 3000 * stayed)
+        assert (each.style is not None) == (stayed and winner is not None)
 
 
-def test_forfeits_do_not_move_the_rivals_rates_and_are_losses_in_the_ratings():
-    clean = [rotation([0, 1], [0, 1]), rotation([0, 1], [0, 0]), rotation([0, 1], [1, 1])] * 20
-    before = summarise(labels(2), clean)
-    after = summarise(labels(2), clean + [forfeited(each, player=1) for each in clean])
-    as_losses = summarise(labels(2), clean + [rotation([0, 1], [0, 0])] * 60)
-    assert (after.players[0].win_rate, after.players[0].par) == (before.players[0].win_rate, 0.5)
-    assert (after.players[1].win_rate, after.players[1].par) == (as_losses.players[1].win_rate, 0.5)
-    assert [each.rating for each in after.players] == [each.rating for each in as_losses.players]
-    assert (after.seat_win_rates, after.players[1].style) == (before.seat_win_rates, before.players[1].style)
+def test_an_agent_that_crashes_when_it_is_losing_moves_no_rate_or_rating():
+    generator = Random(6)
+    clean = [rotation([0, 1], winners(generator, [1, 1], 0)) for _ in range(100)]
+
+    def crashing(played):
+        spoiled = zip(played.games, forfeited(played, 1).games, strict=True)
+        # `house` plays on, and may turn the game around.
+        games = (replace(bad, winner=generator.choice([0, 1, None])) if g.victor == 0 else g for g, bad in spoiled)
+        return replace(played, games=tuple(games))
+
+    before, after = summarise(labels(2), clean), summarise(labels(2), map(crashing, clean))
+    assert after.players[1].forfeits[0].count == before.players[0].win_rate.wins
+    for old, new in zip(before.players, after.players, strict=True):
+        assert (new.win_rate, new.par, new.rating) == (old.win_rate, old.par, old.rating)
+    assert after.head_to_head == before.head_to_head
 
 
 def test_the_others_at_a_table_with_a_broken_agent_are_still_rated_by_their_play():
     generator = Random(5)
-    played = [forfeited(rotation([0, 1, 2], winners(generator, [3, 1, 1], 0)), player=2) for _ in range(100)]
+    played = [forfeited(rotation([0, 1, 2], winners(generator, [3, 1, 1], 0)), 2) for _ in range(100)]
     strong, weak, broken = (each.rating for each in summarise(labels(3), played).players)
     assert broken.high < weak.low < weak.high < strong.low

@@ -89,7 +89,8 @@ def test_it_gives_up_once_unfinished_games_leave_room_for_no_verdict():
     found = catanbot.compare("house", "house", max_turns=26, **SHORT)
     assert (found.verdict, found.stopped) == ("undecided", "unfinished")
     assert 0 < 2 * found.unfinished < found.games
-    assert found.win_rate.low < found.par < found.win_rate.high < 0.51
+    assert found.win_rate.low < (1 - found.unfinished / found.games) / 2 < found.win_rate.high < 0.51
+    assert "an equal wins 50.0% if all finish" in str(found)
 
 
 def test_the_command_says_it_in_a_sentence_or_as_json():

@@ -66,8 +66,7 @@ def test_every_game_replays_move_for_move():
 def test_results_are_read_without_the_players():
     summary = catanbot.tournament(SAMPLES / "format1-two-seats.db").summary
     found = [(each.label, each.games, each.unfinished, each.win_rate.wins) for each in summary.players]
-    assert found == [("starter", 4, 1, 1), ("quitter", 4, 2, 0), ("random", 4, 3, 0)]
-    assert [each.void for each in summary.players] == [2, 0, 2]
+    assert found == [("starter", 4, 1, 3), ("quitter", 4, 2, 0), ("random", 4, 3, 2)]
     assert [(each.cause, each.count) for each in summary.players[1].forfeits] == [("crash", 4)]
 
 
