@@ -6,8 +6,8 @@ from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.view import View
 
 _VIEW_MEGABYTES = 1
-# Six random players with ten offers a turn take 4.7 MB to reach the limit of 1,000 turns. A usual game takes 0.04.
-_RECORD_MEGABYTES = 6
+# Six random players who reach the limit of 1,000 turns, with two offers in each, take 1.8 MB. A usual game takes 0.04.
+_RECORD_MEGABYTES = 3
 
 
 def load_view(path: str) -> View:

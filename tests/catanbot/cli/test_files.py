@@ -14,6 +14,7 @@ import pytest
 import catanbot
 from catanbot.formulas.loading import bot_files_in
 from tests.support.cli import run, run_json
+from tests.support.games import random_game
 from tests.support.views import play_on
 
 BOT = "# Zoë's\n100 * victory_points + 2 * production\n"
@@ -189,3 +190,11 @@ def test_a_position_typed_with_sheep_is_the_position_with_wool():
 
 def test_a_move_out_of_turn_says_what_was_being_decided():
     assert "seat 0 has a 'discard' decision" in refusal("replay", FAULTS / "discard-limit-9.json")
+
+
+@pytest.mark.slow
+def test_the_longest_game_of_the_default_limits_fits_the_cap_on_a_record():
+    record = random_game(6, seed=1, target=99).record().to_json()
+    assert len(record) > 1_500_000
+    assert run_json("show", saved("long.json", record))["ply"] > 20_000
+    assert "over 3 MB" in refusal("show", saved("padded.json", record.ljust(3_000_001)))
