@@ -42,6 +42,8 @@ class Counts(Mapping[str, int]):
 
     @classmethod
     def of(cls, counts: Mapping[str, int]) -> Self:
+        if type(counts) is cls and counts.packed > TOTAL:  # already checked, and not a rival's face-down hand
+            return counts
         if not isinstance(counts, Mapping):
             raise ValueError(f"cards are given as counts by name, such as {{{cls.names[-1]!r}: 1}}, not {counts!r}")
         packed = 0

@@ -167,3 +167,9 @@ def test_a_copy_and_a_view_are_left_alone_by_later_moves():
 def test_impossible_settings_are_refused_by_name(settings):
     with pytest.raises(ValueError, match=next(iter(settings))):
         Game(**settings)
+
+
+def test_a_rivals_face_down_hand_is_no_cards_in_an_offer():
+    table = Table.arranged(2, hands={0: {"wool": 1}, 1: {"ore": 2}})
+    with pytest.raises(IllegalMove, match="at least one card"):
+        table.game.apply(0, Offer(table.view.seats[1].hand, {"ore": 1}))
