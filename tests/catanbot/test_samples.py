@@ -26,7 +26,8 @@ def holds(now, then):
         return all(key in now and holds(now[key], value) for key, value in then.items() if key != "format")
     if isinstance(then, list):
         return len(now) == len(then) and all(map(holds, now, then))
-    return now == then
+    # Ratings come from BLAS, whose last bit depends on the processor.
+    return now == (pytest.approx(then, rel=1e-12, abs=1e-12) if isinstance(then, float) else then)
 
 
 @pytest.fixture(params=["format1", "format2"])
