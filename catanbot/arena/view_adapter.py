@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
+from msgspec.structs import replace
+
 from catanbot.arena import catanatron_compat
 from catanbot.arena.board_mapping import BoardMapping
 from catanbot_runtime.game.view import View
@@ -11,6 +13,7 @@ from catanbot_runtime.model.packing import TOTAL, UNIT, pack
 from catanbot_runtime.model.position import Position, TurnCounters
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.model.turn_state import Decision, DecisionKind, TurnState
+from catanbot_runtime.rules.hidden_cards import completed_counts
 from catanbot_runtime.rules.movegen import legal_options
 
 _KINDS: dict[str, DecisionKind] = {
@@ -33,7 +36,7 @@ class ViewAdapter:
         self._board_state = BoardState.empty(self.mapping.board, len(self._seats))
         self._rules = Ruleset(len(self._seats), game.vps_to_win, max_offers=0)
         self._counters = TurnCounters()
-        self._ply = self._new_dev = self._bought = 0
+        self._ply = self._new_dev = 0
         self._last_settlement: int | None = None
 
     def view(self, allowed: Collection[Option | None]) -> View | None:
@@ -47,11 +50,10 @@ class ViewAdapter:
         turn_state = self._turn_state("road" if self._state.is_road_building else kind)
         options = tuple(option for option in legal_options(position, turn_state, self._new_dev) if option in allowed)
         assert turn_state.phase != "over"
-        return (
-            View(position, turn_state, self._new_dev, self._ply, Decision(turn_state.phase, options))
-            if options
-            else None
-        )
+        if not options:
+            return None
+        known = completed_counts(position, turn_state, (0,) * len(self._seats))
+        return View(position, turn_state, self._new_dev, known, self._ply, Decision(turn_state.phase, options))
 
     def _follow(self, action: catanatron_compat.PeerAction) -> None:
         seat, board_state = self._state.color_to_index[action.color], self._board_state
@@ -69,14 +71,15 @@ class ViewAdapter:
             case "ROLL":
                 self._counters = self._counters.after_roll(sum(action.value))
             case "BUY_DEVELOPMENT_CARD":
-                self._bought += 1
+                self._counters = self._counters.after_purchase(seat)
                 if seat == self._seat:
                     self._new_dev += UNIT[catanatron_compat.DEV_CARDS.index(action.value)]
             case "END_TURN":
                 self._counters = self._counters.next_turn((seat + 1) % len(self._seats))
-                self._new_dev = self._bought = 0
+                self._new_dev = 0
             case name if name in _PLAYS:
                 self._board_state = board_state.with_played(seat, _PLAYS.index(name))
+                self._counters = replace(self._counters, card_played=True)
 
     def _position(self) -> Position:
         state, seat = self._state, self._seat
@@ -100,10 +103,8 @@ class ViewAdapter:
         return TurnState(
             kind,
             seat,
-            bought=with_entry(none, self._counters.current, self._bought),
             # Catanatron takes discards from seat 0 on and we from the roller on, so only this seat's debt is shown.
             discards_left=with_entry(none, seat, state.discard_counts[seat]) if kind == "discard" else none,
-            card_played=bool(self._fact(self._counters.current, "HAS_PLAYED_DEVELOPMENT_CARD_IN_TURN")),
             free_roads=state.free_roads_available if state.is_road_building else 0,
             last_settlement=self._last_settlement if kind == "road" and not self._counters.turn else None,
         )

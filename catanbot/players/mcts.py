@@ -48,7 +48,7 @@ class TreeSearch:
         self._seed, self._simulations, self._deadline = seed, simulations, deadline
         compiled = catanbot.compile_bot(texts[formula])
         self.fingerprint = (
-            f"61dd5092a94a {compiled.hash[:16]}"  # the first part changes only when the search's moves do
+            f"c4cf5fa581c5 {compiled.hash[:16]}"  # the first part changes only when the search's moves do
         )
         self._evaluator = _Evaluator(compiled, seed)
         self._house = catanbot.player("house", seed)

@@ -54,7 +54,9 @@ def test_a_record():
 def test_a_view():
     view = catanbot.View.from_json(VIEW)
     assert holds(json.loads(view.to_json()), json.loads(VIEW))
-    assert view == catanbot.Record.from_json(RECORD).replay(view.ply).view(view.seat)
+    replayed = json.loads(catanbot.Record.from_json(RECORD).replay(view.ply).view(view.seat).to_json())
+    del replayed["known"]  # the sample has no counted cards
+    assert view == catanbot.View.from_json(json.dumps(replayed))
 
 
 @pytest.mark.parametrize(("kind", "sample"), [(catanbot.Record, RECORD), (catanbot.View, VIEW)], ids=["record", "view"])

@@ -12,6 +12,7 @@ from catanbot_runtime.model.cards import DEV_CARDS, NO_RESOURCE, RESOURCE_INDEX,
 from catanbot_runtime.model.geometry import LARGE, STANDARD
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rules.chance import SeededChance
+from catanbot_runtime.rules.counting import uncounted
 from catanbot_runtime.rules.state import State
 
 
@@ -101,7 +102,7 @@ class _LoadedDice(SeededChance):
         super().__init__(0)
         self._totals = iter(totals)
 
-    def roll(self, turn):
+    def roll(self, turn, drawn):
         total = next(self._totals, 2)
         return total // 2, total - total // 2
 
@@ -133,7 +134,8 @@ class Table:
         """The first turn, on KNOWN_BOARD if the seats fit it. Pieces and cards are given by seat.
 
         A seat's roads are a list of paths through corners. Roads and knights are earned in the order given, which
-        settles tied awards. What no seat holds is in the bank and, unless `deck` is given, in the deck.
+        settles tied awards. What no seat holds is in the bank and, unless `deck` is given, in the deck. No seat has
+        counted cards.
         """
         board = KNOWN_BOARD if seats <= 4 else shuffled_board(LARGE, 0)
         state = State.opening(Ruleset(seats, **rules), board, _LoadedDice(dice))
@@ -143,6 +145,7 @@ class Table:
         for seat, counts in dict(devs).items():
             state.devs[seat] = DevCards.of(counts).packed
         state.bank -= sum(state.hands)
+        state.unknown = [uncounted(state.hands, viewer) for viewer in range(seats)]
         state.deck -= sum(state.devs) + sum(state.board_state.played)
         if deck is not None:
             state.deck = DevCards.of(deck).packed

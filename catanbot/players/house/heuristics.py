@@ -13,7 +13,7 @@ from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import DEV_CARD_COST, RESOURCE_INDEX, ROAD_COST
 from catanbot_runtime.model.packing import TOTAL, UNIT, count_of, covers
-from catanbot_runtime.model.turn_state import MOST_CARDS_SAFE_FROM_A_SEVEN, Decision, DecisionKind
+from catanbot_runtime.model.turn_state import Decision, DecisionKind
 
 M = TypeVar("M", bound=moves.Move)
 
@@ -28,7 +28,7 @@ class DecisionContext:
 
     def __init__(self, view: View, decision: Decision, plan: Plan) -> None:
         self.position, self.turn_state, self.plan = view.position, view.turn_state, plan
-        self.exposed = view.position.hand & TOTAL > MOST_CARDS_SAFE_FROM_A_SEVEN
+        self.exposed = view.position.hand & TOTAL > view.discard_limit
         self._options: dict[type[moves.Move], dict[int, Any]] = {}
         for index, option in enumerate(decision.options):
             self._options.setdefault(type(option), {})[index] = option

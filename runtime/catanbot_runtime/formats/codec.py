@@ -20,6 +20,8 @@ Kind = Literal["view", "record"]
 Natural = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
 Target = Annotated[int, Meta(ge=LOWEST_TARGET, le=LARGEST_NUMBER)]
+_Die = Annotated[int, Meta(ge=1, le=6)]
+Dice = tuple[_Die, _Die]
 
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"')
 _ABOUT_A_RESOURCE = re.compile(r"\S*resource Invalid enum|(hand|bank) Object contains unknown")

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from catanbot_runtime.errors import require
 from catanbot_runtime.formats.board import BoardForm, read_board, write_board
-from catanbot_runtime.formats.codec import Natural, Positive, Schema, Target, decode, encode
+from catanbot_runtime.formats.codec import Dice, Natural, Positive, Schema, Target, decode, encode
 from catanbot_runtime.model.board import Board
 from catanbot_runtime.model.cards import NO_RESOURCE, DevCard, Resource
 from catanbot_runtime.model.events import Event
@@ -16,11 +16,9 @@ from catanbot_runtime.model.ruleset import Ruleset
 
 RECORD_FORMAT = 1
 
-_Die = Annotated[int, Meta(ge=1, le=6)]
 
-
-class Settings(Ruleset, frozen=True, forbid_unknown_fields=True):
-    """The rules as a record holds them. Every record gives these four, and a later rule may be left out."""
+class Settings(Ruleset, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """The rules as a record holds them. Every record gives these four, and the others where they are changed."""
 
     seats: Annotated[int, Meta(ge=MIN_SEATS, le=MAX_SEATS)]
     target: Target
@@ -49,7 +47,7 @@ class _MoveForm(Schema, frozen=True):
     ply: Natural
     seat: Natural
     move: Option
-    outcome: tuple[_Die, _Die] | Resource | DevCard | None
+    outcome: Dice | Resource | DevCard | None
 
 
 class _RecordForm(Schema, frozen=True):

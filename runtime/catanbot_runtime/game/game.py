@@ -42,8 +42,11 @@ class Game:
         target: int = DEFAULT_RULES.target,
         max_offers: int = DEFAULT_RULES.max_offers,
         max_turns: int = DEFAULT_RULES.max_turns,
+        discard_limit: int = DEFAULT_RULES.discard_limit,
+        friendly_robber: bool = DEFAULT_RULES.friendly_robber,
+        balanced_dice: bool = DEFAULT_RULES.balanced_dice,
     ) -> None:
-        rules = Ruleset(seats, target, max_offers, max_turns)
+        rules = Ruleset(seats, target, max_offers, max_turns, discard_limit, friendly_robber, balanced_dice)
         self._state = _opening(rules, secret_seed() if seed is None else seed)
         self._history = []
         self._from_opening = True
@@ -85,10 +88,11 @@ class Game:
             if self._cached_view is None:
                 position, new_dev = state.position_of(turn_state.to_act), state.new_devs[turn_state.to_act]
                 decision = Decision(turn_state.phase, legal_options(position, turn_state, new_dev))
-                self._cached_view = View(position, turn_state, new_dev, state.ply, decision)
+                known = state.known_to(turn_state.to_act)
+                self._cached_view = View(position, turn_state, new_dev, known, state.ply, decision)
             return self._cached_view
         seat = checked_seat(seat, self.seats)
-        return View(state.position_of(seat), turn_state, state.new_devs[seat], state.ply, None)
+        return View(state.position_of(seat), turn_state, state.new_devs[seat], state.known_to(seat), state.ply, None)
 
     def apply(self, seat: int, answer: int | Offer | None, ply: int | None = None) -> None:
         """Play an option's index, or a free offer. Give `ply` to have an answer to an earlier decision refused."""

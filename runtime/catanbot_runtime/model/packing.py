@@ -13,6 +13,7 @@ UNIT = tuple(1 << SHIFTS[index] | 1 for index in KINDS)
 
 # No count reaches 128, so the top bit of its byte is free to catch a borrow.
 GUARDS = sum(0x80 << SHIFTS[index] for index in KINDS)
+EACH_KIND = GUARDS >> 7  # one of each, without a total
 
 
 def pack(counts: Iterable[int]) -> int:
@@ -34,6 +35,14 @@ def covers(held: int, wanted: int) -> bool:
 def at_least(held: int, wanted: int) -> int:
     """A mask with the guard bit set for each kind that `held` has enough of. `kinds_in` lists those kinds."""
     return (held | GUARDS) - (wanted & ~TOTAL) & GUARDS
+
+
+def surplus(held: int, wanted: int) -> int:
+    """The cards that are left of `held`, once as many of `wanted` as it has are taken away."""
+    left = (held | GUARDS) - (wanted & ~TOTAL)
+    enough = left & GUARDS
+    counts = left & enough - (enough >> 7)
+    return counts + counts % 0xFF  # the remainder is the sum of the bytes
 
 
 def kinds_in(guards: int) -> list[int]:

@@ -7,8 +7,16 @@ from catanbot_runtime.arguments import checked_count
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 
 LOWEST_TARGET = 3  # the opening alone gives two points
+FRIENDLY_ROBBER_POINTS = 2  # the friendly robber spares a seat with this many public points, or fewer
 
-_LIMITS = {"seats": (MIN_SEATS, MAX_SEATS), "target": (LOWEST_TARGET,), "max_offers": (0,), "max_turns": (1,)}
+_LIMITS = {
+    "seats": (MIN_SEATS, MAX_SEATS),
+    "target": (LOWEST_TARGET,),
+    "max_offers": (0,),
+    "max_turns": (1,),
+    "discard_limit": (1,),
+}
+_SWITCHES = ("friendly_robber", "balanced_dice")
 
 
 class Ruleset(Struct, frozen=True, cache_hash=True, gc=False, forbid_unknown_fields=True):
@@ -21,10 +29,16 @@ class Ruleset(Struct, frozen=True, cache_hash=True, gc=False, forbid_unknown_fie
     target: int = 10  # the points that win
     max_offers: int = 2  # in one turn
     max_turns: int = 1000  # after these, the game ends unfinished
+    discard_limit: int = 7  # a larger hand discards half on a seven
+    friendly_robber: bool = False
+    balanced_dice: bool = False
 
     def __post_init__(self) -> None:
         for name, limits in _LIMITS.items():
             force_setattr(self, name, checked_count(name, getattr(self, name), *limits))
+        for name in _SWITCHES:
+            if not isinstance(getattr(self, name), bool):
+                raise ValueError(f"{name} must be True or False, not {getattr(self, name)!r}")
 
 
 DEFAULT_RULES = Ruleset()

@@ -10,7 +10,7 @@ DecisionKind = Literal["settle", "road", "turn", "build", "discard", "robber", "
 Phase = DecisionKind | Literal["over"]
 
 SPECIAL_BUILDING_SEATS = 5  # and more
-MOST_CARDS_SAFE_FROM_A_SEVEN = 7
+DICE_DECK, DICE_LEFT_AT_SHUFFLE = 36, 12  # for balanced dice
 
 
 class Decision(Struct, frozen=True, gc=False):
@@ -23,15 +23,23 @@ class Decision(Struct, frozen=True, gc=False):
 class TurnState(Struct, frozen=True, gc=False):
     phase: Phase
     to_act: int  # once the game is over, the last seat to have had a turn
-    bought: tuple[int, ...]  # how many development cards each seat has bought this turn
     discards_left: tuple[int, ...]
+    dice_drawn: int = 0  # with balanced dice, a bit for each outcome that is out of the deck
     winner: int | None = None
-    card_played: bool = False
     free_roads: int = 0
     last_settlement: int | None = None  # while its opening road is placed
     offer: Offer | None = None
     accepted: tuple[int, ...] = ()  # empty until every rival has answered
     offers_made: tuple[Offer, ...] = ()
+
+
+def dice_bit(first: int, second: int) -> int:
+    return 1 << 6 * (first - 1) + second - 1
+
+
+def dice_of(outcome: int) -> tuple[int, int]:
+    """The dice that a bit of `dice_drawn` stands for."""
+    return outcome // 6 + 1, outcome % 6 + 1
 
 
 def next_opening_seat(placed: int, seats: int) -> int | None:

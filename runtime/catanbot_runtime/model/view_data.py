@@ -1,19 +1,35 @@
 """The data of a view, with its read-only attributes. The public `View` adds JSON, pictures and dealing."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from catanbot_runtime.model import view_items
 from catanbot_runtime.model.board import DICE_TOTALS
+from catanbot_runtime.model.board_state import with_entry
 from catanbot_runtime.model.cards import Cards, DevCards
+from catanbot_runtime.model.ledger import Ledger
 from catanbot_runtime.model.moves import Offer
+from catanbot_runtime.model.packing import TOTAL
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.turn_state import Decision, TurnState
+
+
+def ledger_of(position: Position, known: tuple[int, ...]) -> Ledger:
+    known = with_entry(known, position.seat, 0)
+    shares = tuple([size - (cards & TOTAL) for size, cards in zip(position.rival_cards, known, strict=True)])
+    return Ledger(known, shares, position.unseen_cards() - sum(known))
+
+
+def counted_position(view: "ViewData") -> Position:
+    """The position with its ledger, for a formula that reads counted cards."""
+    return replace(view.position, ledger=ledger_of(view.position, view.packed_known))
 
 
 class ViewData(Struct, frozen=True, gc=False):
     position: Position
     turn_state: TurnState
     packed_new_dev: int
+    packed_known: tuple[int, ...]  # the cards that each seat certainly holds
     ply: int
     decision: Decision | None
 
@@ -84,7 +100,7 @@ class ViewData(Struct, frozen=True, gc=False):
     @property
     def card_played(self) -> bool:
         """Whether a development card has been played this turn."""
-        return self.turn_state.card_played
+        return self.position.counters.card_played
 
     @property
     def free_roads(self) -> int:
@@ -125,6 +141,19 @@ class ViewData(Struct, frozen=True, gc=False):
         return self.position.rules.max_turns
 
     @property
+    def discard_limit(self) -> int:
+        """The most cards that a hand keeps on a seven."""
+        return self.position.rules.discard_limit
+
+    @property
+    def friendly_robber(self) -> bool:
+        return self.position.rules.friendly_robber
+
+    @property
+    def balanced_dice(self) -> bool:
+        return self.position.rules.balanced_dice
+
+    @property
     def over(self) -> bool:
         return self.turn_state.phase == "over"
 
@@ -134,7 +163,7 @@ class ViewData(Struct, frozen=True, gc=False):
 
     @property
     def seats(self) -> tuple[view_items.Seat, ...]:
-        return view_items.seats_of(self.position)
+        return view_items.seats_of(counted_position(self))
 
     @property
     def me(self) -> view_items.Seat:

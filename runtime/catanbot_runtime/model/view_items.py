@@ -14,7 +14,7 @@ from catanbot_runtime.model.board_state import NOBODY, BoardState
 from catanbot_runtime.model.cards import Cards, Counts, DevCards, Resource, resource_name
 from catanbot_runtime.model.geometry import indices
 from catanbot_runtime.model.packing import count_of
-from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.position import Position, hand_size, known_cards, likely_cards
 from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS
 
 _CACHE_SIZE = 32
@@ -25,6 +25,22 @@ class Ratios(Counts):
 
     __slots__ = ()
     names = cards.RESOURCES
+
+
+class Likely(Struct, frozen=True, gc=False):
+    """The cards that a seat is expected to hold, as fractions: `likely.ore`, `likely["ore"]`. `total` is exact."""
+
+    lumber: float
+    brick: float
+    wool: float
+    grain: float
+    ore: float
+    total: int
+
+    def __getitem__(self, name: str) -> float:
+        if name not in cards.RESOURCES:
+            raise KeyError(name)
+        return float(getattr(self, name))
 
 
 class Hex(Struct, frozen=True, gc=False):
@@ -81,7 +97,10 @@ class Seat(Struct, frozen=True, gc=False):
     index: int
     points: int
     hand: Cards
+    known: Cards
+    likely: Likely
     dev: DevCards
+    new_dev: int
     played: DevCards
     knights: int
     road_length: int
@@ -177,11 +196,15 @@ def _seat_of(position: Position, seat: int) -> Seat:
     board_state, mine = position.board_state, seat == position.seat
     settlements = indices(board_state.buildings[seat] ^ board_state.cities[seat])
     cities, roads = indices(board_state.cities[seat]), indices(board_state.roads[seat])
+    lumber, brick, wool, grain, ore = likely_cards(position, seat)
     return Seat(
         seat,
         points=board_state.points[seat],
         hand=Cards(position.hand if mine else position.rival_cards[seat]),
+        known=Cards(known_cards(position, seat)),
+        likely=Likely(lumber, brick, wool, grain, ore, hand_size(position, seat)),
         dev=DevCards(position.dev if mine else position.rival_dev_cards[seat]),
+        new_dev=position.counters.bought[seat],
         played=DevCards(board_state.played[seat]),
         knights=count_of(board_state.played[seat], cards.KNIGHT),
         road_length=board_state.road_lengths[seat],

@@ -14,19 +14,28 @@ from catanbot_runtime.model.cards import RESOURCE_INDEX
 from catanbot_runtime.model.events import Outcome
 from catanbot_runtime.model.packing import TOTAL, UNIT, count_of
 from catanbot_runtime.model.turn_state import (
-    MOST_CARDS_SAFE_FROM_A_SEVEN,
+    DICE_DECK,
+    DICE_LEFT_AT_SHUFFLE,
     SPECIAL_BUILDING_SEATS,
     TurnState,
+    dice_bit,
     first_to_discard,
     next_opening_seat,
 )
+from catanbot_runtime.rules import counting
 from catanbot_runtime.rules.production import opening_cards, payouts
 from catanbot_runtime.rules.state import State
 
 
 def _pay_bank(state: State, seat: int, paid: int) -> None:
+    counting.show(state, seat, paid)
     state.hands[seat] -= paid
     state.bank += paid
+
+
+def _collect(state: State, seat: int, collected: int) -> None:
+    state.hands[seat] += collected
+    state.bank -= collected
 
 
 def _hand_over(state: State, giver: int, taker: int, given: int) -> None:
@@ -47,22 +56,26 @@ def _begin_turn(state: State, seat: int) -> None:
         return
     none = turn_state.discards_left
     state.counters = state.counters.next_turn(seat)
-    state.turn_state = TurnState("turn", seat, none, none)
+    state.turn_state = TurnState("turn", seat, none, turn_state.dice_drawn)
     state.new_devs[:] = none
     _end_if_won(state)
 
 
 def _roll(state: State, seat: int, move: moves.Roll) -> Outcome:
-    dice = state.chance.roll(state.counters.turn)
+    dice = state.chance.roll(state.counters.turn, state.turn_state.dice_drawn)
+    if state.rules.balanced_dice:
+        drawn = state.turn_state.dice_drawn | dice_bit(*dice)
+        shuffled = DICE_DECK - drawn.bit_count() == DICE_LEFT_AT_SHUFFLE
+        state.turn_state = replace(state.turn_state, dice_drawn=0 if shuffled else drawn)
     total = dice[0] + dice[1]
     state.counters = state.counters.after_roll(total)
     if total == 7:
         sizes = [hand & TOTAL for hand in state.hands]
-        _ask_for_discards(state, tuple([size // 2 if size > MOST_CARDS_SAFE_FROM_A_SEVEN else 0 for size in sizes]))
+        _ask_for_discards(state, tuple([size // 2 if size > state.rules.discard_limit else 0 for size in sizes]))
     else:
         for collector, collected in enumerate(payouts(state.board_state, state.robber, total, state.bank)):
             if collected:
-                _pay_bank(state, collector, -collected)
+                _collect(state, collector, collected)
     return dice
 
 
@@ -84,6 +97,7 @@ def _move_robber(state: State, seat: int, move: moves.Robber) -> Outcome:
     if move.victim is not None:
         stolen = state.chance.steal(state.hands[move.victim], state.steals)
         state.steals += 1
+        counting.before_steal(state, seat, move.victim, UNIT[stolen])
         _hand_over(state, move.victim, seat, UNIT[stolen])
     state.robber = move.hex
     state.turn_state = replace(state.turn_state, phase="turn")
@@ -93,7 +107,7 @@ def _move_robber(state: State, seat: int, move: moves.Robber) -> Outcome:
 def _build_settlement(state: State, seat: int, move: moves.Settlement) -> None:
     if state.turn_state.phase == "settle":
         if state.board_state.buildings[seat]:
-            _pay_bank(state, seat, -opening_cards(state.board_state.board, move.corner))
+            _collect(state, seat, opening_cards(state.board_state.board, move.corner))
         state.turn_state = replace(state.turn_state, phase="road", last_settlement=move.corner)
     else:
         _pay_bank(state, seat, cards.SETTLEMENT_COST)
@@ -137,9 +151,7 @@ def _buy_card(state: State, seat: int, move: moves.BuyCard) -> Outcome:
     state.deck -= UNIT[card]
     state.devs[seat] += UNIT[card]
     state.new_devs[seat] += UNIT[card]
-    state.turn_state = replace(
-        state.turn_state, bought=with_entry(state.turn_state.bought, seat, state.new_devs[seat] & TOTAL)
-    )
+    state.counters = state.counters.after_purchase(seat)
     _end_if_won(state)
     return card
 
@@ -156,7 +168,7 @@ def _end_turn(state: State, seat: int, move: moves.EndTurn) -> None:
 def _play_card(state: State, seat: int, card: int) -> None:
     state.devs[seat] -= UNIT[card]
     state.board_state = state.board_state.with_played(seat, card)
-    state.turn_state = replace(state.turn_state, card_played=True)
+    state.counters = replace(state.counters, card_played=True)
 
 
 def _play_knight(state: State, seat: int, move: moves.Knight) -> None:
@@ -172,22 +184,25 @@ def _play_road_building(state: State, seat: int, move: moves.RoadBuilding) -> No
 
 def _play_year_of_plenty(state: State, seat: int, move: moves.YearOfPlenty) -> None:
     _play_card(state, seat, cards.YEAR_OF_PLENTY)
-    _pay_bank(state, seat, -move.get.packed)
+    _collect(state, seat, move.get.packed)
 
 
 def _play_monopoly(state: State, seat: int, move: moves.Monopoly) -> None:
     _play_card(state, seat, cards.MONOPOLY)
     resource = RESOURCE_INDEX[move.resource]
+    counting.show_all(state, resource)
     for loser, hand in enumerate(state.hands):
         _hand_over(state, loser, seat, count_of(hand, resource) * UNIT[resource])
 
 
 def _trade_with_bank(state: State, seat: int, move: moves.BankTrade) -> None:
-    _pay_bank(state, seat, move.give.packed - move.get.packed)
+    _pay_bank(state, seat, move.give.packed)
+    _collect(state, seat, move.get.packed)
 
 
 def _offer(state: State, seat: int, move: moves.Offer) -> None:
     turn_state, first = state.turn_state, (seat + 1) % state.rules.seats
+    counting.show(state, seat, move.give.packed)
     state.counters = replace(state.counters, offers=state.counters.offers + 1)
     state.turn_state = replace(
         turn_state, phase="answer", to_act=first, offer=move, offers_made=(*turn_state.offers_made, move)
@@ -201,7 +216,10 @@ def _answer(state: State, seat: int, move: moves.Accept | moves.Decline) -> None
     if following != offerer:
         state.turn_state = replace(state.turn_state, to_act=following)
     elif state.sealed_acceptances:
-        accepted = tuple(sorted(state.sealed_acceptances))
+        accepted, offer = tuple(sorted(state.sealed_acceptances)), state.turn_state.offer
+        assert offer is not None
+        for partner in accepted:
+            counting.show(state, partner, offer.get.packed)
         state.turn_state = replace(state.turn_state, phase="confirm", to_act=offerer, accepted=accepted)
         state.sealed_acceptances = ()
     else:

@@ -5,12 +5,15 @@ from typing import Protocol
 
 from catanbot_runtime.model.cards import DEV_CARDS, RESOURCE_INDEX
 from catanbot_runtime.model.events import Event
+from catanbot_runtime.model.geometry import indices
 from catanbot_runtime.model.packing import TOTAL, count_of, kind_at
+from catanbot_runtime.model.turn_state import DICE_DECK, dice_of
 from catanbot_runtime.rng import derive_seed
 
 
 class ChanceSource(Protocol):
-    def roll(self, turn: int) -> tuple[int, int]: ...
+    def roll(self, turn: int, drawn: int) -> tuple[int, int]:
+        """`drawn` has a bit for each outcome that is out of the deck of balanced dice."""
 
     def draw(self, deck: int) -> int:
         """The kind of the top card of a packed deck."""
@@ -25,9 +28,9 @@ class SeededChance:
     def __init__(self, seed: int) -> None:
         self._seed = seed
 
-    def roll(self, turn: int) -> tuple[int, int]:
-        first, second = divmod(derive_seed(self._seed, "dice", turn) % 36, 6)
-        return first + 1, second + 1
+    def roll(self, turn: int, drawn: int) -> tuple[int, int]:
+        outcomes = indices(~drawn & (1 << DICE_DECK) - 1)
+        return dice_of(outcomes[derive_seed(self._seed, "dice", turn) % len(outcomes)])
 
     def draw(self, deck: int) -> int:
         size = deck & TOTAL
@@ -57,8 +60,8 @@ class ReplayedChance:
             elif event.outcome is not None:
                 self._steals.append(RESOURCE_INDEX[event.outcome])
 
-    def roll(self, turn: int) -> tuple[int, int]:
-        return self._rolls[turn - 1] if turn <= len(self._rolls) else self._fresh.roll(turn)
+    def roll(self, turn: int, drawn: int) -> tuple[int, int]:
+        return self._rolls[turn - 1] if turn <= len(self._rolls) else self._fresh.roll(turn, drawn)
 
     def draw(self, deck: int) -> int:
         drawn = (self._full_deck - deck) & TOTAL

@@ -1,20 +1,22 @@
-"""Determinisation: samples the cards that a seat cannot see, uniformly among the deals that fit its view."""
+"""Determinisation: deals the cards that a seat cannot see. Rivals get their known cards, and the rest at random."""
 
 from collections.abc import Sequence
-from math import comb, prod
+from math import comb
+from operator import add, sub
 
 from catanbot_runtime.model.cards import VICTORY_POINT
+from catanbot_runtime.model.ledger import Ledger
 from catanbot_runtime.model.packing import TOTAL, UNIT, count_of, covers, unpack
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.turn_state import TurnState
-from catanbot_runtime.model.view_data import ViewData
+from catanbot_runtime.model.view_data import ViewData, ledger_of
 from catanbot_runtime.rng import derive_seed
+from catanbot_runtime.rules import counting
 from catanbot_runtime.rules.chance import SeededChance
-from catanbot_runtime.rules.hidden_cards import known_cards, victory_cards_by_count, victory_cards_by_result
+from catanbot_runtime.rules.hidden_cards import shown_cards, victory_cards_by_count, victory_cards_by_result
 from catanbot_runtime.rules.state import State
 
 _REFILL_BELOW = 1 << 56  # keeps the bias of a draw far below anything measurable
-_MOST_REDEALS = 200
 
 
 class _Sampler:
@@ -63,26 +65,26 @@ def _spread(pile: int) -> list[int]:
     return cards
 
 
-def sample_hands(position: Position, seed: int) -> list[int]:
-    """Every seat's packed resource cards. The position's own seat keeps its hand, and rivals share the rest."""
-    hands = _Sampler(seed).hands(position.unseen_cards(), position.rival_cards)
-    hands[position.seat] = position.hand
-    return hands
+def sample_hands(ledger: Ledger, seed: int) -> list[int]:
+    """Each rival's packed resource cards: those that are known, and its share of the pool."""
+    return _resource_hands(_Sampler(seed), ledger)
 
 
 def sample_state(view: ViewData, seed: int) -> State:
-    """A whole game that looks like `view` from its seat, with new dice."""
+    """A whole game that looks like `view` from its seat, with new dice. Only that seat has counted the cards."""
     position, turn_state, sampler = view.position, view.turn_state, _Sampler(seed)
-    hands = _resource_hands(sampler, position, turn_state)
+    hands = _resource_hands(sampler, ledger_of(position, view.packed_known))
     devs = _dev_hands(sampler, position, turn_state)
     deck = position.unseen_dev_cards() - sum(devs)
-    new_devs = list(turn_state.bought)
-    for seat, bought in enumerate(turn_state.bought):
+    new_devs = [0] * len(hands)
+    for seat, bought in enumerate(position.counters.bought):
         if bought and seat != position.seat:
             (new_devs[seat],) = sampler.hands(devs[seat], (bought,))
     hands[position.seat], devs[position.seat] = position.hand, position.dev
     new_devs[position.seat] = view.packed_new_dev
-    return State(
+    unknown = [counting.uncounted(hands, viewer) for viewer in range(len(hands))]
+    unknown[position.seat] = tuple(map(sub, hands, view.packed_known))
+    state = State(
         position.rules,
         # Derived, so that a game dealt with the real game's seed does not foresee its dice.
         SeededChance(derive_seed(seed, "dealt luck")),
@@ -93,6 +95,7 @@ def sample_state(view: ViewData, seed: int) -> State:
         hands,
         devs,
         new_devs,
+        unknown,
         position.bank,
         deck,
         view.ply,
@@ -100,24 +103,13 @@ def sample_state(view: ViewData, seed: int) -> State:
         if turn_state.phase == "answer"
         else (),
     )
+    for seat, cards in shown_cards(position, turn_state).items():
+        counting.show(state, seat, cards)
+    return state
 
 
-def _resource_hands(sampler: _Sampler, position: Position, turn_state: TurnState) -> list[int]:
-    if turn_state.offer is None:
-        return sampler.hands(position.unseen_cards(), position.rival_cards)
-    known = {seat: cards for seat, cards in known_cards(position, turn_state).items() if seat != position.seat}
-    pile = position.unseen_cards() - sum(known.values())
-    sizes = [size - (known.get(seat, 0) & TOTAL) for seat, size in enumerate(position.rival_cards)]
-    # Rejection sampling. Handing out the known cards first makes a deal likelier by the number of ways to pick them
-    # from its hands, so it is kept with a probability of one in that number.
-    for _ in range(_MOST_REDEALS):
-        hands, ways = sampler.hands(pile, sizes), 1
-        for seat, cards in known.items():
-            hands[seat] += cards
-            ways *= prod(map(comb, unpack(hands[seat]), unpack(cards)))
-        if pile & TOTAL in sizes or sampler.below(ways) == 0:  # with one rival's hand to fill, all deals are the same
-            break
-    return hands
+def _resource_hands(sampler: _Sampler, ledger: Ledger) -> list[int]:
+    return list(map(add, ledger.known, sampler.hands(ledger.pool, ledger.shares)))
 
 
 def _dev_hands(sampler: _Sampler, position: Position, turn_state: TurnState) -> list[int]:

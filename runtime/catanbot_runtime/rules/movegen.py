@@ -13,6 +13,7 @@ from catanbot_runtime.model.geometry import LARGE, MAX_SEATS, Layout, indices
 from catanbot_runtime.model.moves import Offer, Option, Options
 from catanbot_runtime.model.packing import KINDS, TOTAL, UNIT, at_least, count_of, covers, kinds_in
 from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.ruleset import FRIENDLY_ROBBER_POINTS
 from catanbot_runtime.model.turn_state import TurnState
 
 ROLL, BUY_CARD, END_TURN = (moves.Roll(),), (moves.BuyCard(),), (moves.EndTurn(),)
@@ -29,7 +30,7 @@ def legal_options(position: Position, turn_state: TurnState, new_dev: int) -> Op
     """The options of the seat to act. `position` is that seat's."""
     match turn_state.phase:
         case "turn":
-            options = turn_options(position, 0 if turn_state.card_played else position.dev - new_dev)
+            options = turn_options(position, 0 if position.counters.card_played else position.dev - new_dev)
             if position.counters.offers < position.rules.max_offers and position.counters.rolled:
                 return options + _offer_options(position.hand, turn_state.offers_made)
             return options
@@ -96,6 +97,8 @@ def robber_options(position: Position) -> Options:
         [held if size else 0 for held, size in zip(board_state.buildings, position.rival_cards, strict=True)]
     )
     everywhere, starts = _robberies(board_state.board.layout, targets)
+    if position.rules.friendly_robber and (hexes := _friendly_hexes(position)):
+        return tuple([move for hex_ in hexes for move in everywhere[starts[hex_] : starts[hex_ + 1]]])
     return everywhere[: starts[robber]] + everywhere[starts[robber + 1] :]
 
 
@@ -122,6 +125,15 @@ def offer_terms_error(offer: Offer) -> str | None:
         return "an offer gives and gets at least one card"
     shared = at_least(offer.give.packed, ONE_OF_EACH) & at_least(offer.get.packed, ONE_OF_EACH)
     return "an offer cannot have the same resource on both sides" if shared else None
+
+
+def _friendly_hexes(position: Position) -> list[int]:
+    board_state, spared = position.board_state, 0
+    for seat, points in enumerate(board_state.points):
+        if seat != position.seat and points <= FRIENDLY_ROBBER_POINTS:
+            spared |= board_state.buildings[seat]
+    hexes = enumerate(board_state.board.layout.hex_corners_mask)
+    return [hex_ for hex_, corners in hexes if not corners & spared and hex_ != position.robber]
 
 
 def _plays(position: Position, playable: int) -> Options:

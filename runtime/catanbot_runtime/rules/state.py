@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import sub
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -28,6 +30,7 @@ class State(Struct):
     hands: list[int]
     devs: list[int]
     new_devs: list[int]  # those of `devs` bought this turn
+    unknown: list[tuple[int, ...]]  # see `counting`
     bank: int
     deck: int
     ply: int = 0
@@ -43,16 +46,20 @@ class State(Struct):
             BoardState.empty(board, rules.seats),
             robber=board.hex_resources.index(NO_RESOURCE),
             counters=TurnCounters(),
-            turn_state=TurnState("settle", 0, bought=none, discards_left=none),
+            turn_state=TurnState("settle", 0, discards_left=none),
             hands=list(none),
             devs=list(none),
             new_devs=list(none),
+            unknown=[none] * rules.seats,
             bank=supply.bank,
             deck=supply.deck,
         )
 
     def copy(self) -> State:
-        return replace(self, hands=self.hands.copy(), devs=self.devs.copy(), new_devs=self.new_devs.copy())
+        return replace(self, hands=self.hands[:], devs=self.devs[:], new_devs=self.new_devs[:], unknown=self.unknown[:])
+
+    def known_to(self, viewer: int) -> tuple[int, ...]:
+        return tuple(map(sub, self.hands, self.unknown[viewer]))
 
     def points(self, seat: int) -> int:
         """With its victory point cards."""

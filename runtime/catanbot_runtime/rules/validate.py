@@ -1,24 +1,21 @@
 """Checks that a turn state read from JSON fits its position, so that a game dealt from the two can be played on."""
 
 from catanbot_runtime.errors import FormatError, require
-from catanbot_runtime.model.cards import Cards
 from catanbot_runtime.model.geometry import indices
 from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.model.packing import TOTAL, covers
 from catanbot_runtime.model.position import Position, dev_size, hand_size
 from catanbot_runtime.model.turn_state import (
-    MOST_CARDS_SAFE_FROM_A_SEVEN,
     SPECIAL_BUILDING_SEATS,
     Phase,
     TurnState,
     first_to_discard,
     next_opening_seat,
 )
-from catanbot_runtime.rules.hidden_cards import known_cards, victory_cards_by_result
+from catanbot_runtime.rules.hidden_cards import victory_cards_by_result
 from catanbot_runtime.rules.movegen import offer_terms_error
 
 _MOST_OPENING_CARDS = 3
-_FEWEST_CARDS_KEPT = (MOST_CARDS_SAFE_FROM_A_SEVEN + 2) // 2
 
 
 def roadless_settlements(position: Position) -> tuple[int, ...]:
@@ -57,7 +54,6 @@ def check_turn_state(position: Position, turn_state: TurnState, new_dev: int) ->
     _check_discards(position, turn_state)
     _check_purchases(position, turn_state, new_dev)
     _check_offers(position, turn_state)
-    _check_known_cards(position, turn_state)
     _check_result(position, turn_state)
 
 
@@ -68,7 +64,7 @@ def _check_phase(position: Position, turn_state: TurnState) -> None:
         step = "road" if roadless_settlements(position) else "settle"
         require(phase == step, "phase", f"this step of the opening is {step!r}, not {phase!r}")
         require(not turn_state.free_roads, "free_roads", "there are none in the opening")
-        require(not turn_state.card_played, "card_played", "no card is played in the opening")
+        require(not counters.card_played, "card_played", "no card is played in the opening")
         return
     require(phase != "settle", "phase", "'settle' needs the turn, current, pieces and cards of a step of the opening")
     _require_only_in(("road",), phase, "free_roads", turn_state.free_roads)
@@ -76,14 +72,14 @@ def _check_phase(position: Position, turn_state: TurnState) -> None:
         require(counters.rolled, "rolled", f"phase {phase!r} comes after the roll")
     match phase:
         case "road":
-            require(turn_state.card_played, "card_played", "free roads come from a card played this turn")
+            require(counters.card_played, "card_played", "free roads come from a card played this turn")
             require(board_state.road_sites(counters.current), "free_roads", "the current seat cannot place a road")
         case "build":
             require(position.rules.seats >= SPECIAL_BUILDING_SEATS, "phase", "'build' needs 5 or 6 seats")
         case "discard":
             require(seven, "phase", "'discard' needs rolled to be true and dice to be 7")
         case "robber":
-            require(seven or turn_state.card_played, "phase", "'robber' needs a rolled 7 in dice, or card_played")
+            require(seven or counters.card_played, "phase", "'robber' needs a rolled 7 in dice, or card_played")
 
 
 def _require_only_in(phases: tuple[Phase, ...], phase: Phase, field: str, is_set: object) -> None:
@@ -103,9 +99,10 @@ def _check_discards(position: Position, turn_state: TurnState) -> None:
     _require_only_in(("discard",), turn_state.phase, "discards_left", any(turn_state.discards_left))
     if turn_state.phase != "discard":
         return
+    fewest_kept = (position.rules.discard_limit + 2) // 2
     for seat, owed in enumerate(turn_state.discards_left):
         size = hand_size(position, seat)
-        possible = not owed or size - owed >= max(owed, _FEWEST_CARDS_KEPT)
+        possible = not owed or size - owed >= max(owed, fewest_kept)
         require(possible, f"discards_left[{seat}]", f"a hand of {size} cards cannot owe {owed}")
     first = first_to_discard(position.counters.current, turn_state.discards_left)
     require(turn_state.to_act == first, "to_act", f"it is seat {first}, the first from the roller with discards_left")
@@ -113,9 +110,9 @@ def _check_discards(position: Position, turn_state: TurnState) -> None:
 
 def _check_purchases(position: Position, turn_state: TurnState, new_dev: int) -> None:
     require(covers(position.dev, new_dev), "new_dev", "it holds cards that dev does not")
-    mine = turn_state.bought[position.seat]
+    mine = position.counters.bought[position.seat]
     require(mine == new_dev & TOTAL, "new_dev", f"it holds {new_dev & TOTAL}, but bought[{position.seat}] is {mine}")
-    for seat, bought in enumerate(turn_state.bought):
+    for seat, bought in enumerate(position.counters.bought[: position.rules.seats]):
         field = f"bought[{seat}]"
         require(bought <= dev_size(position, seat), field, f"that is more than seats[{seat}].dev_cards")
         may_have_bought = seat == position.counters.current or turn_state.phase in ("build", "over")
@@ -134,7 +131,7 @@ def _check_offers(position: Position, turn_state: TurnState) -> None:
     for index, offer in enumerate(made):
         _check_offer(offer, f"offers_made[{index}]")
     _require_only_in(("confirm",), turn_state.phase, "accepted", turn_state.accepted)
-    rivals = set(range(len(turn_state.bought))) - {position.counters.current}
+    rivals = set(range(rules.seats)) - {position.counters.current}
     in_order = list(turn_state.accepted) == sorted(rivals.intersection(turn_state.accepted))
     require(in_order, "accepted", "it lists rivals of the offerer, each once, in ascending order")
 
@@ -142,18 +139,6 @@ def _check_offers(position: Position, turn_state: TurnState) -> None:
 def _check_offer(offer: Offer, field: str) -> None:
     if error := offer_terms_error(offer):
         raise FormatError(f"{field}: {error}")
-
-
-def _check_known_cards(position: Position, turn_state: TurnState) -> None:
-    unseen = position.unseen_cards()
-    for seat, cards in known_cards(position, turn_state).items():
-        if seat == position.seat:
-            possible = covers(position.hand, cards)
-        else:
-            possible = cards & TOTAL <= position.rival_cards[seat] and covers(unseen, cards)
-            unseen -= cards
-        field = "offer" if seat == position.counters.current else "accepted"
-        require(possible, field, f"seat {seat} cannot be holding {Cards(cards)}")
 
 
 def _check_result(position: Position, turn_state: TurnState) -> None:

@@ -34,7 +34,11 @@ class Formula(Protocol):
 
     @property
     def reads_other_hands(self) -> bool:
-        """Whether the score names the `hand` or `dev` of any seat but `me`."""
+        """Whether the score names the `hand`, `known`, `likely` or `dev` of any seat but `me`."""
+
+    @property
+    def reads_counted_cards(self) -> bool:
+        """Whether the score or a part names `known` or `likely`, and so needs a position's ledger."""
 
     @property
     def reads_offers(self) -> bool:
@@ -120,7 +124,7 @@ class Evaluator:
         if position in self._judged:
             return self._judged[position][1]
         # Robber and clock are the same throughout a trade, and purchases show in the bank.
-        shared = position if self._reads_other_hands else (position.board_state, position.bank)
+        shared = position if self._reads_other_hands else (position.board_state, position.bank, position.ledger)
         known = self._rival_scores
         best = known.get((shared, position.rival_cards))
         if best is None:

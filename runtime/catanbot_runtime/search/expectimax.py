@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.search.evaluator import Evaluator
-from catanbot_runtime.search.tree import FORCED, SUCCESSORS, Node, moves_at
+from catanbot_runtime.search.tree import FORCED, SUCCESSORS, Belief, Node, moves_at
 
 T = TypeVar("T")
 
@@ -25,14 +25,14 @@ def expected_value(value_of: Callable[[T], float], outcomes: Iterable[tuple[int,
 class Expectimax:
     """`depth_left` is how many moves may follow the current one. A forced follow-up does not count as a move."""
 
-    __slots__ = ("_best", "_evaluator", "_random_bits")
+    __slots__ = ("_belief", "_best", "_evaluator")
 
-    def __init__(self, evaluator: Evaluator, random_bits: int) -> None:
-        self._evaluator, self._random_bits = evaluator, random_bits
+    def __init__(self, evaluator: Evaluator, belief: Belief) -> None:
+        self._evaluator, self._belief = evaluator, belief
         self._best: dict[tuple[Node, int], tuple[float, Option | None]] = {}
 
     def move_value(self, node: Node, move: Option, depth_left: int) -> float:
-        after = SUCCESSORS[type(move)](node, move, self._random_bits)
+        after = SUCCESSORS[type(move)](node, move, self._belief)
         if isinstance(after, Node):
             if depth_left or after.stage in FORCED:
                 return self.best(after, depth_left)[0]

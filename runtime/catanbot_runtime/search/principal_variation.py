@@ -8,7 +8,7 @@ from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.search import successors
 from catanbot_runtime.search.root import RootSearch, trade_terms
-from catanbot_runtime.search.tree import FORCED, SUCCESSORS, Node, root_node
+from catanbot_runtime.search.tree import FORCED, SUCCESSORS, Node
 
 T = TypeVar("T")
 
@@ -26,7 +26,7 @@ class PrincipalVariation(NamedTuple):
 
 
 def variation_of_move(search: RootSearch, move: Option) -> PrincipalVariation:
-    start = root_node(search.view), max(search.depth, 1)
+    start = search.root(), max(search.depth, 1)
 
     def next_step(place: tuple[Node, int]) -> tuple[Option, list[tuple[int, tuple[Node, int]]]] | None:
         node, left = place
@@ -36,7 +36,7 @@ def variation_of_move(search: RootSearch, move: Option) -> PrincipalVariation:
             played, left = best, left - (node.stage not in FORCED)
         else:
             return None
-        after = SUCCESSORS[type(played)](node, played, search.random_bits)
+        after = SUCCESSORS[type(played)](node, played, search.belief)
         outcomes = [(1, after)] if isinstance(after, Node) else after.nodes()
         return played, [(weight, (each, left)) for weight, each in outcomes]
 
@@ -45,7 +45,7 @@ def variation_of_move(search: RootSearch, move: Option) -> PrincipalVariation:
 
 def variation_of_trade(search: RootSearch, move: Option | None) -> PrincipalVariation:
     """The purchases that follow a trade. If `move` is None or declines, the purchases that follow no trade."""
-    position = search.view.position
+    position = search.position
     terms = None if move is None else trade_terms(search.view, move)
     traded = position if terms is None else successors.traded(position, *terms)
     line, ends = _follow(traded, search.trade_evaluator.purchase_at, lambda place: place)

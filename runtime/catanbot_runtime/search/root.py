@@ -14,11 +14,12 @@ from catanbot_runtime.model.cards import RESOURCE_INDEX
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.model.packing import TOTAL, covers
 from catanbot_runtime.model.turn_state import Decision
+from catanbot_runtime.model.view_data import counted_position
 from catanbot_runtime.rng import word_for
 from catanbot_runtime.search.evaluator import EMPTY_CACHE, EvalCache, Evaluator, Formula, OutOfSteps
 from catanbot_runtime.search.expectimax import Expectimax
 from catanbot_runtime.search.trades import TradeEvaluator
-from catanbot_runtime.search.tree import Node, root_node
+from catanbot_runtime.search.tree import Node, root_belief, root_node
 from catanbot_runtime.search.wins import winning_options
 
 MOST_OFFERS = 2  # in a turn, whatever the table allows
@@ -56,12 +57,13 @@ class RootSearch:
         assert view.decision is not None
         self.view, self.decision, self._parts = view, view.decision, formula.parts
         self.random_bits = word_for(seed, view.position.seat, view.ply)
-        self._start = view.position
+        self.belief = root_belief(view, self.random_bits)
+        self._start = self.position = counted_position(view) if formula.reads_counted_cards else view.position
         if earlier is not None and view.position.counters.offers and not formula.reads_offers:
             # A declined offer changes only this count. Without it, the earlier decision's positions match again.
-            self._start = replace(view.position, counters=replace(view.position.counters, offers=0))
+            self._start = replace(self.position, counters=replace(view.position.counters, offers=0))
         self.evaluator = Evaluator(formula, self._start, limit, earlier or EMPTY_CACHE)
-        self.expectimax = Expectimax(self.evaluator, self.random_bits)
+        self.expectimax = Expectimax(self.evaluator, self.belief)
         self.ranks: dict[int, tuple[float, ...]] = {}
         self.offer_ranks: dict[int, tuple[float, ...]] = {}
         self.part_calls: dict[int, tuple[str, tuple[float, ...]]] = {}
@@ -113,11 +115,11 @@ class RootSearch:
         counters = self.view.position.counters
         return self.decision.kind not in ("robber", "discard") and (counters.rolled or counters.turn == 0)
 
-    def _root(self) -> Node:
+    def root(self) -> Node:
         return replace(root_node(self.view), position=self._start)
 
     def _search_one_move(self, options: Sequence[Option]) -> None:
-        node, move_value, kind = self._root(), self.expectimax.move_value, self.decision.kind
+        node, move_value, kind = self.root(), self.expectimax.move_value, self.decision.kind
         for index, move in enumerate(options):
             value = move_value(node, move, 0)
             if kind == "robber":
@@ -135,7 +137,7 @@ class RootSearch:
 
     def _deepen(self, depth_left: int) -> None:
         """Searches one move deeper, and keeps the result only if it finishes. Shallower values break ties."""
-        node, move_value, options = self._root(), self.expectimax.move_value, self.decision.options
+        node, move_value, options = self.root(), self.expectimax.move_value, self.decision.options
         self.ranks = {
             index: (move_value(node, options[index], depth_left), *rank) for index, rank in self.ranks.items()
         }
@@ -166,7 +168,7 @@ class RootSearch:
         return self._call_part(part, index, values if partner is None else (*values, partner))
 
     def _call_part(self, name: str, index: int, values: tuple[float, ...]) -> float:
-        value = self.evaluator.part(name, self.view.position, *values)
+        value = self.evaluator.part(name, self.position, *values)
         self.part_calls[index] = name, values
         return value
 

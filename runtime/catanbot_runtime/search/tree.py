@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from catanbot_runtime.model import cards, moves
 from catanbot_runtime.model.cards import RESOURCE_INDEX
+from catanbot_runtime.model.ledger import Ledger
 from catanbot_runtime.model.moves import Options
 from catanbot_runtime.model.packing import UNIT
 from catanbot_runtime.model.position import Position
-from catanbot_runtime.model.view_data import ViewData
+from catanbot_runtime.model.view_data import ViewData, ledger_of
 from catanbot_runtime.rules import movegen
 from catanbot_runtime.rules.production import opening_cards
 from catanbot_runtime.search import successors
@@ -19,6 +20,13 @@ from catanbot_runtime.search.successors import Outcomes
 
 Stage = Literal["turn", "build", "settle", "opening_road", "free_road", "robber", "stop"]
 FORCED = ("robber", "free_road")  # follow-ups, which count as part of the move that forces them
+
+
+class Belief(Struct, frozen=True, gc=False):
+    """What a decision assumes about rivals' cards. No line takes from them twice, so it holds at every node."""
+
+    ledger: Ledger
+    random_bits: int  # deals the hands that a monopoly takes from
 
 
 class Node(Struct, frozen=True, gc=False):
@@ -42,9 +50,13 @@ class ChanceNode(Struct, frozen=True, gc=False):
 Successors = Node | ChanceNode
 
 
+def root_belief(view: ViewData, random_bits: int) -> Belief:
+    return Belief(ledger_of(view.position, view.packed_known), random_bits)
+
+
 def root_node(view: ViewData) -> Node:
     turn_state, position = view.turn_state, view.position
-    playable = 0 if turn_state.card_played else position.dev - view.packed_new_dev
+    playable = 0 if position.counters.card_played else position.dev - view.packed_new_dev
     match turn_state.phase:
         case "road" if turn_state.last_settlement is not None:
             return Node(position, "opening_road", pending=turn_state.last_settlement)
@@ -71,20 +83,17 @@ def moves_at(node: Node) -> Options:
     return movegen.road_options(position, node.pending if stage == "opening_road" else None)
 
 
-# Each function takes the node, the move, and the decision's random bits, which only a monopoly uses.
-
-
-def _roll(node: Node, move: moves.Roll, random_bits: int) -> Successors:
+def _roll(node: Node, move: moves.Roll, belief: Belief) -> Successors:
     return ChanceNode(successors.rolled(node.position), "stop")
 
 
-def _city(node: Node, move: moves.City, random_bits: int) -> Successors:
+def _city(node: Node, move: moves.City, belief: Belief) -> Successors:
     position = node.position
     board_state = successors.with_city(position.board_state, position.seat, move.corner)
     return Node(successors.built(position, board_state, cards.CITY_COST), node.stage, node.playable)
 
 
-def _settlement(node: Node, move: moves.Settlement, random_bits: int) -> Successors:
+def _settlement(node: Node, move: moves.Settlement, belief: Belief) -> Successors:
     position = node.position
     board_state = successors.with_settlement(position.board_state, position.seat, move.corner)
     if node.stage != "settle":
@@ -93,7 +102,7 @@ def _settlement(node: Node, move: moves.Settlement, random_bits: int) -> Success
     return Node(successors.built(position, board_state, -collected), "opening_road", pending=move.corner)
 
 
-def _road(node: Node, move: moves.Road, random_bits: int) -> Successors:
+def _road(node: Node, move: moves.Road, belief: Belief) -> Successors:
     position = node.position
     board_state = successors.with_road(position.board_state, position.seat, move.edge)
     if node.stage == "free_road":
@@ -107,47 +116,48 @@ def _road(node: Node, move: moves.Road, random_bits: int) -> Successors:
     return Node(successors.built(position, board_state, cards.ROAD_COST), node.stage, node.playable)
 
 
-def _buy_card(node: Node, move: moves.BuyCard, random_bits: int) -> Successors:
+def _buy_card(node: Node, move: moves.BuyCard, belief: Belief) -> Successors:
     return ChanceNode(successors.card_bought(node.position), node.stage, node.playable)
 
 
-def _end_turn(node: Node, move: moves.EndTurn, random_bits: int) -> Successors:
+def _end_turn(node: Node, move: moves.EndTurn, belief: Belief) -> Successors:
     return Node(successors.turn_ended(node.position), "stop")
 
 
-def _knight(node: Node, move: moves.Knight, random_bits: int) -> Successors:
+def _knight(node: Node, move: moves.Knight, belief: Belief) -> Successors:
     return Node(successors.card_played(node.position, cards.KNIGHT), "robber")
 
 
-def _road_building(node: Node, move: moves.RoadBuilding, random_bits: int) -> Successors:
+def _road_building(node: Node, move: moves.RoadBuilding, belief: Belief) -> Successors:
     return Node(successors.card_played(node.position, cards.ROAD_BUILDING), "free_road", pending=cards.FREE_ROADS)
 
 
-def _year_of_plenty(node: Node, move: moves.YearOfPlenty, random_bits: int) -> Successors:
+def _year_of_plenty(node: Node, move: moves.YearOfPlenty, belief: Belief) -> Successors:
     return Node(successors.paid(successors.card_played(node.position, cards.YEAR_OF_PLENTY), -move.get.packed), "turn")
 
 
-def _monopoly(node: Node, move: moves.Monopoly, random_bits: int) -> Successors:
-    # Only a card takes from rivals, and a turn allows one, so every node of a decision samples the same hands.
+def _monopoly(node: Node, move: moves.Monopoly, belief: Belief) -> Successors:
     position = successors.card_played(node.position, cards.MONOPOLY)
-    return Node(successors.monopolised(position, RESOURCE_INDEX[move.resource], random_bits), "turn")
+    return Node(
+        successors.monopolised(position, RESOURCE_INDEX[move.resource], belief.ledger, belief.random_bits), "turn"
+    )
 
 
-def _bank_trade(node: Node, move: moves.BankTrade, random_bits: int) -> Successors:
+def _bank_trade(node: Node, move: moves.BankTrade, belief: Belief) -> Successors:
     return Node(successors.paid(node.position, move.give.packed - move.get.packed), "turn", node.playable)
 
 
-def _discard(node: Node, move: moves.Discard, random_bits: int) -> Successors:
+def _discard(node: Node, move: moves.Discard, belief: Belief) -> Successors:
     return Node(successors.paid(node.position, UNIT[RESOURCE_INDEX[move.resource]]), "stop")
 
 
-def _robber(node: Node, move: moves.Robber, random_bits: int) -> Successors:
+def _robber(node: Node, move: moves.Robber, belief: Belief) -> Successors:
     if move.victim is None:
         return Node(replace(node.position, robber=move.hex), "turn", node.playable)
-    return ChanceNode(successors.robbed(node.position, move.hex, move.victim), "turn", node.playable)
+    return ChanceNode(successors.robbed(node.position, move.hex, move.victim, belief.ledger), "turn", node.playable)
 
 
-SUCCESSORS: dict[type[moves.Move], Callable[[Node, Any, int], Successors]] = {
+SUCCESSORS: dict[type[moves.Move], Callable[[Node, Any, Belief], Successors]] = {
     moves.Roll: _roll,
     moves.City: _city,
     moves.Settlement: _settlement,

@@ -5,7 +5,7 @@ from catanbot_runtime.model.board_state import AWARD_POINTS
 from catanbot_runtime.model.cards import VICTORY_POINT
 from catanbot_runtime.model.packing import count_of
 from catanbot_runtime.model.view_data import ViewData
-from catanbot_runtime.search.tree import SUCCESSORS, Node, moves_at, root_node
+from catanbot_runtime.search.tree import SUCCESSORS, Belief, Node, moves_at, root_belief, root_node
 
 _SCORING = (moves.City, moves.Settlement, moves.Road, moves.BuyCard, moves.Knight, moves.RoadBuilding)
 _PREPARING = (moves.BankTrade, moves.YearOfPlenty, moves.Monopoly)
@@ -24,19 +24,20 @@ def winning_options(view: ViewData, most_moves: int = 1) -> list[int]:
     if view.decision.kind not in ("turn", "road") or position.counters.turn == 0:
         return []
     node, options = root_node(view), view.decision.options
-    for moves_left in range(most_moves):
-        lengths = {index: length for index, move in enumerate(options) if (length := _win_in(node, move, moves_left))}
+    # The random bits say only who loses what to a monopoly. The haul itself follows from the bank.
+    belief = root_belief(view, 0)
+    for left in range(most_moves):
+        lengths = {index: length for index, move in enumerate(options) if (length := _win_in(node, move, left, belief))}
         if lengths:
             return [index for index, length in lengths.items() if length == min(lengths.values())]
     return []
 
 
-def _win_in(node: Node, move: moves.Option, moves_left: int) -> int | None:
+def _win_in(node: Node, move: moves.Option, moves_left: int, belief: Belief) -> int | None:
     """How many decisions it takes to win by `move` and up to `moves_left` more moves. None if that is not certain."""
     if not isinstance(move, _SCORING) and not (moves_left and isinstance(move, _PREPARING)):
         return None
-    # The random bits say only who loses what to a monopoly. The haul itself follows from the bank.
-    after = SUCCESSORS[type(move)](node, move, 0)
+    after = SUCCESSORS[type(move)](node, move, belief)
     if not isinstance(after, Node):
         return 1 if all(position.has_winning_points() for _, position in after.outcomes) else None
     if after.position.has_winning_points():
@@ -45,5 +46,6 @@ def _win_in(node: Node, move: moves.Option, moves_left: int) -> int | None:
         if not moves_left:
             return None
         moves_left -= 1
-    rest = min(filter(None, (_win_in(after, following, moves_left) for following in moves_at(after))), default=None)
+    lengths = (_win_in(after, following, moves_left, belief) for following in moves_at(after))
+    rest = min(filter(None, lengths), default=None)
     return rest and 1 + rest

@@ -12,8 +12,6 @@ from catanbot.players.random_player import RandomPlayer
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
-from catanbot_runtime.model.cards import Cards
-from catanbot_runtime.rules.determinise import sample_hands
 from tests.support.games import CITY, DEV_CARD, Table
 from tests.support.views import SITUATIONS, game_in, play_on, stages
 
@@ -87,17 +85,17 @@ HANDS = {0: {"wool": 1, "brick": 1}, 1: {"ore": 2}, 2: {"wool": 2, "grain": 1}, 
 
 
 def test_unseen_cards_go_to_rivals_at_the_true_odds():
-    position = Table.arranged(hands=HANDS).view.position
-    dealt = [tuple(names(Cards(hand)) for hand in sample_hands(position, seed)) for seed in DEALS]
+    view = Table.arranged(hands=HANDS).view
+    dealt = [hands_of(view.deal(seed), 0, 1, 2, 3) for seed in DEALS]
     deals = every_deal(["ore"] * 3 + ["wool"] * 2 + ["grain"], (2, 3, 1))
     assert_odds(dealt, Counter((("brick", "wool"), *deal) for deal in deals))
 
 
-def test_the_offerer_and_those_who_accepted_hold_their_cards_at_the_true_odds():
+def test_the_offerer_and_those_who_accepted_hold_their_cards_and_share_the_rest():
     table = Table.arranged(hands=HANDS, current=2).play(WOOL_FOR_ORE, moves.Decline(), moves.Decline(), moves.Accept())
     view = table.game.view(3)
-    deals = every_deal(["ore"] * 2 + ["wool"] * 3 + ["grain", "brick"], (2, 2, 3))
-    fitting = Counter(deal for deal in deals if "ore" in deal[1] and "wool" in deal[2])
+    deals = every_deal(["ore", "wool", "wool", "grain", "brick"], (2, 1, 2))
+    fitting = Counter((a, tuple(sorted((*b, "ore"))), tuple(sorted((*c, "wool")))) for a, b, c in deals)
     assert_odds([hands_of(view.deal(seed), 0, 1, 2) for seed in DEALS], fitting)
 
 

@@ -249,13 +249,13 @@ class TestRule16Seeds:
         deck, hand = DevCards.of({"knight": 3, "monopoly": 3, "victory_point": 3}).packed, cards(ore=2, wool=2).packed
         for seed in range(20):
             fresh, used = SeededChance(seed), SeededChance(seed)
-            used.roll(1)
+            used.roll(1, 0)
             used.steal(hand, 0)
             assert used.draw(deck) == fresh.draw(deck)
 
     def test_dice_cards_and_steals_come_by_their_odds(self):
         lucks, pile = [SeededChance(seed) for seed in range(3600)], cards(lumber=1, wool=3).packed
-        faces = Counter(lucks[0].roll(turn) for turn in range(3600))
+        faces = Counter(lucks[0].roll(turn, 0) for turn in range(3600))
         assert set(faces) == {(first, second) for first in range(1, 7) for second in range(1, 7)}
         assert all(65 < count < 135 for count in faces.values())
         for drawn in (Counter(luck.draw(pile) for luck in lucks), Counter(luck.steal(pile, 0) for luck in lucks)):

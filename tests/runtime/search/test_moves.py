@@ -41,10 +41,10 @@ def test_a_bought_card_is_weighed_by_the_cards_not_seen():
     assert values("victory_points", table.view)[moves.BuyCard()] == pytest.approx(1 + 4 / 24)
 
 
-def test_a_stolen_card_is_weighed_by_what_all_rivals_hold():
-    hands = {1: {"wool": 1}, 2: {"ore": 3}}
-    table = Table.arranged(3, settlements={1: [0]}, hands=hands, devs={0: {"knight": 1}}).play(moves.Knight())
-    assert values("me.hand.ore", table.view)[moves.Robber(0, 1)] == 3 / 4
+def test_a_stolen_card_is_weighed_by_what_all_rivals_hold_if_none_is_known():
+    hands = {1: {"wool": 1}, 2: {"ore": 1}, 3: {"ore": 1}}
+    table = Table.arranged(settlements={1: [0]}, hands=hands, devs={0: {"knight": 1}}).play(moves.Knight())
+    assert values("me.hand.ore", table.view)[moves.Robber(0, 1)] == 2 / 3
 
 
 def test_a_monopolys_haul_follows_from_the_bank():

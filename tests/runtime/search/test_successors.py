@@ -7,10 +7,11 @@ from msgspec.structs import replace
 
 from catanbot import Game, Offer, player
 from catanbot_runtime.model import moves
+from catanbot_runtime.model.view_data import counted_position
 from catanbot_runtime.search.principal_variation import variation_of_trade
 from catanbot_runtime.search.root import trade_terms
 from catanbot_runtime.search.successors import traded
-from catanbot_runtime.search.tree import SUCCESSORS, Node, moves_at, root_node
+from catanbot_runtime.search.tree import SUCCESSORS, Node, moves_at, root_belief, root_node
 from tests.support.games import Table, decisions
 from tests.support.judging import YARDSTICK, real_choices, searched
 
@@ -28,13 +29,16 @@ def test_what_really_happens_was_imagined(seats):
         real.apply(view.seat, index)
         if real.over and real.winner is None:
             break
-        successors = SUCCESSORS[type(move)](root_node(view), move, 7)
+        root = replace(root_node(view), position=counted_position(view))
+        successors = SUCCESSORS[type(move)](root, move, root_belief(view, 7))
         nodes = [successors] if isinstance(successors, Node) else [node for _, node in successors.nodes()]
         after = real.view(view.seat)
         if isinstance(move, moves.Monopoly):  # who loses the cards is dealt
             assert without_counts(nodes[0].position) == without_counts(after.position)
+            if nodes[0].position.rival_cards == after.position.rival_cards:
+                assert nodes[0].position == counted_position(after)
         else:
-            (node,) = (node for node in nodes if node.position == after.position)
+            (node,) = (node for node in nodes if node.position == counted_position(after))
             if node.stage != "stop":
                 assert moves_at(node) == (after.decision.options if after.decision else ())
         seen.add(type(move))
@@ -53,7 +57,7 @@ def test_chances_are_those_of_the_dealt_worlds(move, drawn):
         devs={0: {"knight": 1}, 1: {"monopoly": 2, "knight": 3}},
     )
     view = (table.play(moves.Knight()) if isinstance(move, moves.Robber) else table).view
-    chances = SUCCESSORS[type(move)](root_node(view), move, 0).nodes()
+    chances = SUCCESSORS[type(move)](root_node(view), move, root_belief(view, 0)).nodes()
     counts = Counter(drawn(Table(view.deal(seed)).play(move).view.position) for seed in range(3000))
     for ways, node in chances:
         odds = ways / sum(ways for ways, _ in chances)
@@ -82,7 +86,8 @@ def test_an_imagined_trade_is_the_real_one_from_both_sides(seats):
         for move in view.decision.options:
             if isinstance(move, moves.Accept | moves.Confirm):
                 real = closed(game, view.seat if isinstance(move, moves.Accept) else move.partner)
-                assert traded(view.position, *trade_terms(view, move)) == real.view(view.seat).position
+                imagined = traded(counted_position(view), *trade_terms(view, move))
+                assert imagined == counted_position(real.view(view.seat))
                 seen[move.move, view.offer.give.total] += 1
     assert set(seen) == {("accept", 1), ("accept", 2), ("confirm", 1), ("confirm", 2)}
 
@@ -97,7 +102,7 @@ def test_an_imagined_offer_changes_the_hand_as_the_real_trade_does_and_nothing_e
 
 def test_the_purchases_imagined_after_a_trade_can_really_be_made():
     bought = set()
-    for game in real_choices(3):
+    for game in real_choices(3, seed=1) + real_choices(4):
         view = game.view(game.to_act)
         if view.decision.kind != "confirm":
             continue

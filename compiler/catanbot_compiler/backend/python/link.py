@@ -37,6 +37,7 @@ class Formula:
     reads_other_hands: bool
     reads_offers: bool
     memos: Sequence[Memo]
+    reads_counted_cards: bool = False
 
     def clear_caches(self) -> None:
         """Frees the caches' memory. No result changes."""

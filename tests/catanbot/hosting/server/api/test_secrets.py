@@ -31,7 +31,8 @@ def all_responses(table, seat):
 
 def with_other_secrets(game, observer, seed):
     """A game that looks the same to `observer`, but has other hidden cards, hidden answers, draws and future dice."""
-    twin = game.view(observer).deal(seed)
+    twins = map(game.view(observer).deal, range(seed, seed + 100))
+    twin = next(twin for twin in twins if twin._state.hands != game._state.hands)
     twin._from_opening, twin._history = True, []
     sealed_from = len(game.events(None))
     for ply, (seat, move, outcome) in enumerate(game._history):
@@ -51,7 +52,7 @@ def test_every_route_is_checked_for_leaks(api):
 @pytest.mark.slow
 def test_no_route_tells_a_game_from_one_with_other_secrets(api, monkeypatch):
     monkeypatch.setattr("catanbot.hosting.server.api.routes.streams.HEARTBEAT_INTERVAL", 0.001)
-    table = api.table(OPEN, OPEN, OPEN, OPEN, seed=12)
+    table = api.table(OPEN, OPEN, OPEN, OPEN, seed=13)
     inside, house = table.inside(), catanbot.player("house")
     game, setup = inside.game, inside.setup
     situations = {
@@ -62,13 +63,14 @@ def test_no_route_tells_a_game_from_one_with_other_secrets(api, monkeypatch):
     }
     while situations:
         view = game.view(game.to_act)
-        has_secrets = sum(seat.dev.total for seat in view.seats[1:]) > 1
+        uncounted = all(any(game._state.unknown[observer]) for observer in (0, 1))
+        has_secrets = uncounted and sum(seat.dev.total for seat in view.seats[1:]) > 1
         if situation := next((name for name, is_now in situations.items() if has_secrets and is_now(view)), None):
             del situations[situation]
             for viewer, observer in ((0, 0), (None, 1), (None, 0)):
                 responses = all_responses(table, viewer)
                 assert 'seed"' not in json.dumps(responses).replace("\\", "")
-                inside.game, inside.setup = with_other_secrets(game, observer, view.ply), replace(setup, seed="13")
+                inside.game, inside.setup = with_other_secrets(game, observer, view.ply), replace(setup, seed="14")
                 assert inside.game._state.hands != game._state.hands
                 assert all_responses(table, viewer) == responses, situation
                 inside.game, inside.setup = game, setup
