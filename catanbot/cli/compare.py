@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from msgspec.structs import asdict, replace
 
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson
@@ -12,8 +11,8 @@ from catanbot.cli.progress import run_shown
 from catanbot.cli.rule_options import with_rule_options
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
 from catanbot.stats.thinking import depths_sentence
+from catanbot_runtime.game.rule_options import RuleOptions
 from catanbot_runtime.model.geometry import MIN_SEATS
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 
 if TYPE_CHECKING:
     from catanbot.tournaments.compare import Comparison
@@ -35,7 +34,8 @@ def compare(
     out: run_options.Out = None,
     workers: run_options.Workers = None,
     scheduler: run_options.Scheduler = None,
-    rules: Ruleset = DEFAULT_RULES,
+    *,
+    options: RuleOptions,
     as_json: AsJson = False,
 ) -> None:
     """Play until it is clear whether NEW is better than OLD."""
@@ -53,7 +53,8 @@ def compare(
             workers=workers,
             scheduler=scheduler,
             progress=progress,
-            **asdict(replace(rules, seats=seats or MIN_SEATS)),
+            seats=seats or MIN_SEATS,
+            **options,
         )
     if as_json:
         print_out(found.to_json())

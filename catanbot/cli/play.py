@@ -10,7 +10,6 @@ from typing import Annotated
 
 import msgspec
 import typer
-from msgspec.structs import replace
 
 from catanbot.cli import run_options
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
@@ -34,8 +33,8 @@ from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile, as_bad_file
 from catanbot.tournaments.reports.wording import FORFEITS, NOTHING, percent
 from catanbot.tournaments.series import Series, Tally
+from catanbot_runtime.game.rule_options import RuleOptions, preset_of, ruleset_for
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.wording import counted
 
@@ -51,7 +50,8 @@ def play(
     seats: Annotated[
         int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="N", help="Repeat the players to fill N seats.")
     ] = None,
-    rules: Ruleset = DEFAULT_RULES,
+    *,
+    options: RuleOptions,
     record: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the game to a new file, or several games to a folder.")
     ] = None,
@@ -61,9 +61,9 @@ def play(
 ) -> None:
     """Play games between players, with the seats rotating."""
     with bad_files_reported(as_json), bad_players_reported(as_json), agents_from(agents, agent_timeout):
-        specs = players_from(_seated(players, seats))
+        specs = players_from(_seated(players, seats or _seats_of_preset(players, options)))
         with wrong_usage():
-            series = Series(tuple(specs), secret_seed() if seed is None else seed, replace(rules, seats=len(specs)))
+            series = Series(tuple(specs), secret_seed() if seed is None else seed, ruleset_for(len(specs), options))
         records = None if record is None else _RecordWriter(record, games)
         announce = print_status if as_json else print_out
         announce(f"seed {series.seed}")
@@ -77,6 +77,16 @@ def play(
     if tally.games < games:
         print_status(f"interrupted after {tally.games:,} of {counted(games, 'game')}")
         raise typer.Exit(INTERRUPTED)
+
+
+def _seats_of_preset(players: Sequence[str], options: RuleOptions) -> int | None:
+    """None under the standard rules, which seat as many players as there are."""
+    if (preset := options.get("rules", "standard")) == "standard":
+        return None
+    if len(players) > (seats := preset_of(options).seats):
+        advice = f"play a tournament, or seat them all with --seats {len(players)}"
+        raise typer.BadParameter(f"{preset} is for {seats} players, not {len(players)}: {advice}", param_hint="PLAYER")
+    return seats
 
 
 def _seated(players: Sequence[str], seats: int | None) -> list[str]:

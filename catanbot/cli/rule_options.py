@@ -7,37 +7,51 @@ from typing import Annotated, Any
 
 import typer
 
-from catanbot.cli.arguments import wrong_usage
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET, Ruleset
+from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS, Preset
+from catanbot_runtime.model.ruleset import LOWEST_TARGET
+
+_RULES_HELP = (
+    "duel is the ranked game: 2 seats, 15 points, discard limit 9, friendly robber, balanced dice and no offers. "
+    "Other flags override it."
+)
 
 # `--seats` is not here, because each command has its own default for it.
-_OPTIONS = {
+_FLAGS = {
+    "rules": Annotated[Preset, typer.Option(case_sensitive=False, help=_RULES_HELP)],
     "target": Annotated[int, typer.Option(min=LOWEST_TARGET, metavar="N", help="The points that win.")],
     "max_offers": Annotated[
         int, typer.Option(min=0, metavar="N", help="Offers a turn; 0 turns trading between players off.")
     ],
     "max_turns": Annotated[int, typer.Option(min=1, metavar="N", help="Turns after which a game ends unfinished.")],
+    "discard_limit": Annotated[int, typer.Option(min=1, metavar="N", help="A larger hand discards half on a seven.")],
+    "friendly_robber": Annotated[bool, typer.Option(help="The robber spares rivals with two public points or fewer.")],
+    "balanced_dice": Annotated[bool, typer.Option(help="Draw the rolls from a deck of the 36 outcomes.")],
 }
 
 
 def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Shows Typer a flag for each rule in place of the command's `rules` parameter, and fills that from the flags."""
+    """Shows Typer a flag for each rule in place of the command's `options`, which gets those that the user gave."""
 
     @wraps(command)
-    def with_rules(**arguments: Any) -> None:
-        with wrong_usage():
-            rules = Ruleset(**{name: arguments.pop(name) for name in _OPTIONS})
-        command(rules=rules, **arguments)
+    def with_flags(context: typer.Context, **arguments: Any) -> None:
+        flags = {name: arguments.pop(name) for name in _FLAGS}
+        command(options={name: value for name, value in flags.items() if _is_given(context, name)}, **arguments)
 
-    parameters: list[inspect.Parameter] = []
+    parameters = [inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=typer.Context)]
     for parameter in inspect.signature(command).parameters.values():
-        if parameter.name == "rules":
+        if parameter.name == "options":
             parameters += (
-                parameter.replace(name=name, annotation=option, default=getattr(DEFAULT_RULES, name))
-                for name, option in _OPTIONS.items()
+                parameter.replace(name=name, annotation=_FLAGS[name], default=default)
+                for name, default in DEFAULT_OPTIONS.items()
             )
         else:
             parameters.append(parameter)
-    vars(with_rules)["__signature__"] = inspect.Signature(parameters)
-    with_rules.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return with_rules
+    vars(with_flags)["__signature__"] = inspect.Signature(parameters)
+    with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return with_flags
+
+
+def _is_given(context: typer.Context, name: str) -> bool:
+    """A flag overrides the preset even where it repeats the standard rules' value."""
+    source = context.get_parameter_source(name)
+    return source is not None and source.name != "DEFAULT"

@@ -16,7 +16,7 @@ from catanbot.cli.rule_options import with_rule_options
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 from catanbot.stats.outcomes import Rotation
 from catanbot.tournaments.schedule import DEFAULT_GAMES
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
+from catanbot_runtime.game.rule_options import RuleOptions
 from catanbot_runtime.wording import counted
 
 if TYPE_CHECKING:
@@ -39,7 +39,8 @@ def tournament(
     out: run_options.Out = None,
     workers: run_options.Workers = None,
     scheduler: run_options.Scheduler = None,
-    rules: Ruleset = DEFAULT_RULES,
+    *,
+    options: RuleOptions,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each player.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with plots.")] = None,
     agents: Agents = None,
@@ -52,9 +53,9 @@ def tournament(
     with run_options.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
         check_report_files([csv, html], out)
         with wrong_usage():
-            stored = stored_results(players, games, seats, field, rules, seed, out)
+            stored = stored_results(players, options, games, seats, field, seed, out)
         if stored is None:
-            opening = open_tournament(players, games, seats, field, rules, seed, out, workers, scheduler=scheduler)
+            opening = open_tournament(players, games, seats, field, options, seed, out, workers, scheduler=scheduler)
             with wrong_usage():
                 ready = stack.enter_context(opening)
             run_options.show_seed(ready.seed, as_json)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from msgspec.structs import asdict, replace
 
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson
@@ -19,8 +18,8 @@ from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile, as_bad_file, real_path
 from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.result import Tuning
+from catanbot_runtime.game.rule_options import RuleOptions
 from catanbot_runtime.model.geometry import MIN_SEATS
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 
 
 @with_rule_options
@@ -51,7 +50,8 @@ def tune(
     out: run_options.Out = None,
     workers: run_options.Workers = None,
     scheduler: run_options.Scheduler = None,
-    rules: Ruleset = DEFAULT_RULES,
+    *,
+    options: RuleOptions,
     as_json: AsJson = False,
 ) -> None:
     """Find better numbers for a bot: its multipliers, or all on the lines whose note says @tune."""
@@ -73,7 +73,8 @@ def tune(
             workers=workers,
             scheduler=scheduler,
             progress=progress,
-            **asdict(replace(rules, seats=seats or MIN_SEATS)),
+            seats=seats or MIN_SEATS,
+            **options,
         )
     # The numbers are shown first, so that they are not lost if the file cannot be written after all.
     if as_json:

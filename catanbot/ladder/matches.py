@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
-from msgspec.structs import asdict
-
 from catanbot.ladder.costs import cost_of, machine
 from catanbot.ladder.schedule import SEED, Pairing
 from catanbot.players.claims import Claim, Measurements
@@ -18,6 +16,7 @@ from catanbot_runtime.model.ruleset import DEFAULT_RULES
 from catanbot_runtime.search import JUDGEMENT_VERSION
 
 _DECIMALS = 4
+_RULES_IN_A_CLAIM = ("target", "max_offers", "max_turns")
 
 
 def play_match(
@@ -45,7 +44,7 @@ def play_match(
         win_rate=win_rate,
         low=low,
         high=high,
-        settings={name: rule for name, rule in asdict(DEFAULT_RULES).items() if name != "seats"},
+        settings={name: getattr(DEFAULT_RULES, name) for name in _RULES_IN_A_CLAIM},
         command=match.command,
         judgement=JUDGEMENT_VERSION,
     )

@@ -16,6 +16,8 @@ from typing import NamedTuple, Self
 
 import catanbot
 
+_MOVES = "c4cf5fa581c5"  # starts the fingerprint, and changes only when the search's moves do
+
 _WIDTH = 4  # candidates at a node
 _VISITS_TO_WIDEN = 8  # below the root, a node has only its usual move until then
 
@@ -47,9 +49,7 @@ class TreeSearch:
             raise ValueError(f"formula must be one of {', '.join(texts)}, not {formula!r}")
         self._seed, self._simulations, self._deadline = seed, simulations, deadline
         compiled = catanbot.compile_bot(texts[formula])
-        self.fingerprint = (
-            f"c4cf5fa581c5 {compiled.hash[:16]}"  # the first part changes only when the search's moves do
-        )
+        self.fingerprint = f"{_MOVES} {compiled.hash[:16]}"
         self._evaluator = _Evaluator(compiled, seed)
         self._house = catanbot.player("house", seed)
 

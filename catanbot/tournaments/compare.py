@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, Unpack
 
 from msgspec import Struct
 from msgspec.structs import asdict
@@ -25,7 +25,7 @@ from catanbot.tournaments.run.run import open_run
 from catanbot.tournaments.schedule import rotations_for
 from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot_runtime.arguments import checked_count
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
+from catanbot_runtime.game.rule_options import RuleOptions, ruleset_for
 from catanbot_runtime.rng import derive_seed
 from catanbot_runtime.wording import counted
 
@@ -110,16 +110,14 @@ def compare(
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
-    target: int = DEFAULT_RULES.target,
-    max_offers: int = DEFAULT_RULES.max_offers,
-    max_turns: int = DEFAULT_RULES.max_turns,
     progress: ProgressCallback | None = None,
+    **options: Unpack[RuleOptions],
 ) -> Comparison:
     """Play until `new` is clearly better or worse than `old`, or up to `games` games.
 
-    Players are as for `tournament`. With `out`, the same call resumes, and one with more `games` carries on.
+    Players and rules are as for `tournament`. With `out`, the same call resumes, and one with more `games` carries on.
     """
-    games, rules = checked_count("games", games), Ruleset(seats, target, max_offers, max_turns)
+    games, rules = checked_count("games", games), ruleset_for(seats, options)
     check_error_rate(error_rate)
     seats, error_rate = rules.seats, float(error_rate)
     progress = progress or ignore_progress

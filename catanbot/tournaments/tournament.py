@@ -5,8 +5,7 @@ from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from pathlib import Path
-
-from msgspec.structs import replace
+from typing import Unpack
 
 from catanbot.players.registry import is_player_name
 from catanbot.stats.outcomes import Rotation
@@ -20,7 +19,7 @@ from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import DEFAULT_GAMES, Schedule, rotations_for
 from catanbot_runtime.arguments import checked_count
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
+from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS, RuleOptions, preset_of, ruleset_for
 
 Location = str | os.PathLike[str]
 
@@ -49,7 +48,7 @@ def open_tournament(
     games: int,
     seats: int | None,
     field: bool,
-    rules: Ruleset,
+    options: RuleOptions,
     seed: int | None,
     out: Location | None,
     workers: int | None = None,
@@ -61,7 +60,7 @@ def open_tournament(
     entrants, field = entrants_from(players), bool(field)
     if len(entrants) < 2:
         raise ValueError("a tournament needs at least 2 players: add an opponent, such as house")
-    rules = replace(rules, seats=min(len(entrants), rules.seats) if seats is None else seats)
+    rules = ruleset_for(min(len(entrants), preset_of(options).seats) if seats is None else seats, options)
     planned = rotations_for(games, rules.seats) * rules.seats
     with (
         open_pool(workers, executor, scheduler) as pool,
@@ -70,17 +69,17 @@ def open_tournament(
         yield Tournament(run, Schedule(len(entrants), rules.seats, run.seed, field), planned)
 
 
-def stored_results(players: Sequence[PlayerArgument], *settings: object) -> Results | None:
+def stored_results(players: Sequence[PlayerArgument], options: RuleOptions, *settings: object) -> Results | None:
     """The results in a tournament's file that is given in place of the players, or None if they are players.
 
-    `settings` are the caller's games, seats, field, rules, seed and out, which must then all be the defaults.
+    `settings` are the caller's games, seats, field, seed and out. They and the rules must then all be the defaults.
     """
     if len(players) != 1 or not isinstance(players[0], str | os.PathLike) or is_player_name(os.fspath(players[0])):
         return None
     with as_bad_file(path := Path(players[0])):
         if not is_database(path):
             return None
-    if settings != (DEFAULT_GAMES, None, False, DEFAULT_RULES, None, None):
+    if settings != (DEFAULT_GAMES, None, False, None, None) or {**DEFAULT_OPTIONS, **options} != DEFAULT_OPTIONS:
         raise ValueError(f"{path} is reported as it was played, so give no settings; to play on, repeat its command")
     if not isinstance(results := load_results(path), Results):
         kind = "compare" if isinstance(results, Comparison) else "tune"
@@ -99,24 +98,22 @@ def tournament(
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
-    target: int = DEFAULT_RULES.target,
-    max_offers: int = DEFAULT_RULES.max_offers,
-    max_turns: int = DEFAULT_RULES.max_turns,
     progress: ProgressCallback | None = None,
+    **options: Unpack[RuleOptions],
 ) -> Results:
     """Play whole rotations between `players`: names, `.bot` files or folders, as on the command line, or bots.
 
     With `field`, the first player sits at every table. With `out`, games are stored as they finish, and the same call
     resumes. They are played on all cores, or on `workers`, an `executor` or a Dask `scheduler`, with the same results.
     A tournament's file in place of the players gives the results of the games that it holds, and plays none.
+    The other keywords set the rules, as those of `Game` do: `rules="duel"`, `target=12`.
 
     Raises a group of `BadFile` for refused bots, a `BadFile` for `out`, `ValueError` for a wrong argument, and
     `WorkerError`.
     """
     players = listed(players)
-    rules = Ruleset(target=target, max_offers=max_offers, max_turns=max_turns)
-    if stored := stored_results(players, games, seats, field, rules, seed, out):
+    if stored := stored_results(players, options, games, seats, field, seed, out):
         return stored
-    opening = open_tournament(players, games, seats, field, rules, seed, out, workers, executor, scheduler)
+    opening = open_tournament(players, games, seats, field, options, seed, out, workers, executor, scheduler)
     with opening as ready, closing(ready.play(progress or ignore_progress)) as rotations:
         return ready.results(rotations)

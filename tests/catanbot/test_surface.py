@@ -23,6 +23,7 @@ from catanbot.tournaments.progress import CutShort, Progress
 from catanbot.tournaments.tuning.weights import Change
 from catanbot_compiler.diagnostics.errors import Refusal
 from catanbot_runtime.formats import record
+from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS
 from catanbot_runtime.model import cards, events, moves, turn_state, view_items
 from tests.catanbot.hosting.server.serving import served
 from tests.support.cli import run_json
@@ -36,7 +37,7 @@ INTERNAL = {
     "Explanation": {"lines"},
     "Ratios": {"names", "of", "packed"},
     "Record": {"board"},
-    "View": {"turn_state", "packed_new_dev", "position"},
+    "View": {"turn_state", "packed_known", "packed_new_dev", "position"},
 }
 
 
@@ -56,7 +57,10 @@ RESULTS = [
 
 
 def signature(function):
-    parameters = inspect.signature(function).parameters.values()
+    parameters = list(inspect.signature(function).parameters.values())
+    if parameters and "RuleOptions" in str(parameters[-1].annotation):
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        parameters[-1:] = (inspect.Parameter(name, keyword, default=value) for name, value in DEFAULT_OPTIONS.items())
     return str(inspect.Signature([each.replace(annotation=each.empty) for each in parameters if each.name != "self"]))
 
 

@@ -6,6 +6,7 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Unpack
 
 import msgspec
 
@@ -27,7 +28,7 @@ from catanbot.tournaments.tuning.search import WeightSearch
 from catanbot.tournaments.tuning.weights import Weight, find_weights
 from catanbot_compiler.syntax.settings_note import note_for
 from catanbot_compiler.syntax.source import decode, normalise
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
+from catanbot_runtime.game.rule_options import RuleOptions, ruleset_for
 from catanbot_runtime.rng import derive_seed
 
 
@@ -46,20 +47,19 @@ def tune(
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
-    target: int = DEFAULT_RULES.target,
-    max_offers: int = DEFAULT_RULES.max_offers,
-    max_turns: int = DEFAULT_RULES.max_turns,
     progress: ProgressCallback | None = None,
+    **options: Unpack[RuleOptions],
 ) -> Tuning:
     """Search for better numbers in `bot`, by playing it against its original or the players in `against`.
 
     Each of the `population` candidates of a generation plays `games` games. `spread` is how far the first ones stray:
     0.7 is about double or half. No bot file is written. With `out`, the games are stored and the same call resumes.
+    The rules are as for `tournament`.
     """
     generations, population, games, check_games, spread = budget.checked_budget(
         generations, population, games, check_games, spread
     )
-    rules = Ruleset(seats, target, max_offers, max_turns)
+    rules = ruleset_for(seats, options)
     seats, target, against = rules.seats, rules.target, listed(against)
     entrants = _entrants(bot, against)
     spec = entrants[ORIGINAL].spec

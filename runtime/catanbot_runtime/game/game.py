@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import starmap
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from catanbot_runtime.arguments import as_int, checked_count, checked_seat, checked_seed
 from catanbot_runtime.errors import IllegalMove
+from catanbot_runtime.game.rule_options import RuleOptions, ruleset_for
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.board import shuffled_board
 from catanbot_runtime.model.events import Event, Played, feed, full_event
 from catanbot_runtime.model.geometry import layout_for
 from catanbot_runtime.model.moves import Offer, Option
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
+from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.model.turn_state import Decision, status_text
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.rules.apply import RULES
@@ -26,7 +27,10 @@ if TYPE_CHECKING:
 
 
 class Game:
-    """A game of Catan for 2 to 6 seats. Without a `seed` it takes a secret one."""
+    """A game of Catan for 2 to 6 seats: by default 4, or 2 with `rules="duel"`. Without a `seed` it takes a secret one.
+
+    `RuleOptions` lists the keywords that set the rules.
+    """
 
     __slots__ = ("_cached_view", "_from_opening", "_history", "_state")
     _state: State
@@ -34,20 +38,8 @@ class Game:
     _from_opening: bool  # False for a dealt game, whose history starts in the middle
     _cached_view: View | None  # the view of the seat to act, once something has asked for it
 
-    def __init__(
-        self,
-        seats: int = DEFAULT_RULES.seats,
-        seed: int | None = None,
-        *,
-        target: int = DEFAULT_RULES.target,
-        max_offers: int = DEFAULT_RULES.max_offers,
-        max_turns: int = DEFAULT_RULES.max_turns,
-        discard_limit: int = DEFAULT_RULES.discard_limit,
-        friendly_robber: bool = DEFAULT_RULES.friendly_robber,
-        balanced_dice: bool = DEFAULT_RULES.balanced_dice,
-    ) -> None:
-        rules = Ruleset(seats, target, max_offers, max_turns, discard_limit, friendly_robber, balanced_dice)
-        self._state = _opening(rules, secret_seed() if seed is None else seed)
+    def __init__(self, seats: int | None = None, seed: int | None = None, **options: Unpack[RuleOptions]) -> None:
+        self._state = _opening(ruleset_for(seats, options), secret_seed() if seed is None else seed)
         self._history = []
         self._from_opening = True
         self._cached_view = None

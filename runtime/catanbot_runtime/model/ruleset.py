@@ -20,7 +20,7 @@ _SWITCHES = ("friendly_robber", "balanced_dice")
 
 
 class Ruleset(Struct, frozen=True, cache_hash=True, gc=False, forbid_unknown_fields=True):
-    """Raises `ValueError` for a rule that is out of range. Each field is a keyword of `Game` too.
+    """Raises `ValueError` for a rule that is out of range. `ruleset_for` makes one from a caller's keywords.
 
     Stored data holds these fields by name, so a new field needs a default that plays the game as it was without it.
     """

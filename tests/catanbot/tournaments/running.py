@@ -11,8 +11,9 @@ from catanbot.tournaments.tournament import open_tournament
 from catanbot_runtime.model.ruleset import Ruleset
 
 PLAYERS = ["house", "starter", "random"]
-RULES = Ruleset(seats=2, target=4, max_offers=1, max_turns=60)
-SETTINGS = {"games": 24, "seats": 2, "seed": 5, "target": 4, "max_offers": 1, "max_turns": 60}
+OPTIONS = {"target": 4, "max_offers": 1, "max_turns": 60}
+RULES = Ruleset(seats=2, **OPTIONS)
+SETTINGS = {"games": 24, "seats": 2, "seed": 5, **OPTIONS}
 
 
 def short_tournament(out=None, players=PLAYERS, **changes):
@@ -21,7 +22,7 @@ def short_tournament(out=None, players=PLAYERS, **changes):
 
 
 def open_short_tournament(out, games=SETTINGS["games"], **where):
-    return open_tournament(PLAYERS, games=games, seats=2, field=False, rules=RULES, seed=5, out=out, **where)
+    return open_tournament(PLAYERS, games=games, seats=2, field=False, options=OPTIONS, seed=5, out=out, **where)
 
 
 def command(out, players=PLAYERS, **changes):

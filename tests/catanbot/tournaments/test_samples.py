@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 import catanbot
+from catanbot.players import mcts
 from catanbot.players.house import HousePlayer
 from catanbot.tournaments.store.reader import open_reader
 from catanbot.tournaments.tuning import weights
@@ -139,6 +140,7 @@ def test_a_released_file_is_migrated_only_when_it_gains_a_game(released):
 def test_a_released_tree_search_is_not_pooled_with_one_whose_formula_has_changed(released, monkeypatch):
     set_the_judgement(monkeypatch, 1)
     monkeypatch.setattr(HousePlayer, "fingerprint", "a95379a26897")
+    monkeypatch.setattr(mcts, "_MOVES", "61dd5092a94a")
     assert short_tournament(released, PYTHON_PLAYERS, games=4).summary.games == 4
     entries = catanbot.bots()
     monkeypatch.setattr(catanbot, "bots", lambda: entries | {"novice": entries["starter"]})

@@ -140,7 +140,7 @@ def test_a_rule_that_the_file_lacks_takes_its_default_and_an_unknown_one_is_refu
     short_tournament(path, games=2, max_offers=2)
     store_rules(path, rules)
     assert short_tournament(path, games=4, max_offers=2).settings["max_offers"] == 2
-    store_rules(path, rules | {"friendly_robber": True})
+    store_rules(path, rules | {"pirate": True})
     assert "rules that this catanbot does not know" in refusal(path, max_offers=2)
 
 
