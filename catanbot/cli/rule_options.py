@@ -1,12 +1,18 @@
 """The flags that set a table's rules. Every command that plays gets them from here."""
 
 import inspect
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from catanbot.cli.output import bad_files_reported
+from catanbot.support.game_files import load_board_line
+from catanbot_runtime.formats.board_line import names_a_tile
 from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS, Preset
 from catanbot_runtime.model.ruleset import LOWEST_TARGET
 
@@ -14,6 +20,7 @@ _RULES_HELP = (
     "duel is the ranked game: 2 seats, 15 points, discard limit 9, friendly robber, balanced dice and no offers. "
     "Other flags override it."
 )
+_BOARD_HELP = "Play on this board: its line (ore10 wool2 ...), or a file that holds a line, a view or a record."
 
 # `--seats` is not here, because each command has its own default for it.
 _FLAGS = {
@@ -26,6 +33,7 @@ _FLAGS = {
     "discard_limit": Annotated[int, typer.Option(min=1, metavar="N", help="A larger hand discards half on a seven.")],
     "friendly_robber": Annotated[bool, typer.Option(help="The robber spares rivals with two public points or fewer.")],
     "balanced_dice": Annotated[bool, typer.Option(help="Draw the rolls from a deck of the 36 outcomes.")],
+    "board": Annotated[str | None, typer.Option(metavar="LINE_OR_FILE", help=_BOARD_HELP)],
 }
 
 
@@ -35,6 +43,9 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_flags(context: typer.Context, **arguments: Any) -> None:
         flags = {name: arguments.pop(name) for name in _FLAGS}
+        if flags["board"] is not None and not _is_a_line(flags["board"]):
+            with bad_files_reported(arguments["as_json"]):
+                flags["board"] = load_board_line(flags["board"])
         command(options={name: value for name, value in flags.items() if _is_given(context, name)}, **arguments)
 
     parameters = [inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=typer.Context)]
@@ -49,6 +60,14 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     vars(with_flags)["__signature__"] = inspect.Signature(parameters)
     with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return with_flags
+
+
+def _is_a_line(board: str) -> bool:
+    """Otherwise it is a file's name, though perhaps a mistyped one."""
+    with suppress(OSError):  # a line may be too long for a name
+        if Path(board).exists():
+            return False
+    return names_a_tile(board) and not re.search(r"\.[A-Za-z]+$", board)
 
 
 def _is_given(context: typer.Context, name: str) -> bool:

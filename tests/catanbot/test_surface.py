@@ -37,6 +37,7 @@ INTERNAL = {
     "Explanation": {"lines"},
     "Ratios": {"names", "of", "packed"},
     "Record": {"board"},
+    "Settings": {"board"},
     "View": {"turn_state", "packed_known", "packed_new_dev", "position"},
 }
 

@@ -11,7 +11,7 @@ from catanbot_runtime.model.cards import NO_RESOURCE, RESOURCE_INDEX, Resource, 
 from catanbot_runtime.model.geometry import LARGE, layout_for
 from catanbot_runtime.model.supply import SUPPLIES
 
-_MOST_HARBOURS = len(SUPPLIES[LARGE].harbours)  # the bound on a bot's steps counts on this
+MOST_HARBOURS = len(SUPPLIES[LARGE].harbours)  # the bound on a bot's steps counts on this
 
 
 class HexForm(Schema, frozen=True):
@@ -27,7 +27,7 @@ class HarbourForm(Schema, frozen=True):
 class BoardForm(Schema, frozen=True):
     layout: Literal["standard", "large"]
     hexes: tuple[HexForm, ...]
-    harbours: Annotated[tuple[HarbourForm, ...], Meta(max_length=_MOST_HARBOURS)]
+    harbours: Annotated[tuple[HarbourForm, ...], Meta(max_length=MOST_HARBOURS)]
 
 
 def write_board(board: Board) -> BoardForm:

@@ -24,6 +24,7 @@ class Settings(Ruleset, frozen=True, forbid_unknown_fields=True, omit_defaults=T
     target: Target
     max_offers: Natural
     max_turns: Positive
+    board: None = None  # a record holds the board itself
 
 
 class Result(Schema, frozen=True):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from catanbot_runtime.arguments import as_int, checked_count, checked_seat, checked_seed
 from catanbot_runtime.errors import IllegalMove
+from catanbot_runtime.formats.board_line import read_board_line
 from catanbot_runtime.game.rule_options import RuleOptions, ruleset_for
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.board import shuffled_board
@@ -140,7 +141,9 @@ def new_game(rules: Ruleset, seed: int) -> Game:
 
 def _opening(rules: Ruleset, seed: int) -> State:
     seed = checked_seed(seed)
-    return State.opening(rules, shuffled_board(layout_for(rules.seats), seed), SeededChance(seed))
+    if rules.board is None:
+        return State.opening(rules, shuffled_board(layout_for(rules.seats), seed), SeededChance(seed))
+    return State.opening(rules, read_board_line(rules.board, rules.seats), SeededChance(seed))
 
 
 def play_move(game: Game, move: Option) -> None:

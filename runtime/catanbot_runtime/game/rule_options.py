@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, Literal, TypedDict
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
+from catanbot_runtime.formats.board_line import read_board_line, write_board_line
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
 
 Preset = Literal["standard", "duel"]
@@ -32,6 +33,8 @@ class RuleOptions(TypedDict, total=False):
     """The robber spares rivals with two public points or fewer."""
     balanced_dice: bool
     """Rolls are drawn from a deck of the 36 outcomes."""
+    board: str | None
+    """The board in one line, in place of a shuffled one."""
 
 
 DEFAULT_OPTIONS: Mapping[str, object] = {
@@ -52,4 +55,6 @@ def ruleset_for(seats: int | None, options: RuleOptions) -> Ruleset:
     fields.pop("rules", None)
     if seats is not None:
         fields["seats"] = seats
-    return Ruleset(**fields)
+    line = fields.pop("board")
+    rules = Ruleset(**fields)
+    return rules if line is None else replace(rules, board=write_board_line(read_board_line(line, rules.seats)))

@@ -32,6 +32,9 @@ class Ruleset(Struct, frozen=True, cache_hash=True, gc=False, forbid_unknown_fie
     discard_limit: int = 7  # a larger hand discards half on a seven
     friendly_robber: bool = False
     balanced_dice: bool = False
+    board: str | None = (
+        None  # its canonical line, or None to shuffle one. Always None in a position, which has the board.
+    )
 
     def __post_init__(self) -> None:
         for name, limits in _LIMITS.items():

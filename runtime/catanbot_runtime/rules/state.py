@@ -41,7 +41,7 @@ class State(Struct):
     def opening(cls, rules: Ruleset, board: Board, chance: ChanceSource) -> State:
         supply, none = SUPPLIES[board.layout], (0,) * rules.seats
         return cls(
-            rules,
+            replace(rules, board=None),  # positions are hashed constantly, and hold the board itself
             chance,
             BoardState.empty(board, rules.seats),
             robber=board.hex_resources.index(NO_RESOURCE),
