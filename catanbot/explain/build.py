@@ -40,7 +40,7 @@ def explanation_of(search: RootSearch, found: Choice, choice: Choice, compiled: 
 class _Builder:
     def __init__(self, search: RootSearch, compiled: CompiledBot) -> None:
         self._search, self._compiled = search, compiled
-        self._options, self._position = search.decision.options, search.view.position
+        self._options, self._position = search.decision.options, search.position
         self._ranks = search.ranks | search.offer_ranks
         if self._ranks and search.decision.kind in ("answer", "confirm"):
             self._ranks[len(self._options) - 1] = (0.0, 1)  # no trade, which a trade has to beat

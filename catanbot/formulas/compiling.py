@@ -11,6 +11,7 @@ from catanbot_compiler.syntax.settings_note import read_depth
 from catanbot_compiler.syntax.source import text_hash
 from catanbot_runtime.arguments import checked_seat
 from catanbot_runtime.game.view import View
+from catanbot_runtime.search.evaluator import position_for
 
 _CACHED_BOTS = 256
 
@@ -74,7 +75,7 @@ class CompiledBot:
 
     def evaluate(self, view: View, seat: int | None = None) -> Evaluation:
         """The score of `seat`, as the view's own seat sees it. By default, that seat's own."""
-        position = view.position
+        position = position_for(self._formula, view)
         seat = position.seat if seat is None else checked_seat(seat, position.rules.seats)
         return Evaluation._make(self._formula.score(position, seat))
 

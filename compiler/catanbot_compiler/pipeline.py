@@ -41,12 +41,14 @@ def analyse_unbounded(text: str) -> Analysis:
 def translate(analysis: Analysis, *, optimised: bool) -> ObjectCode:
     """Lowers a checked bot to the IR, optimises it if asked, and compiles it to Python bytecode."""
     entries = lower(analysis)
-    # This changes what a trade costs in steps, so it is decided before the optimiser can remove a read.
+    # These change what a decision costs in steps, so they are decided before the optimiser can remove a read.
     reads_other_hands = inputs.DECIDER in entries[0].reads
+    reads_counted_cards = any(inputs.reads_ledger(entry.reads) for entry in entries)
     if optimised:
         entries = add_memos(optimise(entries))
     source = emit(entries, rival_key_of=entries[0] if optimised else None)
-    return ObjectCode(source, to_bytecode(source), reads_other_hands, inputs.OFFERS in entries[0].reads)
+    reads_offers = inputs.OFFERS in entries[0].reads
+    return ObjectCode(source, to_bytecode(source), reads_other_hands, reads_counted_cards, reads_offers)
 
 
 def _front_end(text: str, short_names: Mapping[str, str] | None) -> tuple[Analysis, ast.Bot, Bounds]:

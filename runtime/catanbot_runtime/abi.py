@@ -1,14 +1,15 @@
 """The interface between the runtime and compiled bots. The compiler imports nothing else of the runtime.
 
-Compiled code reads the fields of a `Position` directly, and has the constants below built into it.
+Compiled code reads the fields of a `Position` directly. It has the constants below built in, and calls the functions.
 """
 
-from catanbot_runtime.model.board import DICE_TOTALS, PIPS
+from catanbot_runtime.model.board import DICE_TOTALS, PIPS, incomes
 from catanbot_runtime.model.board_state import NOBODY
 from catanbot_runtime.model.cards import DEV_CARDS, NO_RESOURCE, RESOURCES
 from catanbot_runtime.model.geometry import MAX_SEATS, indices
 from catanbot_runtime.model.packing import SHIFTS, TOTAL
 from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.roads import NO_ROUTE, road_distances
 from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS
 
 __all__ = [
@@ -20,6 +21,7 @@ __all__ = [
     "MAX_SEATS",
     "NOBODY",
     "NO_RESOURCE",
+    "NO_ROUTE",
     "PIPS",
     "PURCHASES",
     "READING_STEPS",
@@ -30,7 +32,9 @@ __all__ = [
     "STEP_LIMIT",
     "TOTAL",
     "Position",
+    "incomes",
     "indices",
+    "road_distances",
 ]
 
 LARGEST_VALUE = 1e100  # a score or a part is clamped to this, on either side of zero

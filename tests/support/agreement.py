@@ -11,6 +11,7 @@ from catanbot_compiler.optimise.passes import optimise
 from catanbot_compiler.pipeline import analyse
 from catanbot_runtime.abi import NOBODY, PURCHASES
 from catanbot_runtime.model.cards import RESOURCE_INDEX, Cards
+from catanbot_runtime.search.evaluator import position_for
 from tests.support import reference
 from tests.support.games import decisions
 from tests.support.random_bots import random_values
@@ -23,7 +24,9 @@ TABLES = ((2, "house"), (3, "random"), (4, "house"), (5, "house"), (6, "random")
 def game_views(seats, name):
     """The acting seat's view at each ply of a game at which the position changed."""
     views = {}
-    for view in decisions(Game(seats, seats, max_offers=1, max_turns=150), player(name, seed=1)):
+    for view in decisions(
+        Game(seats, seats, max_offers=1, max_turns=150, discard_limit=5 + seats), player(name, seed=1)
+    ):
         views.setdefault(view.position, view)
     return list(views.values())
 
@@ -77,4 +80,5 @@ def assert_agrees(text, views, rng):
             assert expected[1] <= builds[0].max_steps, text
             arguments = [encoded(name, value) for name, value in values.items()]
             for compiled in builds:
-                assert repr(compiled._formula.parts[part](view.position, view.seat, *arguments)) == repr(expected), text
+                position = position_for(compiled._formula, view)
+                assert repr(compiled._formula.parts[part](position, view.seat, *arguments)) == repr(expected), text

@@ -13,6 +13,7 @@ from catanbot_compiler.language.builtins import (
     COMPARABLE,
     FIELD_LISTS,
     FIELDS,
+    INDEXABLE,
     PARAMETER_KINDS,
     PARTS,
     RESOURCES,
@@ -36,6 +37,7 @@ USUAL_TESTS = {
         *("{0}.owner == {seat}", "{seat} == {0}.owner", "{0}.owner != {seat}", "{0}.owner != nobody"),
         *("{0}.owner != me", "{0}.owner == nobody", "{0}.buildable", "{0}.buildable", "{0}.open", "{0}.open"),
         *("{0}.building", "{0}.building == 2", "{0}.city", "{0}.settlement", "{0}.harbour", "{0}.coast"),
+        *("roads_to(me, {0}) < 3", "roads_to({seat}, {0}) > roads_to(me, {0})"),
     ),
     Kind.EDGE: (
         *("{0}.owner == me", "{0}.owner == {seat}", "{0}.owner != me", "{0}.owner != nobody", "{0}.owner == nobody"),
@@ -65,6 +67,7 @@ HELPERS = (
     Signature("settlement_ready", ()),
     Signature("city_ready", ()),
 )
+ROADS_TO = Signature("roads_to", (Kind.SEAT, Kind.CORNER))
 REPLACEABLE = (*HELPERS, *HELPERS, *(Signature(name, ()) for name in BUILT_IN_VALUES), Signature("abs", (Kind.NUMBER,)))
 
 
@@ -116,7 +119,7 @@ def random_values(rng: random.Random, part: str, position: dict) -> dict:
 class _Writer:
     def __init__(self, rng):
         self.rng = rng
-        self.functions = list(HELPERS)
+        self.functions = [*HELPERS, ROADS_TO]
 
     def chance(self, probability):
         return self.rng.random() < probability
@@ -160,7 +163,7 @@ class _Writer:
 
     def kinds_at_hand(self, scope):
         """Every kind but a number of which this scope can name a value. Those of its variables come more often."""
-        always = [Kind.SEAT, Kind.HEX, Kind.RESOURCE, Kind.CARDS, Kind.DEV_CARDS, Kind.RATIOS, Kind.GAME]
+        always = [Kind.SEAT, Kind.HEX, Kind.RESOURCE, Kind.CARDS, Kind.LIKELY, Kind.DEV_CARDS, Kind.RATIOS, Kind.GAME]
         return always + [kind for kind in scope.variables.values() if kind is not Kind.NUMBER] * 4
 
     def terms(self, scope):
@@ -198,7 +201,10 @@ class _Writer:
             case Kind.GAME:
                 return ["game"]
             case Kind.CARDS:
-                return [f"{self.value(Kind.SEAT, scope.deeper())}.hand"] * 2 + ["game.bank"]
+                seat = self.value(Kind.SEAT, scope.deeper())
+                return [f"{seat}.{field}" for field in ("hand", "hand", "known", "income")] + ["game.bank"]
+            case Kind.LIKELY:
+                return [f"{self.value(Kind.SEAT, scope.deeper())}.likely"]
             case Kind.DEV_CARDS:
                 return [f"{self.value(Kind.SEAT, scope.deeper())}.{self.rng.choice(('dev', 'played'))}"]
             case Kind.RATIOS:
@@ -245,8 +251,8 @@ class _Writer:
         if kind is Kind.NUMBER:
             return value
         if kind is Kind.RESOURCE:
-            return f"{self.value(self.rng.choice((Kind.CARDS, Kind.RATIOS)), scope.deeper())}[{value}]"
-        if kind in (Kind.CARDS, Kind.RATIOS) and self.chance(0.5):
+            return f"{self.value(self.rng.choice((Kind.CARDS, Kind.LIKELY, Kind.RATIOS)), scope.deeper())}[{value}]"
+        if kind in INDEXABLE and self.chance(0.5):
             return f"{value}[{self.value(Kind.RESOURCE, scope.deeper())}]"
         field, result = self.rng.choice([each for each in FIELDS[kind].items() if each[1] is not Kind.LIST])
         return self.reading(f"{value}.{field}", result, scope)

@@ -169,7 +169,8 @@ class _Interpreter:
                 if bool(self.value(argument, scope)) is decisive:
                     return decisive
             return not decisive
-        return FUNCTIONS[node.name](*[self.value(argument, scope) for argument in node.arguments])
+        function = self.table.roads_to if node.name == "roads_to" else FUNCTIONS[node.name]
+        return function(*[self.value(argument, scope) for argument in node.arguments])
 
     def call(self, node, scope):
         self.steps += 1

@@ -42,12 +42,15 @@ class ReferencePosition:
             corner.open = not any(each.building for each in (corner, *corner.neighbours))
         for number, seat in enumerate(self.seats):
             self._describe_seat(seat, number, data)
+        self._count_cards(data)
         points = [seat.points for seat in self.seats]
         for seat in self.seats:
             seat.leads = seat.points == max(points) and seat.points > min(points)
         self.numbers = [Thing(value=n, pips=pips(n), rolled=data["rolls"][n - 2]) for n in range(2, 13)]
         self.game = Thing(
             **{field: data[field] for field in ("turn", "rolled", "dice", "deck", "offers", "target")},
+            card_played=data.get("card_played", False),
+            discard_limit=data.get("discard_limit", 7),
             setup=data["turn"] == 0,
             bank=counts(RESOURCES, data["bank"]),
             robber=self.hexes[data["robber"]],
@@ -73,6 +76,17 @@ class ReferencePosition:
                 end.owner is me or (not end.building and _has_road(end, me)) for end in place.ends
             )
         return place.open and _has_road(place, me)
+
+    def roads_to(self, seat, goal):
+        if seat is self.nobody:
+            return 99
+        reached = {corner for corner in self.corners if corner.owner is seat or _has_road(corner, seat)}
+        for roads in range(len(self.corners)):
+            if goal in reached:
+                return roads
+            passable = [corner for corner in reached if corner.owner in (seat, self.nobody)]
+            reached |= {end for corner in passable for edge in corner.edges if not edge.road for end in edge.ends}
+        return 99
 
     def _lay_out(self, board, robber):
         rings = [
@@ -155,14 +169,35 @@ class ReferencePosition:
         seat.road_length = max(_longest_chain(seat, corner, ()) for corner in self.corners)
         buildings = [corner for corner in self.corners if corner.owner is seat]
         seat.ratio = {resource: min([4, *(each.ratio[resource] for each in buildings)]) for resource in RESOURCES}
+        paying = [(land.resource, each.building * land.pips) for each in buildings for land in each.hexes]
+        seat.income = counts(RESOURCES, {r: sum(pips for kind, pips in paying if kind == r) for r in RESOURCES})
+        seat.new_dev = data["bought"][number] if "bought" in data else 0
+
+    def _count_cards(self, data):
+        """A bare position has no counts, and knows only the cards that the other seats have no room for."""
+        counted = data.get("known") or [seat.hand for seat in self.seats]
+        made = 19 if len(self.seats) <= 4 else 24
+
+        def pool():
+            return {r: made - data["bank"][r] - sum(seat.known[r] for seat in self.seats) for r in RESOURCES}
+
+        for seat, known in zip(self.seats, counted, strict=True):
+            seat.known = counts(RESOURCES, known)
+        for seat in self.seats:
+            room = sum(other.hand["total"] - other.known["total"] for other in self.seats if other is not seat)
+            seat.known = counts(RESOURCES, {r: seat.known[r] + max(0, left - room) for r, left in pool().items()})
+        for seat in self.seats:
+            share, size = seat.hand["total"] - seat.known["total"], sum(pool().values())
+            expected = {r: seat.known[r] + (share and left * share / size) for r, left in pool().items()}
+            seat.likely = counts(RESOURCES, expected, seat.hand["total"])
 
 
 def _nobody():
-    numbers = "points knights road_length longest_road largest_army leads order settlements cities roads"
+    numbers = "points knights road_length longest_road largest_army leads order new_dev settlements cities roads"
     supplies = "settlements_left cities_left roads_left"
     return Thing(
         **dict.fromkeys((*numbers.split(), *supplies.split()), 0),
-        hand=counts(RESOURCES),
+        **dict.fromkeys(("hand", "known", "likely", "income"), counts(RESOURCES)),
         dev=counts(DEV_CARDS),
         played=counts(DEV_CARDS),
         ratio=dict.fromkeys(RESOURCES, 0),

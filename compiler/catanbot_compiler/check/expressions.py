@@ -177,8 +177,21 @@ class ExpressionChecker:
             return self._refuse_call(node, calls.primitive_arity(self._context, node))
         if name == "if":
             return self._if(node)
+        if PRIMITIVES[name].kinds:
+            return self._primitive_of_kinds(node, PRIMITIVES[name].kinds)
         arguments = tuple(self.number(argument, name) for argument in node.arguments)
         return typed_ast.Primitive(_unless_error(Kind.NUMBER, arguments), node.start, node.end, name, arguments)
+
+    def _primitive_of_kinds(self, node: ast.Call, kinds: tuple[Kind, ...]) -> typed_ast.Expression:
+        arguments = list(map(self._infer, node.arguments))
+        if tuple(argument.kind for argument in reversed(arguments)) == kinds:
+            return self._refuse(node, type_errors.swapped_arguments(self._context, node))
+        for place, (value, needed) in enumerate(zip(arguments, kinds, strict=True)):
+            if value.kind not in (needed, Kind.ERROR):
+                error = type_errors.wrong_operand(self._context, node, place, value)
+                arguments[place] = self._refuse(node.arguments[place], error)
+        kind = _unless_error(Kind.NUMBER, arguments)
+        return typed_ast.Primitive(kind, node.start, node.end, node.name.text, tuple(arguments))
 
     def _if(self, node: ast.Call) -> typed_ast.Expression:
         test, first, second = node.arguments

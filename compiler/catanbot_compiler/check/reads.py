@@ -43,7 +43,7 @@ class ReadSets:
                 return inner | _OF_ME
             case typed_ast.BoardName(name="me" | "rivals"):
                 return frozenset({Source.ME})
-            case typed_ast.Field():
+            case typed_ast.Field() | typed_ast.Primitive(name="roads_to"):
                 return inner | {Source.POSITION}
             case typed_ast.Call():
                 return inner | self._functions[expression.name]

@@ -80,7 +80,7 @@ class Comparison(Expression):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Primitive(Expression):
-    """`if and or not min max abs floor ceil round sqrt clamp`, where the bot has not replaced it."""
+    """`if and or not min max abs floor ceil round sqrt clamp roads_to`, where the bot has not replaced it."""
 
     name: str
     arguments: tuple[Expression, ...]

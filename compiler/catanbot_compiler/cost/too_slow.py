@@ -66,10 +66,16 @@ def _lists(clauses: list[typed_ast.Clause]) -> str:
 
 def _fixes(bot: ast.Bot, program: typed_ast.Program, nest: list[typed_ast.Walk | typed_ast.Call]) -> Iterator[str]:
     # The author can change only the walks in the bot's own text.
-    own = takewhile(
-        lambda each: isinstance(each, typed_ast.Walk) or not program.functions[each.name].from_library, nest
+    own = list(
+        takewhile(lambda each: isinstance(each, typed_ast.Walk) or not program.functions[each.name].from_library, nest)
     )
     clauses = [clause for each in own if isinstance(each, typed_ast.Walk) for clause in each.clauses]
+    if any(isinstance(call, typed_ast.Call) and call.name == "produces" for call in nest[len(own) : len(own) + 1]):
+        yield (
+            "produces(r) walks the whole board at each call. Read me.income[r] in its place: "
+            "that is a field, which gives pips, 36 to a card a roll, and ignores the robber."
+        )
+        return
     if not clauses:
         yield "Every call is charged in full. Call the function fewer times, or pass its result on as a parameter."
         return

@@ -41,6 +41,8 @@ _SYNONYMS = {
     "points": "vp score victory_points",
     "score": "eval evaluate evaluation",
     "hand": "cards resources",
+    "likely": "expected probable",
+    "roads_to": "distance road_distance",
     "dev": "dev_cards development_cards development",
     "total": "count size length sum",
     "ratio": "rate",

@@ -42,25 +42,28 @@ def _on_board(name: str, type_: t.Type) -> Input:
     return Input(name, type_, Volatility.BOARD, "board_state", name)
 
 
-def _by_seat(name: str, entry: t.Type) -> Input:
-    table = _on_board(name, t.table_of(t.SEAT, entry))
-    table.mine = _derived(f"my_{name}", Volatility.BOARD, op.OF_ME(table, ME))
+def _with_mine(table: Input) -> Input:
+    table.mine = _derived(f"my_{table.hint}", table.volatility, op.OF_ME(table.definition or table, ME))
     return table
 
 
-def _mine_among(name: str, by_seat: str, places: Input) -> Input:
-    table = _on_board(by_seat, t.table_of(t.SEAT, places.type))
-    return _derived(name, Volatility.BOARD, op.AND(op.OF_ME(table, ME), places))
+def _by_seat(name: str, entry: t.Type) -> Input:
+    return _with_mine(_on_board(name, t.table_of(t.SEAT, entry)))
+
+
+def _mine_among(name: str, by_seat: Input, places: Input) -> Input:
+    return _derived(name, Volatility.BOARD, op.AND(op.OF_ME(by_seat, ME), places))
 
 
 def _counter(name: str, type_: t.Type) -> Input:
     return Input(name, type_, Volatility.MOVE, "counters", name)
 
 
-def _hidden_cards(name: str, my_name: str, own: Input) -> Input:
-    totals = Input(name, t.table_of(t.SEAT, t.CARDS), Volatility.MOVE, name)
-    totals.mine = _derived(my_name, Volatility.MOVE, If(op.EQUAL(ME, DECIDER), own, op.OF_ME(totals, ME)))
-    return totals
+def _seen_cards(my_name: str, own: Input, *path: str) -> Input:
+    """What the decider sees of each rival's cards. Its own are in `own`, and not in the table."""
+    seen = Input(path[-1], t.table_of(t.SEAT, t.CARDS), Volatility.MOVE, *path)
+    seen.mine = _derived(my_name, Volatility.MOVE, If(op.EQUAL(ME, DECIDER), own, op.OF_ME(seen, ME)))
+    return seen
 
 
 ME = Input("me", t.SEAT, Volatility.BOARD)  # the seat being scored: an argument of the entry, and never `NOBODY`
@@ -70,6 +73,7 @@ BOARD_STATE = Input("board_state", t.BOARD_STATE, Volatility.BOARD, "board_state
 BOARD = Input("board", t.BOARD, Volatility.GAME, "board_state", "board")
 LAYOUT = Input("layout", t.LAYOUT, Volatility.GAME, "board_state", "board", "layout")
 TARGET = Input("target", t.INT, Volatility.GAME, "rules", "target")
+DISCARD_LIMIT = Input("discard_limit", t.INT, Volatility.GAME, "rules", "discard_limit")
 
 ROBBER = Input("robber", t.HEX, Volatility.BOARD, "robber")
 OCCUPIED = _on_board("occupied", t.set_of(t.CORNER))
@@ -80,9 +84,10 @@ CORNER_OWNERS = _on_board("corner_owners", t.table_of(t.CORNER, t.SEAT))
 EDGE_OWNERS = _on_board("edge_owners", t.table_of(t.EDGE, t.SEAT))
 LONGEST_ROAD = _on_board("longest_road", t.HOLDER)
 LARGEST_ARMY = _on_board("largest_army", t.HOLDER)
-BUILDABLE_CORNERS = _mine_among("buildable_corners", "road_ends", OPEN_CORNERS)
-OPEN_NEARBY = _mine_among("open_nearby", "vicinity", OPEN_CORNERS)
-BUILDABLE_EDGES = _mine_among("buildable_edges", "reach", EMPTY_EDGES)
+_ROAD_ENDS = _by_seat("road_ends", t.set_of(t.CORNER))
+BUILDABLE_CORNERS = _mine_among("buildable_corners", _ROAD_ENDS, OPEN_CORNERS)
+OPEN_NEARBY = _mine_among("open_nearby", _by_seat("vicinity", t.set_of(t.CORNER)), OPEN_CORNERS)
+BUILDABLE_EDGES = _mine_among("buildable_edges", _by_seat("reach", t.set_of(t.EDGE)), EMPTY_EDGES)
 
 BUILDINGS = _by_seat("buildings", t.set_of(t.CORNER))
 CITIES = _by_seat("cities", t.set_of(t.CORNER))
@@ -92,6 +97,10 @@ PLAYED = _by_seat("played", t.CARDS)
 RATIOS = _by_seat("ratios", t.CARDS)
 ROAD_LENGTHS = _by_seat("road_lengths", t.INT)
 SEAT_COUNT = _derived("seat_count", Volatility.GAME, op.SEAT_COUNT(POINTS))
+INCOMES = _with_mine(_derived("incomes", Volatility.BOARD, op.INCOMES(BOARD, BUILDINGS, CITIES)))
+ROAD_DISTANCES = _derived(
+    "road_distances", Volatility.BOARD, op.ROAD_DISTANCES(LAYOUT, BUILDINGS, _ROAD_ENDS, EMPTY_EDGES)
+)
 
 DECIDER_HAND = Input("decider_hand", t.CARDS, Volatility.MOVE, "hand")
 DECIDER_DEV = Input("decider_dev", t.CARDS, Volatility.MOVE, "dev")
@@ -99,10 +108,15 @@ DECIDER_TOTALS: dict[Var, Input] = {
     DECIDER_HAND: _derived("decider_cards", Volatility.MOVE, op.TOTAL(DECIDER_HAND)),
     DECIDER_DEV: _derived("decider_dev_cards", Volatility.MOVE, op.TOTAL(DECIDER_DEV)),
 }
-RIVAL_CARDS = _hidden_cards("rival_cards", "my_hand", DECIDER_HAND)
-RIVAL_DEV_CARDS = _hidden_cards("rival_dev_cards", "my_dev", DECIDER_DEV)
+RIVAL_CARDS = _seen_cards("my_hand", DECIDER_HAND, "rival_cards")
+RIVAL_DEV_CARDS = _seen_cards("my_dev", DECIDER_DEV, "rival_dev_cards")
 BANK = Input("bank", t.CARDS, Volatility.MOVE, "bank")
 DECK = Input("deck", t.INT, Volatility.MOVE, "deck")
+
+# A position has a ledger only for a bot that reads one of these.
+KNOWN = _seen_cards("my_known", DECIDER_HAND, "ledger", "known")
+SHARES = _with_mine(Input("shares", t.table_of(t.SEAT, t.INT), Volatility.MOVE, "ledger", "shares"))
+POOL = Input("pool", t.CARDS, Volatility.MOVE, "ledger", "pool")
 
 TURN = _counter("turn", t.INT)
 CURRENT = _counter("current", t.SEAT)
@@ -110,6 +124,8 @@ ROLLED = _counter("rolled", t.BOOL)
 DICE = _counter("dice", t.INT)
 ROLLS = _counter("rolls", t.table_of(t.DICE_TOTAL, t.INT))
 OFFERS = _counter("offers", t.INT)
+CARD_PLAYED = _counter("card_played", t.BOOL)
+BOUGHT = _with_mine(_counter("bought", t.table_of(t.SEAT, t.INT)))
 
 
 def mine(by_seat: Var) -> Input:
@@ -122,9 +138,15 @@ def volatility(variable: Var) -> Volatility | None:
     return variable.volatility if isinstance(variable, Input) else None
 
 
+def reads_ledger(reads: Iterable[Var]) -> bool:
+    return not {KNOWN, mine(KNOWN), SHARES, mine(SHARES), POOL}.isdisjoint(reads)
+
+
 def rival_key(reads: Iterable[Var]) -> set[Input]:
     """Inputs that do not depend on `ME` and that, within one game, determine `reads` for every rival of the decider."""
-    stand_ins = {ROBBER: ROBBER, mine(RIVAL_CARDS): RIVAL_CARDS, mine(RIVAL_DEV_CARDS): RIVAL_DEV_CARDS}
+    stand_ins = {ROBBER: ROBBER} | {
+        mine(table): table for table in (RIVAL_CARDS, RIVAL_DEV_CARDS, KNOWN, SHARES, BOUGHT)
+    }
     return {
         stand_ins.get(read, BOARD_STATE if read.volatility is Volatility.BOARD else read)
         for read in reads

@@ -7,6 +7,7 @@ from catanbot_runtime.abi import DICE_TOTALS, RESOURCES
 
 _SET = set_of(T)
 _BY_SEAT = table_of(SEAT, T)
+_DISTANCES = table_of(SEAT, table_of(t.CORNER, INT))
 
 # Numbers. The language defines the rounding functions and `sqrt` for every double.
 LESS = Opcode("less", (NUMBER, NUMBER), BOOL)
@@ -45,9 +46,9 @@ OF_ME = Opcode("of_me", (_BY_SEAT, SEAT), T)  # unchecked, because the seat is a
 OF_SEAT = Opcode("of_seat", (_BY_SEAT, SEAT), T)
 PLACES_OF_SEAT = Opcode("places_of_seat", (_BY_SEAT, T, SEAT), T)  # gives the second operand for `NOBODY`
 IF_SOMEBODY = Opcode("if_somebody", (SEAT, INT), INT)
-# (decider, its own cards, each rival's bare total, seat): the cards of `seat` as the decider sees them.
+# (decider, its own cards, what it sees of each rival's, seat): the cards of `seat` as the decider sees them.
 SEEN_CARDS = Opcode("seen_cards", (SEAT, CARDS, table_of(SEAT, CARDS), SEAT), CARDS)
-SEEN_TOTAL = Opcode("seen_total", (SEAT, INT, table_of(SEAT, CARDS), SEAT), INT)
+SEEN_TOTAL = Opcode("seen_total", (SEAT, INT, table_of(SEAT, CARDS), SEAT), INT)  # of a table of bare totals
 LEADS = Opcode("leads", (table_of(SEAT, INT), SEAT), BOOL)
 HOLDS = Opcode("holds", (t.HOLDER, SEAT), BOOL)
 ORDER = Opcode("order", (SEAT,), INT)  # the seat plus one
@@ -57,9 +58,15 @@ OWNER = Opcode("owner", (table_of(T, SEAT), T), SEAT)
 BUILDING = Opcode("building", (set_of(t.CORNER), set_of(t.CORNER), t.CORNER), INT)  # how many of the sets hold it
 HARBOUR_RATIO = Opcode("harbour_ratio", (t.RESOURCE,), NUMBER)
 PIPS = Opcode("pips", (t.DICE_TOTAL,), INT)
+ROADS_TO = Opcode("roads_to", (_DISTANCES, SEAT, t.CORNER), INT)  # gives `NO_ROUTE` for `NOBODY`
 TIMES_ROLLED = Opcode("times_rolled", (table_of(t.DICE_TOTAL, INT), t.DICE_TOTAL), INT)
 ALL_RESOURCES = Opcode("all_resources", (), list_of(t.RESOURCE), length=len(RESOURCES))
 ALL_DICE_TOTALS = Opcode("all_dice_totals", (), list_of(t.DICE_TOTAL), length=len(DICE_TOTALS))
+
+# Tables that the functions of these names in the runtime's `abi` work out. They are dear, so they only define inputs.
+_CORNERS_BY_SEAT = table_of(SEAT, set_of(t.CORNER))
+INCOMES = Opcode("incomes", (t.BOARD, _CORNERS_BY_SEAT, _CORNERS_BY_SEAT), table_of(SEAT, CARDS))
+ROAD_DISTANCES = Opcode("road_distances", (t.LAYOUT, _CORNERS_BY_SEAT, _CORNERS_BY_SEAT, set_of(t.EDGE)), _DISTANCES)
 
 
 def _places(field: str, operands: tuple[Type, ...], item: Type, length: int | None = None) -> Opcode:

@@ -39,7 +39,7 @@ EDGE = Type("edge", limit=BOARD_LISTS["edges"].most)
 HARBOUR = Type("harbour", limit=BOARD_LISTS["harbours"].most)
 GAME = Type("game", limit=1)  # the unit type
 
-CARDS = Type("cards", limit=1 << SHIFTS[-1])  # packed bytes: a total, then five counts or bank ratios
+CARDS = Type("cards", limit=1 << SHIFTS[-1])  # packed bytes: a total, then five counts, pips or bank ratios
 SHIFT = Type("shift", limit=SHIFTS[-1] + 1)  # the bit offset of one count in `CARDS`
 
 # References to the runtime's structures of the same names.

@@ -67,7 +67,11 @@ FIELDS: Mapping[Kind, Mapping[str, Kind]] = {
     Kind.SEAT: {
         "points": Kind.NUMBER,
         "hand": Kind.CARDS,
+        "known": Kind.CARDS,
+        "likely": Kind.LIKELY,
+        "income": Kind.CARDS,
         "dev": Kind.DEV_CARDS,
+        "new_dev": Kind.NUMBER,
         "played": Kind.DEV_CARDS,
         "ratio": Kind.RATIOS,
         **_numbers("knights", "road_length", "longest_road", "largest_army"),
@@ -84,12 +88,13 @@ FIELDS: Mapping[Kind, Mapping[str, Kind]] = {
     Kind.HARBOUR: {"resource": Kind.RESOURCE, **_numbers("generic", "ratio"), **_lists(Kind.HARBOUR)},
     Kind.DICE_TOTAL: _numbers("value", "pips", "rolled"),
     Kind.GAME: {
-        **_numbers("turn", "rolled", "dice", "deck", "offers", "target", "setup"),
+        **_numbers("turn", "rolled", "dice", "deck", "offers", "target", "setup", "card_played", "discard_limit"),
         "bank": Kind.CARDS,
         "robber": Kind.HEX,
         "current": Kind.SEAT,
     },
     Kind.CARDS: _numbers(*RESOURCES, "total"),
+    Kind.LIKELY: _numbers(*RESOURCES, "total"),
     Kind.DEV_CARDS: _numbers(*DEV_CARDS, "total"),
     Kind.RATIOS: _numbers(*RESOURCES),
     Kind.PAYS: _numbers(*PURCHASES),
@@ -99,7 +104,7 @@ PARAMETER_KINDS: Mapping[str, Kind] = {
     kind.value: kind for kind in (Kind.NUMBER, Kind.RESOURCE, Kind.SEAT, Kind.HEX, Kind.CORNER, Kind.EDGE, Kind.HARBOUR)
 }
 COMPARABLE = frozenset({*PARAMETER_KINDS.values(), Kind.DICE_TOTAL})
-INDEXABLE = frozenset({Kind.CARDS, Kind.RATIOS})
+INDEXABLE = frozenset({Kind.CARDS, Kind.LIKELY, Kind.RATIOS})
 
 
 class Signature(NamedTuple):
@@ -107,6 +112,7 @@ class Signature(NamedTuple):
 
     parameters: tuple[str, ...]
     or_more: bool = False
+    kinds: tuple[Kind, ...] = ()  # of the parameters, unless they are numbers
 
     def accepts(self, count: int) -> bool:
         return count >= len(self.parameters) if self.or_more else count == len(self.parameters)
@@ -117,6 +123,7 @@ PRIMITIVES: Mapping[str, Signature] = {
     **dict.fromkeys(("and", "or", "min", "max"), Signature(("a", "b"), or_more=True)),
     **dict.fromkeys(("not", "abs", "floor", "ceil", "round", "sqrt"), Signature(("x",))),
     "clamp": Signature(("x", "low", "high")),
+    "roads_to": Signature(("seat", "corner"), kinds=(Kind.SEAT, Kind.CORNER)),
 }
 WALKS = ("sum", "count", "min", "max", "avg", "any", "all")
 

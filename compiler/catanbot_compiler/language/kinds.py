@@ -13,6 +13,7 @@ class Kind(Enum):
     HARBOUR = "harbour"
     DICE_TOTAL = "dice total"
     CARDS = "count of cards by resource"
+    LIKELY = "forecast of cards by resource"
     DEV_CARDS = "count of development cards"
     RATIOS = "rate by resource"
     PAYS = "set of purchases"

@@ -7,7 +7,7 @@ from catanbot_compiler.ir import inputs
 from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir import types as t
 from catanbot_compiler.ir.inputs import BOARD, LAYOUT, ME, Input, mine
-from catanbot_compiler.ir.nodes import Const, Node
+from catanbot_compiler.ir.nodes import Chain, Const, Node, Operator
 from catanbot_compiler.language.kinds import Kind
 from catanbot_runtime import abi
 
@@ -32,12 +32,23 @@ def _left(supply: int, built: Reader) -> Reader:
     return _if_somebody(lambda seat: op.REMAINING(Const(supply, t.INT), built(seat)))
 
 
-def _count_at(index: int) -> Reader:
-    return lambda cards: op.COUNT(cards, Const(abi.SHIFTS[index], t.SHIFT))
+_hand = _seen_of_seat(inputs.DECIDER_HAND, inputs.RIVAL_CARDS)
+_known = _seen_of_seat(inputs.DECIDER_HAND, inputs.KNOWN)
 
 
-def _counts(names: tuple[str, ...]) -> dict[str, Reader]:
-    return {name: _count_at(index) for index, name in enumerate(names)}
+def likely_count(seat: Node, shift: Node) -> Node:
+    """The seat's known cards of a resource, and its share of the pool's, rounded as `Ledger.likely` rounds them."""
+    factors = op.COUNT(inputs.POOL, shift), _of_seat(inputs.SHARES)(seat), op.TOTAL(inputs.POOL)
+    pooled = Chain(factors, (Operator.MULTIPLY, Operator.DIVIDE))
+    return Chain((op.COUNT(_known(seat), shift), pooled), (Operator.ADD,))
+
+
+def _count_at(index: int, count: Callable[[Node, Node], Node] = op.COUNT) -> Reader:
+    return lambda cards: count(cards, Const(abi.SHIFTS[index], t.SHIFT))
+
+
+def _counts(names: tuple[str, ...], count: Callable[[Node, Node], Node] = op.COUNT) -> dict[str, Reader]:
+    return {name: _count_at(index, count) for index, name in enumerate(names)}
 
 
 def _purchase(index: int) -> Reader:
@@ -78,8 +89,12 @@ BOARD_NAMES: Mapping[str, Node] = {
 FIELDS: Mapping[Kind, Mapping[str, Reader]] = {
     Kind.SEAT: {
         "points": _of_seat(inputs.POINTS),
-        "hand": _seen_of_seat(inputs.DECIDER_HAND, inputs.RIVAL_CARDS),
+        "hand": _hand,
+        "known": _known,
+        "likely": lambda seat: seat,  # fractions do not pack, so each is worked out from the seat when it is read
+        "income": _of_seat(inputs.INCOMES),
         "dev": _seen_of_seat(inputs.DECIDER_DEV, inputs.RIVAL_DEV_CARDS),
+        "new_dev": _of_seat(inputs.BOUGHT),
         "played": _of_seat(inputs.PLAYED),
         "knights": lambda seat: _count_at(abi.DEV_CARDS.index("knight"))(_of_seat(inputs.PLAYED)(seat)),
         "road_length": _of_seat(inputs.ROAD_LENGTHS),
@@ -147,8 +162,11 @@ FIELDS: Mapping[Kind, Mapping[str, Reader]] = {
         "offers": _always(inputs.OFFERS),
         "target": _always(inputs.TARGET),
         "setup": _always(op.NOT(inputs.TURN)),
+        "card_played": _always(inputs.CARD_PLAYED),
+        "discard_limit": _always(inputs.DISCARD_LIMIT),
     },
     Kind.CARDS: {**_counts(abi.RESOURCES), "total": op.TOTAL},
+    Kind.LIKELY: {**_counts(abi.RESOURCES, likely_count), "total": lambda seat: op.TOTAL(_hand(seat))},
     Kind.DEV_CARDS: {**_counts(abi.DEV_CARDS), "total": op.TOTAL},
     Kind.RATIOS: _counts(abi.RESOURCES),
     Kind.PAYS: {name: _purchase(index) for index, name in enumerate(abi.PURCHASES)},

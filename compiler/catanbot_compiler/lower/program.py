@@ -4,11 +4,12 @@ A walk may name a built-in value thousands of times at one step each. So the ent
 once, from a copy of its body without charges, and passes the result down as a variable.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from catanbot_compiler.check import typed_ast
 from catanbot_compiler.check.typed_ast import Analysis
+from catanbot_compiler.ir import inputs
 from catanbot_compiler.ir import nodes as ir
 from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir import types as t
@@ -16,7 +17,7 @@ from catanbot_compiler.ir.nodes import Node, Var, bind_live, charged, is_atom
 from catanbot_compiler.language import prices
 from catanbot_compiler.language.builtins import SCORE
 from catanbot_compiler.language.kinds import Kind
-from catanbot_compiler.lower.board import BOARD_NAMES, FIELDS
+from catanbot_compiler.lower.board import BOARD_NAMES, FIELDS, likely_count
 
 TYPES = {
     Kind.NUMBER: t.NUMBER,
@@ -28,6 +29,7 @@ TYPES = {
     Kind.HARBOUR: t.HARBOUR,
     Kind.DICE_TOTAL: t.DICE_TOTAL,
     **dict.fromkeys((Kind.CARDS, Kind.DEV_CARDS, Kind.RATIOS), t.CARDS),
+    Kind.LIKELY: t.SEAT,
     Kind.PAYS: t.set_of(t.PURCHASE),
     Kind.GAME: t.GAME,
 }
@@ -56,6 +58,13 @@ def _reached(program: typed_ast.Program, body: typed_ast.Expression) -> set[str]
             names.add(expression.name)
             waiting.append(program.functions[expression.name].body)
     return names
+
+
+def _evaluated_once(read: Callable[..., Node], *operands: Node) -> Node:
+    """For a read that uses an operand twice or not at all, since each must be charged exactly once."""
+    variables = {operand: Var(operand.type.name, operand.type) for operand in operands if not is_atom(operand)}
+    body = read(*(variables.get(operand, operand) for operand in operands))
+    return ir.Bind([(variable, operand) for operand, variable in variables.items()], body) if variables else body
 
 
 class _Module:
@@ -155,7 +164,9 @@ class _Expressions:
             case typed_ast.Field():
                 return self._field(expression)
             case typed_ast.Index():
-                return op.COUNT(self._value(expression.subject), op.SHIFT(self._value(expression.resource)))
+                cards, shift = self._value(expression.subject), op.SHIFT(self._value(expression.resource))
+                is_likely = expression.subject.kind is Kind.LIKELY
+                return _evaluated_once(likely_count, cards, shift) if is_likely else op.COUNT(cards, shift)
             case typed_ast.Negation():
                 self._steps += prices.OPERATOR * expression.times
                 operand = self._value(expression.operand)
@@ -182,11 +193,7 @@ class _Expressions:
 
     def _field(self, field: typed_ast.Field) -> Node:
         subject, read = self._value(field.subject), FIELDS[field.subject.kind][field.name]
-        if is_atom(subject) or field.subject.kind not in (Kind.SEAT, Kind.GAME):
-            return read(subject)
-        # These fields use their subject twice or not at all, but it must be charged exactly once.
-        variable = Var(field.subject.kind.name.lower(), subject.type)
-        return ir.Bind([(variable, subject)], read(variable))
+        return _evaluated_once(read, subject) if subject.type in (t.SEAT, t.GAME) else read(subject)
 
     def _primitive(self, name: str, arguments: tuple[typed_ast.Expression, ...]) -> Node:
         first = self._value(arguments[0])
@@ -198,6 +205,8 @@ class _Expressions:
             case "min" | "max" | "clamp":
                 picks = ("max", "min") if name == "clamp" else (name,) * (len(arguments) - 1)
                 return ir.Chain([first, *map(self._value, arguments[1:])], list(map(ir.Operator, picks)))
+            case "roads_to":
+                return op.ROADS_TO(inputs.ROAD_DISTANCES, first, self._value(arguments[1]))
         return _UNARY[name](first)
 
     def _walk(self, walk: typed_ast.Walk) -> Node:

@@ -7,7 +7,7 @@ because `x` may be infinite.
 from catanbot_compiler.ir import evaluate, inputs
 from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir import types as t
-from catanbot_compiler.ir.inputs import ME, mine
+from catanbot_compiler.ir.inputs import KNOWN, ME, mine
 from catanbot_compiler.ir.nodes import Chain, Const, If, Logic, Node, Op, Operator, Var, charged, is_atom, uncharged
 from catanbot_runtime.abi import NOBODY
 
@@ -46,7 +46,9 @@ def _operation(node: Op) -> Node:
             return mine(by_seat) if seat is ME else unowned
         case op.IF_SOMEBODY, (seat, value) if seat is ME:
             return value
-        case op.TOTAL, (Op(opcode=op.SEEN_CARDS, children=(decider, Var() as own, totals, seat)),):
+        case op.TOTAL, (Op(opcode=op.SEEN_CARDS, children=(decider, Var() as own, totals, seat)),) if (
+            totals is not KNOWN
+        ):
             return op.SEEN_TOTAL(decider, inputs.DECIDER_TOTALS[own], totals, seat)
         case op.NOT, (Op(opcode=op.NOT, children=(value,)),):
             return op.to_bool(value)

@@ -15,7 +15,8 @@ _MOST_SPECULATED_WORK = 200  # in total, for terms hoisted out of branches that 
 _MOST_TERMS = 64
 
 _MY_HAND = (mine(inputs.RIVAL_CARDS), mine(inputs.RATIOS))
-_MY_INCOME = (inputs.LAYOUT, inputs.BOARD, inputs.ROBBER, *map(mine, (inputs.BUILDINGS, inputs.CITIES, inputs.RATIOS)))
+_OF_BUILDINGS = (inputs.BUILDINGS, inputs.CITIES, inputs.RATIOS, inputs.INCOMES)
+_MY_INCOME = (inputs.LAYOUT, inputs.BOARD, inputs.ROBBER, *map(mine, _OF_BUILDINGS))
 _MY_CARDS = (*_MY_HAND, mine(inputs.RIVAL_DEV_CARDS))
 
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from msgspec import Struct
 
 from catanbot_runtime.model.cards import NO_RESOURCE
-from catanbot_runtime.model.geometry import Layout, Relation, mask_of
+from catanbot_runtime.model.geometry import Layout, Relation, indices, mask_of
 from catanbot_runtime.model.packing import KINDS, TOTAL, UNIT, pack, unpack
 from catanbot_runtime.model.supply import SUPPLIES
 from catanbot_runtime.rng import Shuffler
@@ -80,6 +80,19 @@ def make_board(
         corner_ratios=tuple(corner_ratios),
         payers=tuple(map(tuple, payers)),
     )
+
+
+@lru_cache(maxsize=256)
+def incomes(board: Board, buildings: tuple[int, ...], cities: tuple[int, ...]) -> tuple[int, ...]:
+    """Each seat's pips by resource, packed as cards are. A city counts twice, and the robber is ignored."""
+    return tuple([_pips_at(board, own) + _pips_at(board, twice) for own, twice in zip(buildings, cities, strict=True)])
+
+
+def _pips_at(board: Board, corners: int) -> int:
+    # Five settlements and four cities have at most 13 * 15 pips, so even the total fits its byte.
+    hexes = (hex_ for corner in indices(corners) for hex_ in board.layout.corner_hexes[corner])
+    tiles = ((board.hex_resources[hex_], board.hex_numbers[hex_]) for hex_ in hexes)
+    return sum(PIPS[number] * UNIT[resource] for resource, number in tiles if resource != NO_RESOURCE)
 
 
 def _apart(layout: Layout, hexes: Iterable[int]) -> bool:

@@ -16,8 +16,8 @@ from msgspec.structs import replace
 from catanbot_runtime.model.board import BANK_RATIOS, Board, best_ratios
 from catanbot_runtime.model.cards import KNIGHT
 from catanbot_runtime.model.geometry import MAX_SEATS, indices
-from catanbot_runtime.model.longest_road import longest_chain, longest_through
 from catanbot_runtime.model.packing import UNIT, count_of
+from catanbot_runtime.model.roads import longest_chain, longest_through
 from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS
 
 NOBODY = MAX_SEATS

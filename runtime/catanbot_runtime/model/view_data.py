@@ -3,6 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from catanbot_runtime.arguments import checked_count, checked_seat
 from catanbot_runtime.model import view_items
 from catanbot_runtime.model.board import DICE_TOTALS
 from catanbot_runtime.model.board_state import with_entry
@@ -11,6 +12,7 @@ from catanbot_runtime.model.ledger import Ledger
 from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.model.packing import TOTAL
 from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.roads import road_distances
 from catanbot_runtime.model.turn_state import Decision, TurnState
 
 
@@ -184,3 +186,10 @@ class ViewData(Struct, frozen=True, gc=False):
     @property
     def harbours(self) -> tuple[view_items.Harbour, ...]:
         return view_items.harbours_of(self.position.board_state.board)
+
+    def roads_to(self, seat: int, corner: int) -> int:
+        """The fewest roads that a seat must add to reach a corner, or 99 if it has no route there."""
+        state = self.position.board_state
+        by_seat = road_distances(state.board.layout, state.buildings, state.road_ends, state.empty_edges)
+        distances = by_seat[checked_seat(seat, len(by_seat))]
+        return distances[checked_count("corner", corner, 0, len(distances) - 1)]

@@ -9,7 +9,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from catanbot_runtime.model import cards
-from catanbot_runtime.model.board import PIPS, Board
+from catanbot_runtime.model.board import PIPS, Board, incomes
 from catanbot_runtime.model.board_state import NOBODY, BoardState
 from catanbot_runtime.model.cards import Cards, Counts, DevCards, Resource, resource_name
 from catanbot_runtime.model.geometry import indices
@@ -22,6 +22,13 @@ _CACHE_SIZE = 32
 
 class Ratios(Counts):
     """How many cards of each resource the bank takes for one: `ratio.ore`, `ratio["ore"]`."""
+
+    __slots__ = ()
+    names = cards.RESOURCES
+
+
+class Income(Counts):
+    """Pips by resource at a seat's buildings, with cities counted twice: `income.ore`, `income.total`."""
 
     __slots__ = ()
     names = cards.RESOURCES
@@ -99,6 +106,7 @@ class Seat(Struct, frozen=True, gc=False):
     hand: Cards
     known: Cards
     likely: Likely
+    income: Income
     dev: DevCards
     new_dev: int
     played: DevCards
@@ -203,6 +211,7 @@ def _seat_of(position: Position, seat: int) -> Seat:
         hand=Cards(position.hand if mine else position.rival_cards[seat]),
         known=Cards(known_cards(position, seat)),
         likely=Likely(lumber, brick, wool, grain, ore, hand_size(position, seat)),
+        income=Income(incomes(board_state.board, board_state.buildings, board_state.cities)[seat]),
         dev=DevCards(position.dev if mine else position.rival_dev_cards[seat]),
         new_dev=position.counters.bought[seat],
         played=DevCards(board_state.played[seat]),

@@ -13,6 +13,7 @@ from msgspec import Struct
 
 from catanbot_runtime.abi import READING_STEPS, STEP_LIMIT
 from catanbot_runtime.model.position import Position
+from catanbot_runtime.model.view_data import ViewData, counted_position
 
 LONGER_STEP_LIMIT = 10 * STEP_LIMIT
 
@@ -34,15 +35,20 @@ class Formula(Protocol):
 
     @property
     def reads_other_hands(self) -> bool:
-        """Whether the score names the `hand`, `known`, `likely` or `dev` of any seat but `me`."""
+        """Whether the score may read the `hand`, `known`, `likely` or `dev` of any seat but `me`."""
 
     @property
     def reads_counted_cards(self) -> bool:
-        """Whether the score or a part names `known` or `likely`, and so needs a position's ledger."""
+        """Whether the score or a part reads `known` or `likely` cards, and so needs a position's ledger."""
 
     @property
     def reads_offers(self) -> bool:
         """Whether the score may depend on `game.offers`."""
+
+
+def position_for(formula: Formula, view: ViewData) -> Position:
+    """The view's position, with a ledger only if the formula needs one."""
+    return counted_position(view) if formula.reads_counted_cards else view.position
 
 
 class OutOfSteps(Exception):

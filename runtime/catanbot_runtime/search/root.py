@@ -14,9 +14,8 @@ from catanbot_runtime.model.cards import RESOURCE_INDEX
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.model.packing import TOTAL, covers
 from catanbot_runtime.model.turn_state import Decision
-from catanbot_runtime.model.view_data import counted_position
 from catanbot_runtime.rng import word_for
-from catanbot_runtime.search.evaluator import EMPTY_CACHE, EvalCache, Evaluator, Formula, OutOfSteps
+from catanbot_runtime.search.evaluator import EMPTY_CACHE, EvalCache, Evaluator, Formula, OutOfSteps, position_for
 from catanbot_runtime.search.expectimax import Expectimax
 from catanbot_runtime.search.trades import TradeEvaluator
 from catanbot_runtime.search.tree import Node, root_belief, root_node
@@ -58,7 +57,7 @@ class RootSearch:
         self.view, self.decision, self._parts = view, view.decision, formula.parts
         self.random_bits = word_for(seed, view.position.seat, view.ply)
         self.belief = root_belief(view, self.random_bits)
-        self._start = self.position = counted_position(view) if formula.reads_counted_cards else view.position
+        self._start = self.position = position_for(formula, view)
         if earlier is not None and view.position.counters.offers and not formula.reads_offers:
             # A declined offer changes only this count. Without it, the earlier decision's positions match again.
             self._start = replace(self.position, counters=replace(view.position.counters, offers=0))

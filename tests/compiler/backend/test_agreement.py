@@ -4,8 +4,8 @@ import random
 
 import pytest
 
+from catanbot_compiler.language.builtins import FIELDS
 from catanbot_compiler.language.kinds import Kind
-from catanbot_compiler.lower.board import FIELDS
 from catanbot_compiler.optimise import group_terms, simplify
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
@@ -49,6 +49,9 @@ REWRITES = [
     "has(me) + has(nobody) / 11 + sum(s in rivals: has(s)) / 13",
     "fn spot(c: corner) = sum(h in c.hexes: h.pips); most_pips_one_road_away",
     "fn pips(r: resource) = produces(r); let a = pips(ore); let b = pips(wool); a * b / me.ratio.ore; discard: a + b",
+    "fn cards(s: seat) = if(s.leads, s, me).likely; let mine = me.likely; "
+    "mine.ore + sum(s in seats: cards(s)[if(s.cities, ore, wool)] + cards(s).total + s.known.total / 7)",
+    "count(c in corners where and(c.open, roads_to(if(c.coast, me, c.owner), c) < 4)); robber: victim.likely.ore",
 ]
 
 
@@ -71,7 +74,10 @@ def test_each_rewrite(text):
 
 
 OF_A_SEAT = [
-    *(f"s.{field}" for field in FIELDS[Kind.SEAT] if field not in ("hand", "dev", "played", "ratio")),
+    *(f"s.{field}" for field in FIELDS[Kind.SEAT] if FIELDS[Kind.SEAT][field] is Kind.NUMBER),
+    *(f"s.{cards}.total + s.{cards}.ore / 7" for cards in ("known", "likely", "income")),
+    "sum(h in hexes: s.likely[h.resource] + s.income[h.resource] / 7 + s.known[h.resource] / 11)",
+    "sum(c in corners: roads_to(s, c))",
     *("s.hand.total", "s.hand.ore", "s.dev.total", "s.dev.knight", "s.played.total", "s.played.knight", "s.ratio.ore"),
     "sum(r in resources: s.hand[r] / s.ratio[r])",
     "sum(c in corners where c.owner == s: c.building + c.city / 3)",

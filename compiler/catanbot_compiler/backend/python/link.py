@@ -23,6 +23,7 @@ class ObjectCode(NamedTuple):
     source: str
     bytecode: CodeType
     reads_other_hands: bool
+    reads_counted_cards: bool
     reads_offers: bool
 
 
@@ -35,9 +36,9 @@ class Formula:
     parts: Mapping[str, Entry]
     rival_cache_key: Callable[[Position], Hashable]
     reads_other_hands: bool
+    reads_counted_cards: bool
     reads_offers: bool
     memos: Sequence[Memo]
-    reads_counted_cards: bool = False
 
     def clear_caches(self) -> None:
         """Frees the caches' memory. No result changes."""
@@ -49,7 +50,8 @@ def link(code: ObjectCode) -> Formula:
     closures, memos = _closures(code.bytecode)
     rival_cache_key = closures.pop(RIVAL_CACHE_KEY, _whole_position)
     score = closures.pop("score")
-    return Formula(code.source, score, closures, rival_cache_key, code.reads_other_hands, code.reads_offers, memos)
+    reads = code.reads_other_hands, code.reads_counted_cards, code.reads_offers
+    return Formula(code.source, score, closures, rival_cache_key, *reads, memos)
 
 
 def _whole_position(position: Position) -> Position:

@@ -4,7 +4,17 @@ import math
 from collections.abc import Mapping
 
 from catanbot_compiler.ir.evaluate import floor
-from catanbot_runtime.abi import DICE_TOTALS, LARGEST_VALUE, MAX_SEATS, NOBODY, PIPS, SHIFTS, indices
+from catanbot_runtime.abi import (
+    DICE_TOTALS,
+    LARGEST_VALUE,
+    MAX_SEATS,
+    NOBODY,
+    PIPS,
+    SHIFTS,
+    incomes,
+    indices,
+    road_distances,
+)
 
 _SEATS = tuple(tuple(range(count)) for count in range(MAX_SEATS + 1))
 
@@ -28,6 +38,8 @@ NAMES: Mapping[str, object] = {
     "sqrt": math.sqrt,
     "floor": floor,
     "indices": indices,
+    "incomes_of": incomes,
+    "road_distances_of": road_distances,
     "leads": _leads,
     "clamp_result": _clamp_result,
     "DICE_TOTALS": tuple(DICE_TOTALS),

@@ -6,7 +6,7 @@ from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir import types as t
 from catanbot_compiler.ir.inputs import Input
 from catanbot_compiler.ir.nodes import Opcode
-from catanbot_runtime.abi import DICE_TOTALS, NO_RESOURCE, NOBODY, TOTAL
+from catanbot_runtime.abi import DICE_TOTALS, NO_RESOURCE, NO_ROUTE, NOBODY, TOTAL
 
 _SEEN = f"{{1}} if {{3}} == {{0}} else {{2}}[{{3}}] if {{3}} != {NOBODY} else 0"
 _TEMPLATES: Mapping[Opcode, str] = {
@@ -53,14 +53,17 @@ _TEMPLATES: Mapping[Opcode, str] = {
     op.BUILDING: "({0} >> {2} & 1) + ({1} >> {2} & 1)",
     op.HARBOUR_RATIO: f"3.0 if {{0}} == {NO_RESOURCE} else 2.0",
     op.PIPS: "PIPS[{0}]",
+    op.ROADS_TO: f"{{0}}[{{1}}][{{2}}] if {{1}} != {NOBODY} else {NO_ROUTE}",
     op.TIMES_ROLLED: f"{{0}}[{{1}} - {DICE_TOTALS[0]}]",
     op.ALL_RESOURCES: "(0, 1, 2, 3, 4)",
     op.ALL_DICE_TOTALS: "DICE_TOTALS",
+    op.INCOMES: "incomes_of({0}, {1}, {2})",
+    op.ROAD_DISTANCES: "road_distances_of({0}, {1}, {2}, {3})",
 }
 
 
 def template_of(opcode: Opcode) -> str:
-    if opcode.operands and opcode.operands[0] in (t.LAYOUT, t.BOARD):
+    if opcode not in _TEMPLATES and opcode.operands[0] in (t.LAYOUT, t.BOARD):
         return f"{{0}}.{opcode.name}" + "[{1}]" * (len(opcode.operands) - 1)
     return _TEMPLATES[opcode]
 

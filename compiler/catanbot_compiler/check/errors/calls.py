@@ -25,9 +25,11 @@ _INSTEAD_OF_WALK = {
 def function_arity(context: CheckContext, call: ast.Call, function: ast.Function) -> Diagnostic:
     name = shorten(call.name.text)
     cause = f"{name} takes {values(len(function.parameters))}, but is given {_given(call)}."
-    if function.parameters:
-        fix = _one_number(context, call, len(function.parameters))
-        fix = fix or Fix(f"Call it as it is declared: {heading(function)}.")
+    if name == "produces" and name not in context.functions.own and len(call.arguments) == 2:
+        fix = Fix("It always describes me. For any seat s, s.income[r] gives its pips of the resource.")
+    elif function.parameters:
+        as_declared = Fix(f"Call it as it is declared: {heading(function)}.")
+        fix = _one_number(context, call, len(function.parameters)) or as_declared
     elif [context.quote(each) for each in call.arguments] == ["me"]:
         fix = rewrite(call, call.name.text, f"Write {name} on its own.")
     elif function.name.text in BUILT_IN_VALUES:
@@ -128,6 +130,8 @@ def _repaired(context: CheckContext, call: ast.Call) -> Fix | None:
             if only.rpartition(".")[2] in BOARD_LISTS:
                 return Fix(f"To walk a list, write {_walk_over(name, only)}.")
             return Fix("Add the value to compare it with.")
+        case "roads_to", [_]:
+            return Fix("Give the seat and then the corner, as roads_to(me, c).")
         case "not", [_, _, *_]:
             return Fix("Join the tests first, with and(a, b) or with or(a, b).")
         case "round", [_, places] if places in ("1", "2", "3", "4"):

@@ -74,7 +74,7 @@ def unknown_function(context: CheckContext, call: ast.Call, scope: Scope) -> Dia
     if name in _MISSING_FUNCTIONS:
         return Diagnostic("unknown_name", call.start, cause, _MISSING_FUNCTIONS[name])
     fitting = [each for each in callables if _could_be_called(context, each, call)]
-    fix = _suggestion(call.name, context.nearest(name, fitting))
+    fix = _field_as_function(call, scope) or _suggestion(call.name, context.nearest(name, fitting))
     fix = fix or Fix(f"Define it with fn, or use one of {listing(map(shorten, dict.fromkeys(helpers)), 'or')}.")
     return _rejoined(context, call.name, fitting) or Diagnostic("unknown_name", call.start, cause, *fix)
 
@@ -198,6 +198,17 @@ def _uncalled(context: CheckContext, call: ast.Call, scope: Scope) -> Fix:
     return Fix(None)
 
 
+def _field_as_function(call: ast.Call, scope: Scope) -> Fix | None:
+    """`income(s)` for `s.income`."""
+    match call.arguments:
+        case [ast.Name(text=subject)]:
+            kind = scope[subject].kind if subject in scope else BOARD_NAMES.get(subject, Kind.ERROR)
+            if call.name.text in FIELDS.get(kind, ()):
+                field = f"{subject}.{call.name.text}"
+                return rewrite(call, field, f"It is a field: write {shorten(field)}.")
+    return None
+
+
 def _could_be_called(context: CheckContext, name: str, call: ast.Call) -> bool:
     """Keeps `min` from being suggested for `sin(x)`."""
     if function := context.functions.definitions.get(name):
@@ -241,6 +252,11 @@ def _field_elsewhere(context: CheckContext, subject: typed_ast.Expression, field
     owner, name = context.quote(subject), field.text
     if owner == "me" and (name in BUILT_IN_VALUES or name in context.functions.short_names):
         return Fix(f"Write {name} on its own. It always describes me.", Edit(subject.start, field.end, name))
+    if name in ("cards_per_roll", "production", "produces") and subject.kind is Kind.SEAT:
+        return Fix(f"For any seat's pips, read {owner}.income.total or {owner}.income.ore. 36 pips are a card a roll.")
+    if name in ("roads_to", "distance") and subject.kind in (Kind.SEAT, Kind.CORNER):
+        arguments = f"{owner}, c" if subject.kind is Kind.SEAT else f"me, {owner}"
+        return Fix(f"For the roads that a seat needs to reach a corner, call roads_to({arguments}).")
     if name in BUILT_IN_VALUES and subject.kind is Kind.SEAT:
         return Fix(f"{name} always describes me. Another seat has {listing(FIELDS[Kind.SEAT])}.")
     if subject.kind is Kind.RATIOS and name == "total":
@@ -251,6 +267,8 @@ def _field_elsewhere(context: CheckContext, subject: typed_ast.Expression, field
     holders = [holder for holder in _HOLDERS if name in FIELDS.get(FIELDS[subject.kind].get(holder, Kind.ERROR), ())]
     if holders and name != "total" and context.is_rival(subject):
         return Fix(what_is_seen(owner, FIELDS[Kind.SEAT][holders[0]]))
+    if holders == ["hand"] and owner != "me":
+        holders = ["known", "likely", "income"]  # another seat's hand reads 0
     if holders:
         return _suggestion(field, [*nearest, *(f"{holder}.{name}" for holder in holders)], prefix=f"{owner}.")
     kinds = [a(kind) for kind in USUAL_VARIABLE if name in FIELDS.get(kind, ())]

@@ -6,7 +6,15 @@ from catanbot_compiler.check.functions import declared_kind
 from catanbot_compiler.check.typed_ast import items_of
 from catanbot_compiler.diagnostics.errors import Diagnostic, Edit
 from catanbot_compiler.diagnostics.wording import USUAL_VARIABLE, a, listing, shorten
-from catanbot_compiler.language.builtins import BOARD_LISTS, FIELD_LISTS, FIELDS, INDEXABLE, PARAMETER_KINDS, RESOURCES
+from catanbot_compiler.language.builtins import (
+    BOARD_LISTS,
+    FIELD_LISTS,
+    FIELDS,
+    INDEXABLE,
+    PARAMETER_KINDS,
+    PRIMITIVES,
+    RESOURCES,
+)
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.syntax import ast
 
@@ -20,6 +28,7 @@ _AS_NUMBER = {
     Kind.HARBOUR: "Read a number from it, as {0}.ratio or {0}.generic.",
     Kind.DICE_TOTAL: "Read a number from it, as {0}.value or {0}.pips.",
     Kind.CARDS: "Write {0}.total for all the cards, or {0}.ore for one resource.",
+    Kind.LIKELY: "Write {0}.total for all the cards, or {0}.ore for one resource.",
     Kind.DEV_CARDS: "Write {0}.total for all the cards, or {0}.knight for one kind.",
     Kind.RATIOS: "Name the resource, as {0}.ore.",
     Kind.PAYS: "Name the purchase: {0}.road, {0}.settlement, {0}.city or {0}.dev.",
@@ -54,6 +63,8 @@ def unlike_branches(
     context: CheckContext, node: ast.Expression, first: typed_ast.Expression, second: typed_ast.Expression
 ) -> Diagnostic:
     cause = f"{_is(context, second)}, but {_is(context, first)}, and both branches of an if must be of one kind."
+    if {first.kind, second.kind} == {Kind.CARDS, Kind.LIKELY}:
+        return _at(node, cause, Fix("Choose between numbers instead, as if(test, s.known.ore, s.likely.ore)."))
     if second.kind is Kind.NUMBER:
         return _at(node, cause, _declaration(context, second, first.kind) or _conversion(context, first, Kind.NUMBER))
     return _at(node, cause, _conversion(context, second, first.kind))
@@ -74,6 +85,22 @@ def wrong_argument(
     return _at(node, cause, _conversion(context, value, needed))
 
 
+def wrong_operand(context: CheckContext, call: ast.Call, place: int, value: typed_ast.Expression) -> Diagnostic:
+    needed = PRIMITIVES[call.name.text].kinds[place]
+    cause = f"{_is(context, value)}, but {call.name.text} needs {a(needed)} here."
+    if (value.kind, needed) == (Kind.CORNER, Kind.SEAT):  # its owner is not what a distance between corners means
+        return _at(call.arguments[place], cause, Fix("It measures from a seat's pieces, as roads_to(me, c)."))
+    return _at(call.arguments[place], cause, _conversion(context, value, needed))
+
+
+def swapped_arguments(context: CheckContext, call: ast.Call) -> Diagnostic:
+    name, (first, second) = call.name.text, call.arguments
+    cause = (
+        f"{name} takes {listing(map(a, PRIMITIVES[name].kinds), 'and then')}, but is given them the other way round."
+    )
+    return _at(first, cause, rewrite(call, f"{name}({context.code(second)}, {context.code(first)})"))
+
+
 def not_a_resource(context: CheckContext, node: ast.Expression, value: typed_ast.Expression) -> Diagnostic:
     return _at(node, f"{_is(context, value)}, but [ ] needs a resource.", _conversion(context, value, Kind.RESOURCE))
 
@@ -83,7 +110,7 @@ def not_a_list(context: CheckContext, clause: ast.Clause, value: typed_ast.Expre
     if value.kind in FIELD_LISTS:
         fix = f"Walk one of its lists: {listing((f'{source}.{name}' for name in FIELD_LISTS[value.kind]), 'or')}."
     elif context.is_hidden(value):
-        fix = f"Only {source}.total can be seen."
+        fix = _what_is_seen_of(context, value)
     elif value.kind in INDEXABLE:
         fix = f"Walk {variable} in resources, and read {source}[{variable}]."
     elif isinstance(value, typed_ast.Field) and value.name in ("settlements", "cities", "roads"):
@@ -118,7 +145,7 @@ def has_no_fields(context: CheckContext, subject: typed_ast.Expression, field: a
 def not_indexable(context: CheckContext, subject: typed_ast.Expression, subscript: ast.Subscript) -> Diagnostic:
     cause = f"{_is(context, subject)}, but only cards and rates by resource can be read with [ ]."
     if context.is_rival(subject):
-        fix = Fix(f"Of its cards, only {context.quote(subject)}.hand.total can be seen.")
+        fix = Fix(what_is_seen(context.quote(subject), Kind.CARDS))
     elif subject.kind is Kind.SEAT or _cards_counted_by(subject) == "hand":
         hand = f"{context.code(subject) if subject.kind is Kind.SEAT else 'me'}.hand"
         fix = rewrite(subject, hand, f"Write {shorten(hand)}{context.quote(subscript)}.")
@@ -132,15 +159,22 @@ def not_indexable(context: CheckContext, subject: typed_ast.Expression, subscrip
 def hidden_count(context: CheckContext, cards: typed_ast.Expression, suffix: Span) -> Diagnostic:
     count = shorten(context.bot.code[cards.start : suffix.end])
     cause = f"{count} would always be 0, because a bot never sees which cards another seat holds."
+    return Diagnostic("hidden", cards.start, cause, _what_is_seen_of(context, cards))
+
+
+def _what_is_seen_of(context: CheckContext, cards: typed_ast.Expression) -> str:
     seat = typed_ast.holder_of(cards)
     assert seat is not None
-    return Diagnostic("hidden", cards.start, cause, what_is_seen(context.quote(seat), cards.kind))
+    return what_is_seen(context.quote(seat), cards.kind)
 
 
 def what_is_seen(seat: str, cards: Kind) -> str:
     if cards is Kind.DEV_CARDS:
         return f"Read {seat}.dev.total for how many it holds, or {seat}.played for those that it has played."
-    return f"Read {seat}.hand.total for how many it holds, or game.bank for the cards that nobody holds."
+    return (
+        f"Read {seat}.known for the cards that it certainly holds, {seat}.likely for those that it probably does, "
+        f"or {seat}.hand.total for how many it holds."
+    )
 
 
 def _at(node: ast.Expression, cause: str, fix: Fix) -> Diagnostic:

@@ -204,10 +204,16 @@ def missing_operator(here: ParseFailure) -> Diagnostic | None:
 
 
 def _called_field(here: ParseFailure) -> Diagnostic:
+    if here[-1].text == "roads_to":
+        return here.error("roads_to is a function, not a field.", "Give it the seat first, as roads_to(me, c).")
     cause, first = f"{here[-1]} is a field, and a field cannot be called.", here.first_of_operand(-1, FACTOR)
     if here[1].text == ")":
         return here.rewrite(cause, first, 1, here.left(FACTOR))
-    if here[-1].text in ("hand", "ratio", "bank") and here[1].is_name and here[2].text == ")":
+    if (
+        here[-1].text in ("hand", "known", "likely", "income", "ratio", "bank")
+        and here[1].is_name
+        and here[2].text == ")"
+    ):
         return here.rewrite(cause, first, 2, f"{here.left(FACTOR)}[{here[1].text}]")
     return here.error(cause, "Read a resource with [ ], or put an operator before the bracket.")
 
