@@ -18,6 +18,7 @@ from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.errors import FormatError, IllegalMove
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record
+from catanbot_runtime.game.rule_options import RuleOptions
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.rng import word_for
@@ -62,6 +63,7 @@ __all__ = [
     "PlayerError",
     "Record",
     "Results",
+    "RuleOptions",
     "Tuning",
     "View",
     "WorkerError",

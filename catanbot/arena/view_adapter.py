@@ -34,7 +34,7 @@ class ViewAdapter:
         self._seats = range(len(game.state.colors))
         self.mapping = BoardMapping(game.state.board.map)
         self._board_state = BoardState.empty(self.mapping.board, len(self._seats))
-        self._rules = Ruleset(len(self._seats), game.vps_to_win, max_offers=0)
+        self._rules = Ruleset(len(self._seats), game.vps_to_win, max_offers=0, discard_limit=game.state.discard_limit)
         self._counters = TurnCounters()
         self._ply = self._new_dev = 0
         self._last_settlement: int | None = None

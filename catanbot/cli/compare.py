@@ -8,7 +8,7 @@ from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import print_out
 from catanbot.cli.progress import run_shown
-from catanbot.cli.rule_options import with_rule_options
+from catanbot.cli.rule_options import print_rules, with_rule_options
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE
 from catanbot.stats.thinking import depths_sentence
 from catanbot_runtime.game.rule_options import RuleOptions
@@ -63,6 +63,7 @@ def compare(
 
 
 def show_comparison(found: "Comparison") -> None:
+    print_rules(found.settings)
     print_out(
         *(
             str(part)

@@ -24,7 +24,7 @@ from catanbot.cli.output import (
     print_table,
     progress_bar,
 )
-from catanbot.cli.rule_options import with_rule_options
+from catanbot.cli.rule_options import print_rules, with_rule_options
 from catanbot.game_loop import SearchStats
 from catanbot.players.agents.forfeit import Forfeit, names_with_forfeits
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
@@ -175,6 +175,7 @@ def _show_results(series: Series, tally: Tally) -> None:
         headings += ["depth", "steps each", "out of steps"]
         for row, spec, totals in zip(rows, series.players, tally.players, strict=True):
             row += _thinking_cells(spec, totals.stats)
+    print_rules(msgspec.structs.asdict(series.rules))
     print_table(headings, rows)
     print_out(
         f"{counted(games, 'game')}, {tally.unfinished:,} unfinished, {counted(tally.turns // games, 'turn')} a game"

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import wraps
 from pathlib import Path
@@ -10,8 +10,9 @@ from typing import Annotated, Any
 
 import typer
 
-from catanbot.cli.output import bad_files_reported
+from catanbot.cli.output import bad_files_reported, print_out
 from catanbot.support.game_files import load_board_line
+from catanbot.tournaments.reports.wording import rules_heading
 from catanbot_runtime.formats.board_line import names_a_tile
 from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS, Preset
 from catanbot_runtime.model.ruleset import LOWEST_TARGET
@@ -60,6 +61,11 @@ def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     vars(with_flags)["__signature__"] = inspect.Signature(parameters)
     with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return with_flags
+
+
+def print_rules(settings: Mapping[str, object]) -> None:
+    for line in rules_heading(settings):
+        print_out(line)
 
 
 def _is_a_line(board: str) -> bool:

@@ -10,7 +10,7 @@ from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import print_json, print_out, print_table
 from catanbot.cli.progress import run_shown
-from catanbot.cli.rule_options import with_rule_options
+from catanbot.cli.rule_options import print_rules, with_rule_options
 from catanbot.formulas.loading import BOT_SUFFIX
 from catanbot.players.spec import split_settings
 from catanbot.stats.thinking import depths_sentence
@@ -111,6 +111,7 @@ def _check_destination(path: Path, out: Path | None, *, chosen: bool, overwrite:
 
 
 def show_tuning(tuning: Tuning) -> None:
+    print_rules(tuning.settings)
     rows = [(f"{c.line}:{c.column}  {c.context}", f"{c.old:.12g}", f"{c.new:.12g}") for c in tuning.changes]
     if rows:
         print_table(("number at", "was", "now"), rows)

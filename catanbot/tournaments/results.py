@@ -12,6 +12,7 @@ from catanbot.tournaments.progress import CutShort, cut_short
 from catanbot.tournaments.reports.data import csv_report, json_report
 from catanbot.tournaments.reports.page import html_report
 from catanbot.tournaments.reports.terminal import terminal_report
+from catanbot.tournaments.reports.wording import rules_heading
 from catanbot.tournaments.store.rows import Header, StoredPlayer
 
 
@@ -36,7 +37,7 @@ class Results:
         return html_report(self.summary, {"seed": self.seed, **self.settings}, self._notes())
 
     def __rich__(self) -> object:
-        return terminal_report(self.summary, self._notes())
+        return terminal_report(self.summary, self._notes(), rules_heading(self.settings))
 
     def _notes(self) -> list[str]:
         return [str(self.cut_short)] if self.cut_short else []

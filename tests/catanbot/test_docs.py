@@ -34,8 +34,8 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_api_example_runs(capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text("utf-8"), re.DOTALL)
-    exec(example, {})
+    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text("utf-8"), re.DOTALL):
+        exec(example, {})
     assert "settlement on" in capsys.readouterr().out
 
 

@@ -5,6 +5,7 @@ import inspect
 import shutil
 from enum import Enum
 from pathlib import Path
+from typing import is_typeddict
 
 import pytest
 import typer
@@ -77,6 +78,8 @@ def members(cls):
 def described(name, thing):
     if not inspect.isclass(thing):
         return name + signature(thing)
+    if is_typeddict(thing):
+        return "\n    ".join([name, *thing.__annotations__])
     if issubclass(thing, Exception):
         name += f" is a {next(base for base in thing.__mro__ if base.__module__ == 'builtins').__name__}"
     return "\n    ".join([name + (signature(thing) if name in MADE_BY_USERS else ""), *members(thing)])

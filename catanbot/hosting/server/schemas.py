@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from catanbot.hosting.server.errors import Code
 from catanbot.players.agents.forfeit import Forfeit
@@ -11,9 +11,10 @@ from catanbot.players.entry import Tier
 from catanbot_compiler.diagnostics import errors
 from catanbot_runtime.abi import MAX_DEPTH
 from catanbot_runtime.formats.board import BoardForm
-from catanbot_runtime.formats.codec import Natural, Schema
+from catanbot_runtime.formats.codec import Dice, Natural, Schema
 from catanbot_runtime.formats.position import CardsForm, DevCardsForm
 from catanbot_runtime.formats.view import ViewForm
+from catanbot_runtime.game.rule_options import Preset
 from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.moves import Offer, Option
@@ -25,7 +26,8 @@ API_VERSION = 1
 # These bound a game's length, and so its memory.
 HIGHEST_TARGET, OFFERS_LIMIT, TURNS_LIMIT = 20, 10, DEFAULT_RULES.max_turns
 
-MAX_NAME_LENGTH = 40
+HIGHEST_DISCARD_LIMIT = 120  # all the cards of the large box
+MAX_NAME_LENGTH, MAX_BOARD_LENGTH = 40, 2000
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
 Status = Literal["live", "finished", "abandoned"]
@@ -119,11 +121,18 @@ Seat = OpenSeat | PolicySeat | BotSeat
 
 
 class NewGame(Schema, frozen=True):
+    """A rule that is left out comes from the preset, `rules`."""
+
     seats: Annotated[list[Seat], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
     seed: Natural | Annotated[str, Meta(pattern="^[0-9]{1,40}$")] | None = None
-    target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] = DEFAULT_RULES.target
-    max_offers: Annotated[int, Meta(ge=0, le=OFFERS_LIMIT)] = DEFAULT_RULES.max_offers
-    max_turns: Annotated[int, Meta(ge=1, le=TURNS_LIMIT)] = DEFAULT_RULES.max_turns
+    rules: Preset = "standard"
+    target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] | UnsetType = UNSET
+    max_offers: Annotated[int, Meta(ge=0, le=OFFERS_LIMIT)] | UnsetType = UNSET
+    max_turns: Annotated[int, Meta(ge=1, le=TURNS_LIMIT)] | UnsetType = UNSET
+    discard_limit: Annotated[int, Meta(ge=1, le=HIGHEST_DISCARD_LIMIT)] | UnsetType = UNSET
+    friendly_robber: bool | UnsetType = UNSET
+    balanced_dice: bool | UnsetType = UNSET
+    board: Annotated[str, Meta(max_length=MAX_BOARD_LENGTH, description="The board in one line.")] | None = None
     seat_timeout: Annotated[float, Meta(ge=0.01, le=86_400)] | None = None
     beat: Annotated[float, Meta(ge=0, le=5)] = 0
 
@@ -147,6 +156,10 @@ class GameSummary(Struct):
     target: int
     max_offers: int
     max_turns: int
+    discard_limit: int
+    friendly_robber: bool
+    balanced_dice: bool
+    board: str | None  # its line, if the table was given one
     seat_timeout: float | None
     beat: float
     seed_chosen: bool
@@ -201,6 +214,10 @@ class PublicState(Struct):
     target: int
     max_offers: int
     max_turns: int
+    discard_limit: int
+    friendly_robber: bool
+    balanced_dice: bool
+    dice_drawn: tuple[Dice, ...]
 
 
 class Pending(Struct):

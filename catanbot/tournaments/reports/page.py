@@ -32,7 +32,11 @@ def html_report(summary: Summary, about: Mapping[str, object] | None = None, not
     has_results, fits_a_grid = bool(summary.seat_win_rates), len(summary.players) <= _MOST_PLAYERS_IN_A_GRID
     meetings = tables.meetings(summary) if summary.head_to_head else []
     return template.render(
-        about={printable(name).replace("_", " "): printable(str(value)) for name, value in (about or {}).items()},
+        about={
+            printable(name).replace("_", " "): _in_words(value)
+            for name, value in (about or {}).items()
+            if value is not None
+        },
         summary=summary,
         wording=wording,
         caveats=[*notes, *tables.caveats(summary)],
@@ -45,3 +49,7 @@ def html_report(summary: Summary, about: Mapping[str, object] | None = None, not
         standings_plot=plots.standings(summary) if has_results else None,
         seats_plot=plots.seats(summary) if has_results else None,
     )
+
+
+def _in_words(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else printable(str(value))

@@ -13,9 +13,9 @@ from catanbot.tournaments.reports.wording import NOTHING, overview, percent, rat
 _MOST_PLAYERS_HEAD_TO_HEAD = 8
 
 
-def terminal_report(summary: Summary, notes: Sequence[str] = ()) -> RenderableType:
+def terminal_report(summary: Summary, notes: Sequence[str] = (), heading: Sequence[str] = ()) -> RenderableType:
     """For `rich.console.Console.print`."""
-    return Group(*_sections(summary, notes))
+    return Group(*map(Text, heading), *_sections(summary, notes))
 
 
 def _sections(summary: Summary, notes: Sequence[str]) -> Iterator[RenderableType]:

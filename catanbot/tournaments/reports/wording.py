@@ -1,6 +1,9 @@
 """Formats figures for people to read."""
 
+from collections.abc import Mapping
+
 from catanbot.stats.summary import Rate, Rating, Summary
+from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS
 from catanbot_runtime.wording import counted
 
 NOTHING = "-"
@@ -29,6 +32,14 @@ def rating_interval(rating: Rating | None) -> str:
     if rating.low is None:
         return "unknown" if rating.high is None else f"below {elo(rating.high)}"
     return f"above {elo(rating.low)}" if rating.high is None else f"{elo(rating.low)} to {elo(rating.high)}"
+
+
+def rules_heading(settings: Mapping[str, object]) -> list[str]:
+    """A line for the rules that are not the standard ones, and a line for a given board."""
+    changed = {name: value for name, value in settings.items() if value != DEFAULT_OPTIONS.get(name, value)}
+    board = changed.pop("board", None)
+    rules = ", ".join(name.replace("_", " ") + f" {value}" * (value is not True) for name, value in changed.items())
+    return [f"{label}: {text}" for label, text in (("rules", rules), ("board", board)) if text]
 
 
 def overview(summary: Summary) -> str:

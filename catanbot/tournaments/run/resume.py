@@ -59,7 +59,7 @@ def _header_differences(stored: Header, wanted: Header) -> Iterator[str]:
 def _settings(header: Header) -> dict[str, str]:
     """Each as JSON text, so that a tuple equals the list that it was stored as."""
     settings = {"seed": header.seed, "players": header.players, **asdict(header.rules), **header.settings}
-    return {name: json.dumps(value, sort_keys=True) for name, value in settings.items()}
+    return {name: json.dumps(value, sort_keys=True) for name, value in settings.items() if value is not None}
 
 
 def _player_differences(index: int, stored: StoredPlayer, wanted: StoredPlayer) -> Iterator[str]:

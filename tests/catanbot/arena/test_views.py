@@ -179,3 +179,10 @@ def test_an_illegal_answer_is_the_players_fault(answer):
     game = new_game(catanatron_compat.Opponent.RANDOM, 2, 1)
     with pytest.raises(PlayerError, match="answered illegally"):
         PlayerAdapter(Watched(lambda view: answer), game, 0).decide(game, generate_playable_actions(game.state))
+
+
+def test_a_view_has_catanatrons_own_discard_limit():
+    game, player = new_game(catanatron_compat.Opponent.RANDOM, 2, 1), Watched(lambda view: 0)
+    game.state.discard_limit = 9
+    PlayerAdapter(player, game, 0).decide(game, generate_playable_actions(game.state))
+    assert player.view.discard_limit == 9

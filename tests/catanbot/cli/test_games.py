@@ -36,9 +36,9 @@ def files_here():
 
 def test_play_prints_its_seed_and_a_row_for_each_player():
     lines = run(*QUICK, "--games", 4).stdout.splitlines()
-    assert lines[0] == "seed 1"
-    assert [line.split()[:3] for line in lines[2:4]] == [["house", "4", "100.0%"], ["random", "0", "0.0%"]]
-    assert lines[4].startswith("4 games, 0 unfinished")
+    assert lines[:2] == ["seed 1", "rules: target 4"]
+    assert [line.split()[:3] for line in lines[3:5]] == [["house", "4", "100.0%"], ["random", "0", "0.0%"]]
+    assert lines[5].startswith("4 games, 0 unfinished")
 
 
 def test_the_seed_it_picks_plays_the_same_games_again():

@@ -96,9 +96,9 @@ def test_it_gives_up_once_unfinished_games_leave_room_for_no_verdict():
 def test_the_command_says_it_in_a_sentence_or_as_json():
     lines = run("compare", "house", "random", "--control", "--error-rate", 0.1, *SHORT_OPTIONS).stdout.splitlines()
     found = json.loads(run("compare", "house", "random", "--error-rate", 0.1, "--json", *SHORT_OPTIONS).stdout)
-    assert lines[:2] == ["seed 1", found["sentence"]]
-    assert "at most 10% of the time" in lines[1]
-    assert lines[2].startswith("Control: with random on both sides")
+    assert lines[:3] == ["seed 1", "rules: target 4, max offers 0", found["sentence"]]
+    assert "at most 10% of the time" in lines[2]
+    assert lines[3].startswith("Control: with random on both sides")
     assert (found["verdict"], found["seed"], found["control"]) == ("better", "1", None)
     assert found["settings"]["error_rate"] == 0.1
 

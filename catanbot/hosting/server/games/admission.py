@@ -1,7 +1,9 @@
 """Checks a request for a new table, and builds the table's setup."""
 
 import time
+from typing import cast
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from catanbot.hosting.server.config import Config
@@ -13,6 +15,7 @@ from catanbot.hosting.server.tokens import digest_of, new_token
 from catanbot.hosting.server.uploads import Uploads
 from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS, RuleOptions, ruleset_for
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import secret_seed
 
@@ -27,7 +30,7 @@ async def admit(
     open_seats = len(tokens) - tokens.count(None)
     if asked.seed is not None and open_seats and not config.allow_seeds:
         raise ApiError("seed_refused", "a seed foretells the dice, so a table with an open seat takes a secret one")
-    seats = []
+    seats, rules = [], _rules_of(asked)
     for place, seat in enumerate(asked.seats):
         try:
             seats.append(await _checked(seat, len(tokens), open_seats, catalogue, uploads))
@@ -41,12 +44,20 @@ async def admit(
         token_digests=[token and digest_of(token) for token in tokens],
         seed=str(secret_seed() if asked.seed is None else int(asked.seed)),
         seed_chosen=asked.seed is not None,
-        rules=Ruleset(len(seats), asked.target, asked.max_offers, asked.max_turns),
+        rules=rules,
         seat_timeout=asked.seat_timeout or config.seat_timeout,
         beat=max(asked.beat, config.beat) if open_seats else asked.beat,
         opened_at=time.time(),
     )
     return setup, tokens
+
+
+def _rules_of(asked: NewGame) -> Ruleset:
+    given = {name: value for name in DEFAULT_OPTIONS if (value := getattr(asked, name)) is not UNSET}
+    try:
+        return ruleset_for(len(asked.seats), cast(RuleOptions, given))
+    except ValueError as error:
+        raise ApiError("bad_table", str(error)) from None
 
 
 async def _checked(seat: Seat, table_size: int, open_seats: int, catalogue: PolicyCatalogue, uploads: Uploads) -> Seat:

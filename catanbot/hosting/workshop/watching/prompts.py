@@ -12,7 +12,9 @@ from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import Cards
 from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.ruleset import FRIENDLY_ROBBER_POINTS
 from catanbot_runtime.model.turn_state import Decision
+from catanbot_runtime.wording import counted
 
 # "main" and "button" play their option at once, "menu" lists its options, and "trade" opens the offer dialog.
 Widget = Literal["main", "button", "menu", "trade"]
@@ -95,9 +97,11 @@ def _prompt(view: View, decision: Decision, session: ViewerSession) -> str:
         case "build":
             return f"You may build between turns.{on_board}"
         case "discard":
-            return f"A 7 was rolled, and you hold too many cards. Discard {view.discards_left[view.seat]} more."
+            limit, owed = counted(view.discard_limit, "card"), view.discards_left[view.seat]
+            return f"A 7 was rolled while you held more than {limit}. Discard {owed} more."
         case "robber":
-            return "Move the robber: pick a marked hex."
+            spared = f" Where it can, it spares rivals with {FRIENDLY_ROBBER_POINTS} points or fewer."
+            return f"Move the robber: pick a marked hex.{spared * view.friendly_robber}"
         case "answer":
             assert view.offer is not None
             lacking = " You do not have that." * (len(decision.options) == 1)

@@ -10,9 +10,11 @@ import pytest
 from catanbot import Game, player
 from catanbot.hosting.workshop.watching.frames import frame_at, players
 from catanbot.hosting.workshop.watching.game_log import log
+from catanbot.hosting.workshop.watching.prompts import build_prompt
 from catanbot.hosting.workshop.watching.timeline import Timeline
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot_runtime.model import moves
+from tests.support.games import Table
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed"]
 LIVE_TABLE = SimpleNamespace(live=True, forfeits={}, setup=SimpleNamespace(is_open=lambda seat: seat < 2))
@@ -100,3 +102,10 @@ def test_every_legal_option_has_one_button_or_marker_and_nothing_else_has():
 def test_duplicate_and_blank_names_are_told_apart():
     names = ViewerSession(timeline_to(0), ["x" * 50, "x" * 50, "", " ", "Ed"]).names
     assert names == ["x" * 38 + " A", "x" * 38 + " B", "Player A", "Player B", "Ed"]
+
+
+@pytest.mark.parametrize(("ore", "words"), [(10, "more than 9 cards. Discard 5"), (9, "spares rivals with 2 points")])
+def test_a_prompt_follows_the_tables_rules(ore, words):
+    table = Table.arranged(2, hands={0: {"ore": ore}}, rolled=False, dice=[7], discard_limit=9, friendly_robber=True)
+    view = table.play(moves.Roll()).view
+    assert words in build_prompt(view, view.decision, ViewerSession(timeline_to(0), NAMES)).prompt
