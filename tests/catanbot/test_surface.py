@@ -36,6 +36,7 @@ INTERNAL = {
     "DevCards": {"names", "of", "packed"},
     "Entry": {"defaults", "factory", "private_arguments"},
     "Explanation": {"lines"},
+    "Income": {"names", "of", "packed"},
     "Ratios": {"names", "of", "packed"},
     "Record": {"board"},
     "Settings": {"board"},
