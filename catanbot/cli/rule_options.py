@@ -14,8 +14,8 @@ from catanbot.cli.output import bad_files_reported, print_out
 from catanbot.support.game_files import load_board_line
 from catanbot.tournaments.reports.wording import rules_heading
 from catanbot_runtime.formats.board_line import names_a_tile
-from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS, Preset
-from catanbot_runtime.model.ruleset import LOWEST_TARGET
+from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS
+from catanbot_runtime.model.ruleset import LOWEST_TARGET, Preset
 
 _RULES_HELP = (
     "duel is the ranked game: 2 seats, 15 points, discard limit 9, friendly robber, balanced dice and no offers. "

@@ -14,6 +14,7 @@ from catanbot.hosting.server.storage.repository import GAMES_FILE, GameRepositor
 from catanbot_runtime.model.ruleset import Ruleset
 from tests.catanbot.hosting.server.serving import SMALL_BOT, Table, served
 from tests.catanbot.tournaments.running import sql
+from tests.support.views import edited
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORD, VIEW = (SAMPLES / "record-format1.json").read_bytes(), (SAMPLES / "view-format1.json").read_bytes()
@@ -57,6 +58,31 @@ def test_a_view():
     replayed = json.loads(catanbot.Record.from_json(RECORD).replay(view.ply).view(view.seat).to_json())
     del replayed["known"]  # the sample has no counted cards
     assert view == catanbot.View.from_json(json.dumps(replayed))
+
+
+def test_a_view_with_counted_cards_and_ranked_rules():
+    sample = (SAMPLES / "view-format1-ranked.json").read_bytes()
+    view = catanbot.View.from_json(sample)
+    assert holds(json.loads(view.to_json()), json.loads(sample))
+    assert (view.discard_limit, view.friendly_robber, view.balanced_dice) == (9, True, True)
+    assert view != catanbot.View.from_json(edited(sample, {"known": ...}))
+
+
+def test_a_record_from_a_position_that_ends_early():
+    sample = (SAMPLES / "record-format1-dealt.json").read_bytes()
+    record = catanbot.Record.from_json(sample)
+    assert holds(json.loads(record.to_json()), json.loads(sample))
+    assert (record.first_ply, record.result.reason, record.settings.discard_limit) == (60, "timeout", 9)
+
+
+def test_a_typed_position():
+    view = catanbot.View.from_json((SAMPLES / "view-format1-typed.json").read_bytes())
+    assert (view.target, view.bank.total, view.deck, view.decision.kind) == (15, 86, 23, "turn")
+
+
+def test_a_resigned_game_that_gives_no_reason():
+    result = catanbot.Record.from_json((SAMPLES / "record-format1-resigned.json").read_bytes()).result
+    assert (result.plies, result.winner, result.reason) == (8, 1, "resignation")
 
 
 @pytest.mark.parametrize(("kind", "sample"), [(catanbot.Record, RECORD), (catanbot.View, VIEW)], ids=["record", "view"])

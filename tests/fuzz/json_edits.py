@@ -4,12 +4,20 @@ import json
 from copy import deepcopy
 from typing import get_args
 
+from catanbot_runtime.formats.record import Reason
 from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.turn_state import DecisionKind
 
 _MOVES = [option.__struct_config__.tag for option in get_args(Option)]
-_VOCABULARIES = (RESOURCES, DEV_CARDS, (*get_args(DecisionKind), "over"), _MOVES, ("standard", "large"))
+_VOCABULARIES = (
+    RESOURCES,
+    DEV_CARDS,
+    (*get_args(DecisionKind), "over"),
+    _MOVES,
+    ("standard", "large"),
+    get_args(Reason),
+)
 _NUMBERS = (*range(-1, 13), 19, 24, 25, 53, 127, 128, 255, 256, 1000, 2**31, 2**63 - 1, 2**63, 2**64, 10**400)
 _ODDITIES = (None, True, False, 1.0, 1e308, "", "\0", "\x1b[2J", "\ud800", "é" * 400, "1", [], [[]], {}, {"": 0})
 

@@ -1,12 +1,12 @@
-"""A view's JSON gives a view or a `FormatError`. A view can be written, drawn, dealt, decided and played on."""
+"""A view's JSON gives a view or a `FormatError`. A view can be written, drawn, dealt, played on and recorded."""
 
 import json
 from contextlib import suppress
 from functools import cache
 from xml.etree import ElementTree
 
-from catanbot import FormatError, View, player
-from catanbot_runtime.formats.position import PositionForm
+from catanbot import FormatError, Record, View, player
+from catanbot_runtime.formats.board_line import write_board_line
 from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES
 from tests.fuzz.json_edits import edit_json
 from tests.fuzz.refusals import assert_fit_to_show
@@ -26,7 +26,9 @@ def seeds():
 def mutate(data, random):
     if random.random() < 0.35:
         with suppress(FormatError):
-            data = random.choice((_played_on, _with_cards_moved, _left_to_infer))(View.from_json(data), random).encode()
+            data = random.choice((_played_on, _with_cards_moved, _left_to_infer, _relisted))(
+                View.from_json(data), random
+            ).encode()
             if random.random() < 0.5:
                 return data
     return edit_json(data, seeds(), random)
@@ -55,9 +57,26 @@ def _with_cards_moved(view, random):
 
 
 def _left_to_infer(view, random):
-    fields = json.loads(view.to_json()).items()
-    required = PositionForm.__struct_fields__
-    return json.dumps({name: value for name, value in fields if name in required or random.random() < 0.5})
+    form, kept = json.loads(view.to_json()), random.choice((0.1, 0.5, 0.9))
+
+    def some(fields, required):
+        return {name: value for name, value in fields.items() if name in required or random.random() < kept}
+
+    for seat, known in zip(form["seats"], form["known"], strict=True):
+        seat["cards"] = random.choice((seat["cards"], known))
+    form["seats"] = [some(seat, ("settlements", "cities", "roads")) for seat in form["seats"]]
+    form["board"] = random.choice((form["board"], write_board_line(view.position.board_state.board)))
+    form["decision"] = form["decision"] and some(form["decision"], ())
+    return json.dumps(some(form | {"rules": random.choice(("standard", "duel"))}, ("board", "seats")))
+
+
+def _relisted(view, random):
+    """As a host lists options: some of them, or only the last few, which are trades, in its own order."""
+    form = json.loads(view.to_json())
+    if form["decision"]:
+        options = form["decision"]["options"][-random.choice((3, 999)) :]
+        form["decision"]["options"] = random.sample(options, random.randint(1, len(options)))
+    return json.dumps(form)
 
 
 def check(data):
@@ -74,5 +93,7 @@ def check(data):
     for name in _PLAYERS:
         chooser = player(name, seed=1)
         assert view.decision is not None or chooser.choose(view) is None
-        play_on(game.copy(), chooser, 12 if name == "random" else 1)
+        played = play_on(game.copy(), chooser, 12 if name == "random" else 1)
+    if max(view.ply, *view.rolls.values()) < 2**62:  # a count at the format's limit cannot grow
+        assert Record.from_json(played.record().to_json()) == played.record()
     return True

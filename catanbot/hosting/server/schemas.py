@@ -12,13 +12,11 @@ from catanbot_compiler.diagnostics import errors
 from catanbot_runtime.abi import MAX_DEPTH
 from catanbot_runtime.formats.board import BoardForm
 from catanbot_runtime.formats.codec import Dice, Natural, Schema
-from catanbot_runtime.formats.position import CardsForm, DevCardsForm
-from catanbot_runtime.formats.view import ViewForm
-from catanbot_runtime.game.rule_options import Preset
+from catanbot_runtime.formats.view_forms import CardsForm, DevCardsForm, ViewForm
 from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.moves import Offer, Option
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET, Preset
 from catanbot_runtime.model.turn_state import Decision, Phase
 
 API_VERSION = 1

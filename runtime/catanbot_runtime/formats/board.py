@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from catanbot_runtime.errors import require
 from catanbot_runtime.formats.codec import Natural, Schema
@@ -24,10 +24,19 @@ class HarbourForm(Schema, frozen=True):
     resource: Resource | None
 
 
+_Harbours = Annotated[tuple[HarbourForm, ...], Meta(max_length=MOST_HARBOURS)]
+
+
 class BoardForm(Schema, frozen=True):
     layout: Literal["standard", "large"]
     hexes: tuple[HexForm, ...]
-    harbours: Annotated[tuple[HarbourForm, ...], Meta(max_length=MOST_HARBOURS)]
+    harbours: _Harbours
+
+
+class PartialBoardForm(Schema, frozen=True):
+    hexes: tuple[HexForm, ...]
+    harbours: _Harbours
+    layout: Literal["standard", "large"] | UnsetType = UNSET
 
 
 def write_board(board: Board) -> BoardForm:
@@ -38,9 +47,9 @@ def write_board(board: Board) -> BoardForm:
     )
 
 
-def read_board(form: BoardForm, seats: int) -> Board:
+def read_board(form: BoardForm | PartialBoardForm, seats: int) -> Board:
     layout = layout_for(seats)
-    require(form.layout == layout.name, "board.layout", f"{seats} seats play on the {layout.name} board")
+    require(form.layout in (layout.name, UNSET), "board.layout", f"{seats} seats play on the {layout.name} board")
     require(
         len(form.hexes) == len(layout.hexes),
         "board.hexes",

@@ -16,6 +16,7 @@ from catanbot_runtime.model.ruleset import LOWEST_TARGET
 
 T = TypeVar("T")
 Kind = Literal["view", "record"]
+Json = str | bytes | Mapping[str, object]  # as text, or as the data that it stands for
 
 Natural = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
@@ -23,7 +24,7 @@ Target = Annotated[int, Meta(ge=LOWEST_TARGET, le=LARGEST_NUMBER)]
 _Die = Annotated[int, Meta(ge=1, le=6)]
 Dice = tuple[_Die, _Die]
 
-_STRING = re.compile(r'"((?:[^"\\]|\\.)*+)"')
+_STRING = re.compile(r'"(?P<name>(?:[^"\\]|\\.)*+)"(?P<line>(?i:(?<="board"))\s*:\s*"(?:[^"\\]|\\.)*+")?')
 _ABOUT_A_RESOURCE = re.compile(r"\S*resource Invalid enum|(hand|bank) Object contains unknown")
 
 
@@ -38,7 +39,7 @@ class _Header(Struct):
     """The fields that tell a file's kind and version, whatever the rest looks like."""
 
     format: Positive | UnsetType = UNSET
-    seat: Raw = Raw()
+    seats: Raw = Raw()
     moves: Raw = Raw()
 
 
@@ -46,11 +47,11 @@ def encode(value: object) -> str:
     return _ENCODER.encode(value).decode()
 
 
-def decode(data: str | bytes, schema: type[T], kind: Kind, version: int, *, ignore_unknown: bool = False) -> T:
+def decode(data: Json, schema: type[T], kind: Kind, version: int, *, ignore_unknown: bool = False) -> T:
     """`ignore_unknown` is for a view that a later program wrote. In a person's file, an unknown field is a mistake."""
-    if not isinstance(data, str | bytes | bytearray):
-        raise FormatError(f"a {kind} is read from JSON text, as str or bytes, not from {type(data).__name__}")
-    text = json_text(data)
+    if not isinstance(data, str | bytes | bytearray | Mapping):
+        raise FormatError(f"a {kind} is read from JSON text or a dict, not from {type(data).__name__}")
+    text = _text_of(data, kind) if isinstance(data, Mapping) else json_text(data)
     header = _parse(text, _Header, kind)
     _check_header(_Header(header.format) if ignore_unknown else header, kind, version)
     try:
@@ -71,15 +72,31 @@ def holds_record(data: bytes) -> bool:
     return bool(_parse(json_text(data), _Header, "view or record").moves)
 
 
+def _text_of(data: Mapping[str, object], kind: Kind) -> str:
+    """A dict is read as its JSON would be, so that both get the same checks and messages."""
+    try:
+        return msgspec.json.encode(data, enc_hook=_plain).decode()
+    except (TypeError, ValueError, RecursionError) as error:
+        raise FormatError(f"the {kind} cannot be read as JSON: {error}") from None
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if hasattr(value, "tolist"):  # NumPy's arrays and numbers
+        return value.tolist()
+    raise TypeError(f"it holds a value of type {type(value).__name__}")
+
+
 def _check_header(header: _Header, kind: Kind, version: int) -> None:
-    if header.format is UNSET:
+    if header.format is UNSET and not header.seats:  # a position typed by hand need not give it
         raise FormatError(f"format: it is missing, so this JSON is not a {kind}, or not the whole of one")
     if kind == "view":
         require(not header.moves, "moves", "this is a game record, not a view; take a view from one of its plies")
     elif not header.moves:
-        require(not header.seat, "seat", "this is a view, not a game record")
+        require(not header.seats, "seats", "this is a view, not a game record")
     require(
-        header.format <= version,
+        header.format is UNSET or header.format <= version,
         "format",
         f"this {kind} is in format {header.format} and this catanbot reads format {version}; upgrade catanbot",
     )
@@ -112,9 +129,9 @@ def _placed(message: str, data: bytes) -> str:
 
 
 def _standard_name(string: re.Match[str]) -> str:
-    """Every string in a view is one of our names, which a person may have typed as `" Sheep"` or `"Victory Point"`."""
-    name = "_".join(string[1].lower().split())
-    return f'"{RESOURCE_SYNONYMS.get(name, name)}"'
+    """A view's strings, but for a board's line, are our names. People type them as `" Sheep"` or `"Victory Point"`."""
+    name = "_".join(string["name"].lower().split())
+    return f'"{RESOURCE_SYNONYMS.get(name, name)}"{string["line"] or ""}'
 
 
 def _read_counts(kind: type[Counts], counts: Mapping[str, int]) -> Counts:

@@ -1,18 +1,20 @@
-"""The position's fields in a view's JSON.
+"""Reads the position from a view's JSON.
 
-They must obey the placement rules and the card counts. They need not come from a real game.
+It must obey the placement rules and the card counts. It need not come from a real game.
 """
 
 from collections.abc import Sequence
-from typing import Annotated
 
-from msgspec import Meta
+from msgspec import UNSET, UnsetType
 from msgspec.structs import astuple
 
 from catanbot_runtime.errors import FormatError, require
-from catanbot_runtime.formats.board import BoardForm, read_board, write_board
-from catanbot_runtime.formats.codec import Natural, Schema, Target
-from catanbot_runtime.model.board import DICE_TOTALS, Board
+from catanbot_runtime.formats.board import read_board
+from catanbot_runtime.formats.board_line import read_board_line
+from catanbot_runtime.formats.holdings import read_dev_cards, read_resource_cards
+from catanbot_runtime.formats.turn import opening_seat, read_counters, read_seat
+from catanbot_runtime.formats.view_forms import PartialSeatForm, PartialViewForm, given, packed, require_seat
+from catanbot_runtime.model.board import Board
 from catanbot_runtime.model.board_state import (
     SHORTEST_LONGEST_ROAD,
     SMALLEST_LARGEST_ARMY,
@@ -20,157 +22,68 @@ from catanbot_runtime.model.board_state import (
     award_holder,
     with_entry,
 )
-from catanbot_runtime.model.cards import DEV_CARDS, KNIGHT, MOST_OF_A_KIND, RESOURCES
-from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS, Layout, indices
-from catanbot_runtime.model.packing import TOTAL, count_of, pack, unpack
-from catanbot_runtime.model.position import Position, TurnCounters, dev_size, hand_size
-from catanbot_runtime.model.ruleset import Ruleset
-from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS, SUPPLIES
-
-VIEW_FORMAT = 1
-
-_Count = Annotated[int, Meta(ge=0, le=MOST_OF_A_KIND)]  # so that it packs
+from catanbot_runtime.model.cards import KNIGHT, NO_RESOURCE
+from catanbot_runtime.model.geometry import Layout, indices
+from catanbot_runtime.model.packing import count_of
+from catanbot_runtime.model.position import Position, TurnCounters
+from catanbot_runtime.model.ruleset import PRESETS, Ruleset
+from catanbot_runtime.rules.validate import opening_error
 
 
-class CardsForm(Schema, frozen=True):
-    lumber: _Count = 0
-    brick: _Count = 0
-    wool: _Count = 0
-    grain: _Count = 0
-    ore: _Count = 0
-
-
-class DevCardsForm(Schema, frozen=True):
-    knight: _Count = 0
-    victory_point: _Count = 0
-    road_building: _Count = 0
-    year_of_plenty: _Count = 0
-    monopoly: _Count = 0
-
-
-class SeatForm(Schema, frozen=True):
-    settlements: Annotated[tuple[Natural, ...], Meta(max_length=SETTLEMENTS)]
-    cities: Annotated[tuple[Natural, ...], Meta(max_length=CITIES)]
-    roads: Annotated[tuple[Natural, ...], Meta(max_length=ROADS)]
-    cards: Natural
-    dev_cards: Natural
-    played: DevCardsForm
-
-
-class PositionForm(Schema, frozen=True):
-    format: int
-    seat: Natural
-    board: BoardForm
-    robber: Natural
-    turn: Natural
-    current: Natural
-    rolled: bool
-    dice: Natural
-    rolls: Annotated[tuple[Natural, ...], Meta(min_length=len(DICE_TOTALS), max_length=len(DICE_TOTALS))]
-    offers: Natural
-    target: Target
-    bank: CardsForm
-    deck: Natural
-    longest_road: Natural | None
-    largest_army: Natural | None
-    seats: Annotated[tuple[SeatForm, ...], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
-    hand: CardsForm
-    dev: DevCardsForm
-
-
-def packed(form: CardsForm | DevCardsForm) -> int:
-    return pack(astuple(form))
-
-
-def require_seat(seat: int | None, seats: int, field: str) -> None:
-    require(seat is None or seat < seats, field, f"there is no seat {seat}: seats run from 0 to {seats - 1}")
-
-
-def write_position(position: Position) -> PositionForm:
-    board_state, counters = position.board_state, position.counters
-    return PositionForm(
-        format=VIEW_FORMAT,
-        seat=position.seat,
-        board=write_board(board_state.board),
-        robber=position.robber,
-        turn=counters.turn,
-        current=counters.current,
-        rolled=counters.rolled,
-        dice=counters.dice,
-        rolls=counters.rolls,
-        offers=counters.offers,
-        target=position.rules.target,
-        bank=CardsForm(*unpack(position.bank)),
-        deck=position.deck,
-        longest_road=board_state.longest_road,
-        largest_army=board_state.largest_army,
-        seats=tuple(_write_seat(position, seat) for seat in range(len(board_state.points))),
-        hand=CardsForm(*unpack(position.hand)),
-        dev=DevCardsForm(*unpack(position.dev)),
-    )
-
-
-def _write_seat(position: Position, seat: int) -> SeatForm:
-    board_state = position.board_state
-    return SeatForm(
-        settlements=indices(board_state.buildings[seat] ^ board_state.cities[seat]),
-        cities=indices(board_state.cities[seat]),
-        roads=indices(board_state.roads[seat]),
-        cards=hand_size(position, seat),
-        dev_cards=dev_size(position, seat),
-        played=DevCardsForm(*unpack(board_state.played[seat])),
-    )
-
-
-def read_position(form: PositionForm, rules: Ruleset) -> Position:
+def read_position(form: PartialViewForm) -> tuple[Position, tuple[int, ...]]:
+    """The position, and the packed cards that the JSON says each seat holds."""
     seats = len(form.seats)
-    board = read_board(form.board, seats)
-    for field in ("seat", "current", "longest_road", "largest_army"):
+    board = read_board_line(form.board, seats) if isinstance(form.board, str) else read_board(form.board, seats)
+    for field in ("seat", "current", "to_act", "longest_road", "largest_army"):
         require_seat(getattr(form, field), seats, field)
-    require(form.robber in board.layout.hexes, "robber", f"there is no hex {form.robber} on this board")
-    require(form.dice == 0 or form.dice in DICE_TOTALS, "dice", "a total runs from 2 to 12, or is 0 before any roll")
-    _check_resource_cards(form, SUPPLIES[board.layout].bank)
-    _check_dev_cards(form, SUPPLIES[board.layout].deck)
+    seat = read_seat(form)
+    counters = read_counters(form, seat)
     board_state = _with_roads(_with_buildings(board, form.seats), form.seats)
-    _check_connections(board_state, opening=form.turn == 0)
-    return Position(
-        rules,
-        form.seat,
+    _check_connections(board_state, opening=counters.turn == 0)
+    cards = read_resource_cards(form, seat, board_state)
+    dev_cards, deck = read_dev_cards(form, seat, board.layout)
+    position = Position(
+        _read_rules(form, counters),
+        seat,
         _with_awards(_with_played(board_state, form.seats), form),
-        form.robber,
-        TurnCounters(form.turn, form.current, form.rolled, form.dice, form.rolls, form.offers),
-        packed(form.hand),
+        _read_robber(form, board),
+        counters,
+        cards.known[seat],
         packed(form.dev),
-        with_entry(tuple(seat.cards for seat in form.seats), form.seat, 0),
-        with_entry(tuple(seat.dev_cards for seat in form.seats), form.seat, 0),
-        packed(form.bank),
-        form.deck,
+        with_entry(cards.sizes, seat, 0),
+        with_entry(dev_cards, seat, 0),
+        cards.bank,
+        deck,
+    )
+    # With all three given, any placing is allowed at turn 0. Otherwise they were worked out for an opening.
+    assumed = opening_seat(form) is not None and UNSET in (form.turn, form.current, form.rolled)
+    if assumed and (error := opening_error(position)):
+        raise FormatError(f"{error}; if the opening is over, give the turn")
+    return position, cards.known
+
+
+def _read_rules(form: PartialViewForm, counters: TurnCounters) -> Ruleset:
+    preset = PRESETS[form.rules]
+    return Ruleset(
+        len(form.seats),
+        given(form.target, preset.target),
+        max_offers=given(form.max_offers, max(preset.max_offers, counters.offers)),
+        max_turns=given(form.max_turns, max(preset.max_turns, counters.turn)),
+        discard_limit=given(form.discard_limit, preset.discard_limit),
+        friendly_robber=given(form.friendly_robber, preset.friendly_robber),
+        balanced_dice=given(form.balanced_dice, preset.balanced_dice),
     )
 
 
-def _check_resource_cards(form: PositionForm, supply: int) -> None:
-    held, counted = sum(astuple(form.hand)), form.seats[form.seat].cards
-    require(held == counted, "hand", f"it holds {held} cards, but seats[{form.seat}].cards is {counted}")
-    for name, made in zip(RESOURCES, unpack(supply), strict=True):
-        seen = getattr(form.bank, name) + getattr(form.hand, name)
-        require(seen <= made, f"bank.{name}", f"with hand.{name} that makes {seen}, and the game has {made}")
-    total, made = sum(astuple(form.bank)) + sum(seat.cards for seat in form.seats), supply & TOTAL
-    require(total == made, "bank", f"with the seats' cards that makes {total} cards, and the game has {made}")
+def _read_robber(form: PartialViewForm, board: Board) -> int:
+    if form.robber is UNSET:
+        require(NO_RESOURCE in board.hex_resources, "robber", "give its hex, since this board has no desert")
+        return board.hex_resources.index(NO_RESOURCE)
+    require(form.robber in board.layout.hexes, "robber", f"there is no hex {form.robber} on this board")
+    return form.robber
 
 
-def _check_dev_cards(form: PositionForm, supply: int) -> None:
-    held, counted = sum(astuple(form.dev)), form.seats[form.seat].dev_cards
-    require(held == counted, "dev", f"it holds {held} cards, but seats[{form.seat}].dev_cards is {counted}")
-    for index, seat in enumerate(form.seats):
-        require(not seat.played.victory_point, f"seats[{index}].played.victory_point", "these are never played")
-    for name, made in zip(DEV_CARDS, unpack(supply), strict=True):
-        seen = getattr(form.dev, name) + sum(getattr(seat.played, name) for seat in form.seats)
-        require(seen <= made, f"dev.{name}", f"with the seats' played.{name} that makes {seen} of only {made}")
-    total, made = form.deck + sum(seat.dev_cards + sum(astuple(seat.played)) for seat in form.seats), supply & TOTAL
-    require(total == made, "deck", f"with the seats' dev_cards and played that makes {total}, and the game has {made}")
-
-
-def _with_buildings(board: Board, seats: Sequence[SeatForm]) -> BoardState:
+def _with_buildings(board: Board, seats: Sequence[PartialSeatForm]) -> BoardState:
     board_state = BoardState.empty(board, len(seats))
     for seat, form in enumerate(seats):
         for kind, corners in (("settlements", form.settlements), ("cities", form.cities)):
@@ -192,7 +105,7 @@ def _field_of_building(board_state: BoardState, corner: int) -> str:
     return f"seats[{board_state.corner_owners[corner]}].{kind}"
 
 
-def _with_roads(board_state: BoardState, seats: Sequence[SeatForm]) -> BoardState:
+def _with_roads(board_state: BoardState, seats: Sequence[PartialSeatForm]) -> BoardState:
     for seat, form in enumerate(seats):
         field = f"seats[{seat}].roads"
         for edge in form.roads:
@@ -224,7 +137,7 @@ def _stranded(layout: Layout, buildings: int, roads: int) -> int:
     return roads
 
 
-def _with_played(board_state: BoardState, seats: Sequence[SeatForm]) -> BoardState:
+def _with_played(board_state: BoardState, seats: Sequence[PartialSeatForm]) -> BoardState:
     for seat, form in enumerate(seats):
         for card, count in enumerate(astuple(form.played)):
             for _ in range(count):
@@ -232,16 +145,24 @@ def _with_played(board_state: BoardState, seats: Sequence[SeatForm]) -> BoardSta
     return board_state
 
 
-def _with_awards(board_state: BoardState, form: PositionForm) -> BoardState:
-    armies = tuple(count_of(played, KNIGHT) for played in board_state.played)
-    for field, holder, what, measures, least in (
-        ("longest_road", form.longest_road, "longest chains", board_state.road_lengths, SHORTEST_LONGEST_ROAD),
-        ("largest_army", form.largest_army, "played knights", armies, SMALLEST_LARGEST_ARMY),
-    ):
-        named = "nobody" if holder is None else f"seat {holder}"
-        require(
-            award_holder(holder, measures, least) == holder,
-            field,
-            f"it cannot be {named}'s when the seats' {what} are {list(measures)} and it needs {least}",
-        )
-    return board_state.with_awards(form.longest_road, form.largest_army)
+def _with_awards(board_state: BoardState, form: PartialViewForm) -> BoardState:
+    lengths, armies = board_state.road_lengths, [count_of(played, KNIGHT) for played in board_state.played]
+    return board_state.with_awards(
+        _read_holder(form.longest_road, "longest_road", "longest chains", list(lengths), SHORTEST_LONGEST_ROAD),
+        _read_holder(form.largest_army, "largest_army", "played knights", armies, SMALLEST_LARGEST_ARMY),
+    )
+
+
+def _read_holder(holder: int | UnsetType | None, field: str, what: str, measures: list[int], least: int) -> int | None:
+    if holder is UNSET:
+        best = max(measures)
+        untied = best < least or measures.count(best) == 1
+        require(untied, field, f"give the seat that holds it, since the seats' {what} are {measures}, which is a tie")
+        return award_holder(None, measures, least)
+    named = "nobody" if holder is None else f"seat {holder}"
+    require(
+        award_holder(holder, measures, least) == holder,
+        field,
+        f"it cannot be {named}'s when the seats' {what} are {measures} and it needs {least}",
+    )
+    return holder

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 from catanbot_runtime.arguments import as_int, checked_count, checked_seat, checked_seed
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.formats.board_line import read_board_line
+from catanbot_runtime.formats.record import Reason
 from catanbot_runtime.game.rule_options import RuleOptions, ruleset_for
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.board import shuffled_board
@@ -20,6 +21,7 @@ from catanbot_runtime.model.turn_state import Decision, status_text
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.rules.apply import RULES
 from catanbot_runtime.rules.chance import SeededChance
+from catanbot_runtime.rules.deal import Deal
 from catanbot_runtime.rules.movegen import legal_options, offer_error
 from catanbot_runtime.rules.state import State
 
@@ -33,22 +35,22 @@ class Game:
     `RuleOptions` lists the keywords that set the rules.
     """
 
-    __slots__ = ("_cached_view", "_from_opening", "_history", "_state")
+    __slots__ = ("_cached_view", "_history", "_start", "_state")
     _state: State
     _history: list[Played]
-    _from_opening: bool  # False for a dealt game, whose history starts in the middle
+    _start: Deal | None  # where the history of a dealt game starts
     _cached_view: View | None  # the view of the seat to act, once something has asked for it
 
     def __init__(self, seats: int | None = None, seed: int | None = None, **options: Unpack[RuleOptions]) -> None:
         self._state = _opening(ruleset_for(seats, options), secret_seed() if seed is None else seed)
         self._history = []
-        self._from_opening = True
+        self._start = None
         self._cached_view = None
 
     @classmethod
-    def _from_state(cls, state: State, *, cached_view: View | None = None, from_opening: bool = False) -> Game:
+    def _from_state(cls, state: State, start: Deal | None = None, *, cached_view: View | None = None) -> Game:
         game = cls.__new__(cls)
-        game._state, game._history, game._from_opening, game._cached_view = state, [], from_opening, cached_view
+        game._state, game._history, game._start, game._cached_view = state, [], start, cached_view
         return game
 
     @property
@@ -109,7 +111,7 @@ class Game:
 
     def copy(self) -> Game:
         """An independent game in the same state, with the same dice and cards to come."""
-        game = self._from_state(self._state.copy(), cached_view=self._cached_view, from_opening=self._from_opening)
+        game = self._from_state(self._state.copy(), self._start, cached_view=self._cached_view)
         game._history = self._history.copy()
         return game
 
@@ -122,21 +124,26 @@ class Game:
         first_ply, answering = self.ply - len(self._history), self._state.turn_state.phase == "answer"
         return feed(self._history, viewer, first_ply=first_ply, since=since, answering=answering)
 
-    def record(self, players: Sequence[str] | None = None) -> Record:
-        """The game so far, secrets included. `players` names who sat in each seat."""
+    def record(
+        self, players: Sequence[str] | None = None, *, reason: Reason | None = None, winner: int | None = None
+    ) -> Record:
+        """The game so far, secrets included. `players` names who sat in each seat.
+
+        A `reason` ends the record here, before the rules end the game, with `winner` or with none.
+        """
         # A record replays as a game, so one of the two has to import the other late.
         from catanbot_runtime.game.record import Record
 
-        if not self._from_opening:
-            raise ValueError("a dealt game has no opening to replay from, so it has no record; see its events instead")
-        return Record._of(self._state, tuple(starmap(full_event, enumerate(self._history))), players)
+        events = tuple(starmap(full_event, enumerate(self._history, self.ply - len(self._history))))
+        record = Record._of(self._state, self._start, events, players)
+        return record if reason is None and winner is None else record._ended(reason, winner)
 
     def __repr__(self) -> str:
         return f"<Game for {self.seats} seats at ply {self.ply}: {status_text(self._state.turn_state)}>"
 
 
 def new_game(rules: Ruleset, seed: int) -> Game:
-    return Game._from_state(_opening(rules, seed), from_opening=True)
+    return Game._from_state(_opening(rules, seed))
 
 
 def _opening(rules: Ruleset, seed: int) -> State:

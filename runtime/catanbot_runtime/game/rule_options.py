@@ -1,19 +1,12 @@
 """The rules as a caller asks for them: a preset, and keywords that override it."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, TypedDict
+from typing import Any, TypedDict
 
 from msgspec.structs import asdict, replace
 
 from catanbot_runtime.formats.board_line import read_board_line, write_board_line
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, Ruleset
-
-Preset = Literal["standard", "duel"]
-
-PRESETS: Mapping[Preset, Ruleset] = {
-    "standard": DEFAULT_RULES,
-    "duel": Ruleset(seats=2, target=15, max_offers=0, discard_limit=9, friendly_robber=True, balanced_dice=True),
-}
+from catanbot_runtime.model.ruleset import DEFAULT_RULES, PRESETS, Preset, Ruleset
 
 
 class RuleOptions(TypedDict, total=False):

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 from msgspec.structs import astuple
 
 from catanbot_runtime.arguments import checked_seed
+from catanbot_runtime.formats.codec import Json
 from catanbot_runtime.formats.view import read_view, write_view
 from catanbot_runtime.model.turn_state import status_text
 from catanbot_runtime.model.view_data import ViewData
-from catanbot_runtime.rules.determinise import sample_state
+from catanbot_runtime.rules.deal import dealt_state
+from catanbot_runtime.rules.determinise import dealt_chance, sample_deal
 from catanbot_runtime.wording import counted
 
 if TYPE_CHECKING:
@@ -24,8 +26,11 @@ class View(ViewData, frozen=True, gc=False):
     """
 
     @classmethod
-    def from_json(cls, data: str | bytes) -> View:
-        """Read a view or a bare position. Raises `FormatError`, naming the field, if it is malformed or impossible."""
+    def from_json(cls, data: Json) -> View:
+        """Read a view or a typed position, from JSON text or a dict, and work out the fields that it leaves out.
+
+        Raises `FormatError`, naming the field, if it is malformed, impossible or lacks what cannot be worked out.
+        """
         return cls(*astuple(read_view(data)))
 
     def to_json(self) -> str:
@@ -47,8 +52,11 @@ class View(ViewData, frozen=True, gc=False):
         # A game gives views and a view deals games, so one of the two has to import the other late.
         import catanbot_runtime.game.game
 
-        state = sample_state(self, checked_seed(seed))
-        return catanbot_runtime.game.game.Game._from_state(state, cached_view=None if self.decision is None else self)
+        seed = checked_seed(seed)
+        start = sample_deal(self, seed)
+        return catanbot_runtime.game.game.Game._from_state(
+            dealt_state(start, dealt_chance(seed)), start, cached_view=None if self.decision is None else self
+        )
 
     def __repr__(self) -> str:
         status = status_text(self.turn_state)

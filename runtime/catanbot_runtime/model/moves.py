@@ -1,8 +1,9 @@
 """The moves. Each is immutable, prints in plain words, and has its JSON name as `.move`."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
@@ -16,6 +17,14 @@ class Move(Struct, frozen=True, gc=False, tag_field="move", forbid_unknown_field
     @property
     def move(self) -> str:
         return str(self.__struct_config__.tag)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its JSON form as plain data, such as `{"move": "road", "edge": 3}`."""
+        form: dict[str, Any] = msgspec.to_builtins(self, enc_hook=dict)
+        return form
+
+    def to_json(self) -> str:
+        return msgspec.json.encode(self, enc_hook=dict).decode()
 
     def __str__(self) -> str:
         return self._words.format(self) or self.move.replace("_", " ")

@@ -1,5 +1,8 @@
 """The rules that a table agrees on before a game, as one value."""
 
+from collections.abc import Mapping
+from typing import Literal
+
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
@@ -45,3 +48,10 @@ class Ruleset(Struct, frozen=True, cache_hash=True, gc=False, forbid_unknown_fie
 
 
 DEFAULT_RULES = Ruleset()
+
+Preset = Literal["standard", "duel"]
+
+PRESETS: Mapping[Preset, Ruleset] = {
+    "standard": DEFAULT_RULES,
+    "duel": Ruleset(seats=2, target=15, max_offers=0, discard_limit=9, friendly_robber=True, balanced_dice=True),
+}

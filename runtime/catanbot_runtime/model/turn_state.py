@@ -18,6 +18,7 @@ class Decision(Struct, frozen=True, gc=False):
 
     kind: DecisionKind
     options: Options
+    sorted_options: Options | None = None  # in the game's order, where a host has listed them in another
 
 
 class TurnState(Struct, frozen=True, gc=False):

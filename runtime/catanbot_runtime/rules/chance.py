@@ -7,7 +7,7 @@ from catanbot_runtime.model.cards import DEV_CARDS, RESOURCE_INDEX
 from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.geometry import indices
 from catanbot_runtime.model.packing import TOTAL, count_of, kind_at
-from catanbot_runtime.model.turn_state import DICE_DECK, dice_of
+from catanbot_runtime.model.turn_state import DICE_DECK, dice_bit, dice_of
 from catanbot_runtime.rng import derive_seed
 
 
@@ -43,12 +43,13 @@ class SeededChance:
 class ReplayedChance:
     """Repeats a record's dice, draws and steals, each in order.
 
-    It asks `fresh` when they run out, or when the recorded card is not there to take. So a game that departs from its
-    record still rolls the record's dice.
+    It asks `fresh` when they run out, or when the recorded card or roll is not there to take. So a game that departs
+    from its record still rolls the record's dice.
     """
 
-    def __init__(self, events: Iterable[Event], full_deck: int, fresh: ChanceSource) -> None:
-        self._full_deck, self._fresh = full_deck, fresh
+    def __init__(self, events: Iterable[Event], first_turn: int, first_deck: int, fresh: ChanceSource) -> None:
+        """`first_turn` is that of the record's first roll, and `first_deck` is the packed deck before its moves."""
+        self._first_turn, self._first_deck, self._fresh = first_turn, first_deck, fresh
         self._rolls: list[tuple[int, int]] = []
         self._draws: list[int] = []
         self._steals: list[int] = []
@@ -61,10 +62,13 @@ class ReplayedChance:
                 self._steals.append(RESOURCE_INDEX[event.outcome])
 
     def roll(self, turn: int, drawn: int) -> tuple[int, int]:
-        return self._rolls[turn - 1] if turn <= len(self._rolls) else self._fresh.roll(turn, drawn)
+        rolled = turn - self._first_turn
+        if rolled < len(self._rolls) and not drawn & dice_bit(*self._rolls[rolled]):
+            return self._rolls[rolled]
+        return self._fresh.roll(turn, drawn)
 
     def draw(self, deck: int) -> int:
-        drawn = (self._full_deck - deck) & TOTAL
+        drawn = (self._first_deck - deck) & TOTAL
         if drawn < len(self._draws) and count_of(deck, self._draws[drawn]):
             return self._draws[drawn]
         return self._fresh.draw(deck)

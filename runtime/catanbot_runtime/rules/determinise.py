@@ -2,19 +2,18 @@
 
 from collections.abc import Sequence
 from math import comb
-from operator import add, sub
+from operator import add
 
 from catanbot_runtime.model.cards import VICTORY_POINT
 from catanbot_runtime.model.ledger import Ledger
-from catanbot_runtime.model.packing import TOTAL, UNIT, count_of, covers, unpack
+from catanbot_runtime.model.packing import TOTAL, UNIT, count_of, unpack
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.turn_state import TurnState
 from catanbot_runtime.model.view_data import ViewData, ledger_of
 from catanbot_runtime.rng import derive_seed
-from catanbot_runtime.rules import counting
 from catanbot_runtime.rules.chance import SeededChance
-from catanbot_runtime.rules.hidden_cards import shown_cards, victory_cards_by_count, victory_cards_by_result
-from catanbot_runtime.rules.state import State
+from catanbot_runtime.rules.deal import Deal, may_have_accepted
+from catanbot_runtime.rules.hidden_cards import victory_cards_by_count, victory_cards_by_result
 
 _REFILL_BELOW = 1 << 56  # keeps the bias of a draw far below anything measurable
 
@@ -70,42 +69,24 @@ def sample_hands(ledger: Ledger, seed: int) -> list[int]:
     return _resource_hands(_Sampler(seed), ledger)
 
 
-def sample_state(view: ViewData, seed: int) -> State:
-    """A whole game that looks like `view` from its seat, with new dice. Only that seat has counted the cards."""
+def sample_deal(view: ViewData, seed: int) -> Deal:
+    """Secrets that fit `view`. Of the answers that are still sealed, each seat that could accept did with even odds."""
     position, turn_state, sampler = view.position, view.turn_state, _Sampler(seed)
     hands = _resource_hands(sampler, ledger_of(position, view.packed_known))
     devs = _dev_hands(sampler, position, turn_state)
-    deck = position.unseen_dev_cards() - sum(devs)
     new_devs = [0] * len(hands)
     for seat, bought in enumerate(position.counters.bought):
         if bought and seat != position.seat:
             (new_devs[seat],) = sampler.hands(devs[seat], (bought,))
     hands[position.seat], devs[position.seat] = position.hand, position.dev
     new_devs[position.seat] = view.packed_new_dev
-    unknown = [counting.uncounted(hands, viewer) for viewer in range(len(hands))]
-    unknown[position.seat] = tuple(map(sub, hands, view.packed_known))
-    state = State(
-        position.rules,
-        # Derived, so that a game dealt with the real game's seed does not foresee its dice.
-        SeededChance(derive_seed(seed, "dealt luck")),
-        position.board_state,
-        position.robber,
-        position.counters,
-        turn_state,
-        hands,
-        devs,
-        new_devs,
-        unknown,
-        position.bank,
-        deck,
-        view.ply,
-        sealed_acceptances=_sealed_acceptances(sampler, position, turn_state, hands)
-        if turn_state.phase == "answer"
-        else (),
-    )
-    for seat, cards in shown_cards(position, turn_state).items():
-        counting.show(state, seat, cards)
-    return state
+    accepting = [seat for seat in may_have_accepted(position, turn_state, hands) if sampler.below(2)]
+    return Deal(view, tuple(hands), tuple(devs), tuple(new_devs), tuple(accepting))
+
+
+def dealt_chance(seed: int) -> SeededChance:
+    """Derived, so that a game dealt with the real game's seed does not foresee its dice."""
+    return SeededChance(derive_seed(seed, "dealt luck"))
 
 
 def _resource_hands(sampler: _Sampler, ledger: Ledger) -> list[int]:
@@ -125,13 +106,3 @@ def _dev_hands(sampler: _Sampler, position: Position, turn_state: TurnState) -> 
     hands = sampler.hands(pile - hand, [0 if seat == current else count for seat, count in enumerate(sizes)])
     hands[current] = hand
     return hands
-
-
-def _sealed_acceptances(
-    sampler: _Sampler, position: Position, turn_state: TurnState, hands: Sequence[int]
-) -> tuple[int, ...]:
-    """Samples the answers that are still secret: each seat that could have accepted did so with even odds."""
-    assert turn_state.offer is not None
-    offerer, seats, asked = position.counters.current, len(hands), turn_state.offer.get.packed
-    answered = [(offerer + place) % seats for place in range(1, (turn_state.to_act - offerer) % seats)]
-    return tuple([seat for seat in answered if covers(hands[seat], asked) and sampler.below(2)])

@@ -14,6 +14,7 @@ from catanbot_runtime.model.turn_state import (
 )
 from catanbot_runtime.rules.hidden_cards import victory_cards_by_result
 from catanbot_runtime.rules.movegen import offer_terms_error
+from catanbot_runtime.wording import counted
 
 _MOST_OPENING_CARDS = 3
 
@@ -25,27 +26,35 @@ def roadless_settlements(position: Position) -> tuple[int, ...]:
 
 def in_opening(position: Position) -> bool:
     """Whether the rules could have reached this position during the opening."""
+    return opening_error(position) is None
+
+
+def opening_error(position: Position) -> str | None:
+    """Why the position is no step of the opening, after the name of the field at fault. None if it is one."""
     board_state, counters = position.board_state, position.counters
     seats, roadless = len(board_state.points), roadless_settlements(position)
     paved = board_state.occupied.bit_count() - len(roadless)
-    if counters.turn or counters.rolled or board_state.all_cities or paved >= 2 * seats:
-        return False
-    if counters.current != next_opening_seat(paved, seats):
-        return False
-    if [board_state.corner_owners[corner] for corner in roadless] not in ([], [counters.current]):
-        return False
-    order = [next_opening_seat(placed, seats) for placed in range(paved)]
+    if counters.turn or counters.rolled or paved >= 2 * seats:
+        return "turn: the opening comes before the first roll, and ends once each seat has two roads"
+    order, placing = [next_opening_seat(placed, seats) for placed in range(paved)], next_opening_seat(paved, seats)
+    for corner in roadless:
+        owner = board_state.corner_owners[corner]
+        if len(roadless) > 1 or owner != placing:
+            return f"seats[{owner}].roads: none ends at corner {corner}, and only the latest settlement may lack one"
+        if not board_state.board.layout.corner_edges_mask[corner] & board_state.empty_edges:
+            return f"seats[{owner}].settlements: corner {corner} has no empty edge for its road"
     for seat in range(seats):
-        roads = order.count(seat)
-        built = roads + (len(roadless) if seat == counters.current else 0)
-        if (board_state.buildings[seat].bit_count(), board_state.roads[seat].bit_count()) != (built, roads):
-            return False
+        field, roads = f"seats[{seat}]", order.count(seat)
+        built = roads + (len(roadless) if seat == placing else 0)
+        pieces = board_state.buildings[seat].bit_count(), board_state.roads[seat].bit_count()
+        if board_state.cities[seat] or pieces != (built, roads):
+            expected = f"{counted(built, 'settlement')}, {counted(roads, 'road')} and no city"
+            return f"{field}: seats are listed in turn order, so at this step of the opening it has {expected}"
         if hand_size(position, seat) > (_MOST_OPENING_CARDS if built == 2 else 0):
-            return False
+            return f"{field}.cards: in the opening a seat holds only what its second settlement collects"
         if dev_size(position, seat) or board_state.played[seat]:
-            return False
-    # The road of a settlement that has none needs an empty edge beside it.
-    return all(board_state.board.layout.corner_edges_mask[corner] & board_state.empty_edges for corner in roadless)
+            return f"{field}: there are no development cards in the opening"
+    return None if counters.current == placing else f"current: at this step of the opening it is seat {placing}"
 
 
 def check_turn_state(position: Position, turn_state: TurnState, new_dev: int) -> None:
@@ -67,6 +76,7 @@ def _check_phase(position: Position, turn_state: TurnState) -> None:
         require(not counters.card_played, "card_played", "no card is played in the opening")
         return
     require(phase != "settle", "phase", "'settle' needs the turn, current, pieces and cards of a step of the opening")
+    require(phase != "road" or turn_state.free_roads, "free_roads", "give the roads left of road building, 1 or 2")
     _require_only_in(("road",), phase, "free_roads", turn_state.free_roads)
     if phase in ("build", "answer", "confirm"):
         require(counters.rolled, "rolled", f"phase {phase!r} comes after the roll")
@@ -84,7 +94,8 @@ def _check_phase(position: Position, turn_state: TurnState) -> None:
 
 def _require_only_in(phases: tuple[Phase, ...], phase: Phase, field: str, is_set: object) -> None:
     when = " and ".join(map(repr, phases))
-    require(bool(is_set) == (phase in phases), field, f"it is set in {when} and no other phase, and this is {phase!r}")
+    require(is_set or phase not in phases, field, f"phase {phase!r} needs it")
+    require(not is_set or phase in phases, field, f"it is set in {when} and no other phase, and this is {phase!r}")
 
 
 def _check_to_act(position: Position, turn_state: TurnState) -> None:

@@ -48,9 +48,9 @@ def test_every_seats_view_survives_json_and_pickle(situation):
 
 
 @pytest.mark.parametrize("path", POSITIONS, ids=lambda path: path.stem)
-def test_a_bare_position_is_a_view_without_a_decision(path):
+def test_a_bare_position_is_a_view_with_a_decision_on_its_own_turn(path):
     view = View.from_json(path.read_bytes())
-    assert view.decision is None
+    assert (view.decision is not None) == (view.seat == view.current)
     assert json.loads(path.read_text()).items() <= json.loads(view.to_json()).items()
     assert View.from_json(view.to_json()) == view
     assert play_on(view.deal(0), RandomPlayer(0), 50).ply == 50
@@ -181,7 +181,6 @@ def on_the_table(made):
         ("turn", {"decision.options": []}, "decision.options"),
         ("turn", {"decision.options.0": {"move": "accept"}}, "decision.options[0]"),
         ("turn", {"decision.options.0": {"move": "fly"}}, "decision.options[0].move"),
-        ("robber", {"decision.options": lambda options: options[::-1]}, "decision.options[1]"),
         ("robber", {"decision.options": lambda options: options[:1] * 2}, "decision.options[1]"),
         ("free_road", {"free_roads": 3}, "free_roads"),
         ("discard", {"discards_left": [0] * 4}, "discards_left"),
@@ -219,8 +218,8 @@ def test_a_decision_in_another_seats_view_is_refused():
         ('{"format": "\ud800"}', "not valid JSON"),
         (b"\xff\xff\xff", "line 1, column 1: invalid character"),
         ("[]", "expected `object`"),
-        (json.loads(BARE), "not from dict"),
-        (edited(BARE, {"hand": ...}), "missing required field `hand`"),
+        ([json.loads(BARE)], "not from list"),
+        (edited(BARE, {"board": ...}), "missing required field `board`"),
         (edited(BARE, {"robbber": 1}), "unknown field `robbber`"),
         ('{"format": 1, "board": ' + "[" * 200_000, "nested too deeply"),
         ('{"format": ' + "9" * 9000 + "}", "format"),

@@ -115,11 +115,6 @@ def test_a_name_that_json_cannot_hold_is_mended():
     assert Record.from_json(Game(2, 0).record(["a\udcff", "b"]).to_json()).players == ("a?", "b")
 
 
-def test_a_dealt_game_has_no_record():
-    with pytest.raises(ValueError, match="a dealt game has no opening"):
-        Game(2, 0).view(0).deal(0).copy().record()
-
-
 @pytest.mark.parametrize(
     ("changes", "field"),
     [

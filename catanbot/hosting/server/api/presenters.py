@@ -10,7 +10,7 @@ from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.schemas import GameSummary, Log, OpenedGame, Outcome, Pending, PublicState
 from catanbot.players.agents.forfeit import credited_winner, names_with_forfeits
-from catanbot_runtime.formats.view import ViewForm
+from catanbot_runtime.formats.view_forms import ViewForm
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.view import View

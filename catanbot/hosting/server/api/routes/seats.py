@@ -12,7 +12,7 @@ from catanbot.hosting.server.api.error_handlers import errors
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.api.routes.parameters import TOKEN_REQUIRED, AtPly, GameId, Wait
 from catanbot.hosting.server.schemas import Accepted, Hint, Intent, Pending
-from catanbot_runtime.formats.view import ViewForm
+from catanbot_runtime.formats.view_forms import ViewForm
 from catanbot_runtime.model.moves import Offer
 
 WithView = Annotated[bool, QueryParameter(description="Include the seat's view, which saves a request.")]

@@ -33,7 +33,7 @@ def with_other_secrets(game, observer, seed):
     """A game that looks the same to `observer`, but has other hidden cards, hidden answers, draws and future dice."""
     twins = map(game.view(observer).deal, range(seed, seed + 100))
     twin = next(twin for twin in twins if twin._state.hands != game._state.hands)
-    twin._from_opening, twin._history = True, []
+    twin._start, twin._history = None, []
     sealed_from = len(game.events(None))
     for ply, (seat, move, outcome) in enumerate(game._history):
         if ply >= sealed_from:
