@@ -8,6 +8,7 @@ from catanbot.formulas.compiling import CompiledBot, Evaluation, compile_bot
 from catanbot.formulas.loading import load_bot
 from catanbot.formulas.store import BotStore
 from catanbot.players.bot import Bot
+from catanbot.players.game_order import in_game_order
 from catanbot.players.hint import hint
 from catanbot.players.levels import level_for
 from catanbot.players.protocol import Player, PlayerError
@@ -16,6 +17,7 @@ from catanbot.players.spec import player
 from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.errors import FormatError, IllegalMove
+from catanbot_runtime.formats.hex_grid import HexGrid
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.rule_options import RuleOptions
@@ -57,6 +59,7 @@ __all__ = [
     "Explanation",
     "FormatError",
     "Game",
+    "HexGrid",
     "IllegalMove",
     "Offer",
     "Player",
@@ -71,6 +74,7 @@ __all__ = [
     "compare",
     "compile_bot",
     "hint",
+    "in_game_order",
     "level_for",
     "load_bot",
     "player",

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from catanbot.explain.build import explanation_of
 from catanbot.explain.explanation import Explanation
 from catanbot.formulas.compiling import CompiledBot, compile_bot
+from catanbot.players.game_order import ViewOrDict, as_view, same_option, searchable_view, sorted_view
 from catanbot.players.guard import guarded_answer
 from catanbot.players.house import HousePlayer
 from catanbot_runtime.abi import MAX_DEPTH, STEP_LIMIT
@@ -38,41 +39,70 @@ class Bot:
         self.guard, self._house = bool(guard), HousePlayer(seed)
         self._caches: dict[tuple[CompiledBot, int], EvalCache] = {}  # each seat's last decision, which the next reuses
 
-    def choose(self, view: View) -> int | None:
+    def choose(self, view: ViewOrDict) -> int | None:
         """The index of an option, or None if the decision is not this view's to make."""
         choice = self.decide(view)
         return None if choice is None else choice.index
 
-    def decide(self, view: View) -> Choice | None:
+    def decide(self, view: ViewOrDict) -> Choice | None:
         """As `choose`, with the steps taken, the depth finished and any fallback."""
+        view = as_view(view)
         if view.decision is None:
             return None
         if len(view.decision.options) == 1:
             return _ONLY_OPTION
         key = self.compiled, view.position.seat
         search = self._search(view, self._caches.get(key, EMPTY_CACHE))
-        choice = search.choose(self.depth, self._house)
+        choice = self._listed_choice(view, search)
         cache = search.evaluator.cache
         self._caches[key] = cache if len(cache) <= _MOST_SCORES_KEPT else EMPTY_CACHE
         return self._guarded(view, choice)
 
-    def explain(self, view: View) -> Explanation | None:
+    def explain(self, view: ViewOrDict) -> Explanation | None:
         """What `decide` does with this view, and why. It prints in plain words."""
+        view = as_view(view)
         if view.decision is None:
             return None
-        search = self._search(view)
-        choice = search.choose(self.depth, self._house) if len(view.decision.options) > 1 else _ONLY_OPTION
-        return explanation_of(search, choice, self._guarded(view, choice), self.compiled)
+        search, listed = self._search(view), view.decision.options
+        found = self._listed_choice(view, search) if len(listed) > 1 else _ONLY_OPTION
+        choice = self._guarded(view, found)
+        explanation = explanation_of(
+            search, _moved(found, view, search.view), _moved(choice, view, search.view), self.compiled
+        )
+        options = (
+            replace(each, index=listed.index(each.option)) for each in explanation.options if each.option in listed
+        )
+        return replace(explanation, choice=choice, options=tuple(options))
+
+    def _listed_choice(self, view: View, search: RootSearch) -> Choice:
+        """Runs the search, and gives its choice as an index into the view's own options."""
+        assert view.decision is not None
+        choice = search.choose(self.depth, self._house)
+        if search.view is view or search.decision.options[choice.index] in view.decision.options:
+            return _moved(choice, search.view, view)
+        # It would rather not trade, but the host lists only trades.
+        ranks = {index: rank for index, rank in (search.ranks | search.offer_ranks).items() if index != choice.index}
+        if ranks:
+            return _moved(replace(choice, index=max(ranks, key=ranks.__getitem__)), search.view, view)
+        return replace(choice, index=self._house.choose(view))
 
     def _guarded(self, view: View, choice: Choice) -> Choice:
-        return replace(choice, index=guarded_answer(view, choice.index, self._house)) if self.guard else choice
+        if not self.guard:
+            return choice
+        ordered = sorted_view(view)
+        index = guarded_answer(ordered, same_option(choice.index, view, ordered), self._house)
+        return replace(choice, index=same_option(index, ordered, view))
 
     def _search(self, view: View, earlier: EvalCache | None = None) -> RootSearch:
         limit = LONGER_STEP_LIMIT if self.think_longer else STEP_LIMIT
-        return RootSearch(self.compiled._formula, view, seed=self.seed, limit=limit, earlier=earlier)
+        return RootSearch(self.compiled._formula, searchable_view(view), seed=self.seed, limit=limit, earlier=earlier)
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_caches": {}}
 
     def __repr__(self) -> str:
         return f"<Bot {self.compiled.hash[:12]}, depth {self.depth}>"
+
+
+def _moved(choice: Choice, source: View, target: View) -> Choice:
+    return choice if source is target else replace(choice, index=same_option(choice.index, source, target))

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from catanbot.players.game_order import in_game_order
 from catanbot.players.house import HousePlayer
 from catanbot.players.house.sites import pips_on
 from catanbot.players.protocol import Answer, Player
@@ -26,6 +27,7 @@ class Guarded:
     def __init__(self, player: Player, seed: int = 0) -> None:
         self.player, self._house = player, HousePlayer(seed)
 
+    @in_game_order
     def choose(self, view: View) -> Answer:
         return guarded_answer(view, self.player.choose(view), self._house)
 
@@ -34,7 +36,10 @@ class Guarded:
 
 
 def guarded_answer(view: View, answer: A, house: HousePlayer) -> A | int:
-    """The quickest certain win if there is one, the house player's choice in place of a blunder, or else `answer`."""
+    """The quickest certain win if there is one, the house player's choice in place of a blunder, or else `answer`.
+
+    The view's options are in the game's order.
+    """
     decision = view.decision
     if decision is None or len(decision.options) == 1:
         return answer

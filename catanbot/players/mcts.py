@@ -53,6 +53,7 @@ class TreeSearch:
         self._evaluator = _Evaluator(compiled, seed)
         self._house = catanbot.player("house", seed)
 
+    @catanbot.in_game_order
     def choose(self, view: catanbot.View) -> int | catanbot.Offer | None:
         if view.decision is None:
             return None

@@ -1,5 +1,6 @@
 """The weakest player, and the quickest."""
 
+from catanbot.players.game_order import in_game_order
 from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.view import View
 from catanbot_runtime.rng import word_for
@@ -14,6 +15,7 @@ class RandomPlayer:
     def __init__(self, seed: int = 0) -> None:
         self.seed = checked_seed(seed)
 
+    @in_game_order
     def choose(self, view: View) -> int | None:
         decision = view.decision
         if decision is None:

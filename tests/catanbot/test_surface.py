@@ -29,16 +29,17 @@ from catanbot_runtime.model import cards, events, moves, turn_state, view_items
 from tests.catanbot.hosting.server.serving import served
 from tests.support.cli import run_json
 
-MADE_BY_USERS = {"Bot", "BotStore", "Config", "Game", "Limits", "Offer"}
+MADE_BY_USERS = {"Bot", "BotStore", "Config", "Game", "HexGrid", "Limits", "Offer"}
 INTERNAL = {
     "BotError": {"from_diagnostics"},
     "Cards": {"names", "of", "packed"},
+    "Decision": {"sorted_options"},
     "DevCards": {"names", "of", "packed"},
     "Entry": {"defaults", "factory", "private_arguments"},
     "Explanation": {"lines"},
     "Income": {"names", "of", "packed"},
     "Ratios": {"names", "of", "packed"},
-    "Record": {"board"},
+    "Record": {"board", "start"},
     "Settings": {"board"},
     "View": {"turn_state", "packed_known", "packed_new_dev", "position"},
 }

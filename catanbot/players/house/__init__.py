@@ -4,6 +4,7 @@
 has the extra heuristics of `steward`.
 """
 
+from catanbot.players.game_order import in_game_order
 from catanbot.players.house.heuristics import HEURISTICS, best_options
 from catanbot.players.house.plan import Plan
 from catanbot.players.house.shrewd import SHREWD_HEURISTICS, ShrewdPlan
@@ -23,6 +24,7 @@ class HousePlayer:
     def __init__(self, seed: int = 0, shrewd: bool = False) -> None:
         self.seed, self.shrewd = checked_seed(seed), checked_switch("shrewd", shrewd)
 
+    @in_game_order
     def choose(self, view: View) -> int | None:
         if view.decision is None:
             return None
