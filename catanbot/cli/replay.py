@@ -9,6 +9,7 @@ import typer
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import bad_files_reported, print_json, print_out, print_table
 from catanbot.cli.views import GameOption, record_from, view_in
+from catanbot_runtime.formats.record import EARLY_ENDINGS
 from catanbot_runtime.game.game import Game, play_move
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.model.cards import Cards
@@ -46,7 +47,9 @@ def _label(record: Record, seat: int) -> str:
 
 def _move_list(record: Record) -> Iterator[str]:
     """Each move beside its ply, under a heading for each turn."""
-    game, turn, width = record.replay(0), None, len(str(len(record.events))) + 2
+    game, turn, width = record.replay(record.first_ply), None, len(str(record.result.plies)) + 2
+    if record.start is not None:
+        yield from _dealt_cards(record, game)
     for event in record.events:
         view = game.view(event.seat)
         if view.turn != turn:
@@ -55,6 +58,13 @@ def _move_list(record: Record) -> Iterator[str]:
         before = _hands(game)
         play_move(game, event.move)
         yield "; ".join([f"{event.ply:{width}}  {event}", *_cards_gained(event, before, _hands(game))])
+
+
+def _dealt_cards(record: Record, game: Game) -> Iterator[str]:
+    yield f"From a position at ply {game.ply}"
+    for view in map(game.view, range(game.seats)):
+        held = ", and ".join(str(cards) for cards in (view.hand, view.dev) if cards) or "no cards"
+        yield f"  {_label(record, view.seat)} holds {held}"
 
 
 def _hands(game: Game) -> list[Cards]:
@@ -74,8 +84,11 @@ def _show_result(record: Record) -> None:
     print_table(
         ("player", "points"), ((_label(record, seat), str(points)) for seat, points in enumerate(result.points))
     )
-    decisions = counted(result.plies, "decision")
-    if result.winner is not None:
+    decisions = counted(len(record.events), "decision")
+    if result.reason is not None:
+        winner = "nobody" if result.winner is None else _label(record, result.winner)
+        print_out(f"{winner} won: {EARLY_ENDINGS[result.reason]} after {decisions}")
+    elif result.winner is not None:
         print_out(f"{_label(record, result.winner)} won after {decisions}")
     elif result.over:
         print_out(f"nobody won: the game ended unfinished after {counted(record.settings.max_turns, 'turn')}")

@@ -16,7 +16,9 @@ from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile
 from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.game.record import Record
+from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.turn_state import status_text
 from catanbot_runtime.render import draw
 
 
@@ -44,7 +46,7 @@ def why(
         view = view_in(source, ply, None)
         explanation = player.explain(view)
         if explanation is None:
-            raise BadFile(path, f"seat {view.seat} has no decision in it; `catanbot eval` scores a position")
+            raise BadFile(path, f"seat {view.seat} has no decision in it: {_why_no_decision(view)}")
         if svg is not None:
             check_writable(svg)
             judged = [each.option for each in explanation.options if each.value is not None]
@@ -57,12 +59,23 @@ def why(
         )
 
 
+def _why_no_decision(view: View) -> str:
+    if view.over:
+        return f"the game is over, {status_text(view.turn_state)}"
+    if view.to_act == view.seat:
+        return "decision is null; leave that field out to have the options worked out"
+    return f"seat {view.to_act} is to act; `catanbot eval` scores a position"
+
+
 def _move_played(record: Record, ply: int | None) -> Option | None:
-    """None at the end of a game that is still in play, where the bot is asked for the next move."""
-    last = len(record.events) - record.result.over
-    if ply is None or not 0 <= ply <= last:
-        raise typer.BadParameter(f"a record needs one of its moves, from 0 to {last}", param_hint="--ply")
-    return record.events[ply].move if ply < len(record.events) else None
+    """None at the end of a game that could go on, where the bot is asked for the next move."""
+    result, first = record.result, record.first_ply
+    last = result.plies - (result.over and result.reason is None)
+    if last < first:
+        raise typer.BadParameter("this record has no moves", param_hint="--ply")
+    if ply is None or not first <= ply <= last:
+        raise typer.BadParameter(f"a record needs one of its moves, from {first} to {last}", param_hint="--ply")
+    return record.events[ply - first].move if ply < result.plies else None
 
 
 def _against_record(explanation: Explanation, played: Option | None, detail: int) -> Iterator[str]:

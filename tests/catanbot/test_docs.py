@@ -59,3 +59,11 @@ def test_the_guides_second_bot_mends_what_the_first_cannot_see():
     game.apply(0, first.choose(game.view(0)))
     values = [{option.value for option in bot.explain(game.view(0)).options} for bot in (first, second)]
     assert len(values[0]) == 1 < len(values[1])
+
+
+def test_the_typed_positions_can_be_asked_about(capsys):
+    page = (ROOT / "docs" / "positions.md").read_text("utf-8")
+    views = map(catanbot.View.from_json, re.findall(r"```json\n(.*?)```", page, re.DOTALL))
+    assert [view.decision.options[catanbot.hint(view)].move for view in views] == ["settlement", "city"]
+    exec(*re.findall(r"```python\n(.*?)```", page, re.DOTALL), {})
+    assert "'move': 'settlement'" in capsys.readouterr().out

@@ -5,9 +5,12 @@ from pathlib import Path
 import pytest
 
 from catanbot import Game, View, player
+from catanbot_runtime.formats.board_line import write_board_line
 from tests.support.cli import run, run_json
 from tests.support.conformance import ROOT
 from tests.support.views import play_on
+
+LINE = write_board_line(Game(3, 5).record().board)
 
 
 @pytest.fixture(autouse=True)
@@ -28,7 +31,13 @@ def test_a_bare_position_is_drawn():
 
 def test_a_record_is_drawn_at_its_end_for_the_seat_to_act(record):
     game = record.replay()
-    assert run_json("show", "game.json") == {"seat": game.to_act, "ply": 30, "svg": game.view(game.to_act).to_svg()}
+    drawn = {"seat": game.to_act, "ply": 30, "board": LINE, "svg": game.view(game.to_act).to_svg()}
+    assert run_json("show", "game.json") == drawn
+
+
+def test_the_line_gives_the_same_board_back():
+    assert run("show", "game.json", "--line").stdout == run("show", "view.json").stderr == LINE + "\n"
+    assert Game(3, 99, board=LINE).view(0) == Game(3, 5).view(0)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -38,7 +47,7 @@ def test_any_moment_and_seat_of_a_record(record, encoding):
 
 
 def test_out_writes_a_new_file_only():
-    assert run("show", "view.json", "--svg", "pictures/board.svg").stdout == ""
+    assert run("show", "view.json", "--svg", "pictures/board.svg").stdout == LINE + "\n"
     assert "already exists" in run("show", "game.json", "--numbers", "--svg", "pictures/board.svg", status=1).stderr
     assert Path("pictures/board.svg").read_text() == run("show", "view.json").stdout
 

@@ -5,9 +5,11 @@ import pytest
 
 from catanbot import Bot, Game, player
 from catanbot_runtime.render import draw
+from tests.runtime.formats.test_typed_positions import TYPED
 from tests.support.cli import run, run_json
 from tests.support.conformance import ROOT
 from tests.support.games import played_out
+from tests.support.views import play_on
 
 TEXT = "100 * victory_points + 90 * cards_per_roll"
 
@@ -67,7 +69,7 @@ def test_the_picture_marks_the_options_by_rank(record):
         (["house", "view.json"], 2, "no formula"),
         (["mine.bot:depth=5", "view.json"], 2, "depth must be"),
         (["gone.bot", "view.json"], 1, "no such file"),
-        (["mine.bot", ROOT / "positions" / "p04.json"], 1, "has no decision"),
+        (["mine.bot", ROOT / "positions" / "p04.json"], 1, "has no decision in it: seat "),
     ],
 )
 def test_mistakes_are_named(arguments, status, complaint):
@@ -80,3 +82,25 @@ def test_the_end_of_an_unfinished_record_asks_for_the_next_move(record):
     assert (asked["options"], asked["played"]) == (whole["options"], None)
     assert "from 0 to 3" in run("why", "mine.bot", "begun.json", "--ply", 4, status=2).stderr
     assert "from 0 to" in run("why", "mine.bot", "game.json", "--ply", len(record.events), status=2).stderr
+
+
+def test_a_typed_position_is_explained_scored_and_drawn():
+    Path("typed.json").write_text(json.dumps(TYPED))
+    assert run_json("why", "mine.bot", "typed.json")["options"][0]["option"] == {"move": "city", "corner": 0}
+    assert run_json("eval", "mine.bot", "typed.json")["seen_from"] == 0
+    assert run_json("show", "typed.json")["board"] == TYPED["board"]
+    refused = run("why", "mine.bot", "-", stdin=json.dumps(TYPED | {"decision": None}), status=1)
+    assert "leave that field out" in refused.stderr
+
+
+def test_a_record_from_a_position_keeps_its_plies_and_its_early_end(record):
+    game = play_on(record.replay(9).view(0).deal(1), Bot(TEXT), 6)
+    Path("dealt.json").write_text(game.record(["Ada", "Bo"], reason="resignation", winner=1).to_json())
+    assert "The record has the same move." in run("why", "mine.bot", "dealt.json", "--ply", 11).stdout
+    assert run_json("why", "mine.bot", "dealt.json", "--ply", 15)["played"] is None
+    assert "from 9 to 15" in run("why", "mine.bot", "dealt.json", "--ply", 0, status=2).stderr
+    assert run_json("show", "dealt.json", "--ply", 9)["ply"] == 9
+    told = run("replay", "dealt.json").stdout.splitlines()
+    assert told[:2] == ["From a position at ply 9", f"  seat 0 (Ada) holds {record.replay(9).view(0).hand}"]
+    assert told[4].startswith("   9  seat 0: ")
+    assert told[-1] == "seat 1 (Bo) won: the game ended by resignation after 6 decisions"

@@ -56,13 +56,14 @@ def frame_at(session: ViewerSession, ply: int | None, since: int) -> Frame:
     game = session.timeline.at(last if ply is None else ply)
     view = game.view(session.viewer or 0)
     decision = view.decision if session.viewer is not None and session.live and game.ply == last else None
+    ended = session.early_end(game.ply)
     return Frame(
         ply=game.ply,
         last=last,
         live=session.live,
         viewer=session.viewer,
-        to_act=None if game.over else game.to_act,
-        winner=game.winner,
+        to_act=None if game.over or ended else game.to_act,
+        winner=ended.winner if ended else game.winner,
         turn=game_log.turn_name(view.turn),
         status_text=game_log.status_text(view, session),
         dice=_latest_dice(session, game.ply) if view.rolled else None,

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from catanbot.hosting.workshop.watching.timeline import TimelineEntry
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
+from catanbot_runtime.formats.record import EARLY_ENDINGS
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.events import Event
@@ -50,6 +51,9 @@ def status_text(view: View, session: ViewerSession) -> str:
         return f"House won in place of {session.name_of(view.winner)}."
     if view.over:
         return "The game ran out of turns." if view.winner is None else f"{session.subject(view.winner)} won!"
+    if (result := session.early_end(view.ply)) and result.reason:
+        winner = "Nobody" if result.winner is None else session.subject(result.winner)
+        return f"{winner} won: {EARLY_ENDINGS[result.reason]}."
     if not session.live and view.ply == session.timeline.head.ply:
         return "The game was left unfinished here."
     if view.to_act == session.viewer:

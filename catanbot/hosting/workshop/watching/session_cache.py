@@ -15,7 +15,7 @@ from catanbot.support.atomic_write import write_file
 from catanbot.support.files import BadFile
 from catanbot.support.game_files import load_record
 from catanbot_runtime.errors import FormatError
-from catanbot_runtime.game.record import Record
+from catanbot_runtime.game.record import Record, counted_from_zero
 
 _RECORD_ID = re.compile(r"record-[0-9a-f]{24}")
 _CACHED_GAMES = 8
@@ -61,9 +61,9 @@ class SessionCache:
 
     def _read(self, record_id: str) -> ViewerSession:
         try:
-            record = load_record(str(self._path(record_id)))
+            record = counted_from_zero(load_record(str(self._path(record_id))))  # the pages count moves, not plies
         except BadFile:
             raise ApiError("not_found", "the workshop no longer has this record; open its file again") from None
         timeline = Timeline(record.replay(0))
         timeline.catch_up([event.move for event in record.events])
-        return ViewerSession(timeline, record.players or [""] * record.settings.seats)
+        return ViewerSession(timeline, record.players or [""] * record.settings.seats, result=record.result)

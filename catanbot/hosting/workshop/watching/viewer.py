@@ -7,6 +7,7 @@ from functools import cached_property
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.schemas import MAX_NAME_LENGTH
 from catanbot.hosting.workshop.watching.timeline import Timeline
+from catanbot_runtime.formats.record import Result
 from catanbot_runtime.model.events import Event
 
 
@@ -16,6 +17,7 @@ class ViewerSession:
     players: Sequence[str]  # the names that the table or the record gives
     table: Table | None = None  # None for a record
     viewer: int | None = None  # the seat whose token came with the request
+    result: Result | None = None  # a record's
 
     @cached_property
     def names(self) -> list[str]:
@@ -39,6 +41,10 @@ class ViewerSession:
     def all_cards_visible(self) -> bool:
         """Whether all hands are shown. While a game with an open seat is live, they are hidden at every ply."""
         return not (self.live and self.people)
+
+    def early_end(self, ply: int) -> Result | None:
+        """The result, if a record ends at this ply for a reason outside the rules."""
+        return self.result if self.result and self.result.reason and ply == self.timeline.head.ply else None
 
     def has_forfeited(self, seat: int, ply: int) -> bool:
         """Whether `house` plays the seat from `ply` on, or from earlier."""

@@ -1,5 +1,6 @@
 """Timelines, frames and logs are complete, and show no more than the viewer may know."""
 
+import asyncio
 import re
 from functools import cache
 from types import SimpleNamespace
@@ -11,10 +12,12 @@ from catanbot import Game, player
 from catanbot.hosting.workshop.watching.frames import frame_at, players
 from catanbot.hosting.workshop.watching.game_log import log
 from catanbot.hosting.workshop.watching.prompts import build_prompt
+from catanbot.hosting.workshop.watching.session_cache import SessionCache
 from catanbot.hosting.workshop.watching.timeline import Timeline
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot_runtime.model import moves
 from tests.support.games import Table
+from tests.support.views import play_on
 
 NAMES = ["Ann", "Bo", "Cy", "Di", "Ed"]
 LIVE_TABLE = SimpleNamespace(live=True, forfeits={}, setup=SimpleNamespace(is_open=lambda seat: seat < 2))
@@ -109,3 +112,15 @@ def test_a_prompt_follows_the_tables_rules(ore, words):
     table = Table.arranged(2, hands={0: {"ore": ore}}, rolled=False, dice=[7], discard_limit=9, friendly_robber=True)
     view = table.play(moves.Roll()).view
     assert words in build_prompt(view, view.decision, ViewerSession(timeline_to(0), NAMES)).prompt
+
+
+def test_a_record_from_a_position_is_watched_from_its_first_move_to_its_early_end(tmp_path):
+    game = play_on(record().replay(70).view(0).deal(1), player("random"), 80)
+    sessions = SessionCache(tmp_path)
+    record_id = sessions.store_record(game.record(NAMES, reason="resignation", winner=1).to_json().encode())
+    session = asyncio.run(sessions.for_record(record_id))
+    first, last = frame_at(session, 0, 0), frame_at(session, None, 0)
+    assert [line.move for line in first.log] == [event.move for event in game.record().events]
+    assert (first.winner, first.to_act, first.last) == (None, record().replay(70).to_act, 80)
+    assert (last.winner, last.to_act, last.status_text) == (1, None, "Bo won: the game ended by resignation.")
+    assert last.players == players(session, game)
