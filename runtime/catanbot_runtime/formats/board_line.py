@@ -33,10 +33,11 @@ _TOKENS = tuple(str(total) for total in DICE_TOTALS if total != 7)
 _BEFORE_HARBOURS = {"harbours", "harbors", "ports"}
 _HEADINGS = {"board", "tiles", "numbers"}
 _NO_HARBOURS = "none"
+_MOST_CHARACTERS = 10_000
 
 _WORD = re.compile(
     r"""
-      (?P<skipped> \# [^\r\n]* | 2:1 (?![0-9]) | [\s,;/|:.\-\ufeff] )
+      (?P<skipped> \# [^\r\n]* | 2:1 (?![0-9]) | [\s,;/|:.'"\u2018-\u201d\-\ufeff]+ )
     | (?P<text> 3:1 (?![0-9]) | [^\W\d_]+ ) (?: \s* @ \s* (?P<place> [0-9]* (?: \s* [-\u2010-\u2015] \s* [0-9]+ )? ) )?
     | (?: 0+ (?=[0-9]) )? (?P<other> [0-9]+ | . )
     """,
@@ -75,6 +76,7 @@ def read_board_line(line: str, seats: int | None = None) -> Board:
     """Raises `FormatError`, also for a board that has no desert or does not suit `seats`."""
     if not isinstance(line, str):
         raise FormatError(f"board: it is a line of text, such as 'ore10 wool2 ...', not {type(line).__name__}")
+    require(len(line) <= _MOST_CHARACTERS, "board", f"it is over {_MOST_CHARACTERS:,} characters, far too long")
     land, harbour_words = _split(list(_words(line)))
     tiles = [_tile(word) for word in land if not word.is_number]
     numbers = _tokens([word.text for word in land if word.is_number], tiles)

@@ -30,6 +30,7 @@ def test_a_line_runs_in_reading_order():
     "typed",
     [
         LINE.upper(),
+        '"' + LINE.replace(" ", '","') + '"',
         LINE.replace("lumber", "Wood").replace("wool", "sheep").replace("grain", "wheat").replace("ore", "STONE"),
         LINE.replace("brick", "clay").replace("any", "3:1").replace("harbours", "Ports:"),
         LINE.replace("any", "generic").replace(" / ", ",").replace(" ", ","),
@@ -100,6 +101,7 @@ def test_every_board_reads_back_exactly(layout):
         ("any grain", "any@1-5 grain", "two harbours are at 1-5"),
         (HARBOURS, "any@0-3 " * 12, "11 harbours, not 12"),
         (LINE, " ", "it has no tiles"),
+        (LINE, LINE * 60, "far too long"),
     ],
     ids=lambda text: text[:20],
 )
