@@ -104,7 +104,7 @@ def _spend_before_a_seven(context: DecisionContext) -> list[int]:
 
 
 def _play_knight(context: DecisionContext) -> list[int]:
-    """Before the roll only to free a hex of its own: the stolen card might tip its hand over seven."""
+    """Before the roll only to free a hex of its own: the stolen card might tip its hand over the discard limit."""
     position = context.position
     blocked = pips_on(position.board_state, position.seat, position.robber)
     return context.listed(moves.Knight) if blocked or position.counters.rolled else []
