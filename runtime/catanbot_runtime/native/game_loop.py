@@ -1,0 +1,79 @@
+"""Plays a game whose players are all native, and returns to Python often enough for Ctrl-C to work."""
+
+from typing import Annotated
+
+from catanbot_runtime.abi import STEP_LIMIT
+from catanbot_runtime.native.memory import Array, Ref, Struct, Word
+from catanbot_runtime.native.model import BySeat
+from catanbot_runtime.native.rules import moves
+from catanbot_runtime.native.rules.apply import apply
+from catanbot_runtime.native.rules.chance import word_for
+from catanbot_runtime.native.rules.movegen import list_options
+from catanbot_runtime.native.rules.sha256 import Hash
+from catanbot_runtime.native.rules.state import OVER, State, View, show_ledger, show_position
+from catanbot_runtime.native.search import root
+from catanbot_runtime.native.search.root import Search
+
+FINISHED, PAUSED, UNDECIDED = range(3)
+_PLIES_BETWEEN_PAUSES = 4096
+_STEPS_BETWEEN_PAUSES = 10 * STEP_LIMIT
+
+
+class Player(Struct):
+    random_bits: Hash  # has absorbed its seed and its seat
+    is_bot: bool  # or else it is `random`
+    search: Ref[Search]
+
+
+class Tally(Struct):
+    made: Annotated[Array[int], len(moves.KINDS)]  # its moves, by kind
+    partnered: int  # the trades that rivals closed with it
+    decisions: int
+    steps: int
+    out_of_steps: int
+
+
+class Game(Struct):
+    state: State
+    players: BySeat[Player]
+    tallies: BySeat[Tally]
+    view: View
+    answered: int  # since the last pause
+    answers: Annotated[Array[Word], _PLIES_BETWEEN_PAUSES]
+
+
+def play(game: Game) -> int:
+    """Stops at `UNDECIDED` before a decision that only the Python engine can make."""
+    state, view, steps = game.state, game.view, 0
+    game.answered = 0
+    while state.turn_state.phase != OVER:
+        if game.answered == _PLIES_BETWEEN_PAUSES or steps > _STEPS_BETWEEN_PAUSES:
+            return PAUSED
+        seat, index = state.turn_state.to_act, 0
+        player, tally = game.players[seat], game.tallies[seat]
+        show_position(state, seat, view)
+        if list_options(view) > 1:
+            if player.is_bot:
+                show_ledger(state, seat, view.ledger)
+                choice = root.choose(player.search, view, player.random_bits)
+                if choice.fallback >= root.HOUSE:
+                    return UNDECIDED
+                index = choice.index
+                steps += choice.steps
+                tally.steps += choice.steps
+                tally.out_of_steps += choice.fallback != root.NO_FALLBACK
+            else:
+                index = word_for(player.random_bits, state.ply) % view.options.count
+            tally.decisions += 1
+        _play_option(game, index)
+    return FINISHED
+
+
+def _play_option(game: Game, index: int) -> None:
+    move = game.view.options.moves[index]
+    game.tallies[game.state.turn_state.to_act].made[moves.kind_of(move)] += 1
+    if moves.kind_of(move) == moves.CONFIRM:
+        game.tallies[moves.first(move)].partnered += 1
+    game.answers[game.answered] = index
+    game.answered += 1
+    apply(game.state, move)

@@ -1,0 +1,1 @@
+"""The kernel's rules. They change a state in place."""
