@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from catanbot_compiler.backend.python.emit.module import emit
 from catanbot_compiler.backend.python.link import ObjectCode, to_bytecode
-from catanbot_compiler.backend.python.memoise import add_memos
+from catanbot_compiler.backend.python.memos import LOOK_UP
 from catanbot_compiler.check.checker import check
 from catanbot_compiler.check.declarations import check_declarations
 from catanbot_compiler.check.typed_ast import Analysis
@@ -16,6 +16,7 @@ from catanbot_compiler.ir import inputs
 from catanbot_compiler.language.prices import MAX_STEPS
 from catanbot_compiler.language.short_names import short_name_table
 from catanbot_compiler.lower.program import lower
+from catanbot_compiler.optimise.memoise import add_memos
 from catanbot_compiler.optimise.passes import optimise
 from catanbot_compiler.syntax import ast
 from catanbot_compiler.syntax.reader import read
@@ -41,14 +42,11 @@ def analyse_unbounded(text: str) -> Analysis:
 def translate(analysis: Analysis, *, optimised: bool) -> ObjectCode:
     """Lowers a checked bot to the IR, optimises it if asked, and compiles it to Python bytecode."""
     entries = lower(analysis)
-    # These change what a decision costs in steps, so they are decided before the optimiser can remove a read.
-    reads_other_hands = inputs.DECIDER in entries[0].reads
-    reads_counted_cards = any(inputs.reads_ledger(entry.reads) for entry in entries)
+    reads = inputs.reads_of(entries)
     if optimised:
-        entries = add_memos(optimise(entries))
+        entries = add_memos(optimise(entries), LOOK_UP)
     source = emit(entries, rival_key_of=entries[0] if optimised else None)
-    reads_offers = inputs.OFFERS in entries[0].reads
-    return ObjectCode(source, to_bytecode(source), reads_other_hands, reads_counted_cards, reads_offers)
+    return ObjectCode(source, to_bytecode(source), *reads)
 
 
 def _front_end(text: str, short_names: Mapping[str, str] | None) -> tuple[Analysis, ast.Bot, Bounds]:

@@ -4,9 +4,10 @@ import json
 from functools import cache
 
 from catanbot import Game, compile_bot, player
-from catanbot_compiler.backend.python.memoise import add_memos
+from catanbot_compiler.backend.python.memos import LOOK_UP
 from catanbot_compiler.ir.verify import verify, verify_body
 from catanbot_compiler.lower.program import lower
+from catanbot_compiler.optimise.memoise import add_memos
 from catanbot_compiler.optimise.passes import optimise
 from catanbot_compiler.pipeline import analyse
 from catanbot_runtime.abi import NOBODY, PURCHASES
@@ -60,7 +61,7 @@ def assert_well_typed(analysis):
     """Runs the IR's verifier after lowering and after every pass."""
     verify(entries := lower(analysis))
     verify(entries := optimise(entries, after_pass=verify_body))
-    verify(add_memos(entries))
+    verify(add_memos(entries, LOOK_UP))
 
 
 def assert_agrees(text, views, rng):

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
 from catanbot_compiler.ir import ops as op
 from catanbot_compiler.ir import types as t
-from catanbot_compiler.ir.nodes import If, Node, Var
+from catanbot_compiler.ir.nodes import Function, If, Node, Var
 
 
 class Volatility(Enum):
@@ -138,8 +139,18 @@ def volatility(variable: Var) -> Volatility | None:
     return variable.volatility if isinstance(variable, Input) else None
 
 
-def reads_ledger(reads: Iterable[Var]) -> bool:
-    return not {KNOWN, mine(KNOWN), SHARES, mine(SHARES), POOL}.isdisjoint(reads)
+class Reads(NamedTuple):
+    """What the search asks about a formula."""
+
+    reads_other_hands: bool
+    reads_counted_cards: bool
+    reads_offers: bool
+
+
+def reads_of(entries: Sequence[Function]) -> Reads:
+    """The answers change what a decision costs in steps, so ask before the optimiser can remove a read."""
+    counted, score = {KNOWN, mine(KNOWN), SHARES, mine(SHARES), POOL}, entries[0]
+    return Reads(DECIDER in score.reads, any(counted & entry.reads for entry in entries), OFFERS in score.reads)
 
 
 def rival_key(reads: Iterable[Var]) -> set[Input]:

@@ -17,7 +17,9 @@ _GOLDEN, _MIXER = 0x9E3779B97F4A7C15, 0xD6E8FEB86659FD93
 
 
 def stored_type(ctype: CType) -> ir.Type:
-    return POINTER if is_pointer(ctype) else DOUBLE if ctype is ctypes.c_double else ir.IntType(8 * ctypes.sizeof(ctype))
+    return (
+        POINTER if is_pointer(ctype) else DOUBLE if ctype is ctypes.c_double else ir.IntType(8 * ctypes.sizeof(ctype))
+    )
 
 
 def field(builder: ir.IRBuilder, address: ir.Value, struct: CType, name: str) -> tuple[ir.Value, CType]:

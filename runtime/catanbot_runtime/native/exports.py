@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from catanbot_runtime.native import game_loop
-from catanbot_runtime.native.rules import movegen, sha256
+from catanbot_runtime.native.rules import movegen, roads, sha256
 from catanbot_runtime.native.search import root
 
-EXPORTS = (game_loop.play, movegen.list_options, root.choose, sha256.start_with)
+EXPORTS = (game_loop.play, movegen.list_options, root.choose, roads.roads_to, sha256.start_with)
 
 
 def symbol_of(function: Callable[..., object]) -> str:

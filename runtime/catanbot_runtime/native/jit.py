@@ -14,7 +14,9 @@ def _target_machine(level: int) -> binding.TargetMachine:
     """A new one each time: an engine owns its machine, and LLVM aborts if it is used again."""
     triple, processor, features = host()
     target = binding.Target.from_triple(triple)
-    return target.create_target_machine(processor, features, opt=level, reloc="default", codemodel="jitdefault", jit=True)
+    return target.create_target_machine(
+        processor, features, opt=level, reloc="default", codemodel="jitdefault", jit=True
+    )
 
 
 def object_code(module: binding.ModuleRef, *, level: int) -> bytes:

@@ -76,6 +76,14 @@ else:
         pass
 
 
+def address_of(struct: Any) -> int:
+    return ctypes.addressof(struct)
+
+
+def clear_bytes(struct: Any, count: int | None = None) -> None:
+    ctypes.memset(address_of(struct), 0, ctypes.sizeof(struct) if count is None else count)
+
+
 PRIMITIVES: list[Callable[..., object]] = []
 
 

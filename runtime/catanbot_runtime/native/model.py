@@ -75,6 +75,7 @@ class BoardState(Struct):
     road_lengths: BySeat[Byte]
     largest_army: Byte
     ratios: BySeat[int]
+    incomes: BySeat[int]
     road_ends: BySeat[Bits]
     reach: BySeat[Bits]
     vicinity: BySeat[Bits]
@@ -120,11 +121,22 @@ class Position(Struct):
     ledger: Ledger  # all zeros unless the formula reads it
 
 
+class Routes(Struct):
+    """One seat's road distances, and all that they depend on."""
+
+    is_found: bool  # cleared for a new board
+    starts: Bits
+    blocked: Bits
+    empty_edges: Bits
+    distances: ByCorner[Byte]
+
+
 class Frame(Struct):
     """What a bot's entry takes beside the position and the seat, and the steps that it gives back."""
 
     memos: int  # the address of the bot's caches. They start as zeros, and hold for one board and one `Ruleset`.
     steps: int
+    roads_to: int  # the address of the kernel's function of that name
     # A part's values, by their names in the language.
     default: float
     gain: float
@@ -135,6 +147,7 @@ class Frame(Struct):
     hex: int
     victim: int
     card: int
+    routes: BySeat[Routes]  # the last that were asked for
 
 
 class Formula(Struct):

@@ -90,7 +90,11 @@ def _declare(function: FunctionType, *, checked: bool) -> None:
             arguments += (cpu_target.target_context.get_constant(type_, default),)
         callee_type = convention.get_function_type(whole.return_type, whole.args)
         is_recursive = function is _being_lowered[-1]
-        callee = builder.function if is_recursive else cgutils.get_or_insert_function(builder.module, callee_type, symbol_of(function))
+        callee = (
+            builder.function
+            if is_recursive
+            else cgutils.get_or_insert_function(builder.module, callee_type, symbol_of(function))
+        )
         status, result = convention.call_function(builder, callee, whole.return_type, whole.args, arguments)
         if checked:
             codegen.trap_if(builder, status.is_error)

@@ -42,7 +42,10 @@ def _cleared(builder: ir.IRBuilder, address: ir.Value, ctype: CType) -> ir.Value
 
 def _words(builder: ir.IRBuilder, address: ir.Value, ctype: CType) -> list[ir.Value]:
     assert ctypes.sizeof(ctype) % 8 == 0
-    return [codegen.load_as(builder, codegen.offset(builder, address, at), INT64) for at in range(0, ctypes.sizeof(ctype), 8)]
+    return [
+        codegen.load_as(builder, codegen.offset(builder, address, at), INT64)
+        for at in range(0, ctypes.sizeof(ctype), 8)
+    ]
 
 
 def _as_vector(builder: ir.IRBuilder, address: ir.Value, ctype: CType) -> list[tuple[int, ir.Value]]:
@@ -75,7 +78,9 @@ def _copy(builder: ir.IRBuilder, signature: Any, original: ir.Value) -> ir.Value
 def _masked(builder: ir.IRBuilder, signature: Any, original: ir.Value, mask: ir.Value) -> ir.Value:
     ctype = signature.return_type.target
     address = _allocate(builder, ctype)
-    for (at, kept), (_, bits) in zip(_as_vector(builder, original, ctype), _as_vector(builder, mask, ctype), strict=True):
+    for (at, kept), (_, bits) in zip(
+        _as_vector(builder, original, ctype), _as_vector(builder, mask, ctype), strict=True
+    ):
         codegen.store_as_is(builder, codegen.offset(builder, address, at), builder.and_(kept, bits))
     return address
 
@@ -88,11 +93,15 @@ def _clear(builder: ir.IRBuilder, signature: Any, target: ir.Value) -> None:
 @builtin(memory.same, lambda given, _: types.boolean(given, given), Pointer, Pointer)
 def _same(builder: ir.IRBuilder, signature: Any, first: ir.Value, second: ir.Value) -> ir.Value:
     ctype, differences = signature.args[0].target, None
-    for (_, left), (_, right) in zip(_as_vector(builder, first, ctype), _as_vector(builder, second, ctype), strict=True):
+    for (_, left), (_, right) in zip(
+        _as_vector(builder, first, ctype), _as_vector(builder, second, ctype), strict=True
+    ):
         difference = builder.xor(left, right)
         differences = difference if differences is None else builder.or_(differences, difference)
     assert differences is not None
-    return builder.not_(codegen.is_nonzero(builder, builder.bitcast(differences, ir.IntType(64 * differences.type.count))))
+    return builder.not_(
+        codegen.is_nonzero(builder, builder.bitcast(differences, ir.IntType(64 * differences.type.count)))
+    )
 
 
 @builtin(memory.hash_of, lambda given: types.int64(given), Pointer)

@@ -12,7 +12,16 @@ from numba.core.typing import templates
 from numba.extending import lower_builtin, lower_cast, models, register_model, typeof_impl
 
 from catanbot_runtime.native import codegen
-from catanbot_runtime.native.memory import CType, Struct, Uint128, ctype_of, fields_of, is_aggregate, is_array, is_pointer
+from catanbot_runtime.native.memory import (
+    CType,
+    Struct,
+    Uint128,
+    ctype_of,
+    fields_of,
+    is_aggregate,
+    is_array,
+    is_pointer,
+)
 
 POINTER = ir.IntType(8).as_pointer()
 CHECKS_INDEXES = False  # `compile_kernel` sets it

@@ -5,7 +5,7 @@ from catanbot_runtime.model.cards import KNIGHT
 from catanbot_runtime.model.geometry import MAX_SEATS
 from catanbot_runtime.model.supply import CITIES, ROADS, SETTLEMENTS
 from catanbot_runtime.native.memory import Bits, Byte, bit, copy, has, indices, size
-from catanbot_runtime.native.model import NONE, BoardState, BySeat
+from catanbot_runtime.native.model import NONE, Board, BoardState, BySeat
 from catanbot_runtime.native.rules.cards import best_ratios, count_of, unit
 from catanbot_runtime.native.rules.roads import longest_chain, longest_through
 
@@ -50,6 +50,7 @@ def add_settlement(board_state: BoardState, seat: int, corner: int) -> None:
     board_state.occupied |= bit(corner)
     board_state.open_corners &= ~around
     board_state.corner_owners[corner] = seat
+    board_state.incomes[seat] += _pips_at(board, corner)
     for rival in range(MAX_SEATS):
         if rival != seat and has(board_state.road_ends[rival], corner):
             _cut_roads(board_state, rival)
@@ -58,6 +59,7 @@ def add_settlement(board_state: BoardState, seat: int, corner: int) -> None:
 def add_city(board_state: BoardState, seat: int, corner: int) -> None:
     board_state.cities[seat] |= bit(corner)
     board_state.all_cities |= bit(corner)
+    board_state.incomes[seat] += _pips_at(board_state.board, corner)
     board_state.points[seat] += 1
 
 
@@ -67,6 +69,13 @@ def add_played(board_state: BoardState, seat: int, card: int) -> None:
     for each in range(MAX_SEATS):
         armies[each] = count_of(board_state.played[each], KNIGHT)
     board_state.largest_army = _pass_award(board_state, board_state.largest_army, armies, SMALLEST_LARGEST_ARMY)
+
+
+def _pips_at(board: Board, corner: int) -> int:
+    pips = 0
+    for hex_ in indices(board.layout.corner_hexes_mask[corner]):
+        pips += int(board.hex_pips[hex_]) * unit(board.hex_resources[hex_])
+    return pips
 
 
 def _cut_roads(board_state: BoardState, seat: int) -> None:

@@ -1,7 +1,8 @@
-"""A seat's longest chain of roads. A chain repeats no edge, and may end at a `blocked` corner but not pass it."""
+"""A seat's longest chain of roads, and its routes to the corners. Each may end at a `blocked` corner, but not pass it."""
 
+from catanbot_runtime.model.roads import NO_ROUTE
 from catanbot_runtime.native.memory import Bits, bit, has, indices
-from catanbot_runtime.native.model import Layout
+from catanbot_runtime.native.model import BoardState, Frame, Layout, Routes
 
 
 def longest_through(layout: Layout, edge: int, roads: Bits, blocked: Bits) -> int:
@@ -17,6 +18,34 @@ def longest_chain(layout: Layout, roads: Bits, blocked: Bits) -> int:
         longest = max(longest, longest_through(layout, edge, roads, blocked))
         roads ^= bit(edge)
     return longest
+
+
+def roads_to(frame: Frame, board_state: BoardState, seat: int, corner: int) -> int:
+    """Compiled bots call this. `NOBODY` has no corner to start from, and so no route."""
+    routes, own = frame.routes[seat], board_state.buildings[seat]
+    starts, blocked, empty_edges = (
+        own | board_state.road_ends[seat],
+        board_state.occupied ^ own,
+        board_state.empty_edges,
+    )
+    if routes.starts ^ starts | routes.blocked ^ blocked | routes.empty_edges ^ empty_edges or not routes.is_found:
+        routes.starts, routes.blocked, routes.empty_edges, routes.is_found = starts, blocked, empty_edges, True
+        _find_distances(board_state.board.layout, routes)
+    return routes.distances[corner]
+
+
+def _find_distances(layout: Layout, routes: Routes) -> None:
+    distance, frontier, unreached = 0, routes.starts, layout.corners_mask & ~routes.starts
+    while frontier:
+        corners, frontier = frontier, frontier ^ frontier
+        for corner in indices(corners):
+            routes.distances[corner] = distance
+            if not has(routes.blocked, corner):
+                for edge in indices(layout.corner_edges_mask[corner] & routes.empty_edges):
+                    frontier |= layout.edge_ends_mask[edge] & unreached
+        distance, unreached = distance + 1, unreached & ~frontier
+    for corner in indices(unreached):
+        routes.distances[corner] = NO_ROUTE
 
 
 def _far_end(layout: Layout, edge: int, corner: int) -> int:

@@ -48,7 +48,11 @@ def move_value(search: Expectimax, node: Node, move: int, depth_left: int) -> fl
     list_successors(search.tree, node, move, outcomes)
     for place in range(outcomes.count):
         after = outcomes.nodes[place]
-        value = _best(search, after, depth_left) if depth_left or is_forced(after) else margin(search.evaluator, after.position)
+        value = (
+            _best(search, after, depth_left)
+            if depth_left or is_forced(after)
+            else margin(search.evaluator, after.position)
+        )
         include(mean, outcomes.weights[place], value)
     return value_of(mean)
 

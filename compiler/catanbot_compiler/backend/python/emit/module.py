@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from catanbot_compiler.backend.python.emit.body import BodyWriter, Signature
 from catanbot_compiler.backend.python.emit.code import Block, Namer, indented
-from catanbot_compiler.backend.python.memoise import cache_size
+from catanbot_compiler.backend.python.memos import cache_size
 from catanbot_compiler.ir.inputs import ME, Input, rival_key
 from catanbot_compiler.ir.nodes import Call, Function, Node, Var, descendants, in_call_order, uncharged
 from catanbot_runtime.abi import LARGEST_VALUE

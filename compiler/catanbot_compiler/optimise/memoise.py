@@ -1,4 +1,4 @@
-"""Chooses which functions and loops to cache, and the size of each cache. The figures suit CPython's costs.
+"""Chooses which functions and loops to cache.
 
 A loop is cached by outlining it into a function of what it reads. One that reads the whole key of the enclosing
 cache would miss whenever that cache did, so it stays in place.
@@ -14,49 +14,29 @@ from catanbot_compiler.ir import nodes as ir
 from catanbot_compiler.ir.inputs import Volatility, volatility
 from catanbot_compiler.ir.nodes import TYPICAL_LIST, Function, Node, Var, in_call_order, is_atom
 
-_LOOK_UP = 8  # the work of a look-up, plus one for each item of the key
-
-# A bot's caches share one allowance of entries, which bounds its memory whatever its text and however long it plays.
-_ENTRIES_FOR_A_BOT = 12_000
-_ENTRIES_FOR_A_CACHE = 1024
-# A game never returns to an earlier board, so more entries would only crowd the processor's cache.
-_ENTRIES_WITH_BOARD_KEYS = 256
-# An author can pick numbers whose hashes collide, and then every look-up scans the whole cache.
-_ENTRIES_WITH_USER_KEYS = 32
-
 
 class _Enclosing(NamedTuple):
     key: frozenset[Var] | None  # of the nearest enclosing cache, without the inputs that are fixed for a game
     items: frozenset[Var] = frozenset()  # the variables of the loops entered since then
 
 
-def add_memos(entries: Sequence[Function]) -> list[Function]:
-    memoiser = _Memoiser()
+def add_memos(entries: Sequence[Function], look_up: int) -> list[Function]:
+    """`look_up` is the work of one on the target, before one more for each item of its key."""
+    memoiser = _Memoiser(look_up)
     for function in in_call_order(entries):
         memoiser.add(function, is_entry=function in entries)
     return [memoiser.done[entry] for entry in entries]
-
-
-def cache_size(function: Function, caches: int) -> int:
-    """The entries allowed to one of a bot's `caches` memoised functions."""
-    key = *function.parameters, *function.reads
-    by_board = set(map(volatility, key)) - {Volatility.GAME} == {Volatility.BOARD}
-    entries = min(_ENTRIES_WITH_BOARD_KEYS if by_board else _ENTRIES_FOR_A_CACHE, _ENTRIES_FOR_A_BOT // caches)
-    return min(entries, _ENTRIES_WITH_USER_KEYS) if any(each.user_controlled for each in key) else entries
 
 
 def _key(node: Node) -> frozenset[Var]:
     return frozenset(read for read in node.free if volatility(read) is not Volatility.GAME)
 
 
-def _look_up(function: Function) -> int:
-    return _LOOK_UP + len(function.parameters) + len(function.reads)
-
-
 class _Memoiser:
     """Give it callees before callers."""
 
-    def __init__(self) -> None:
+    def __init__(self, look_up: int) -> None:
+        self._look_up = look_up
         self.done: dict[Function, Function] = {}
         self._call_work: dict[Function, int] = {}
 
@@ -68,10 +48,11 @@ class _Memoiser:
         self.done[function] = done
 
     def _memoised(self, function: Function) -> Function | None:
-        if self._least_work(function.body) <= _look_up(function):
+        look_up = self._look_up + len(function.parameters) + len(function.reads)
+        if self._least_work(function.body) <= look_up:
             return None
         memoised = function.with_body(self._outlined(function.body, _Enclosing(_key(function.body))), memoised=True)
-        self._call_work[memoised] = _look_up(function)
+        self._call_work[memoised] = look_up
         return memoised
 
     def _outlined(self, node: Node, around: _Enclosing) -> Node:
