@@ -21,6 +21,7 @@ from catanbot.cli import (
     show,
     tournament,
     tune,
+    warm,
     why,
     workshop,
 )
@@ -47,6 +48,7 @@ app.command("tournament")(tournament.tournament)
 app.command("compare")(compare.compare)
 app.command("tune")(tune.tune)
 app.command("report")(report.report)
+app.command("warm")(warm.warm)
 app.command("serve")(serve.serve)
 app.command("workshop")(workshop.workshop)
 app.command("arena")(arena.arena)

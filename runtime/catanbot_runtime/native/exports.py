@@ -6,7 +6,13 @@ from catanbot_runtime.native import game_loop
 from catanbot_runtime.native.rules import movegen, roads, sha256
 from catanbot_runtime.native.search import root
 
-EXPORTS = (game_loop.play, movegen.list_options, root.choose, roads.roads_to, sha256.start_with)
+EXPORTS: tuple[Callable[..., object], ...] = (
+    game_loop.play,
+    movegen.list_options,
+    root.choose,
+    roads.roads_to,
+    sha256.start_with,
+)
 
 
 def symbol_of(function: Callable[..., object]) -> str:

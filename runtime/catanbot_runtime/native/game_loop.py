@@ -1,4 +1,4 @@
-"""Plays a game whose players are all native, and returns to Python often enough for Ctrl-C to work."""
+"""Plays a game. It returns to Python for each decision that it cannot make, and often enough for Ctrl-C to work."""
 
 from typing import Annotated
 
@@ -15,13 +15,14 @@ from catanbot_runtime.native.search import root
 from catanbot_runtime.native.search.root import Search
 
 FINISHED, PAUSED, UNDECIDED = range(3)
+IN_PYTHON, RANDOM, BOT = range(3)  # the kinds of player
 _PLIES_BETWEEN_PAUSES = 4096
 _STEPS_BETWEEN_PAUSES = 10 * STEP_LIMIT
 
 
 class Player(Struct):
+    kind: int
     random_bits: Hash  # has absorbed its seed and its seat
-    is_bot: bool  # or else it is `random`
     search: Ref[Search]
 
 
@@ -42,9 +43,11 @@ class Game(Struct):
     answers: Annotated[Array[Word], _PLIES_BETWEEN_PAUSES]
 
 
-def play(game: Game) -> int:
-    """Stops at `UNDECIDED` before a decision that only the Python engine can make."""
+def play(game: Game, answer: int) -> int:
+    """Stops at `UNDECIDED` before a decision that is Python's to make. The next call brings its `answer`, or -1."""
     state, view, steps = game.state, game.view, 0
+    if 0 <= answer < view.options.count:
+        apply(state, view.options.moves[answer])
     game.answered = 0
     while state.turn_state.phase != OVER:
         if game.answered == _PLIES_BETWEEN_PAUSES or steps > _STEPS_BETWEEN_PAUSES:
@@ -52,8 +55,11 @@ def play(game: Game) -> int:
         seat, index = state.turn_state.to_act, 0
         player, tally = game.players[seat], game.tallies[seat]
         show_position(state, seat, view)
-        if list_options(view) > 1:
-            if player.is_bot:
+        count = list_options(view)
+        if player.kind == IN_PYTHON:
+            return UNDECIDED
+        if count > 1:
+            if player.kind == BOT:
                 show_ledger(state, seat, view.ledger)
                 choice = root.choose(player.search, view, player.random_bits)
                 if choice.fallback >= root.HOUSE:
@@ -63,7 +69,7 @@ def play(game: Game) -> int:
                 tally.steps += choice.steps
                 tally.out_of_steps += choice.fallback != root.NO_FALLBACK
             else:
-                index = word_for(player.random_bits, state.ply) % view.options.count
+                index = word_for(player.random_bits, state.ply) % count
             tally.decisions += 1
         _play_option(game, index)
     return FINISHED

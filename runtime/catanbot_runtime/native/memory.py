@@ -7,7 +7,7 @@ type is a pointer to it. Assigning one to a field copies it, unless the field is
 import ctypes
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., object])
@@ -74,6 +74,15 @@ else:
 
     class Struct(ctypes.Structure, metaclass=_StructType):
         pass
+
+
+def pointer_to(struct: T) -> T:
+    """What a `Ref` field takes outside the kernel."""
+    return cast(T, ctypes.pointer(cast(CType, struct)))
+
+
+def items_of(array: Array[T], count: int) -> list[T]:
+    return cast(list[T], array)[:count]
 
 
 def address_of(struct: Any) -> int:

@@ -1,1 +1,1 @@
-"""Compiles the IR to machine code for the native engine, through LLVM. Only checked IR reaches it, never a bot's text."""
+"""The native back end: turns the IR into machine code, which gives the closures' values and steps."""

@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterable
+from typing import cast
 
 from llvmlite import binding
 
@@ -15,8 +16,8 @@ from catanbot_compiler.lower.program import lower
 from catanbot_compiler.optimise.memoise import add_memos
 from catanbot_compiler.optimise.passes import optimise
 from catanbot_runtime.native import jit, model
-from catanbot_runtime.native.engine import MOST_MEMO_BYTES, NativeFormula
-from catanbot_runtime.native.memory import address_of, fields_of
+from catanbot_runtime.native.kernel import MOST_MEMO_BYTES, NativeFormula
+from catanbot_runtime.native.memory import CType, address_of, fields_of
 
 # LLVM cannot be interrupted. A bot with more nodes than this would keep it busy for over two seconds.
 MOST_NODES = 12_000
@@ -46,7 +47,7 @@ def _set_mask(mask: model.Position, reads: Iterable[Var]) -> None:
         if read.definition:
             _set_mask(mask, read.definition.free)
             continue
-        address, ctype = address_of(mask), model.Position
+        address, ctype = address_of(mask), cast(CType, model.Position)
         for name in read.path:
             address, ctype = address + getattr(ctype, name).offset, fields_of(ctype)[name]
         ctypes.memset(address, 0xFF, ctypes.sizeof(ctype))

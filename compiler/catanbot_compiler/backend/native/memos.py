@@ -46,7 +46,7 @@ def words_of(builder: ir.IRBuilder, values: Iterable[Value]) -> Iterator[ir.Valu
 def emit_look_up(
     builder: ir.IRBuilder, table: ir.Value, room: int, key: Sequence[ir.Value], compute: Callable[[], ir.Value]
 ) -> int:
-    """Emits code that returns the cached result, or computes and caches it. Returns the bytes of `room` that it uses."""
+    """Emits code that returns the cached result, or computes and caches it. Returns the bytes that it uses."""
     returned = builder.function.function_type.return_type
     types = [*(word.type for word in key), *returned]
     offsets = [0]

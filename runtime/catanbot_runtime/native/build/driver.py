@@ -46,7 +46,7 @@ def compile_kernel(*, checked: bool, progress: Callable[[int, int], None]) -> by
     A `checked` kernel traps at an index that is out of range, and uses no special instructions for SHA-256.
     """
     kernel_types.CHECKS_INDEXES = checked
-    functions = list(_reached_from(EXPORTS, set()))
+    functions: list[Any] = list(_reached_from(EXPORTS, set()))
     if not checked and sha_instructions.are_available():
         functions.remove(sha256.compress)
         builtin(sha256.compress, lambda hash_: types.none(hash_), kernel_types.Pointer)(sha_instructions.compress)

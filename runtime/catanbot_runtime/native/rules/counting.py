@@ -26,7 +26,7 @@ def before_steal(state: State, thief: int, victim: int, card: int) -> None:
     for viewer in range(state.rules.seats):
         unknown = state.unknown[viewer]
         known = hand - unknown[victim]
-        if viewer == thief or viewer == victim:
+        if viewer in (thief, victim):
             _show_to(unknown, victim, hand - card)
         elif known != (hand & TOTAL) * card:
             unknown[victim] = hand - card - surplus(known, EACH_KIND)

@@ -1,4 +1,4 @@
-"""A seat's longest chain of roads, and its routes to the corners. Each may end at a `blocked` corner, but not pass it."""
+"""A seat's longest chain of roads, and its routes. Each may end at a `blocked` corner, but not pass it."""
 
 from catanbot_runtime.model.roads import NO_ROUTE
 from catanbot_runtime.native.memory import Bits, bit, has, indices

@@ -1,6 +1,6 @@
 """Scores the positions of a decision, and counts their steps against the budget.
 
-A score outlives its decision, and a later one pays its steps again. So each entry notes which decision last paid for it.
+A score outlives its decision, and a later one pays its steps again. So each entry notes who last paid for it.
 """
 
 from typing import Annotated

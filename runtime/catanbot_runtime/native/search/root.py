@@ -54,7 +54,7 @@ def choose(search: Search, view: View, random_bits: Hash) -> Choice:
         _rank_wins(search, view.options)
     if search.ranks.count:
         choice.index = ranks.pick(search.ranks, search.expectimax.tree)
-    elif view.turn_state.phase == ANSWER or view.turn_state.phase == CONFIRM:
+    elif view.turn_state.phase in (ANSWER, CONFIRM):
         _choose_partner(search, view)
     else:
         _choose_move(search, view)
@@ -105,7 +105,7 @@ def _choose_move(search: Search, view: View) -> None:
         first_offer -= 1
     fallback = PARTIAL
     _search_one_move(search, options, first_offer)
-    if phase != ROBBER and phase != DISCARD and (counters.rolled or counters.turn == 0):
+    if phase not in (ROBBER, DISCARD) and (counters.rolled or counters.turn == 0):
         while choice.depth < search.depth and not evaluator.exhausted:
             fallback = SHALLOWER
             _deepen(search, options)

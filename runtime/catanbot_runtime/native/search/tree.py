@@ -51,7 +51,7 @@ def random_bits(tree: Tree) -> int:
 
 
 def is_forced(node: Node) -> bool:
-    return node.stage == ROBBER or node.stage == FREE_ROAD
+    return node.stage in (ROBBER, FREE_ROAD)
 
 
 def own_points(position: Position) -> int:
@@ -197,7 +197,7 @@ def _settle(tree: Tree, node: Node, corner: int) -> None:
 
 def _build_road(tree: Tree, node: Node, edge: int) -> None:
     position, stage = node.position, node.stage
-    build(tree, position, moves.ROAD, edge, 0 if stage == FREE_ROAD or stage == OPENING_ROAD else cards.ROAD_COST)
+    build(tree, position, moves.ROAD, edge, 0 if stage in (FREE_ROAD, OPENING_ROAD) else cards.ROAD_COST)
     if stage == FREE_ROAD:
         if node.pending > 1 and road_sites(position.board_state, position.seat):
             node.pending -= 1

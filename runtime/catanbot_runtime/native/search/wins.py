@@ -24,7 +24,7 @@ _SCORING = sum(
 def may_win(view: View) -> bool:
     position, phase = view.position, view.turn_state.phase
     is_near = position.rules.target - own_points(position) <= 1 + AWARD_POINTS
-    return is_near and (phase == TURN or phase == ROAD) and position.counters.turn > 0
+    return is_near and phase in (TURN, ROAD) and position.counters.turn > 0
 
 
 def win_in(tree: Tree, node: Node, move: int) -> int:
