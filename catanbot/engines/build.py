@@ -17,7 +17,9 @@ def _build(checked: bool) -> bytes:
         console.print(_ACTIVITY)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task(_ACTIVITY)
-        return compile_kernel(checked=checked, progress=lambda done, total: progress.update(bar, completed=done, total=total))
+        return compile_kernel(
+            checked=checked, progress=lambda done, total: progress.update(bar, completed=done, total=total)
+        )
 
 
 if __name__ == "__main__":

@@ -1,17 +1,22 @@
 """`compile_bot`, and the `CompiledBot` that it returns."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from catanbot_compiler.backend.python.link import Formula
 from catanbot_compiler.cache import BotCache
 from catanbot_compiler.check.lints import Lint, lint
 from catanbot_compiler.check.typed_ast import Analysis
+from catanbot_compiler.pipeline import translate_native
 from catanbot_compiler.syntax.settings_note import read_depth
 from catanbot_compiler.syntax.source import text_hash
 from catanbot_runtime.arguments import checked_seat
 from catanbot_runtime.game.view import View
 from catanbot_runtime.search.evaluator import position_for
+
+if TYPE_CHECKING:
+    from catanbot_runtime.native.kernel import NativeFormula
 
 _CACHED_BOTS = 256
 
@@ -23,8 +28,6 @@ class Evaluation(NamedTuple):
 
 class CompiledBot:
     """A bot's text, checked and compiled. It is safe to share between threads and games."""
-
-    __slots__ = ("_analyse", "_depth", "_formula", "_hash", "_max_steps", "_text", "_warnings")
 
     def __init__(self, text: str, max_steps: int, formula: Formula, analyse: Callable[[], Analysis]) -> None:
         self._text, self._hash, self._max_steps = text, text_hash(text), max_steps
@@ -40,6 +43,11 @@ class CompiledBot:
     def _analysis(self) -> Analysis:
         """Only warnings, explanations and costs need this, so a stored bot is not parsed until one is asked for."""
         return self._analyse()
+
+    @cached_property
+    def _native(self) -> "NativeFormula | None":
+        """Its machine code, which is made when first asked for and freed with it. None if it is too large."""
+        return translate_native(self._analysis)
 
     @property
     def text(self) -> str:

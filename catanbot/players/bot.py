@@ -1,7 +1,10 @@
 """`Bot`: a player that searches with a compiled formula."""
 
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 
+from catanbot.engines.choice import Engine, checked_engine, kernel_for
 from catanbot.explain.build import explanation_of
 from catanbot.explain.explanation import Explanation
 from catanbot.formulas.compiling import CompiledBot, compile_bot
@@ -14,6 +17,9 @@ from catanbot_runtime.game.view import View
 from catanbot_runtime.search.evaluator import EMPTY_CACHE, LONGER_STEP_LIMIT, EvalCache
 from catanbot_runtime.search.root import Choice, RootSearch
 
+if TYPE_CHECKING:
+    from catanbot_runtime.native.kernel import NativePlayer
+
 _ONLY_OPTION = Choice(index=0, steps=0, depth=0, fallback=None)
 _MOST_SCORES_KEPT = 2000
 
@@ -21,7 +27,7 @@ _MOST_SCORES_KEPT = 2000
 class Bot:
     """Plays by its formula, `depth` moves ahead: by default, as many as its settings note says.
 
-    A choice depends on the text, these settings and the view alone.
+    A choice depends on the text, these settings and the view alone. It is the same on either `engine`.
     """
 
     def __init__(
@@ -32,11 +38,12 @@ class Bot:
         think_longer: bool = False,
         *,
         guard: bool = False,
+        engine: Engine = "python",
     ) -> None:
         self.compiled = bot if isinstance(bot, CompiledBot) else compile_bot(bot)
         depth = self.compiled.depth if depth is None else checked_count("depth", depth, 1, MAX_DEPTH)
         self.seed, self.depth, self.think_longer = checked_seed(seed), depth, bool(think_longer)
-        self.guard, self._house = bool(guard), HousePlayer(seed)
+        self.guard, self.engine, self._house = bool(guard), checked_engine(engine), HousePlayer(seed)
         self._caches: dict[tuple[CompiledBot, int], EvalCache] = {}  # each seat's last decision, which the next reuses
 
     def choose(self, view: ViewOrDict) -> int | None:
@@ -51,12 +58,7 @@ class Bot:
             return None
         if len(view.decision.options) == 1:
             return _ONLY_OPTION
-        key = self.compiled, view.position.seat
-        search = self._search(view, self._caches.get(key, EMPTY_CACHE))
-        choice = self._listed_choice(view, search)
-        cache = search.evaluator.cache
-        self._caches[key] = cache if len(cache) <= _MOST_SCORES_KEPT else EMPTY_CACHE
-        return self._guarded(view, choice)
+        return self._guarded(view, self._native_choice(view) or self._python_choice(view))
 
     def explain(self, view: ViewOrDict) -> Explanation | None:
         """What `decide` does with this view, and why. It prints in plain words."""
@@ -74,11 +76,33 @@ class Bot:
         )
         return replace(explanation, choice=choice, options=tuple(options))
 
+    def _native_player(self) -> "NativePlayer | None":
+        """None if the bot is too large to compile. Call it only where the kernel has loaded."""
+        from catanbot_runtime.native.kernel import NativePlayer
+
+        formula = self.compiled._native
+        return NativePlayer(self.seed, formula, self.depth, self._limit) if formula else None
+
+    def _native_choice(self, view: View) -> Choice | None:
+        """None where the Python engine has to decide."""
+        if not ((kernel := kernel_for(self.engine)) and (player := self._native_player())):
+            return None
+        searched = searchable_view(view)
+        choice = kernel.decide(player, searched)
+        return _moved(choice, searched, view) if choice and _is_listed(choice, searched, view) else None
+
+    def _python_choice(self, view: View) -> Choice:
+        key = self.compiled, view.position.seat
+        search = self._search(view, self._caches.get(key, EMPTY_CACHE))
+        choice = self._listed_choice(view, search)
+        cache = search.evaluator.cache
+        self._caches[key] = cache if len(cache) <= _MOST_SCORES_KEPT else EMPTY_CACHE
+        return choice
+
     def _listed_choice(self, view: View, search: RootSearch) -> Choice:
         """Runs the search, and gives its choice as an index into the view's own options."""
-        assert view.decision is not None
         choice = search.choose(self.depth, self._house)
-        if search.view is view or search.decision.options[choice.index] in view.decision.options:
+        if _is_listed(choice, search.view, view):
             return _moved(choice, search.view, view)
         # It would rather not trade, but the host lists only trades.
         ranks = {index: rank for index, rank in (search.ranks | search.offer_ranks).items() if index != choice.index}
@@ -93,15 +117,25 @@ class Bot:
         index = guarded_answer(ordered, same_option(choice.index, view, ordered), self._house)
         return replace(choice, index=same_option(index, ordered, view))
 
+    @property
+    def _limit(self) -> int:
+        return LONGER_STEP_LIMIT if self.think_longer else STEP_LIMIT
+
     def _search(self, view: View, earlier: EvalCache | None = None) -> RootSearch:
-        limit = LONGER_STEP_LIMIT if self.think_longer else STEP_LIMIT
-        return RootSearch(self.compiled._formula, searchable_view(view), seed=self.seed, limit=limit, earlier=earlier)
+        formula = self.compiled._formula
+        return RootSearch(formula, searchable_view(view), seed=self.seed, limit=self._limit, earlier=earlier)
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_caches": {}}
 
     def __repr__(self) -> str:
         return f"<Bot {self.compiled.hash[:12]}, depth {self.depth}>"
+
+
+def _is_listed(choice: Choice, source: View, target: View) -> bool:
+    assert source.decision is not None
+    assert target.decision is not None
+    return source is target or source.decision.options[choice.index] in target.decision.options
 
 
 def _moved(choice: Choice, source: View, target: View) -> Choice:

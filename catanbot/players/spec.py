@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Self
 
+from catanbot.engines.choice import Engine
 from catanbot.formulas.compiling import CompiledBot, compile_bot
 from catanbot.formulas.loading import BOT_SUFFIX, load_bot
 from catanbot.players.bot import Bot
@@ -112,9 +113,10 @@ class PlayerSpec:
             own["short_names"] = write_settings(dict(self.short_names))
         return {**own, "guard": True} if self.guard else own
 
-    def build(self, seed: int, compiler: Compiler = compile_with) -> Player:
+    def build(self, seed: int, compiler: Compiler = compile_with, engine: Engine = "python") -> Player:
         if self.text is not None:
-            return Bot(compiler(self.text, self.short_names), seed, self.depth, self.think_longer, guard=self.guard)
+            compiled = compiler(self.text, self.short_names)
+            return Bot(compiled, seed, self.depth, self.think_longer, guard=self.guard, engine=engine)
         assert self.factory is not None
         built = instantiate(self.factory, checked_seed(seed), self.arguments, name=split_settings(self.name)[0])
         if self.fingerprint is not None and self.fingerprint != fingerprint_of(self.factory, built):

@@ -1,6 +1,7 @@
-"""The driver: `analyse` runs the front end, and `translate` takes its result through the IR to bytecode."""
+"""The driver: `analyse` runs the front end, and `translate` or `translate_native` takes its result to code."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from catanbot_compiler.backend.python.emit.module import emit
 from catanbot_compiler.backend.python.link import ObjectCode, to_bytecode
@@ -13,6 +14,7 @@ from catanbot_compiler.cost.least import least_steps
 from catanbot_compiler.cost.too_slow import too_slow
 from catanbot_compiler.diagnostics.errors import BotError, CompileAbort
 from catanbot_compiler.ir import inputs
+from catanbot_compiler.ir.nodes import Function
 from catanbot_compiler.language.prices import MAX_STEPS
 from catanbot_compiler.language.short_names import short_name_table
 from catanbot_compiler.lower.program import lower
@@ -21,6 +23,9 @@ from catanbot_compiler.optimise.passes import optimise
 from catanbot_compiler.syntax import ast
 from catanbot_compiler.syntax.reader import read
 from catanbot_compiler.syntax.source import normalise, text_hash
+
+if TYPE_CHECKING:
+    from catanbot_runtime.native.kernel import NativeFormula
 
 
 def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis:
@@ -41,12 +46,21 @@ def analyse_unbounded(text: str) -> Analysis:
 
 def translate(analysis: Analysis, *, optimised: bool) -> ObjectCode:
     """Lowers a checked bot to the IR, optimises it if asked, and compiles it to Python bytecode."""
-    entries = lower(analysis)
-    reads = inputs.reads_of(entries)
-    if optimised:
-        entries = add_memos(optimise(entries), LOOK_UP)
+    entries, reads = _middle_end(analysis, LOOK_UP, optimised)
     source = emit(entries, rival_key_of=entries[0] if optimised else None)
     return ObjectCode(source, to_bytecode(source), *reads)
+
+
+def translate_native(analysis: Analysis, *, optimised: bool = True) -> "NativeFormula | None":
+    """The same, to loaded machine code. None for a bot that is too large. The first call imports LLVM."""
+    from catanbot_compiler.backend.native import link, memos
+
+    return link.link(*_middle_end(analysis, memos.LOOK_UP, optimised))
+
+
+def _middle_end(analysis: Analysis, look_up: int, optimised: bool) -> tuple[Sequence[Function], inputs.Reads]:
+    entries = lower(analysis)
+    return add_memos(optimise(entries), look_up) if optimised else entries, inputs.reads_of(entries)
 
 
 def _front_end(text: str, short_names: Mapping[str, str] | None) -> tuple[Analysis, ast.Bot, Bounds]:

@@ -6,7 +6,7 @@ The kernel checks no index. So this module checks every value that the kernel us
 import ctypes
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from catanbot_runtime.model import board_state as python_board_state
 from catanbot_runtime.model import geometry, position, ruleset, turn_state, view_data
@@ -61,7 +61,10 @@ def _converters(struct: CType) -> list[tuple[str, Callable[[Any], Any]]]:
 def _filled(struct: type[S], source: object, **given: object) -> S:
     """A struct with the `given` values, and the source's attributes for the other fields."""
     return struct(
-        *[convert(given[name] if name in given else getattr(source, name)) for name, convert in _converters(struct)]
+        *[
+            convert(given[name] if name in given else getattr(source, name))
+            for name, convert in _converters(cast(CType, struct))
+        ]
     )
 
 

@@ -58,12 +58,13 @@ class Table:
         """Settles the decision that `play` stopped at."""
         self._answer = index
 
-    def play(self) -> Iterator[list[int]]:
-        """Gives the kernel's answers in batches, up to the end of the game or the next decision for Python."""
-        status = game_loop.PAUSED
+    def play(self) -> list[int]:
+        """The kernel's answers, up to the end of the game or the next decision for Python."""
+        answers, status = [], game_loop.PAUSED
         while status == game_loop.PAUSED:
             status, self._answer = self._kernel.play(address_of(self._game), self._answer), _NO_ANSWER
-            yield items_of(self._game.answers, self._game.answered)
+            answers += items_of(self._game.answers, self._game.answered)
+        return answers
 
     @property
     def over(self) -> bool:

@@ -26,18 +26,18 @@ class SeededChance:
     """Each outcome is a hash of the seed and a counter, so copying a game copies no generator."""
 
     def __init__(self, seed: int) -> None:
-        self._seed = seed
+        self.seed = seed
 
     def roll(self, turn: int, drawn: int) -> tuple[int, int]:
         outcomes = indices(~drawn & (1 << DICE_DECK) - 1)
-        return dice_of(outcomes[derive_seed(self._seed, "dice", turn) % len(outcomes)])
+        return dice_of(outcomes[derive_seed(self.seed, "dice", turn) % len(outcomes)])
 
     def draw(self, deck: int) -> int:
         size = deck & TOTAL
-        return kind_at(deck, derive_seed(self._seed, "deck", size) % size)
+        return kind_at(deck, derive_seed(self.seed, "deck", size) % size)
 
     def steal(self, hand: int, earlier_steals: int) -> int:
-        return kind_at(hand, derive_seed(self._seed, "steal", earlier_steals) % (hand & TOTAL))
+        return kind_at(hand, derive_seed(self.seed, "steal", earlier_steals) % (hand & TOTAL))
 
 
 class ReplayedChance:

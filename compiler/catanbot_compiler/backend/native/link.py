@@ -1,20 +1,15 @@
-"""Takes a checked bot through the IR to machine code, and loads it."""
+"""Compiles the IR to machine code, and loads it."""
 
 import ctypes
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import cast
 
 from llvmlite import binding
 
-from catanbot_compiler.backend.native import memos
 from catanbot_compiler.backend.native.module import ModuleWriter
-from catanbot_compiler.check.typed_ast import Analysis
-from catanbot_compiler.ir.inputs import Input, reads_of, rival_key
-from catanbot_compiler.ir.nodes import Var, in_call_order
+from catanbot_compiler.ir.inputs import Input, Reads, rival_key
+from catanbot_compiler.ir.nodes import Function, Var, in_call_order
 from catanbot_compiler.ir.verify import verify
-from catanbot_compiler.lower.program import lower
-from catanbot_compiler.optimise.memoise import add_memos
-from catanbot_compiler.optimise.passes import optimise
 from catanbot_runtime.native import jit, model
 from catanbot_runtime.native.kernel import MOST_MEMO_BYTES, NativeFormula
 from catanbot_runtime.native.memory import CType, address_of, fields_of
@@ -23,18 +18,15 @@ from catanbot_runtime.native.memory import CType, address_of, fields_of
 MOST_NODES = 12_000
 
 
-def compile_native(analysis: Analysis, *, optimised: bool = True) -> NativeFormula | None:
+def link(entries: Sequence[Function], reads: Reads) -> NativeFormula | None:
     """None for a bot that is too large, which has to play on the closures."""
-    entries = lower(analysis)
-    formula = model.Formula(**reads_of(entries)._asdict())
-    if optimised:
-        entries = add_memos(optimise(entries), memos.LOOK_UP)
     if sum(function.body.size for function in in_call_order(entries)) > MOST_NODES:
         return None
     verify(entries)
     writer = ModuleWriter(entries, MOST_MEMO_BYTES)
     with binding.create_context() as context, binding.parse_assembly(str(writer.module), context) as module:
         library = jit.Library(jit.object_code(module, level=2))
+    formula = model.Formula(**reads._asdict())
     for entry in entries:
         setattr(formula, entry.hint, library.address_of(entry.hint))
     _set_mask(formula.rival_reads, rival_key(entries[0].reads))

@@ -1,6 +1,6 @@
 """How LLVM holds each type of the IR. Every list is in ascending order, so it is held as the set of its items."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from llvmlite import ir
 
@@ -17,7 +17,7 @@ class Place(NamedTuple):
     ctype: CType
 
 
-Value = ir.Value | Place
+Value: TypeAlias = ir.Value | Place
 
 
 def llvm_type(type_: t.Type) -> ir.Type:
@@ -46,7 +46,7 @@ def converted(builder: ir.IRBuilder, value: ir.Value, type_: ir.Type) -> ir.Valu
 def field(builder: ir.IRBuilder, struct: Place, *path: str) -> Value:
     value: Value = struct
     for name in path:
-        value = _read(builder, *codegen.field(builder, *value, name))
+        value = _read(builder, *codegen.field(builder, value.address, value.ctype, name))
     return value
 
 

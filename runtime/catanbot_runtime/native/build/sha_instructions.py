@@ -22,13 +22,14 @@ def compress(builder: ir.IRBuilder, signature: Any, hash_: ir.Value) -> None:
     def sha(name: str, *operands: ir.Value) -> ir.Value:
         return codegen.call_intrinsic(builder, f"llvm.x86.sha256{name}", _WORDS, *operands)
 
-    places = [codegen.offset(builder, hash_, Hash.words.offset + at) for at in (0, 16)]
+    state, message = (codegen.field(builder, hash_, Hash, name)[0] for name in ("words", "block"))
+    places = [codegen.offset(builder, state, at) for at in (0, 16)]
     abcd, efgh = (codegen.load_as(builder, place, _WORDS) for place in places)
     # The instructions keep the eight words in this order, with the last letter in the lowest lane.
     abef, cdgh = start = pick(abcd, efgh, 5, 4, 1, 0), pick(abcd, efgh, 7, 6, 3, 2)
     schedule: list[ir.Value] = []
     for at in range(0, 64, 16):
-        block = codegen.load_as(builder, codegen.offset(builder, hash_, Hash.block.offset + at), _BYTES)
+        block = codegen.load_as(builder, codegen.offset(builder, message, at), _BYTES)
         schedule.append(builder.bitcast(pick(block, block, *(lane ^ 3 for lane in range(16))), _WORDS))
     while len(schedule) < 16:
         oldest, older, old, last = schedule[-4:]
