@@ -25,15 +25,19 @@ from catanbot.cli.output import (
     progress_bar,
 )
 from catanbot.cli.rule_options import print_rules, with_rule_options
+from catanbot.cli.views import FromOption, GameOption, PlyOption, SeatOption, start_from
 from catanbot.game_loop import SearchStats
 from catanbot.players.agents.forfeit import Forfeit, names_with_forfeits
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 from catanbot.players.spec import PlayerSpec
 from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile, as_bad_file
-from catanbot.tournaments.reports.wording import FORFEITS, NOTHING, percent
+from catanbot.tournaments.reports import tables
+from catanbot.tournaments.reports.data import start_field
+from catanbot.tournaments.reports.wording import FORFEITS, NOTHING, percent, start_heading
 from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.game.rule_options import RuleOptions, preset_of, ruleset_for
+from catanbot_runtime.game.start import checked_start
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.wording import counted
@@ -52,6 +56,10 @@ def play(
     ] = None,
     *,
     options: RuleOptions,
+    start_file: FromOption = None,
+    ply: PlyOption = None,
+    seat: SeatOption = None,
+    game: GameOption = None,
     record: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the game to a new file, or several games to a folder.")
     ] = None,
@@ -61,9 +69,14 @@ def play(
 ) -> None:
     """Play games between players, with the seats rotating."""
     with bad_files_reported(as_json), bad_players_reported(as_json), agents_from(agents, agent_timeout):
+        if (start := start_from(start_file, ply, seat, game)) is not None:
+            with wrong_usage("--from"):
+                start = checked_start(start, seats, options)
+            seats = start.position.rules.seats
         specs = players_from(_seated(players, seats or _seats_of_preset(players, options)))
         with wrong_usage():
-            series = Series(tuple(specs), secret_seed() if seed is None else seed, ruleset_for(len(specs), options))
+            rules = ruleset_for(len(specs), options) if start is None else start.position.rules
+            series = Series(tuple(specs), secret_seed() if seed is None else seed, rules, start)
         records = None if record is None else _RecordWriter(record, games)
         announce = print_status if as_json else print_out
         announce(f"seed {series.seed}")
@@ -157,6 +170,8 @@ def _results(series: Series, tally: Tally) -> dict[str, object]:
         "forfeited": tally.forfeited,
         "turns": tally.turns,
         "players": players,
+        "seat_win_rates": msgspec.to_builtins(tally.seat_win_rates()),
+        **start_field(series.start),
     }
 
 
@@ -176,6 +191,11 @@ def _show_results(series: Series, tally: Tally) -> None:
         for row, spec, totals in zip(rows, series.players, tally.players, strict=True):
             row += _thinking_cells(spec, totals.stats)
     print_rules(msgspec.structs.asdict(series.rules))
+    if series.start is not None:
+        by_seat = tables.seats(tally.seat_win_rates())
+        print_out(start_heading(series.start))
+        print_table(by_seat.headings, by_seat.rows)
+        print_out("")
     print_table(headings, rows)
     print_out(
         f"{counted(games, 'game')}, {tally.unfinished:,} unfinished, {counted(tally.turns // games, 'turn')} a game"

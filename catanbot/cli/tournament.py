@@ -13,6 +13,7 @@ from catanbot.cli.arguments import AsJson, wrong_usage
 from catanbot.cli.output import INTERRUPTED, print_out, print_rich, print_status, progress_bar
 from catanbot.cli.report_files import check_report_files, write_report
 from catanbot.cli.rule_options import with_rule_options
+from catanbot.cli.views import FromOption, GameOption, PlyOption, SeatOption, start_from
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 from catanbot.stats.outcomes import Rotation
 from catanbot.tournaments.schedule import DEFAULT_GAMES
@@ -41,6 +42,10 @@ def tournament(
     scheduler: run_options.Scheduler = None,
     *,
     options: RuleOptions,
+    start_file: FromOption = None,
+    ply: PlyOption = None,
+    seat: SeatOption = None,
+    game: GameOption = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each player.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with plots.")] = None,
     agents: Agents = None,
@@ -52,10 +57,11 @@ def tournament(
 
     with run_options.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
         check_report_files([csv, html], out)
+        start = start_from(start_file, ply, seat, game)
         with wrong_usage():
-            stored = stored_results(players, options, games, seats, field, seed, out)
+            stored = stored_results(players, options, games, seats, field, seed, out, start)
         if stored is None:
-            opening = open_tournament(players, games, seats, field, options, seed, out, workers, scheduler=scheduler)
+            opening = open_tournament(players, games, seats, field, options, seed, out, workers, None, scheduler, start)
             with wrong_usage():
                 ready = stack.enter_context(opening)
             run_options.show_seed(ready.seed, as_json)

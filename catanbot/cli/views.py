@@ -25,6 +25,21 @@ PlyOption = Annotated[
 SeatOption = Annotated[
     int | None, typer.Option(metavar="S", help="In a record: whose view. By default, the seat to act.")
 ]
+FromOption = Annotated[
+    str | None,
+    typer.Option("--from", metavar="FILE", help="Deal every game afresh from a position, or from a record's --ply."),
+]
+
+
+def start_from(path: str | None, ply: int | None, seat: int | None, game: int | None) -> View | None:
+    """The view that `--from` names, or None to play from the opening."""
+    if path is not None:
+        return view_from(path, ply, seat, game)
+    for flag, value, meant in ("--ply", ply, ""), ("--seat", seat, "--seats"), ("--game", game, "--games"):
+        if value is not None:
+            guess = f"; did you mean {meant}?" if meant else ""
+            raise typer.BadParameter(f"it needs --from{guess}", param_hint=flag)
+    return None
 
 
 def record_from(path: str, game: int | None = None) -> Record:

@@ -7,10 +7,13 @@ from catanbot.game_loop import SearchStats, play_game
 from catanbot.players.agents.forfeit import Forfeit
 from catanbot.players.agents.player import forfeits_of
 from catanbot.players.spec import PlayerSpec
+from catanbot.stats.intervals import wilson
 from catanbot.stats.outcomes import GameOutcome
+from catanbot.stats.summary import Rate
 from catanbot.tournaments.rotation import outcome_of
 from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.game import Game, new_game
+from catanbot_runtime.game.view import View
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import derive_seed
 
@@ -36,6 +39,7 @@ class Series:
     players: tuple[PlayerSpec, ...]
     seed: int
     rules: Ruleset  # with a seat for each player
+    start: View | None = None  # the position that every game is dealt from, which has those rules
 
     def __post_init__(self) -> None:
         checked_seed(self.seed)
@@ -44,7 +48,7 @@ class Series:
         """Game 0 seats the players in order, and in each later game the next of them goes first."""
         seats, seed = len(self.players), derive_seed(self.seed, "game", number)
         entrants = [(number + seat) % seats for seat in range(seats)]
-        game = new_game(self.rules, seed)
+        game = new_game(self.rules, seed, self.start)
         # A player that held the game's own seed could work out the dice.
         players = [self.players[entrant].build(derive_seed(seed, "player", entrant)) for entrant in entrants]
         all_stats = play_game(game, players)
@@ -64,6 +68,7 @@ class Tally:
 
     def __init__(self, series: Series) -> None:
         self.players = [PlayerTotals() for _ in series.players]
+        self._seat_wins = [0] * len(series.players)
         self.games = self.unfinished = self.forfeited = self.turns = 0
 
     def add(self, played: Played) -> None:
@@ -73,6 +78,7 @@ class Tally:
         self.forfeited += bool(forfeits)
         self.turns += outcome.turns
         for seat, entrant in enumerate(played.entrants):
+            self._seat_wins[seat] += outcome.winner == seat
             totals = self.players[entrant]
             totals.wins += outcome.victor == entrant
             if seat in forfeits:
@@ -80,3 +86,8 @@ class Tally:
             else:
                 totals.points += outcome.seats[seat].points
                 totals.stats += played.all_stats[seat]
+
+    def seat_win_rates(self) -> list[Rate]:
+        """In turn order. The games are independent, so each interval is Wilson's."""
+        games = self.games
+        return [Rate(wins, games, wins / games, *wilson(wins / games, games)) for wins in self._seat_wins if games]

@@ -7,9 +7,11 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Unpack
 
+from catanbot.players.game_order import ViewOrDict, as_view
 from catanbot.players.registry import is_player_name
 from catanbot.stats.outcomes import Rotation
 from catanbot.support.files import BadFile, as_bad_file, is_database
+from catanbot.support.game_files import load_view
 from catanbot.tournaments.compare import Comparison
 from catanbot.tournaments.entrants import PlayerArgument, entrants_from, listed
 from catanbot.tournaments.load import load_results
@@ -20,6 +22,8 @@ from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import DEFAULT_GAMES, Schedule, rotations_for
 from catanbot_runtime.arguments import checked_count
 from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS, RuleOptions, preset_of, ruleset_for
+from catanbot_runtime.game.start import checked_start
+from catanbot_runtime.game.view import View
 
 Location = str | os.PathLike[str]
 
@@ -54,17 +58,24 @@ def open_tournament(
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
+    start: View | None = None,
 ) -> Iterator[Tournament]:
     """Checks every argument before the first game, and creates the file only once they have all passed."""
     games = checked_count("games", games)
     entrants, field = entrants_from(players), bool(field)
-    if len(entrants) < 2:
+    if len(entrants) < (2 if start is None or field else 1):  # from a position, one player may take every seat
         raise ValueError("a tournament needs at least 2 players: add an opponent, such as house")
-    rules = ruleset_for(min(len(entrants), preset_of(options).seats) if seats is None else seats, options)
+    if start is None:
+        rules = ruleset_for(min(len(entrants), preset_of(options).seats) if seats is None else seats, options)
+    else:
+        start = checked_start(start, seats, options)
+        rules = start.position.rules
     planned = rotations_for(games, rules.seats) * rules.seats
     with (
         open_pool(workers, executor, scheduler) as pool,
-        open_run("tournament", entrants, pool, rules, {"field": field}, planned, seed=seed, out=out) as run,
+        open_run(
+            "tournament", entrants, pool, rules, {"field": field}, planned, seed=seed, out=out, start=start
+        ) as run,
     ):
         yield Tournament(run, Schedule(len(entrants), rules.seats, run.seed, field), planned)
 
@@ -72,14 +83,14 @@ def open_tournament(
 def stored_results(players: Sequence[PlayerArgument], options: RuleOptions, *settings: object) -> Results | None:
     """The results in a tournament's file that is given in place of the players, or None if they are players.
 
-    `settings` are the caller's games, seats, field, seed and out. They and the rules must then all be the defaults.
+    `settings` are the caller's games, seats, field, seed, out and start. They and the rules must be the defaults.
     """
     if len(players) != 1 or not isinstance(players[0], str | os.PathLike) or is_player_name(os.fspath(players[0])):
         return None
     with as_bad_file(path := Path(players[0])):
         if not is_database(path):
             return None
-    if settings != (DEFAULT_GAMES, None, False, None, None) or {**DEFAULT_OPTIONS, **options} != DEFAULT_OPTIONS:
+    if settings != (DEFAULT_GAMES, None, False, None, None, None) or {**DEFAULT_OPTIONS, **options} != DEFAULT_OPTIONS:
         raise ValueError(f"{path} is reported as it was played, so give no settings; to play on, repeat its command")
     if not isinstance(results := load_results(path), Results):
         kind = "compare" if isinstance(results, Comparison) else "tune"
@@ -93,6 +104,7 @@ def tournament(
     games: int = DEFAULT_GAMES,
     seats: int | None = None,
     field: bool = False,
+    start: ViewOrDict | Location | None = None,
     seed: int | None = None,
     out: Location | None = None,
     workers: int | None = None,
@@ -106,14 +118,17 @@ def tournament(
     With `field`, the first player sits at every table. With `out`, games are stored as they finish, and the same call
     resumes. They are played on all cores, or on `workers`, an `executor` or a Dask `scheduler`, with the same results.
     A tournament's file in place of the players gives the results of the games that it holds, and plays none.
+    With `start`, a view, a position as a dict or the path of either, every game is dealt afresh from that position.
     The other keywords set the rules, as those of `Game` do: `rules="duel"`, `target=12`.
 
-    Raises a group of `BadFile` for refused bots, a `BadFile` for `out`, `ValueError` for a wrong argument, and
-    `WorkerError`.
+    Raises a group of `BadFile` for refused bots, a `BadFile` for `out` or `start`, `ValueError` for a wrong argument,
+    and `WorkerError`.
     """
     players = listed(players)
-    if stored := stored_results(players, options, games, seats, field, seed, out):
+    if stored := stored_results(players, options, games, seats, field, seed, out, start):
         return stored
-    opening = open_tournament(players, games, seats, field, options, seed, out, workers, executor, scheduler)
+    if start is not None:
+        start = load_view(os.fspath(start)) if isinstance(start, str | os.PathLike) else as_view(start)
+    opening = open_tournament(players, games, seats, field, options, seed, out, workers, executor, scheduler, start)
     with opening as ready, closing(ready.play(progress or ignore_progress)) as rotations:
         return ready.results(rotations)

@@ -17,7 +17,7 @@ from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET, Preset
-from catanbot_runtime.model.turn_state import Decision, Phase
+from catanbot_runtime.model.turn_state import DecisionKind, Phase
 
 API_VERSION = 1
 
@@ -216,6 +216,13 @@ class PublicState(Struct):
     friendly_robber: bool
     balanced_dice: bool
     dice_drawn: tuple[Dice, ...]
+
+
+class Decision(Schema, frozen=True):
+    """The question that a seat has to answer, with an index into `options`. There is always at least one."""
+
+    kind: DecisionKind
+    options: tuple[Option, ...]
 
 
 class Pending(Struct):

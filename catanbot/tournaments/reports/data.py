@@ -9,6 +9,7 @@ import msgspec
 
 from catanbot.stats.summary import Standing, Style, Summary
 from catanbot_compiler.diagnostics.excerpt import printable
+from catanbot_runtime.game.view import View
 
 # A spreadsheet runs a cell that starts with one of these, quoted or not. Some also take the full-width forms.
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
@@ -25,6 +26,11 @@ _HEADINGS = *_FIRST_HEADINGS, "depth"  # new ones go last, for programs that rea
 def json_report(summary: Summary, about: Mapping[str, object] | None = None) -> str:
     """One line of ASCII with the fields of the `Summary`, after those of `about`, such as the seed."""
     return json.dumps({**(about or {}), **msgspec.to_builtins(summary)}, allow_nan=False)
+
+
+def start_field(start: View | None) -> dict[str, object]:
+    """Only the results of games from a position have it."""
+    return {} if start is None else {"start": json.loads(start.to_json())}
 
 
 def finding_as_json(finding: msgspec.Struct, seed: int) -> str:

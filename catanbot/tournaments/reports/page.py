@@ -7,6 +7,7 @@ from importlib.resources import files
 from catanbot.stats.summary import Summary
 from catanbot.tournaments.reports import tables, wording
 from catanbot_compiler.diagnostics.excerpt import printable
+from catanbot_runtime.game.view import View
 
 _MOST_PLAYERS_IN_A_GRID = 10
 
@@ -18,7 +19,9 @@ HTML_START = re.compile(
 )
 
 
-def html_report(summary: Summary, about: Mapping[str, object] | None = None, notes: Sequence[str] = ()) -> str:
+def html_report(
+    summary: Summary, about: Mapping[str, object] | None = None, notes: Sequence[str] = (), start: View | None = None
+) -> str:
     """`about` is listed under the title: the seed and the settings, say."""
     # These are slow to load, and most runs write no page.
     import jinja2
@@ -38,6 +41,8 @@ def html_report(summary: Summary, about: Mapping[str, object] | None = None, not
             if value is not None
         },
         summary=summary,
+        start=start,
+        start_picture=None if start is None else plots.svg_url(start.to_svg().encode()),
         wording=wording,
         caveats=[*notes, *tables.caveats(summary)],
         standings=tables.standings(summary),

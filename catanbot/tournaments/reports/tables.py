@@ -1,6 +1,6 @@
 """The tables that the terminal and the page both show, as printable text."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -65,6 +65,11 @@ def standings(summary: Summary) -> PlayerTable:
     columns.append(("rating", lambda standing: elo(standing.rating.value) if standing.rating else NOTHING))
     columns.append(("95% interval", lambda standing: rating_interval(standing.rating)))
     return _table(summary, columns)
+
+
+def seats(rates: Sequence[Rate]) -> PlayerTable:
+    rows = [[str(seat), percent(rate.value), rate_interval(rate)] for seat, rate in enumerate(rates)]
+    return PlayerTable(["seat", "win rate", "95% interval"], rows)
 
 
 def incomplete(summary: Summary) -> PlayerTable | None:

@@ -8,18 +8,25 @@ from rich.text import Text
 
 from catanbot.stats.summary import Summary
 from catanbot.tournaments.reports import tables
-from catanbot.tournaments.reports.wording import NOTHING, overview, percent, rate_interval
+from catanbot.tournaments.reports.wording import NOTHING, overview, start_heading
+from catanbot_runtime.game.view import View
 
 _MOST_PLAYERS_HEAD_TO_HEAD = 8
 
 
-def terminal_report(summary: Summary, notes: Sequence[str] = (), heading: Sequence[str] = ()) -> RenderableType:
+def terminal_report(
+    summary: Summary, notes: Sequence[str] = (), heading: Sequence[str] = (), start: View | None = None
+) -> RenderableType:
     """For `rich.console.Console.print`."""
-    return Group(*map(Text, heading), *_sections(summary, notes))
+    return Group(*map(Text, heading), *_sections(summary, notes, start))
 
 
-def _sections(summary: Summary, notes: Sequence[str]) -> Iterator[RenderableType]:
-    if summary.games:
+def _sections(summary: Summary, notes: Sequence[str], start: View | None) -> Iterator[RenderableType]:
+    if start is not None:
+        yield Text(start_heading(start), style="bold")
+        if summary.seat_win_rates:
+            yield from (_drawn(tables.seats(summary.seat_win_rates)), Text())
+    if summary.games and len(summary.players) > 1:
         yield _drawn(tables.standings(summary))
     yield from map(Text, (overview(summary), *notes, *tables.caveats(summary)))
     if incomplete := tables.incomplete(summary):
@@ -29,10 +36,8 @@ def _sections(summary: Summary, notes: Sequence[str]) -> Iterator[RenderableType
             "Head to head: the row's share of the games that one of the two won (* clear)", _grid(summary)
         )
     if summary.seat_win_rates:
-        rows = [
-            [str(seat), percent(rate.value), rate_interval(rate)] for seat, rate in enumerate(summary.seat_win_rates)
-        ]
-        yield from _titled("By seat; 0 goes first", tables.PlayerTable(["seat", "win rate", "95% interval"], rows))
+        if start is None:
+            yield from _titled("By seat; 0 goes first", tables.seats(summary.seat_win_rates))
         yield from _titled("Means for one seat in a finished game", tables.styles(summary, tables.BUILDING))
         yield from (Text(), _drawn(tables.styles(summary, tables.TRADING)))
     if (efforts := tables.efforts(summary)).rows:

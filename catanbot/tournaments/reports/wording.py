@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from catanbot.stats.summary import Rate, Rating, Summary
 from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS
+from catanbot_runtime.game.view import View
 from catanbot_runtime.wording import counted
 
 NOTHING = "-"
@@ -40,6 +41,11 @@ def rules_heading(settings: Mapping[str, object]) -> list[str]:
     board = changed.pop("board", None)
     rules = ", ".join(name.replace("_", " ") + f" {value}" * (value is not True) for name, value in changed.items())
     return [f"{label}: {text}" for label, text in (("rules", rules), ("board", board)) if text]
+
+
+def start_heading(start: View) -> str:
+    moment = f"turn {start.turn:,}" if start.turn else "the opening"
+    return f"From a position in {moment}, as seat {start.seat} sees it, with seat {start.to_act} to act"
 
 
 def overview(summary: Summary) -> str:

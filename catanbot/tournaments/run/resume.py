@@ -3,13 +3,15 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from catanbot.players.registry import is_shipped
 from catanbot.players.spec import split_settings
 from catanbot.support.files import BadFile
 from catanbot.tournaments.store.reader import Reader
 from catanbot.tournaments.store.rows import Header, StoredPlayer
+from catanbot_runtime.game.view import View
+from catanbot_runtime.model.ruleset import DEFAULT_RULES
 
 _MOST_DIFFERENCES_SHOWN = 5
 
@@ -50,10 +52,21 @@ def another_run(stored: Reader, differences: Sequence[str]) -> BadFile:
 
 
 def _header_differences(stored: Header, wanted: Header) -> Iterator[str]:
+    if _position(stored) != _position(wanted):
+        if stored.start is None:
+            yield "its games start from the opening, not from a position"
+        else:
+            yield f"its games start from {'a' if wanted.start is None else 'another'} position"
     before, now = _settings(stored), _settings(wanted)
     for name in before | now:
         if before.get(name) != now.get(name):
             yield f"{name} was {before.get(name, 'not set')}, and is now {now.get(name, 'not set')}"
+
+
+def _position(header: Header) -> View | None:
+    """Without its rules, whose differences are named one by one."""
+    start = header.start
+    return None if start is None else replace(start, position=replace(start.position, rules=DEFAULT_RULES))
 
 
 def _settings(header: Header) -> dict[str, str]:

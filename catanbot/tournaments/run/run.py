@@ -23,6 +23,7 @@ from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot.tournaments.store.writer import Writer, open_writer
 from catanbot.tournaments.worker import catanbot_version, portable
 from catanbot_runtime.arguments import LARGEST_NUMBER, checked_seed
+from catanbot_runtime.game.view import View
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.search import JUDGEMENT_VERSION
@@ -102,7 +103,8 @@ class Run:
     def _job(self, index: int, fixture: Fixture) -> Job:
         if self._file is not None:
             check_extendable(self._file.stored, JUDGEMENT_VERSION)
-        return Job(index, fixture, tuple(self.entrants[player].spec for player in fixture.players), self.header.rules)
+        specs = tuple(self.entrants[player].spec for player in fixture.players)
+        return Job(index, fixture, specs, self.header.rules, self.header.start)
 
 
 @contextmanager
@@ -116,15 +118,18 @@ def open_run(
     *,
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
+    start: View | None = None,
 ) -> Iterator[Run]:
     """Starts a run, or resumes the one in `out`. Without a `seed`, it takes the file's, or else a secret one.
 
     `kind` is the command's name. `settings` holds, as JSON values, all else that decides which fixtures are played. A
-    file that differs in these, in its rules or in its players raises `BadFile`.
+    file that differs in these, in its rules, its `start` or its players raises `BadFile`.
     """
     first_seed = secret_seed() if seed is None else checked_seed(seed)
     planned = min(planned_games, LARGEST_NUMBER)
-    header = Header(kind, first_seed, len(entrants), planned, rules, settings, catanbot_version(), JUDGEMENT_VERSION)
+    header = Header(
+        kind, first_seed, len(entrants), planned, rules, settings, catanbot_version(), JUDGEMENT_VERSION, start
+    )
     if out is None:
         yield Run(header, entrants, pool, None)
         return

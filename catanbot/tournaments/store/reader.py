@@ -11,11 +11,11 @@ from catanbot.stats.outcomes import Rotation
 from catanbot.support.sqlite import damage
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.game_codec import play_answers
+from catanbot.tournaments.rotation import rotation_game
 from catanbot.tournaments.store import rows
 from catanbot.tournaments.store.formats import RUN_FILE
 from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot_runtime.errors import FormatError
-from catanbot_runtime.game.game import new_game
 from catanbot_runtime.game.record import Record
 
 
@@ -68,7 +68,7 @@ class Reader:
 
     def _replayed(self, recorded: Recorded, place: int) -> Record:
         outcome = recorded.rotation.games[place]
-        game = new_game(self.header.rules, recorded.seed)
+        game = rotation_game(self.header.rules, self.header.start, recorded.seed, place)
         try:
             play_answers(game, recorded.answers[place])
             record = game.record(

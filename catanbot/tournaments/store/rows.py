@@ -22,6 +22,7 @@ from catanbot.tournaments.entrants import Entrant
 from catanbot.tournaments.fixtures import Recorded
 from catanbot_compiler.syntax.source import normalise, text_hash
 from catanbot_runtime.errors import FormatError
+from catanbot_runtime.game.view import View
 from catanbot_runtime.model.ruleset import Ruleset
 
 Row = tuple[Any, ...]
@@ -49,6 +50,7 @@ class Header(Struct, frozen=True):
     settings: Mapping[str, Any]
     version: str  # of the catanbot that began the run
     judgement: int
+    start: View | None = None  # the position that every game is dealt from
 
     @property
     def all_settings(self) -> dict[str, object]:
@@ -89,17 +91,20 @@ def insert(connection: sqlite3.Connection, table: str, rows: Sequence[Row]) -> N
 
 
 def header_row(header: Header) -> Row:
-    kind, seed, players, planned, rules, settings, *versions = astuple(header)
+    kind, seed, players, planned, rules, settings, *versions, start = astuple(header)
+    settings = settings if start is None else {**settings, "start": json.loads(start.to_json())}
     return signed((kind, str(seed), players, planned, json.dumps(asdict(rules)), json.dumps(settings), *versions))
 
 
 def header_from(found: Sequence[Row]) -> Header:
-    kind, seed, players, planned, rules, settings, *versions = verified(found, "the settings")
+    kind, seed, players, planned, rules, settings, version, judgement = verified(found, "the settings")
     try:
         rules = msgspec.json.decode(rules, type=Ruleset)
     except msgspec.ValidationError as error:
         raise FormatError(f"it has rules that this catanbot does not know ({error}); upgrade catanbot") from None
-    return Header(kind, int(seed), players, planned, rules, json.loads(settings), *versions)
+    settings = json.loads(settings)
+    start = View.from_json(settings.pop("start")) if "start" in settings else None
+    return Header(kind, int(seed), players, planned, rules, settings, version, judgement, start)
 
 
 def player_row(index: int, player: StoredPlayer) -> Row:

@@ -1,5 +1,6 @@
 -- One row. `players` counts those at the start. `planned_games` is what the last command that added games set out to
 -- play, or null if that was in format 1. `rules` and `settings` are JSON objects, and `kind` decides the latter's fields.
+-- A tournament from a position has that view as `start` in its `settings`.
 CREATE TABLE run (
     kind TEXT NOT NULL,
     seed TEXT NOT NULL,

@@ -7,7 +7,7 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import astuple
 
 from catanbot_runtime.errors import require
-from catanbot_runtime.formats.turn import opening_seat
+from catanbot_runtime.formats.turn import opening_just_ended, opening_seat
 from catanbot_runtime.formats.view_forms import CardsForm, PartialViewForm, for_each_seat, given, packed
 from catanbot_runtime.model.board_state import BoardState, with_entry
 from catanbot_runtime.model.cards import DEV_CARDS, RESOURCES, Cards
@@ -88,7 +88,7 @@ def _whole_hand(form: PartialViewForm, seat: int, board_state: BoardState) -> in
     seat_form = form.seats[seat]
     if isinstance(seat_form.cards, CardsForm):
         return packed(seat_form.cards)
-    if seat_form.cards is not UNSET or opening_seat(form) is None:
+    if seat_form.cards is not UNSET or (opening_seat(form) is None and not opening_just_ended(form)):
         return None
     if len(seat_form.settlements) != 2:
         return 0

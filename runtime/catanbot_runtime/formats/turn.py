@@ -4,7 +4,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from catanbot_runtime.errors import FormatError, require
-from catanbot_runtime.formats.view_forms import PartialViewForm, for_each_seat, given, packed
+from catanbot_runtime.formats.view_forms import PartialSeatForm, PartialViewForm, for_each_seat, given, packed
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.board import DICE_TOTALS
 from catanbot_runtime.model.board_state import with_entry
@@ -37,8 +37,21 @@ def opening_seat(form: PartialViewForm) -> int | None:
     return next_opening_seat(min(_roads(form), 2 * len(form.seats)), len(form.seats))
 
 
+def opening_just_ended(form: PartialViewForm) -> bool:
+    """Whether the seats have only the opening's pieces, all of them, and nothing else says how far play has come."""
+    progress = form.turn, form.current, form.rolled, form.dice, form.phase, form.hand, form.bank, form.known
+    return (
+        all(field is UNSET for field in progress)
+        and _named_phase(form) is None
+        and _phase_shown(form) == "turn"
+        and all(len(seat.settlements) == len(seat.roads) == 2 for seat in form.seats)
+        and all(seat == PartialSeatForm(settlements=seat.settlements, roads=seat.roads) for seat in form.seats)
+    )
+
+
 def read_seat(form: PartialViewForm) -> int:
-    seat = given(form.seat, given(form.to_act, given(form.current, opening_seat(form))))
+    first = 0 if opening_just_ended(form) else opening_seat(form)
+    seat = given(form.seat, given(form.to_act, given(form.current, first)))
     if seat is None:
         raise FormatError("seat: give the seat whose position this is, counting from 0")
     return seat
@@ -48,7 +61,9 @@ def read_counters(form: PartialViewForm, seat: int) -> TurnCounters:
     seats, placing = len(form.seats), opening_seat(form)
     phase = _named_phase(form) or _phase_shown(form)
     card_played = given(form.card_played, bool(form.free_roads) or (phase == "robber" and _cannot_be_a_seven(form)))
-    if placing is None:
+    if opening_just_ended(form):
+        turn, current, rolled = 1, 0, False
+    elif placing is None:
         current, rolled = _read_current(form, seat, phase), _read_rolled(form, phase, card_played=card_played)
         # The earliest turn that it can be.
         turn = given(form.turn, current + 1 + seats * (_roads(form) > 2 * seats))

@@ -142,8 +142,9 @@ class Game:
         return f"<Game for {self.seats} seats at ply {self.ply}: {status_text(self._state.turn_state)}>"
 
 
-def new_game(rules: Ruleset, seed: int) -> Game:
-    return Game._from_state(_opening(rules, seed))
+def new_game(rules: Ruleset, seed: int, start: View | None = None) -> Game:
+    """From the opening, or else dealt from `start`, which has these rules."""
+    return Game._from_state(_opening(rules, seed)) if start is None else start.deal(seed)
 
 
 def _opening(rules: Ruleset, seed: int) -> State:

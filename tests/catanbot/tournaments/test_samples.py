@@ -35,6 +35,7 @@ DIGESTS = {
     "format1-random-players.db": "594bc5777d735f0b",
     "format1-noted.db": "ad6faadb91c111e6",
     "format2-comparison.db": "6dbe3ad7c4e44bc0",
+    "format2-from-position.db": "d41b78a964e58d4c",
     "format2-tournament.db": "a6b6232d783493f8",
     "format2-tuning.db": "488a6997d1fa2cf8",
 }

@@ -58,13 +58,13 @@ def test_what_follows_from_the_rest_may_be_left_out(situation):
 def test_an_opening_needs_only_its_pieces_in_the_order_placed(seats):
     for game in stages(seats, 3):
         view = game.view(game.to_act)
-        if view.turn:
-            break
         form = {"board": write_board_line(game.record().board), "seats": [{} for _ in range(seats)]}
         for event in game.events(None):
             kind, place = event.move.to_dict().values()
             form["seats"][event.seat].setdefault(f"{kind}s", []).append(place)
         assert View.from_json(form | {"ply": game.ply}) == view
+        if view.turn:
+            break
     assert game.ply == 4 * seats
 
 

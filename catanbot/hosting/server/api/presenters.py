@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.table import Table
-from catanbot.hosting.server.schemas import GameSummary, Log, OpenedGame, Outcome, Pending, PublicState
+from catanbot.hosting.server.schemas import Decision, GameSummary, Log, OpenedGame, Outcome, Pending, PublicState
 from catanbot.players.agents.forfeit import credited_winner, names_with_forfeits
 from catanbot_runtime.formats.view_forms import ViewForm
 from catanbot_runtime.game.game import Game
@@ -64,7 +64,7 @@ def pending(table: Table, seat: int, *, with_view: bool) -> Pending:
         seat=seat,
         ply=view.ply,
         to_act=table.to_act,
-        decision=view.decision if is_asked else None,
+        decision=Decision(view.decision.kind, view.decision.options) if is_asked and view.decision else None,
         seconds_left=None if deadline is None else round(max(0, deadline - time.monotonic()), 3),
         view=raw_view(view) if with_view else None,
     )
