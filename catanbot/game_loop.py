@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from catanbot.engines.choice import Engine, kernel_for
 from catanbot.players.agents.player import agent_in
@@ -16,25 +15,11 @@ from catanbot_runtime.arguments import as_int
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.view import View
+from catanbot_runtime.model.tally import SearchStats
 
 if TYPE_CHECKING:
     from catanbot_runtime.native.kernel import NativePlayer
     from catanbot_runtime.native.table import Table
-
-
-@dataclass(slots=True)
-class SearchStats:
-    """What a player's decisions cost. Decisions with one option are free, and are not counted."""
-
-    decisions: int = 0
-    steps: int = 0
-    out_of_steps: int = 0
-
-    def __iadd__(self, other: Self) -> Self:
-        self.decisions += other.decisions
-        self.steps += other.steps
-        self.out_of_steps += other.out_of_steps
-        return self
 
 
 def play_game(
@@ -101,8 +86,8 @@ def _play_out(game: Game, players: Sequence[Player], answers: list[Answer], tabl
             table.answer(listed)
         elif table:
             table.load(game._state)
-    for stats, tally in zip(all_stats, table.tallies() if table else (), strict=False):
-        stats += SearchStats(tally.decisions, tally.steps, tally.out_of_steps)
+    for stats, native in zip(all_stats, table.efforts() if table else (), strict=False):
+        stats += native
     return all_stats
 
 

@@ -11,6 +11,7 @@ from typing import Self
 from catanbot.arena import catanatron_compat
 from catanbot.arena.catanatron_compat import PeerAction, PeerGame, PeerPlayer
 from catanbot.arena.player_adapter import PlayerAdapter
+from catanbot.engines.choice import Engine
 from catanbot.players.spec import PlayerSpec
 from catanbot.support.process_pool import in_order
 from catanbot.tournaments.run.pools import open_pool
@@ -63,6 +64,7 @@ class ArenaMatch:
     opponent: catanatron_compat.Opponent
     seats: int
     seed: int
+    engine: Engine = "native"
 
     def rotations(self, count: int, workers: int = 1) -> Iterator[Score]:
         """Each rotation's score, in order. Raises `MissingPeer` before any game is played."""
@@ -82,7 +84,7 @@ class ArenaMatch:
 
     def _play(self, seed: int, seat: int) -> Score:
         game = new_game(self.opponent, self.seats, seed)
-        adapter = PlayerAdapter(self.player.build(derive_seed(seed, "player")), game, seat)
+        adapter = PlayerAdapter(self.player.build(derive_seed(seed, "player"), engine=self.engine), game, seat)
         colour, score = game.state.colors[seat], Score(games=1)
 
         def decide(seated: PeerPlayer, game: PeerGame, playable: Sequence[PeerAction]) -> object:

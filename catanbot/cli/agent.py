@@ -3,12 +3,15 @@
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, redirect_stdout
+from functools import partial
 from typing import Annotated
 
 import typer
 
 from catanbot.cli.arguments import players_from, wrong_usage
 from catanbot.cli.output import bad_files_reported, bad_players_reported, print_status
+from catanbot.cli.run_options import EngineOption
+from catanbot.engines.choice import usable_engine
 from catanbot.players.agents.registration import agents_registered
 from catanbot.players.agents.serving import serve
 from catanbot.support.files import BadFile
@@ -31,6 +34,7 @@ def agents_from(definitions: Sequence[str] | None, timeout: float) -> Iterator[N
 
 def agent(
     player: Annotated[str, typer.Argument(metavar="PLAYER", help="A name, a .bot file or module:Class, as for play.")],
+    engine: EngineOption = "python",
 ) -> None:
     """Be a player for another program, over standard input and output."""
     if sys.stdin is None or sys.stdout is None:
@@ -42,6 +46,6 @@ def agent(
         if requests.isatty():
             print_status('waiting for JSON lines, such as {"type": "hello", "protocol": 1}; Ctrl-D ends')
         try:
-            serve(spec.build, requests, replies)
+            serve(partial(spec.build, engine=usable_engine(engine)), requests, replies)
         except FormatError as error:
             raise BadFile("standard input", str(error)) from None

@@ -11,6 +11,7 @@ from catanbot.arena.catanatron_compat import MOST_SEATS, MissingPeer, Opponent, 
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson, players_from
 from catanbot.cli.output import INTERRUPTED, print_json, print_out, print_status, progress_bar, refuse
+from catanbot.engines.choice import usable_engine
 from catanbot_runtime.model.geometry import MIN_SEATS
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.wording import counted
@@ -31,6 +32,7 @@ def arena(
         int | None, typer.Option(metavar="S", help="The same seed gives the same boards, but not the same games.")
     ] = None,
     workers: run_options.Workers = None,
+    engine: run_options.EngineOption = "native",
     as_json: AsJson = False,
 ) -> None:
     """Play against Catanatron's players, in Catanatron's own engine."""
@@ -47,7 +49,7 @@ def arena(
             opponent_class(against)
         except MissingPeer as error:
             refuse("missing_peer", error, as_json)
-        match = ArenaMatch(spec, against, seats, secret_seed() if seed is None else seed)
+        match = ArenaMatch(spec, against, seats, secret_seed() if seed is None else seed, usable_engine(engine))
         run_options.show_seed(match.seed, as_json)
         with suppress(KeyboardInterrupt), progress_bar() as progress:
             bar = progress.add_task("playing", total=rotations * seats)

@@ -11,6 +11,7 @@ import typer
 from catanbot.cli import run_options
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import INTERRUPTED, REFUSED, print_json, print_out, print_status, print_table, progress_bar
+from catanbot.engines.choice import Engine
 from catanbot.ladder import publishing
 from catanbot.ladder.schedule import SEED, Pairing, schedule
 from catanbot.players.claims import Claim
@@ -25,6 +26,7 @@ def ladder(
         int | None, typer.Option(min=1, metavar="N", help="A quick look: at most N games a match, and no claims.")
     ] = None,
     workers: run_options.Workers = None,
+    engine: run_options.EngineOption = "native",
     as_json: AsJson = False,
 ) -> None:
     """Measure every rung against the next, and regenerate the registry's claims."""
@@ -34,7 +36,7 @@ def ladder(
     publishes = games is None and publishing.is_checkout(publishing.CHECKOUT)
     run_options.show_seed(SEED, as_json)
     with run_options.failures_reported(as_json):
-        claims = _played(matches, out, workers)
+        claims = _played(matches, out, workers, engine)
         if publishes:
             publishing.publish(with_costs(claims), publishing.CHECKOUT)
     judged = zip(matches, claims, strict=True) if games is None else ()
@@ -54,7 +56,7 @@ def ladder(
         raise typer.Exit(REFUSED)
 
 
-def _played(matches: Sequence[Pairing], store: Path, workers: int | None) -> list[Claim]:
+def _played(matches: Sequence[Pairing], store: Path, workers: int | None, engine: Engine) -> list[Claim]:
     from catanbot.ladder.matches import play_match
 
     claims: list[Claim] = []
@@ -67,7 +69,7 @@ def _played(matches: Sequence[Pairing], store: Path, workers: int | None) -> lis
 
             for match in matches:
                 progress.update(bar, description=str(match))
-                claims.append(play_match(match, store, workers, show))
+                claims.append(play_match(match, store, workers, show, engine))
     except KeyboardInterrupt:
         print_status(f"interrupted after {len(claims)} of {len(matches)} matches; the same command resumes")
         raise typer.Exit(INTERRUPTED) from None

@@ -26,7 +26,7 @@ from catanbot.cli.output import (
 )
 from catanbot.cli.rule_options import print_rules, with_rule_options
 from catanbot.cli.views import FromOption, GameOption, PlyOption, SeatOption, start_from
-from catanbot.game_loop import SearchStats
+from catanbot.engines.choice import usable_engine
 from catanbot.players.agents.forfeit import Forfeit, names_with_forfeits
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 from catanbot.players.spec import PlayerSpec
@@ -39,6 +39,7 @@ from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.game.rule_options import RuleOptions, preset_of, ruleset_for
 from catanbot_runtime.game.start import checked_start
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
+from catanbot_runtime.model.tally import SearchStats
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.wording import counted
 
@@ -63,6 +64,7 @@ def play(
     record: Annotated[
         str | None, typer.Option(metavar="PATH", help="Write the game to a new file, or several games to a folder.")
     ] = None,
+    engine: run_options.EngineOption = "python",
     agents: Agents = None,
     agent_timeout: AgentTimeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
@@ -76,10 +78,11 @@ def play(
         specs = players_from(_seated(players, seats or _seats_of_preset(players, options)))
         with wrong_usage():
             rules = ruleset_for(len(specs), options) if start is None else start.position.rules
-            series = Series(tuple(specs), secret_seed() if seed is None else seed, rules, start)
+            series = Series(tuple(specs), secret_seed() if seed is None else seed, rules, start, engine)
         records = None if record is None else _RecordWriter(record, games)
         announce = print_status if as_json else print_out
         announce(f"seed {series.seed}")
+        usable_engine(engine)  # so that a first build comes before the progress bar
         tally = _play_series(series, games, records)
     if as_json:
         print_json(_results(series, tally) | {"interrupted": tally.games < games, "record": record})
@@ -138,9 +141,8 @@ def _play_series(series: Series, games: int, records: _RecordWriter | None) -> T
         for number in progress.track(range(games), total=games, description="playing"):
             played = series.play(number)
             if records is not None:
-                record = played.game.record(
-                    names_with_forfeits((names[entrant] for entrant in played.entrants), played.forfeits)
-                )
+                seated = (names[seat.player] for seat in played.outcome.seats)
+                record = played.replayed().record(names_with_forfeits(seated, played.outcome.forfeits))
                 write_file(records.place_of(number), record.to_json() + "\n")
             tally.add(played)
     return tally

@@ -8,12 +8,16 @@ from typing import Annotated
 import typer
 
 from catanbot.cli.output import bad_files_reported, bad_players_reported, print_out, print_status, refuse
+from catanbot.engines.choice import Engine
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 
 Seats = Annotated[int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="K", help="Seats at a table.")]
 Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed plays the same games.")]
 Workers = Annotated[int | None, typer.Option(min=1, metavar="W", help="Processes to play on. By default, one a core.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on a Dask cluster: tcp://HOST:8786.")]
+EngineOption = Annotated[
+    Engine, typer.Option(help="Both play the same moves. Native is far faster; Python starts at once.")
+]
 
 _FLAG_MEANT = {
     ".bot": "tune --write",

@@ -8,6 +8,8 @@ import typer
 from catanbot.cli.agent import Agents, AgentTimeout, agents_from
 from catanbot.cli.arguments import wrong_usage
 from catanbot.cli.output import bad_files_reported, print_json, print_out, refuse
+from catanbot.cli.run_options import EngineOption
+from catanbot.engines.choice import usable_engine
 from catanbot.hosting.server import Config, Limits
 from catanbot.hosting.server.extra import require_extra
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
@@ -40,6 +42,7 @@ def serve(
     workers: Annotated[
         int | None, typer.Option(min=1, metavar="W", help="Processes that run bots. By default, one per core.")
     ] = None,
+    engine: EngineOption = _DEFAULT.engine,
     fsync: Annotated[bool, typer.Option("--fsync", help="Sync to disk after each move.")] = False,
     max_body_bytes: Annotated[int, typer.Option(min=1, metavar="N", help="Per request.")] = _LIMITS.body_bytes,
     max_uploads_a_minute: Annotated[
@@ -99,6 +102,7 @@ def serve(
             seat_timeout=seat_timeout,
             beat=beat,
             workers=workers,
+            engine=usable_engine(engine),
             fsync=fsync,
             limits=limits,
         )

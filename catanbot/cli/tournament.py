@@ -40,6 +40,7 @@ def tournament(
     out: run_options.Out = None,
     workers: run_options.Workers = None,
     scheduler: run_options.Scheduler = None,
+    engine: run_options.EngineOption = "native",
     *,
     options: RuleOptions,
     start_file: FromOption = None,
@@ -61,7 +62,9 @@ def tournament(
         with wrong_usage():
             stored = stored_results(players, options, games, seats, field, seed, out, start)
         if stored is None:
-            opening = open_tournament(players, games, seats, field, options, seed, out, workers, None, scheduler, start)
+            opening = open_tournament(
+                players, games, seats, field, options, seed, out, workers, None, scheduler, start, engine
+            )
             with wrong_usage():
                 ready = stack.enter_context(opening)
             run_options.show_seed(ready.seed, as_json)

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import typer
 
 from catanbot.cli.output import bad_files_reported, print_json, print_out, refuse
+from catanbot.cli.run_options import EngineOption
 from catanbot.hosting.server.extra import require_extra
 
 _HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
@@ -30,6 +31,7 @@ def workshop(
         Path | None,
         typer.Option(metavar="FOLDER", help="Holds your bots and games. By default, in your settings folder."),
     ] = None,
+    engine: EngineOption = "native",
     browser: Annotated[bool, typer.Option("--browser/--no-browser", help="Open the workshop in the browser.")] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Print the link, or the refusal, as JSON.")] = False,
 ) -> None:
@@ -52,7 +54,7 @@ def workshop(
         home = "127.0.0.1" if address.version == 4 else "::1"
     elif home not in (*LOOPBACK_HOSTS, *shared):
         shared.append(home)
-    app = create_workshop(folder, shared)
+    app = create_workshop(folder, shared, engine=engine)
 
     def announce(url: str) -> None:
         # The key is in the URL's fragment, which a browser never sends in a request.

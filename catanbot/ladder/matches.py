@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from pathlib import Path
 
+from catanbot.engines.choice import Engine
 from catanbot.ladder.costs import cost_of, machine
 from catanbot.ladder.schedule import SEED, Pairing
 from catanbot.players.claims import Claim, Measurements
@@ -20,7 +21,11 @@ _RULES_IN_A_CLAIM = ("target", "max_offers", "max_turns")
 
 
 def play_match(
-    match: Pairing, store: Path, workers: int | None = None, progress: ProgressCallback = ignore_progress
+    match: Pairing,
+    store: Path,
+    workers: int | None = None,
+    progress: ProgressCallback = ignore_progress,
+    engine: Engine = "native",
 ) -> Claim:
     results = tournament(
         [match.player, match.opponent],
@@ -30,6 +35,7 @@ def play_match(
         seed=SEED,
         out=store / _file_name(match),
         workers=workers,
+        engine=engine,
         progress=progress,
     )
     rate = results.summary.players[0].win_rate

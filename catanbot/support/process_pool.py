@@ -35,6 +35,7 @@ class Task(Protocol[T_co]):
 
 class Pool(Protocol):
     window: int  # how many jobs to keep in flight
+    is_remote: bool = False  # whether its workers are on other machines
 
     def submit(self, job: Callable[[], T], /) -> Task[T]: ...
 
@@ -85,6 +86,8 @@ class ProcessPool:
 
     loky starts the workers because, unlike `multiprocessing`, it does not run the caller's script again in each.
     """
+
+    is_remote = False
 
     def __init__(self, count: int) -> None:
         self._count, self.window = count, count * JOBS_PER_WORKER

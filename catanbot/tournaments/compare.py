@@ -10,6 +10,7 @@ from typing import Literal, Unpack
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from catanbot.engines.choice import Engine
 from catanbot.stats.outcomes import Rotation
 from catanbot.stats.score import score_of
 from catanbot.stats.sequential import DEFAULT_CAP, DEFAULT_ERROR_RATE, SequentialTest, Verdict, check_error_rate
@@ -110,6 +111,7 @@ def compare(
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
+    engine: Engine = "native",
     progress: ProgressCallback | None = None,
     **options: Unpack[RuleOptions],
 ) -> Comparison:
@@ -133,7 +135,7 @@ def compare(
     cap, settings = rotations * seats, {"error_rate": error_rate, "control": bool(control)}
     with (
         open_pool(workers, executor, scheduler) as pool,
-        open_run("compare", entrants, pool, rules, settings, cap, seed=seed, out=out) as run,
+        open_run("compare", entrants, pool, rules, settings, cap, seed=seed, out=out, engine=engine) as run,
     ):
         tally = _Tally(run.header)
         seeds = (derive_seed(run.seed, "comparison", index) for index in range(rotations))

@@ -3,33 +3,35 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from catanbot.game_loop import SearchStats, play_game
+from catanbot.engines.choice import Engine
 from catanbot.players.agents.forfeit import Forfeit
-from catanbot.players.agents.player import forfeits_of
+from catanbot.players.protocol import Answer
 from catanbot.players.spec import PlayerSpec
 from catanbot.stats.intervals import wilson
 from catanbot.stats.outcomes import GameOutcome
 from catanbot.stats.summary import Rate
-from catanbot.tournaments.rotation import outcome_of
+from catanbot.tournaments.measured_game import play_measured
 from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.game import Game, new_game
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.ruleset import Ruleset
+from catanbot_runtime.model.tally import SearchStats
 from catanbot_runtime.rng import derive_seed
 
 
 @dataclass(frozen=True, slots=True)
 class Played:
-    """One game of a series. The sequences run by seat."""
+    """One game of a series. Its outcome numbers the players by their places in the series."""
 
-    game: Game
-    entrants: Sequence[int]  # places among the series' players
-    all_stats: Sequence[SearchStats]
-    forfeits: tuple[Forfeit, ...] = ()
+    start: Game
+    answers: Sequence[Answer]
+    outcome: GameOutcome
 
-    @property
-    def outcome(self) -> GameOutcome:
-        return outcome_of(self.game, self.entrants, self.all_stats, self.forfeits)
+    def replayed(self) -> Game:
+        game = self.start.copy()
+        for answer in self.answers:
+            game.apply(game.to_act, answer)
+        return game
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class Series:
     seed: int
     rules: Ruleset  # with a seat for each player
     start: View | None = None  # the position that every game is dealt from, which has those rules
+    engine: Engine = "python"
 
     def __post_init__(self) -> None:
         checked_seed(self.seed)
@@ -50,9 +53,9 @@ class Series:
         entrants = [(number + seat) % seats for seat in range(seats)]
         game = new_game(self.rules, seed, self.start)
         # A player that held the game's own seed could work out the dice.
-        players = [self.players[entrant].build(derive_seed(seed, "player", entrant)) for entrant in entrants]
-        all_stats = play_game(game, players)
-        return Played(game, entrants, all_stats, forfeits_of(players))
+        players = [self.players[each].build(derive_seed(seed, "player", each), engine=self.engine) for each in entrants]
+        outcome, answers = play_measured(game, players, entrants, self.engine)
+        return Played(game, answers, outcome)
 
 
 @dataclass(slots=True)
@@ -72,20 +75,20 @@ class Tally:
         self.games = self.unfinished = self.forfeited = self.turns = 0
 
     def add(self, played: Played) -> None:
-        outcome, forfeits = played.outcome, {forfeit.seat: forfeit for forfeit in played.forfeits}
+        outcome, forfeits = played.outcome, {forfeit.seat: forfeit for forfeit in played.outcome.forfeits}
         self.games += 1
         self.unfinished += outcome.winner is None
         self.forfeited += bool(forfeits)
         self.turns += outcome.turns
-        for seat, entrant in enumerate(played.entrants):
+        for seat, each in enumerate(outcome.seats):
             self._seat_wins[seat] += outcome.winner == seat
-            totals = self.players[entrant]
-            totals.wins += outcome.victor == entrant
+            totals = self.players[each.player]
+            totals.wins += outcome.victor == each.player
             if seat in forfeits:
                 totals.forfeits[self.games] = forfeits[seat]
             else:
-                totals.points += outcome.seats[seat].points
-                totals.stats += played.all_stats[seat]
+                totals.points += each.points
+                totals.stats += SearchStats(each.decisions, each.steps, each.out_of_steps)
 
     def seat_win_rates(self) -> list[Rate]:
         """In turn order. The games are independent, so each interval is Wilson's."""

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Unpack
 
+from catanbot.engines.choice import Engine
 from catanbot.players.game_order import ViewOrDict, as_view
 from catanbot.players.registry import is_player_name
 from catanbot.stats.outcomes import Rotation
@@ -59,6 +60,7 @@ def open_tournament(
     executor: Executor | None = None,
     scheduler: str | None = None,
     start: View | None = None,
+    engine: Engine = "native",
 ) -> Iterator[Tournament]:
     """Checks every argument before the first game, and creates the file only once they have all passed."""
     games = checked_count("games", games)
@@ -74,7 +76,16 @@ def open_tournament(
     with (
         open_pool(workers, executor, scheduler) as pool,
         open_run(
-            "tournament", entrants, pool, rules, {"field": field}, planned, seed=seed, out=out, start=start
+            "tournament",
+            entrants,
+            pool,
+            rules,
+            {"field": field},
+            planned,
+            seed=seed,
+            out=out,
+            start=start,
+            engine=engine,
         ) as run,
     ):
         yield Tournament(run, Schedule(len(entrants), rules.seats, run.seed, field), planned)
@@ -110,6 +121,7 @@ def tournament(
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
+    engine: Engine = "native",
     progress: ProgressCallback | None = None,
     **options: Unpack[RuleOptions],
 ) -> Results:
@@ -117,6 +129,7 @@ def tournament(
 
     With `field`, the first player sits at every table. With `out`, games are stored as they finish, and the same call
     resumes. They are played on all cores, or on `workers`, an `executor` or a Dask `scheduler`, with the same results.
+    The `engine` changes only the speed; where the native one cannot load, the Python one plays.
     A tournament's file in place of the players gives the results of the games that it holds, and plays none.
     With `start`, a view, a position as a dict or the path of either, every game is dealt afresh from that position.
     The other keywords set the rules, as those of `Game` do: `rules="duel"`, `target=12`.
@@ -129,6 +142,8 @@ def tournament(
         return stored
     if start is not None:
         start = load_view(os.fspath(start)) if isinstance(start, str | os.PathLike) else as_view(start)
-    opening = open_tournament(players, games, seats, field, options, seed, out, workers, executor, scheduler, start)
+    opening = open_tournament(
+        players, games, seats, field, options, seed, out, workers, executor, scheduler, start, engine
+    )
     with opening as ready, closing(ready.play(progress or ignore_progress)) as rotations:
         return ready.results(rotations)

@@ -1,14 +1,16 @@
 """Checks the native engine against the Python one."""
 
 import random
+from collections import Counter
 
 from catanbot import Bot, Game
 from catanbot.engines.choice import kernel_for
-from catanbot.game_loop import SearchStats, play_in_kernel
+from catanbot.game_loop import play_in_kernel
 from catanbot_compiler.pipeline import translate_native
 from catanbot_runtime.formats.board_line import write_board_line
 from catanbot_runtime.model.board import shuffled_board
 from catanbot_runtime.model.geometry import layout_for
+from catanbot_runtime.model.tally import SearchStats
 from catanbot_runtime.search.evaluator import position_for
 from tests.support.agreement import encoded, reference_of
 from tests.support.random_bots import random_values
@@ -52,11 +54,11 @@ def assert_same_game(start, players):
     played = play_in_kernel(start, players, "native")
     assert (played is None) == needs_house
     if played:
-        table, tallies = played[0], list(played[0].tallies())
-        assert played[1] == answers
-        assert [SearchStats(each.decisions, each.steps, each.out_of_steps) for each in tallies] == totals
+        table, indexes = played
+        assert indexes == answers
+        assert table.efforts() == totals
         assert (table.winner, table.turn) == (game.winner, game.view(0).turn)
-        assert tuple(each.points for each in tallies) == game.record().result.points
+        assert [each._replace(made=+Counter(each.made)) for each in table.tallies()] == game._tallies()
     return totals
 
 

@@ -4,6 +4,8 @@ import math
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from catanbot.engines.choice import Engine, checked_engine
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
@@ -34,12 +36,14 @@ class Config:
     seat_timeout: float | None = None  # for tables that set none
     beat: float = 0.01  # at a table with an open seat, bots' moves appear on multiples of this many seconds
     workers: int | None = None  # processes that compute bots' moves; by default, one per core
+    engine: Engine = "python"  # that they compute them on
     fsync: bool = False  # sync the database to disk after each move
     limits: Limits = field(default_factory=Limits)
 
     def __post_init__(self) -> None:
         if isinstance(self.policies, str):
             raise TypeError(f"policies is a tuple of names, such as ({self.policies!r},)")
+        checked_engine(self.engine)
         _check_amount("beat", self.beat, may_be_zero=True)
         for name, value in (("seat_timeout", self.seat_timeout), ("workers", self.workers)):
             if value is not None:

@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from catanbot.engines.choice import Engine
 from catanbot.formulas.store import BotStore
 from catanbot.hosting.server.schemas import BotSeat
 from catanbot.players.agents.forfeit import AgentError
@@ -28,7 +29,7 @@ def rebuild_bot(store: Path, bot_hash: str) -> tuple[int, int]:
     return bot.max_steps, bot.depth
 
 
-def answer_as_bot(store: Path, seat: BotSeat, seed: int, view: View) -> Answer:
+def answer_as_bot(store: Path, seat: BotSeat, engine: Engine, seed: int, view: View) -> Answer:
     """Raises `AgentError` if the bot has been deleted, or refused by an upgrade, since it was seated."""
     try:
         compiled = _store(store).get(seat.hash)
@@ -36,9 +37,9 @@ def answer_as_bot(store: Path, seat: BotSeat, seed: int, view: View) -> Answer:
         raise AgentError("crash", "was deleted from the server's store") from None
     except BotError as error:
         raise AgentError("refused", f"is refused by this release of catanbot, at {error}") from None
-    return Bot(compiled, seed, seat.depth, seat.think_longer, guard=seat.guard).choose(view)
+    return Bot(compiled, seed, seat.depth, seat.think_longer, guard=seat.guard, engine=engine).choose(view)
 
 
-def answer_as_policy(spec: PlayerSpec, seed: int, view: View) -> Answer:
+def answer_as_policy(spec: PlayerSpec, engine: Engine, seed: int, view: View) -> Answer:
     """Builds the player anew for each decision, because any worker may get any decision."""
-    return spec.build(seed).choose(view)
+    return spec.build(seed, engine=engine).choose(view)

@@ -55,7 +55,7 @@ class Service:
             move_workers = await stack.enter_async_context(aclosing(Workers(config.workers or cpu_count())))
             compile_workers = await stack.enter_async_context(aclosing(Workers(1, max_jobs=MAX_QUEUED_JOBS)))
             hint_workers = await stack.enter_async_context(aclosing(Workers(1, max_jobs=MAX_QUEUED_JOBS)))
-            drivers = SeatDriverFactory(catalogue, store.path, move_workers)
+            drivers = SeatDriverFactory(catalogue, store.path, move_workers, config.engine)
             lobby = await stack.enter_async_context(aclosing(Lobby(repository, drivers, limits)))
             await lobby.resume()
             yield cls(config, catalogue, Uploads(store, compile_workers, limit=limits.stored_bots), lobby, hint_workers)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from catanbot.engines.choice import Engine
 from catanbot.formulas.compiling import compile_bot
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.workshop.schemas import Draft, MatchRequest
@@ -56,9 +57,9 @@ class MatchProgress(Struct):
 
 
 class Match:
-    def __init__(self, request: MatchRequest, workers: int) -> None:
+    def __init__(self, request: MatchRequest, workers: int, engine: Engine) -> None:
         """Starts the match at once."""
-        self._request, self._bot = request, _spec_of(request.bot)
+        self._request, self._bot, self._engine = request, _spec_of(request.bot), engine
         self._opponents = _ladder() if request.against is None else [(_spec_of(request.against), request.against.name)]
         self._warnings = [
             f"{draft.name} has a warning at {warning}"
@@ -118,7 +119,7 @@ class Match:
         for index in range(self._rotations):
             fixture = Fixture((_MEASURED, *[_OPPONENT] * rivals), derive_seed(seed, "workshop", index))
             for opponent, _ in self._opponents:
-                yield Job(index, fixture, (self._bot, *[opponent] * rivals), rules)
+                yield Job(index, fixture, (self._bot, *[opponent] * rivals), rules, engine=self._engine)
 
 
 def _spec_of(draft: Draft) -> PlayerSpec:

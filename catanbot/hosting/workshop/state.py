@@ -9,6 +9,7 @@ from typing import Self, cast
 from litestar import Litestar
 from loky import cpu_count
 
+from catanbot.engines.choice import Engine
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.config import Config
 from catanbot.hosting.server.errors import ApiError
@@ -23,6 +24,7 @@ from catanbot.hosting.workshop.watching.session_cache import SessionCache
 @dataclass(slots=True)
 class WorkshopState:
     config: Config
+    engine: Engine  # for matches
     shared_hosts: Sequence[str]  # the names by which other devices reach the workshop
     library: Library
     sessions: SessionCache
@@ -31,12 +33,12 @@ class WorkshopState:
 
     @classmethod
     @asynccontextmanager
-    async def running(cls, config: Config, shared_hosts: Sequence[str]) -> AsyncIterator[Self]:
+    async def running(cls, config: Config, shared_hosts: Sequence[str], engine: Engine) -> AsyncIterator[Self]:
         """Raises `BadFile` if the saved bots cannot be read."""
         folder = Path(config.data)
         with Library.opened(folder / "workshop.sqlite") as library:
             async with aclosing(Workers(1, max_jobs=MAX_QUEUED_JOBS)) as why_workers:
-                state = cls(config, shared_hosts, library, SessionCache(folder / "records"), why_workers)
+                state = cls(config, engine, shared_hosts, library, SessionCache(folder / "records"), why_workers)
                 try:
                     yield state
                 finally:
@@ -46,7 +48,7 @@ class WorkshopState:
     def start_match(self, request: MatchRequest) -> Match:
         if self.match and self.match.status == "running":
             raise ApiError("busy", "a match is being played already; stop it first")
-        self.match = Match(request, self.config.workers or cpu_count())
+        self.match = Match(request, self.config.workers or cpu_count(), self.engine)
         return self.match
 
 

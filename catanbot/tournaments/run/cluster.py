@@ -30,6 +30,8 @@ _log = logging.getLogger(__name__)
 class Cluster(Pool):
     """Workers may come and go. Dask gives a dead worker's jobs to another, and each job checks the version."""
 
+    is_remote = True
+
     def __init__(self, address: str) -> None:
         _check_address(address)
         self._address, self._counted_at = address, -float("inf")

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from catanbot.engines.choice import Engine, checked_engine, usable_engine
 from catanbot.stats.outcomes import Rotation
 from catanbot.support.process_pool import Pool, in_order
 from catanbot.tournaments.entrants import Entrant
@@ -34,10 +35,12 @@ _log = logging.getLogger(__name__)
 class Run:
     """Made by `open_run`. `stored_games` is how many games its file held at the start."""
 
-    def __init__(self, header: Header, entrants: Sequence[Entrant], pool: Pool, file: Writer | None) -> None:
+    def __init__(
+        self, header: Header, entrants: Sequence[Entrant], pool: Pool, file: Writer | None, engine: Engine
+    ) -> None:
         self.header, self.seed, self.entrants = header, header.seed, list(entrants)
         self.stored_games: int = 0 if file is None else file.stored.games
-        self._pool, self._file = pool, file
+        self._pool, self._file, self._engine = pool, file, engine
         self._rotations = 0  # handed out so far
 
     @property
@@ -104,7 +107,9 @@ class Run:
         if self._file is not None:
             check_extendable(self._file.stored, JUDGEMENT_VERSION)
         specs = tuple(self.entrants[player].spec for player in fixture.players)
-        return Job(index, fixture, specs, self.header.rules, self.header.start)
+        # Local workers share this process's kernel, so it is built here, once. A cluster's workers each load their own.
+        engine = self._engine if self._pool.is_remote else usable_engine(self._engine)
+        return Job(index, fixture, specs, self.header.rules, self.header.start, engine)
 
 
 @contextmanager
@@ -119,19 +124,20 @@ def open_run(
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
     start: View | None = None,
+    engine: Engine = "native",
 ) -> Iterator[Run]:
     """Starts a run, or resumes the one in `out`. Without a `seed`, it takes the file's, or else a secret one.
 
     `kind` is the command's name. `settings` holds, as JSON values, all else that decides which fixtures are played. A
     file that differs in these, in its rules, its `start` or its players raises `BadFile`.
     """
-    first_seed = secret_seed() if seed is None else checked_seed(seed)
+    engine, first_seed = checked_engine(engine), secret_seed() if seed is None else checked_seed(seed)
     planned = min(planned_games, LARGEST_NUMBER)
     header = Header(
         kind, first_seed, len(entrants), planned, rules, settings, catanbot_version(), JUDGEMENT_VERSION, start
     )
     if out is None:
-        yield Run(header, entrants, pool, None)
+        yield Run(header, entrants, pool, None, engine)
         return
     players = list(map(StoredPlayer.of, entrants))
     with open_writer(Path(out), header, players) as file:
@@ -139,4 +145,4 @@ def open_run(
         check_same_run(file.stored, replace(header, seed=stored.seed) if seed is None else header, players)
         if stored.judgement != JUDGEMENT_VERSION:
             _log.warning("the stored games were played with judgement version %d", stored.judgement)
-        yield Run(replace(stored, planned_games=planned), entrants, pool, file)
+        yield Run(replace(stored, planned_games=planned), entrants, pool, file, engine)

@@ -10,6 +10,7 @@ from typing import Unpack
 
 import msgspec
 
+from catanbot.engines.choice import Engine
 from catanbot.players.registry import is_player_name
 from catanbot.players.spec import PlayerSpec, split_settings
 from catanbot.stats.outcomes import Rotation
@@ -47,6 +48,7 @@ def tune(
     workers: int | None = None,
     executor: Executor | None = None,
     scheduler: str | None = None,
+    engine: Engine = "native",
     progress: ProgressCallback | None = None,
     **options: Unpack[RuleOptions],
 ) -> Tuning:
@@ -70,7 +72,7 @@ def tune(
     settings = {"generations": generations, "population": population, "games": rotations * seats, "spread": spread}
     with (
         open_pool(workers, executor, scheduler) as pool,
-        open_run("tune", entrants, pool, rules, settings, planned, seed=seed, out=out) as run,
+        open_run("tune", entrants, pool, rules, settings, planned, seed=seed, out=out, engine=engine) as run,
     ):
         trials = _Trials(run, seats, planned, progress or ignore_progress)
         if stored := run.from_another_judgement():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import starmap
 from typing import TYPE_CHECKING, Unpack
@@ -15,8 +16,9 @@ from catanbot_runtime.game.view import View
 from catanbot_runtime.model.board import shuffled_board
 from catanbot_runtime.model.events import Event, Played, feed, full_event
 from catanbot_runtime.model.geometry import layout_for
-from catanbot_runtime.model.moves import Offer, Option
+from catanbot_runtime.model.moves import Confirm, Offer, Option
 from catanbot_runtime.model.ruleset import Ruleset
+from catanbot_runtime.model.tally import SeatTally
 from catanbot_runtime.model.turn_state import Decision, status_text
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.rules.apply import RULES
@@ -137,6 +139,18 @@ class Game:
         events = tuple(starmap(full_event, enumerate(self._history, self.ply - len(self._history))))
         record = Record._of(self._state, self._start, events, players)
         return record if reason is None and winner is None else record._ended(reason, winner)
+
+    def _tallies(self) -> list[SeatTally]:
+        history = self._history
+        partners = Counter(move.partner for _, move, _ in history if type(move) is Confirm)
+        return [
+            SeatTally(
+                self._state.points(seat),
+                Counter(type(move) for mover, move, _ in history if mover == seat),
+                partners[seat],
+            )
+            for seat in range(self.seats)
+        ]
 
     def __repr__(self) -> str:
         return f"<Game for {self.seats} seats at ply {self.ply}: {status_text(self._state.turn_state)}>"

@@ -1,5 +1,6 @@
 """Optimises LLVM modules, and loads machine code in a way that lets it be freed."""
 
+import weakref
 from threading import Lock
 
 from llvmlite import binding
@@ -34,14 +35,20 @@ def object_code(module: binding.ModuleRef, *, level: int) -> bytes:
         return bytes(machine.emit_object(module))
 
 
+def _free(engine: binding.ExecutionEngine, context: binding.ContextRef, code: bytes) -> None:
+    """The engine uses the other two. The garbage collector would free them in any order."""
+    engine.close()
+    context.close()
+
+
 class Library:
     """Loaded object code. It is freed with this object, so keep this for as long as its addresses are in use."""
 
     def __init__(self, code: bytes) -> None:
         with _ONE_AT_A_TIME:
-            self._context = binding.create_context()
-            self._engine = binding.create_mcjit_compiler(binding.parse_assembly("", self._context), _target_machine(0))
-            self._code = code  # LLVM reads it in place
+            context = binding.create_context()
+            self._engine = binding.create_mcjit_compiler(binding.parse_assembly("", context), _target_machine(0))
+            weakref.finalize(self, _free, self._engine, context, code).atexit = False
             self._engine.add_object_file(binding.ObjectFileRef.from_data(code))
             self._engine.finalize_object()
 

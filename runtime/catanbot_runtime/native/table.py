@@ -1,12 +1,11 @@
 """A game that the kernel plays, beside any players that Python answers for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
-from typing import NamedTuple
 
 from catanbot_runtime.model.cards import VICTORY_POINT
-from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.packing import count_of
+from catanbot_runtime.model.tally import SearchStats, SeatTally
 from catanbot_runtime.native import flatten, game_loop, model
 from catanbot_runtime.native.kernel import Kernel, NativePlayer
 from catanbot_runtime.native.memory import address_of, items_of, pointer_to
@@ -16,17 +15,6 @@ from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.state import State
 
 _NO_ANSWER = -1
-
-
-class SeatTally(NamedTuple):
-    """All but the points count only the decisions that the kernel made."""
-
-    points: int
-    made: dict[type[Option], int]  # its moves, by kind
-    partnered: int  # the trades that rivals closed with it
-    decisions: int
-    steps: int
-    out_of_steps: int
 
 
 class Table:
@@ -79,14 +67,18 @@ class Table:
     def turn(self) -> int:
         return self._game.state.counters.turn
 
-    def tallies(self) -> Iterator[SeatTally]:
+    def tallies(self) -> list[SeatTally]:
+        """This and `efforts` count only the moves that the kernel chose."""
         points, devs = self._game.state.board_state.points, self._game.state.devs
-        for seat, tally in enumerate(items_of(self._game.tallies, self._seats)):
-            yield SeatTally(
+        return [
+            SeatTally(
                 points[seat] + count_of(devs[seat], VICTORY_POINT),
                 dict(zip(moves.KINDS, items_of(tally.made, len(moves.KINDS)), strict=True)),
                 tally.partnered,
-                tally.decisions,
-                tally.steps,
-                tally.out_of_steps,
             )
+            for seat, tally in enumerate(items_of(self._game.tallies, self._seats))
+        ]
+
+    def efforts(self) -> list[SearchStats]:
+        tallies = items_of(self._game.tallies, self._seats)
+        return [SearchStats(each.decisions, each.steps, each.out_of_steps) for each in tallies]

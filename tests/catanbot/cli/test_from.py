@@ -9,7 +9,7 @@ import catanbot
 from catanbot import Game, Record, View, player
 from catanbot.game_loop import play_game
 from catanbot.stats.intervals import wilson
-from catanbot.tournaments.rotation import outcome_of
+from catanbot.tournaments.measured_game import play_measured
 from catanbot.tournaments.store.reader import open_reader
 from catanbot_runtime.formats.board_line import write_board_line
 from catanbot_runtime.game.start import checked_start
@@ -85,11 +85,13 @@ def test_a_record_plays_on_from_any_ply_and_seat(game):
     assert record.replay(7).view(2).position == game.record().replay(7).view(2).position
 
 
-def test_the_openings_pieces_do_not_count_as_built():
+@pytest.mark.parametrize("engine", ["python", "native"])
+def test_the_openings_pieces_do_not_count_as_built(engine):
     for ply in 0, 7, 12:
         dealt = play_on(Game(3, 5), player("house"), ply).view(0).deal(1)
-        stats = play_game(dealt, [player("house")] * 3)
-        for outcome, seat in zip(outcome_of(dealt, range(3), stats, ()).seats, dealt.view(0).seats, strict=True):
+        played = play_measured(dealt, [player("novice")] * 3, range(3), engine)[0]
+        play_game(dealt, [player("novice")] * 3)
+        for outcome, seat in zip(played.seats, dealt.view(0).seats, strict=True):
             assert (outcome.settlements, outcome.roads) == (
                 len(seat.settlements) + len(seat.cities) - 2,
                 len(seat.roads) - 2,

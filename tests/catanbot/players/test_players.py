@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from catanbot.game_loop import SearchStats, play_game
+from catanbot.game_loop import play_game
 from catanbot.players.random_player import RandomPlayer
 from catanbot.players.registry import bots
 from catanbot.players.shipped import example_bots
@@ -14,6 +14,7 @@ from catanbot.support.files import BadFile
 from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.model.ruleset import Ruleset
+from catanbot_runtime.model.tally import SearchStats
 from catanbot_runtime.rng import derive_seed, word_for
 from tests.support.games import decisions, played_out
 
@@ -113,14 +114,16 @@ def test_effort_adds_up_what_a_bot_reports():
 
 def test_over_a_round_everyone_has_every_seat():
     series = series_of("house", "random", "random", max_turns=1)
-    seatings = Counter(pair for number in range(3) for pair in enumerate(series.play(number).entrants))
+    seatings = Counter(
+        (seat, each.player) for number in range(3) for seat, each in enumerate(series.play(number).outcome.seats)
+    )
     assert seatings == {(seat, entrant): 1 for seat in range(3) for entrant in range(3)}
 
 
 def test_a_game_of_a_series_depends_only_on_its_number():
     series = series_of("house", "random", max_turns=20)
-    forwards = [series.play(number).game.record() for number in (0, 1, 2)]
-    assert [series.play(number).game.record() for number in (2, 1, 0)] == forwards[::-1]
+    forwards = [series.play(number).replayed().record() for number in (0, 1, 2)]
+    assert [series.play(number).replayed().record() for number in (2, 1, 0)] == forwards[::-1]
     assert len({record.board for record in forwards}) == 3
 
 
@@ -129,7 +132,7 @@ def test_no_player_is_handed_the_seed_of_its_game_or_series(monkeypatch):
     monkeypatch.setattr(PlayerSpec, "build", lambda spec, seed: handed.append(seed) or RandomPlayer(seed))
     played = series.play(0)
     game_seed = derive_seed(1, "game", 0)
-    assert played.game.record().board == Game(2, game_seed).record().board
+    assert played.replayed().record().board == Game(2, game_seed).record().board
     assert len({*handed, game_seed, 1}) == 4
 
 
@@ -138,7 +141,7 @@ def test_a_tally_follows_players_as_they_change_seats():
     tally, records = Tally(series), []
     for played in map(series.play, range(4)):
         tally.add(played)
-        records.append(played.game.record())
+        records.append(played.replayed().record())
     assert [record.result.winner for record in records] == [1, 0, 1, 0]
     assert [totals.wins for totals in tally.players] == [0, 4]
     assert tally.players[1].points == sum(max(record.result.points) for record in records)

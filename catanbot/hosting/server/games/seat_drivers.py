@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from catanbot.engines.choice import Engine
 from catanbot.hosting.server import jobs
 from catanbot.hosting.server.policies import PolicyCatalogue
 from catanbot.hosting.server.schemas import BotSeat, OpenSeat, PolicySeat
@@ -37,8 +38,8 @@ class SeatDriver(Protocol):
 
 
 class SeatDriverFactory:
-    def __init__(self, catalogue: PolicyCatalogue, store: Path, workers: Workers) -> None:
-        self._catalogue, self._store, self._workers = catalogue, store, workers
+    def __init__(self, catalogue: PolicyCatalogue, store: Path, workers: Workers, engine: Engine) -> None:
+        self._catalogue, self._store, self._workers, self._engine = catalogue, store, workers, engine
         self._inline_lock = asyncio.Lock()
         # Bots-only tables queue here before the pool, so they delay a table with an open seat by one job at most.
         self._bots_only_queue = asyncio.Semaphore(workers.count)
@@ -51,14 +52,14 @@ class SeatDriverFactory:
         if forfeited or isinstance(seating, OpenSeat):
             return self.house_driver(setup, seat)
         if isinstance(seating, BotSeat):
-            job = partial(jobs.answer_as_bot, self._store, seating, seed)
+            job = partial(jobs.answer_as_bot, self._store, seating, self._engine, seed)
         else:
             spec = self._spec_of(seating)
             if spec.name in _INLINE_POLICIES and not spec.guard:
                 return _InlineDriver(spec.build(seed), self._inline_lock)
             if self._catalogue.is_agent(seating):
                 return _AgentDriver(spec.build(seed))
-            job = partial(jobs.answer_as_policy, spec, seed)
+            job = partial(jobs.answer_as_policy, spec, self._engine, seed)
         return _WorkerDriver(job, self._workers, nullcontext() if any(setup.token_digests) else self._bots_only_queue)
 
     def count_agents(self, setup: Setup) -> int:
