@@ -129,7 +129,7 @@ def test_a_game_of_a_series_depends_only_on_its_number():
 
 def test_no_player_is_handed_the_seed_of_its_game_or_series(monkeypatch):
     handed, series = [], series_of("random", "random", max_turns=1)
-    monkeypatch.setattr(PlayerSpec, "build", lambda spec, seed: handed.append(seed) or RandomPlayer(seed))
+    monkeypatch.setattr(PlayerSpec, "build", lambda spec, seed, engine: handed.append(seed) or RandomPlayer(seed))
     played = series.play(0)
     game_seed = derive_seed(1, "game", 0)
     assert played.replayed().record().board == Game(2, game_seed).record().board

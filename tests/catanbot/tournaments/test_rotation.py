@@ -54,7 +54,7 @@ def test_outcomes_agree_with_what_the_games_show(recorded, games):
 
 def test_players_are_made_afresh_for_each_game_and_never_given_its_seed(monkeypatch):
     seeds, build = [], PlayerSpec.build
-    monkeypatch.setattr(PlayerSpec, "build", lambda spec, seed, _: seeds.append(seed) or build(spec, seed))
+    monkeypatch.setattr(PlayerSpec, "build", lambda spec, seed, *_: seeds.append(seed) or build(spec, seed))
     play_rotation(Job(0, JOB.fixture, JOB.specs, Ruleset(3, max_turns=1)))
     assert (len(seeds), len(set(seeds))) == (9, 3)
     assert JOB.fixture.seed not in seeds
