@@ -79,7 +79,7 @@ def test_every_report_shows_each_bots_depth():
     assert "<th>depth</th>" in results.to_html()
     for command in ("tournament", "--games", 2, *SHORT_OPTIONS), ("play", "--max-turns", 1):
         headings, *rows = map(
-            str.split, run(*command, "general", "house").stdout.replace("n p", "n_p").splitlines()[1:4]
+            str.split, run(*command, "general", "house").stdout.replace("n p", "n_p").splitlines()[2:5]
         )
         place = " ".join(headings).replace("win rate", "rate").split().index("depth")
         assert {row[0]: row[place] for row in rows} == {"general": "2", "house": "-"}
