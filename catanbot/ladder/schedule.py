@@ -50,6 +50,8 @@ def schedule() -> list[Pairing]:
     return [
         *(Pairing(upper, lower, 2, _RUNG_GAMES, "a rung above") for lower, upper in pairwise(RUNGS)),
         *(Pairing(upper, lower, 4, _FOUR_SEAT_GAMES, "stronger") for lower, upper in pairwise(RUNGS)),
+        Pairing("counter", "starter", 2, 1000),
+        Pairing("racer", "starter", 4, 480),
         Pairing("house", "starter", 2, _RUNG_GAMES),
         *(Pairing(style, "house", 2, _RUNG_GAMES) for style in _STYLES),
         Pairing("steward", "house", 2, 2 * _RUNG_GAMES),

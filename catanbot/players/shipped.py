@@ -31,6 +31,8 @@ def shipped_entries() -> list[Entry]:
         _in_python("random", "Takes any option with equal odds.", "random_player:RandomPlayer"),
         _formula("novice", "A formula of two terms: it builds what it can afford, and plans nothing."),
         _formula("starter", "A formula of six terms, to copy and change."),
+        _formula("counter", "The starter, with counted cards."),
+        _formula("racer", "The starter, with a race for sites."),
         _in_python("house", _HOUSE, "house:HousePlayer"),
         _in_python("steward", _STEWARD, "house:HousePlayer", shrewd=True),
         _formula("pioneer", "A formula for expansion: settlements, and the longest road."),

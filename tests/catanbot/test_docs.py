@@ -54,7 +54,7 @@ def _code(page):
 
 def test_the_guides_second_bot_mends_what_the_first_cannot_see():
     texts = re.findall(r"```bot\n(.*?)```", (ROOT / "docs" / "guide.md").read_text("utf-8"), re.DOTALL)
-    first, second = map(catanbot.Bot, texts)
+    first, second, *_ = map(catanbot.Bot, texts)
     game = catanbot.Game(2, seed=1)
     game.apply(0, first.choose(game.view(0)))
     values = [{option.value for option in bot.explain(game.view(0)).options} for bot in (first, second)]

@@ -42,7 +42,7 @@ def test_a_seed_is_a_whole_number(name):
 
 
 def test_an_unknown_name_is_answered_with_the_known_ones():
-    with pytest.raises(ValueError, match=r"did you mean 'house'.*random, novice, starter, house"):
+    with pytest.raises(ValueError, match=r"did you mean 'house'.*random, novice, starter, counter, racer, house"):
         player("Hause")
 
 
