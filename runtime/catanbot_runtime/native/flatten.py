@@ -130,6 +130,7 @@ def _flat_counters(counters: position.TurnCounters) -> model.TurnCounters:
     return _filled(model.TurnCounters, counters)
 
 
+@lru_cache(maxsize=16)
 def _flat_turn_state(turn: turn_state.TurnState, seats: int, layout: geometry.Layout) -> state.TurnState:
     _require({turn.to_act, *turn.accepted} <= set(range(seats)), "a seat that is not at the table")
     _require(turn.last_settlement is None or turn.last_settlement in layout.corners, "a corner off the board")

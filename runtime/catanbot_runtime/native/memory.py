@@ -137,7 +137,7 @@ def same(first: T, second: T) -> bool:
 
 @primitive
 def hash_of(key: object) -> int:
-    """A hash of every byte of a struct, which is never negative."""
+    """Never negative. It takes every byte, or the first eight of each field that the struct lists as `hashed`."""
     raise NotImplementedError
 
 

@@ -89,13 +89,13 @@ class BoardState(Struct):
 
 class TurnCounters(Struct):
     turn: Word
-    offers: Word
-    rolls: Annotated[Array[Word], len(DICE_TOTALS)]
-    bought: BySeat[Byte]
     current: Byte
     rolled: bool
     dice: Byte
     card_played: bool
+    offers: Word
+    rolls: Annotated[Array[Word], len(DICE_TOTALS)]
+    bought: BySeat[Byte]
 
 
 class Ledger(Struct):
@@ -119,6 +119,8 @@ class Position(Struct):
     robber: int
     counters: TurnCounters
     ledger: Ledger  # all zeros unless the formula reads it
+
+    hashed = ("board_state", "hand", "dev", "bank", "rival_cards", "robber", "counters")  # the rest seldom differ alone
 
 
 class Routes(Struct):

@@ -40,11 +40,12 @@ def _cleared(builder: ir.IRBuilder, address: ir.Value, ctype: CType) -> ir.Value
     return address
 
 
-def _words(builder: ir.IRBuilder, address: ir.Value, ctype: CType) -> list[ir.Value]:
-    assert ctypes.sizeof(ctype) % 8 == 0
+def _hashed_words(builder: ir.IRBuilder, address: ir.Value, struct: CType) -> list[ir.Value]:
+    assert ctypes.sizeof(struct) % 8 == 0
+    places = [getattr(struct, name).offset for name in getattr(struct, "hashed", ())]
     return [
         codegen.load_as(builder, codegen.offset(builder, address, at), INT64)
-        for at in range(0, ctypes.sizeof(ctype), 8)
+        for at in places or range(0, ctypes.sizeof(struct), 8)
     ]
 
 
@@ -106,7 +107,7 @@ def _same(builder: ir.IRBuilder, signature: Any, first: ir.Value, second: ir.Val
 
 @builtin(memory.hash_of, lambda given: types.int64(given), Pointer)
 def _hash_of(builder: ir.IRBuilder, signature: Any, key: ir.Value) -> ir.Value:
-    return codegen.hash_of(builder, _words(builder, key, signature.args[0].target))
+    return codegen.hash_of(builder, _hashed_words(builder, key, signature.args[0].target))
 
 
 @builtin(memory.bit, lambda _: BITS(types.int64), types.Integer)

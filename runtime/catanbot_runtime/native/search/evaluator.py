@@ -145,7 +145,8 @@ def _score_own(evaluator: Evaluator, entry: Entry) -> None:
 
 def _score_rivals(evaluator: Evaluator, position: Position) -> _Rivals:
     key = masked(position, evaluator.formula.rival_reads)
-    rivals = evaluator.rivals[hash_of(key) & _RIVAL_BLOCKS - 1]
+    hash_ = hash_of(key) + (hash_of(key.ledger) if evaluator.formula.reads_counted_cards else 0)
+    rivals = evaluator.rivals[hash_ & _RIVAL_BLOCKS - 1]
     if rivals.generation != evaluator.generation or not same(rivals.key, key):
         rivals.key, rivals.generation, rivals.all_steps = key, evaluator.generation, 0
         for rival in range(position.rules.seats):

@@ -62,7 +62,7 @@ def _best(search: Expectimax, node: Node, depth_left: int) -> float:
     list_moves(node, options)
     if not options.count or search.evaluator.exhausted:
         return margin(search.evaluator, node.position)
-    kept = search.values[hash_of(node) + depth_left & _KEPT_NODES - 1]
+    kept = search.values[hash_of(node.position) + depth_left & _KEPT_NODES - 1]
     if kept.decision != search.evaluator.decision or kept.depth_left != depth_left or not same(kept.node, node):
         value = _expand(search, node, options, depth_left)
         kept.node, kept.depth_left, kept.decision, kept.value = node, depth_left, search.evaluator.decision, value

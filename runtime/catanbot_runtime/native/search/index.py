@@ -7,7 +7,7 @@ from catanbot_runtime.native.memory import Array, Struct, Word
 from catanbot_runtime.search.evaluator import LONGER_STEP_LIMIT
 
 CAPACITY = LONGER_STEP_LIMIT // READING_STEPS // 2  # the most positions that a decision can pay two seats' scores for
-_BUCKETS = 2048
+_BUCKETS = 1024
 
 
 class Index(Struct):
