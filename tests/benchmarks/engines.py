@@ -43,5 +43,7 @@ if __name__ == "__main__":
         except Exception as error:
             faults += 1
             print(f"{case}: {error!r}", flush=True)
+        if compared % 100 == 0:
+            print(f"{compared:,} so far", file=sys.stderr)
     print(f"{compared:,} agreed, and {faults} did not")
     sys.exit(faults > 0)

@@ -10,11 +10,12 @@ from tests.support.cli import run
 from tests.support.games import played_out
 
 
-def test_importing_loads_no_command_line_web_or_numeric_library():
-    script = "import sys, catanbot; print(*sys.modules)"
+def test_importing_and_deciding_load_no_command_line_web_numeric_or_jit_library():
+    script = "import sys, catanbot; catanbot.Bot('vp').choose(catanbot.Game(2).view(0)); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert "catanbot_runtime" in loaded
     assert loaded.isdisjoint({"typer", "click", "rich", "numpy", "scipy", "matplotlib", "dask", "litestar", "uvicorn"})
+    assert loaded.isdisjoint({"numba", "llvmlite"})
 
 
 def test_evaluate_scores_the_views_own_seat_unless_told_another():

@@ -1,7 +1,6 @@
-"""What only a real process shows: its imports, its streams and its signals."""
+"""What only a real process shows: its streams and its signals."""
 
 import signal
-import subprocess
 import sys
 from pathlib import Path
 
@@ -10,12 +9,6 @@ import pytest
 from tests.support.cli import start
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes and signals")
-
-
-@pytest.mark.slow
-def test_the_library_loads_no_command_line_package():
-    code = "import sys, catanbot; print({'typer', 'rich', 'click'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
 @pytest.mark.slow
