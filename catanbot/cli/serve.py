@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from catanbot.cli.agent import Agents, AgentTimeout, agents_from
+from catanbot.cli.agent import Agents, AgentTimeout
 from catanbot.cli.arguments import wrong_usage
 from catanbot.cli.output import bad_files_reported, print_json, print_out, refuse
 from catanbot.cli.run_options import EngineOption
@@ -21,6 +21,10 @@ _LIMITS = _DEFAULT.limits
 def serve(
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Where to listen.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free port.")] = 8000,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="A name by which clients reach it, as through a proxy. May repeat."),
+    ] = None,
     data: Annotated[Path, typer.Option(metavar="FOLDER", help="Holds the games and the bots.")] = Path(_DEFAULT.data),
     policy: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="Offer only this registered player. Repeat for more.")
@@ -73,7 +77,7 @@ def serve(
     except ImportError as error:
         refuse("missing_extra", error, as_json=False)
     from catanbot.hosting.server.app import create_app
-    from catanbot.hosting.server.run import listen
+    from catanbot.hosting.server.run import is_loopback, listen
 
     def announce(url: str) -> None:
         if as_json:
@@ -98,6 +102,9 @@ def serve(
             data=data,
             policies=tuple(policy) if policy else None,
             default_policy=default_policy,
+            agents=tuple(agents or ()),
+            agent_timeout=agent_timeout,
+            hosts=tuple(allow_host or ()) if allow_host or is_loopback(host) else None,
             allow_seeds=allow_seeds,
             seat_timeout=seat_timeout,
             beat=beat,
@@ -106,7 +113,6 @@ def serve(
             fsync=fsync,
             limits=limits,
         )
-    with agents_from(agents, agent_timeout), wrong_usage():
         app = create_app(config)
     with bad_files_reported(as_json):
         listen(app, host, port, ready=announce, access_log=access_log)

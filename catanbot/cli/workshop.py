@@ -1,6 +1,5 @@
 """`catanbot workshop`: write, watch, question, play and measure a bot in the browser."""
 
-import re
 import webbrowser
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
@@ -11,11 +10,11 @@ from urllib.parse import urlsplit
 
 import typer
 
+from catanbot.cli.arguments import wrong_usage
 from catanbot.cli.output import bad_files_reported, print_json, print_out, refuse
 from catanbot.cli.run_options import EngineOption
+from catanbot.hosting.server.config import LOOPBACK_HOSTS, checked_host
 from catanbot.hosting.server.extra import require_extra
-
-_HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 
 
 def workshop(
@@ -41,12 +40,14 @@ def workshop(
     except ImportError as error:
         refuse("missing_extra", error, as_json=False)
     from catanbot.hosting.server.run import listen
-    from catanbot.hosting.workshop.app import LOOPBACK_HOSTS, create_workshop
+    from catanbot.hosting.workshop.app import create_workshop
     from catanbot.hosting.workshop.state import owner_key
 
     folder = data or Path(typer.get_app_dir("catanbot"), "workshop")
-    shared = [_checked_name(name, "--allow-host") for name in allow_host or ()]
-    home = _checked_name(host, "--host")
+    with wrong_usage("--allow-host"):
+        shared = list(map(checked_host, allow_host or ()))
+    with wrong_usage("--host"):
+        home = checked_host(host)
     if (address := _address(home)) and address.is_unspecified:
         if not shared:
             advice = "add this computer's address on your network, as in --allow-host 192.168.1.20"
@@ -75,16 +76,6 @@ def workshop(
 
     with bad_files_reported(as_json):
         listen(app, host.strip("[]"), port, ready=announce)
-
-
-def _checked_name(written: str, option: str) -> str:
-    """Validates a host name or address, and returns it as a browser would send it in a Host header."""
-    if address := _address(written.strip("[]")):
-        return str(address)
-    if not _HOST_NAME.fullmatch(written.lower()):
-        problem = f"{written!r} is not a name or an address; give one such as 192.168.1.20, with no http:// or port"
-        raise typer.BadParameter(problem, param_hint=option)
-    return written.lower()
 
 
 def _address(name: str) -> IPv4Address | IPv6Address | None:

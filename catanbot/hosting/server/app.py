@@ -2,12 +2,14 @@
 
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 
 from litestar import Litestar
 from litestar.plugins import PluginProtocol
 from litestar.types import ControllerRouterHandler, Middleware
 
 from catanbot.hosting.server.api.error_handlers import handle_error
+from catanbot.hosting.server.api.gate import gate, with_head_and_headers
 from catanbot.hosting.server.api.openapi import openapi_config
 from catanbot.hosting.server.api.rate_limits import ExpiringStore
 from catanbot.hosting.server.api.request import ApiRequest
@@ -27,9 +29,9 @@ def create_app(
 ) -> Litestar:
     """The server, with any extra Litestar routes, middleware and plugins. It serves only while its lifespan runs.
 
-    Raises `ValueError` if `config` names a policy that is not registered.
+    Raises `ValueError` if `config` names a policy that is not registered, or an agent that cannot run.
     """
-    catalogue = PolicyCatalogue(config.policies, config.default_policy)
+    catalogue = PolicyCatalogue(config)
 
     @asynccontextmanager
     async def serving(app: Litestar) -> AsyncIterator[None]:
@@ -39,9 +41,9 @@ def create_app(
             finally:
                 app.state.service = None
 
-    return Litestar(
+    app = Litestar(
         [api(config.limits), *routes],
-        middleware=middleware,
+        middleware=[partial(gate, hosts=config.hosts), *middleware],
         plugins=plugins,
         lifespan=[serving],
         request_class=ApiRequest,
@@ -53,3 +55,5 @@ def create_app(
         logging_config=None,  # the program that runs the app sets up logging
         debug=False,  # overrides LITESTAR_DEBUG, because a traceback may show a player's hand
     )
+    app.asgi_handler = with_head_and_headers(app.asgi_handler)  # middleware would run only once a route has matched
+    return app

@@ -1,10 +1,18 @@
 """The operator's settings. No request can change them."""
 
 import math
+import re
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from ipaddress import ip_address
 from pathlib import Path
 
 from catanbot.engines.choice import Engine, checked_engine
+from catanbot.players.agents.player import DEFAULT_TIMEOUT
+
+LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
+
+_HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,6 +40,9 @@ class Config:
     data: Path | str  # the folder that holds the games and the bots
     policies: tuple[str, ...] | None = None  # the registered players that a client may seat; by default, all
     default_policy: str | None = None  # by default `house`, or else the first of `policies`
+    agents: tuple[str, ...] = field(default=(), repr=False)  # outside programs to offer, each as NAME=COMMAND
+    agent_timeout: float = DEFAULT_TIMEOUT
+    hosts: tuple[str, ...] | None = None  # the names that it answers to besides loopback; by default, any
     allow_seeds: bool = False  # let a table with an open seat choose its seed
     seat_timeout: float | None = None  # for tables that set none
     beat: float = 0.01  # at a table with an open seat, bots' moves appear on multiples of this many seconds
@@ -41,13 +52,27 @@ class Config:
     limits: Limits = field(default_factory=Limits)
 
     def __post_init__(self) -> None:
-        if isinstance(self.policies, str):
-            raise TypeError(f"policies is a tuple of names, such as ({self.policies!r},)")
+        for name in ("policies", "agents", "hosts"):
+            if isinstance(given := getattr(self, name), str):
+                raise TypeError(f"{name} is a tuple, such as ({given!r},)")
+        if self.hosts is not None:
+            object.__setattr__(self, "hosts", tuple(map(checked_host, self.hosts)))
         checked_engine(self.engine)
         _check_amount("beat", self.beat, may_be_zero=True)
         for name, value in (("seat_timeout", self.seat_timeout), ("workers", self.workers)):
             if value is not None:
                 _check_amount(name, value, may_be_zero=False)
+
+
+def checked_host(written: str) -> str:
+    """Validates a host name or address, and returns it as a browser would send it in a Host header."""
+    with suppress(ValueError):
+        return str(ip_address(written.strip("[]")))
+    if not _HOST_NAME.fullmatch(written.lower()):
+        raise ValueError(
+            f"{written!r} is not a name or an address; give one such as 192.168.1.20, with no http:// or port"
+        )
+    return written.lower()
 
 
 def _check_amount(name: str, value: float, *, may_be_zero: bool) -> None:

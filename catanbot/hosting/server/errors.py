@@ -10,7 +10,7 @@ from catanbot_compiler.diagnostics.excerpt import printable
 Code = (
     Annotated[Literal["bad_request"], 400]
     | Annotated[Literal["no_token", "wrong_token"], 401]
-    | Annotated[Literal["seed_refused"], 403]
+    | Annotated[Literal["seed_refused", "wrong_host", "wrong_origin"], 403]
     | Annotated[Literal["not_found"], 404]
     | Annotated[Literal["method_not_allowed"], 405]
     | Annotated[Literal["slow_body"], 408]

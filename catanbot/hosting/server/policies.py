@@ -1,19 +1,20 @@
 """The registered players that clients may seat. A name from a request is only ever used as a key into this table."""
 
-from collections.abc import Sequence
-
+from catanbot.hosting.server.config import Config
 from catanbot.hosting.server.schemas import PolicySeat, Seat
 from catanbot.players import registry
-from catanbot.players.agents.registration import AGENT_FACTORY
+from catanbot.players.agents.registration import AGENT_FACTORY, agents_registered
 from catanbot.players.entry import Entry
 from catanbot.players.levels import LEVEL_NAMES
 
 
 class PolicyCatalogue:
-    def __init__(self, names: Sequence[str] | None, default: str | None) -> None:
-        """Raises `ValueError` for a name that is not registered, or a default that is not on offer."""
-        entries = registry.bots().values() if names is None else map(registry.find, names)
-        self.entries = {entry.name: entry for entry in entries}
+    def __init__(self, config: Config) -> None:
+        """Raises `ValueError` for a name that is not registered, a bad agent, or a default that is not on offer."""
+        names, default = config.policies, config.default_policy
+        with agents_registered(config.agents, config.agent_timeout):
+            entries = registry.bots().values() if names is None else map(registry.find, names)
+            self.entries = {entry.name: entry for entry in entries}
         if not self.entries:
             raise ValueError("at least one policy must be on offer")
         self.default = self.find(default or ("house" if "house" in self.entries else next(iter(self.entries)))).name

@@ -5,11 +5,12 @@ import logging
 import signal
 import socket
 from collections.abc import Callable
+from ipaddress import ip_address
 
 import uvicorn
 from litestar import Litestar
 
-from catanbot.hosting.server.api.header_limit import HeaderLimitProtocol
+from catanbot.hosting.server.api.gate import MAX_HEAD_BYTES
 from catanbot.support.files import BadFile
 
 _SHUTDOWN_TIMEOUT = 3
@@ -23,10 +24,12 @@ def listen(app: Litestar, host: str, port: int, *, ready: Callable[[str], None],
     """
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("uvicorn.access").setLevel(logging.INFO)
+    logging.getLogger("uvicorn.error").addFilter(_is_not_about_an_upgrade)
     config = uvicorn.Config(
         app,
         lifespan="off",
-        http=HeaderLimitProtocol,
+        http="h11",  # httptools drops the body of a request that offers an upgrade to HTTP/2, as Java's client does
+        h11_max_incomplete_event_size=MAX_HEAD_BYTES,
         ws="none",
         log_config=None,
         access_log=access_log,
@@ -63,6 +66,19 @@ class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._app.state.service.lobby.release()  # otherwise uvicorn waits for every long poll and stream
         await super().shutdown(sockets)
+
+
+def is_loopback(host: str) -> bool:
+    """Whether a server on `host` can be reached from this machine alone."""
+    try:
+        return ip_address(socket.getaddrinfo(host, 0, type=socket.SOCK_STREAM)[0][4][0]).is_loopback
+    except (OSError, UnicodeError):
+        return True  # `listen` will say what is wrong with it
+
+
+def _is_not_about_an_upgrade(record: logging.LogRecord) -> bool:
+    """Declining an upgrade is no fault, but uvicorn warns twice of each."""
+    return not str(record.msg).startswith(("Unsupported upgrade request", "No supported WebSocket library"))
 
 
 def _bind(host: str, port: int) -> socket.socket:

@@ -15,8 +15,6 @@ from catanbot.hosting.workshop.auth import AuthMiddleware
 from catanbot.hosting.workshop.routes import routes
 from catanbot.hosting.workshop.state import WorkshopState
 
-LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
-
 _DAY = 86_400
 # Only the owner can upload bots and open tables, so there are no rate limits, and a game may rest for days.
 _LIMITS = Limits(uploads_a_minute=0, games_a_minute=0, idle_seconds=7 * _DAY, table_seconds=30 * _DAY)
@@ -25,22 +23,16 @@ _LIMITS = Limits(uploads_a_minute=0, games_a_minute=0, idle_seconds=7 * _DAY, ta
 def create_workshop(
     data: Path, shared_hosts: Sequence[str] = (), *, workers: int | None = None, engine: Engine = "native"
 ) -> Litestar:
-    """`shared_hosts` are the host names, in lower case, that the app accepts besides the loopback ones.
-
-    Matches are played on the `engine`.
-    """
-    config = Config(data=data, workers=workers, limits=_LIMITS)
-    auth = AuthMiddleware({*LOOPBACK_HOSTS, *shared_hosts})
-    return create_app(
-        config, routes=routes(), middleware=[auth], plugins=[_WorkshopLifespan(config, shared_hosts, engine)]
-    )
+    """`shared_hosts` are the host names that the app accepts besides the loopback ones."""
+    config = Config(data=data, hosts=tuple(shared_hosts), workers=workers, engine=engine, limits=_LIMITS)
+    return create_app(config, routes=routes(), middleware=[AuthMiddleware()], plugins=[_WorkshopLifespan(config)])
 
 
 class _WorkshopLifespan(InitPlugin):
     """Nests the workshop's lifespan inside the server's, which creates the data folder and locks it."""
 
-    def __init__(self, config: Config, shared_hosts: Sequence[str], engine: Engine) -> None:
-        self._config, self._shared_hosts, self._engine = config, shared_hosts, engine
+    def __init__(self, config: Config) -> None:
+        self._config = config
 
     def on_app_init(self, app_config: AppConfig) -> AppConfig:
         app_config.lifespan.append(self._running)
@@ -48,5 +40,5 @@ class _WorkshopLifespan(InitPlugin):
 
     @asynccontextmanager
     async def _running(self, app: Litestar) -> AsyncIterator[None]:
-        async with WorkshopState.running(self._config, self._shared_hosts, self._engine) as app.state.workshop:
+        async with WorkshopState.running(self._config) as app.state.workshop:
             yield

@@ -1,14 +1,8 @@
-"""Access control. Every request to the workshop passes through this middleware.
-
-Any web site can make a browser send requests to this machine (CSRF), and can read the responses if its name resolves
-to this machine (DNS rebinding). So the Host must be one that the owner allowed, and the Origin must match it.
-"""
+"""Access control. Every request to the workshop passes through this, once the server has checked its Host."""
 
 import hmac
 import re
-from collections.abc import Collection
 from http import HTTPStatus
-from urllib.parse import urlsplit
 
 from litestar import MediaType
 from litestar.datastructures import Headers, MutableScopeHeaders
@@ -35,15 +29,14 @@ _SECURITY_HEADERS = {
     "Content-Security-Policy": "; ".join(_CSP),
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
+}
+_NOT_OWNER = {
+    "code": "not_owner",
+    "message": "this is for the workshop's owner; open the link that `catanbot workshop` printed",
 }
 
 
 class AuthMiddleware(ASGIMiddleware):
-    def __init__(self, hosts: Collection[str]) -> None:
-        self._hosts = hosts
-
     async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -52,28 +45,10 @@ class AuthMiddleware(ASGIMiddleware):
                     headers.setdefault(name, value)
             await send(message)
 
-        if denial := self._denial(scope):
-            body = encode(dict(zip(("code", "message"), denial, strict=True)))
-            next_app = ASGIResponse(body=body, status_code=HTTPStatus.FORBIDDEN, media_type=MediaType.JSON)
-        await next_app(scope, receive, send_with_headers)
-
-    def _denial(self, scope: Scope) -> tuple[str, str] | None:
-        headers = Headers.from_scope(scope)
-        host, origin = headers.get("host", "").lower(), headers.get("origin")
-        if host_name(host) not in self._hosts:
-            return "wrong_host", "the workshop does not answer to this name; start it with --allow-host NAME"
-        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return "wrong_origin", "another site's page may not use the workshop"
-        is_owner = hmac.compare_digest(headers.get(KEY_HEADER, "").encode(), owner_key(scope["litestar_app"]).encode())
+        key = Headers.from_scope(scope).get(KEY_HEADER, "")
+        is_owner = hmac.compare_digest(key.encode(), owner_key(scope["litestar_app"]).encode())
         if not (is_owner or _GUEST_PATHS.fullmatch(scope["path"])):
-            return "not_owner", "this is for the workshop's owner; open the link that `catanbot workshop` printed"
-        return None
-
-
-def host_name(authority: str) -> str | None:
-    """The lower-case host in `name`, `name:port` or `[address]:port`. Returns None for any other form."""
-    try:
-        parts = urlsplit(f"//{authority}")
-        return parts.hostname if parts.netloc == authority and "@" not in authority and parts.port != 0 else None
-    except ValueError:
-        return None
+            next_app = ASGIResponse(
+                body=encode(_NOT_OWNER), status_code=HTTPStatus.FORBIDDEN, media_type=MediaType.JSON
+            )
+        await next_app(scope, receive, send_with_headers)

@@ -1,6 +1,6 @@
 """The workshop's state while it runs, beside the server's `Service`."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +9,6 @@ from typing import Self, cast
 from litestar import Litestar
 from loky import cpu_count
 
-from catanbot.engines.choice import Engine
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.config import Config
 from catanbot.hosting.server.errors import ApiError
@@ -24,8 +23,6 @@ from catanbot.hosting.workshop.watching.session_cache import SessionCache
 @dataclass(slots=True)
 class WorkshopState:
     config: Config
-    engine: Engine  # for matches
-    shared_hosts: Sequence[str]  # the names by which other devices reach the workshop
     library: Library
     sessions: SessionCache
     why_workers: Workers
@@ -33,12 +30,12 @@ class WorkshopState:
 
     @classmethod
     @asynccontextmanager
-    async def running(cls, config: Config, shared_hosts: Sequence[str], engine: Engine) -> AsyncIterator[Self]:
+    async def running(cls, config: Config) -> AsyncIterator[Self]:
         """Raises `BadFile` if the saved bots cannot be read."""
         folder = Path(config.data)
         with Library.opened(folder / "workshop.sqlite") as library:
             async with aclosing(Workers(1, max_jobs=MAX_QUEUED_JOBS)) as why_workers:
-                state = cls(config, engine, shared_hosts, library, SessionCache(folder / "records"), why_workers)
+                state = cls(config, library, SessionCache(folder / "records"), why_workers)
                 try:
                     yield state
                 finally:
@@ -48,7 +45,7 @@ class WorkshopState:
     def start_match(self, request: MatchRequest) -> Match:
         if self.match and self.match.status == "running":
             raise ApiError("busy", "a match is being played already; stop it first")
-        self.match = Match(request, self.config.workers or cpu_count(), self.engine)
+        self.match = Match(request, self.config.workers or cpu_count(), self.config.engine)
         return self.match
 
 

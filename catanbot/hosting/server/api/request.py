@@ -2,6 +2,7 @@
 
 import asyncio
 import codecs
+import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
@@ -19,6 +20,9 @@ from catanbot_runtime.game.game import Game
 
 BODY_TIMEOUT = 20  # seconds
 
+# Whole pairs and other escapes are matched first, so that what is left for the group is half a pair.
+_ESCAPE = re.compile(rb"\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f][0-9a-f]{2})|\\.", re.IGNORECASE)
+
 
 class ApiRequest(Request[None, None, State]):
     __slots__ = ()
@@ -29,6 +33,12 @@ class ApiRequest(Request[None, None, State]):
         if service is None:
             raise ApiError("unavailable", "the server is not running; an app that mounts it must run its lifespan")
         return service
+
+    @property
+    def bearer_token(self) -> str:
+        """Empty if there is none. A proxy in front may have an Authorization scheme of its own."""
+        scheme, _, token = self.headers.get("authorization", "").partition(" ")
+        return token.strip() if scheme.lower() == "bearer" else ""
 
     async def table(self, game_id: str) -> Table:
         return await self.service.lobby.find(game_id)
@@ -61,10 +71,9 @@ class ApiRequest(Request[None, None, State]):
 
     def authenticate(self, table: Table) -> int:
         """The seat that the bearer token belongs to. This also marks the seat as no longer away."""
-        scheme, _, token = self.headers.get("authorization", "").partition(" ")
-        if scheme.lower() != "bearer":
+        if not (token := self.bearer_token):
             raise ApiError("no_token", "send the seat's token in a header: Authorization: Bearer TOKEN")
-        seat = seat_of(token.strip(), table.setup.token_digests)
+        seat = seat_of(token, table.setup.token_digests)
         if seat is None:
             raise ApiError("wrong_token", "that token is not for a seat in this game")
         table.away.discard(seat)
@@ -72,7 +81,7 @@ class ApiRequest(Request[None, None, State]):
 
     def authenticate_optional(self, table: Table) -> int | None:
         """The token's seat, or None for a spectator, who sends no token."""
-        return self.authenticate(table) if "authorization" in self.headers else None
+        return self.authenticate(table) if self.bearer_token else None
 
     async def body(self) -> bytes:
         try:
@@ -96,6 +105,12 @@ class ApiRequest(Request[None, None, State]):
         try:
             return msgspec.json.decode(body, type=Any if field is None else field.annotation)
         except (msgspec.DecodeError, UnicodeError) as error:
-            raise ApiError("bad_request", str(error)) from None
+            raise ApiError("bad_request", _lone_surrogate_in(body) or str(error)) from None
         except RecursionError:
             raise ApiError("bad_request", "the JSON is nested too deeply") from None
+
+
+def _lone_surrogate_in(body: bytes) -> str | None:
+    """Describes the first one, which msgspec would report as truncated input."""
+    half = next(filter(None, _ESCAPE.findall(body)), None)
+    return half and f"the body holds {half.decode()}, a lone surrogate: half of a character, which is not text"

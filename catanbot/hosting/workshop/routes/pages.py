@@ -13,7 +13,6 @@ from catanbot.hosting.server.games.admission import MAX_OPEN_SEATS_WITH_THINK_LO
 from catanbot.hosting.server.schemas import HIGHEST_TARGET, MAX_NAME_LENGTH
 from catanbot.hosting.workshop.depth import text_for_editor
 from catanbot.hosting.workshop.schemas import Draft
-from catanbot.hosting.workshop.state import state_of
 from catanbot.players.registry import bots
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.abi import MAX_DEPTH
@@ -80,7 +79,7 @@ async def get_config(request: ApiRequest) -> PageConfig:
         depth=Range(1, MAX_DEPTH, 1),
         seats=Range(MIN_SEATS, MAX_SEATS, 4),
         target=Range(LOWEST_TARGET, HIGHEST_TARGET, DEFAULT_RULES.target),
-        shared_hosts=list(state_of(request).shared_hosts),
+        shared_hosts=list(request.service.config.hosts or ()),
     )
 
 

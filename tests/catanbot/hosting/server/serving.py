@@ -1,6 +1,7 @@
 """Real servers on loopback, in a thread or as the command, and a client for them."""
 
 import json
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+import pytest
 import uvicorn
 
 from catanbot import View, player
@@ -32,6 +34,18 @@ def eventually(holds):
 
 def refusal(reply):
     return reply.status_code, reply.json().get("code")
+
+
+def raw_request(api, request):
+    connection = socket.create_connection((api.base_url.host, api.base_url.port), timeout=TIMEOUT)
+    connection.sendall(request.encode())
+    return connection
+
+
+def require(*programs):
+    for program in programs:
+        if shutil.which(program) is None:
+            pytest.skip(f"{program} is not installed")
 
 
 def is_gone(process):
@@ -123,7 +137,9 @@ def configured(data, limits=(), **settings):
 
 @contextmanager
 def in_thread(app):
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none", lifespan="on", timeout_graceful_shutdown=5))
+    server = uvicorn.Server(
+        uvicorn.Config(app, log_config=None, http="h11", ws="none", lifespan="on", timeout_graceful_shutdown=5)
+    )
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

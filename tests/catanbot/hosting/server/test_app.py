@@ -70,6 +70,7 @@ def test_a_missing_extra_says_what_to_install(monkeypatch):
         (["--policy", "random", "--default-policy", "house"], "not on offer"),
         (["--seat-timeout", "0"], "seat_timeout must be above 0"),
         (["--beat", "nan"], "beat must be 0 or more"),
+        (["--allow-host", "https://catan.test"], "with no http:// or port"),
         (["--agent", "mine"], "NAME=COMMAND"),
     ],
 )

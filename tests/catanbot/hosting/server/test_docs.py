@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 
@@ -11,7 +10,7 @@ from litestar import Litestar
 
 import catanbot
 from catanbot.hosting.server.errors import CODES
-from tests.catanbot.hosting.server.serving import ROOT
+from tests.catanbot.hosting.server.serving import ROOT, require
 from tests.support.cli import run
 
 PAGE = (ROOT / "docs" / "server.md").read_text("utf-8")
@@ -26,12 +25,6 @@ def output_of(program, script, code, api):
     script.write_text(code)
     direct = os.environ | {"no_proxy": "127.0.0.1"}
     return subprocess.check_output([program, script, api.url], cwd=script.parent, env=direct, text=True, timeout=90)
-
-
-def require(*programs):
-    for program in programs:
-        if shutil.which(program) is None:
-            pytest.skip(f"{program} is not installed")
 
 
 @pytest.mark.slow

@@ -26,5 +26,4 @@ def api(limits: Limits) -> Router:
             seats.get_hint,
             Router("/", route_handlers=[streams.stream_events], middleware=[StreamLimit(limits.streams)]),
         ],
-        response_headers={"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"},
     )

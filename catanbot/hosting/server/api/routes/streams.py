@@ -11,15 +11,15 @@ from litestar.response import ServerSentEvent, ServerSentEventMessage
 from catanbot.hosting.server.api import presenters
 from catanbot.hosting.server.api.error_handlers import errors
 from catanbot.hosting.server.api.request import ApiRequest
-from catanbot.hosting.server.api.routes.parameters import OPTIONAL_PLY, TOKEN_OPTIONAL, GameId, Since
+from catanbot.hosting.server.api.routes.parameters import TOKEN_OPTIONAL, GameId, Since
 from catanbot.hosting.server.games.table import Table
 from catanbot_runtime.formats.codec import encode
 
 HEARTBEAT_INTERVAL = 15  # seconds
 
 LastEventId = Annotated[
-    int | None,
-    HeaderParameter(name="Last-Event-ID", description="Resume after this id; it overrides `since`.", **OPTIONAL_PLY),
+    str,  # a client that has seen no event yet may send it empty
+    HeaderParameter(name="Last-Event-ID", description="Resume after this id, not at `since`.", pattern="^[0-9]{0,10}$"),
 ]
 
 
@@ -31,12 +31,13 @@ LastEventId = Annotated[
     responses=errors(400, 401, 404, 410, 429),
 )
 async def stream_events(
-    request: ApiRequest, game_id: GameId, since: Since = 0, last_event_id: LastEventId = None
+    request: ApiRequest, game_id: GameId, since: Since = 0, last_event_id: LastEventId = ""
 ) -> ServerSentEvent:
     """Sends each `move` with its ply as id, `pending` when the token's seat must decide, and `end` with the summary."""
     table = await request.table(game_id)
-    first = since if last_event_id is None else last_event_id + 1
-    return ServerSentEvent(_messages(table, request.authenticate_optional(table), first))
+    first = int(last_event_id) + 1 if last_event_id else since
+    messages = _messages(table, request.authenticate_optional(table), first)
+    return ServerSentEvent(messages, headers={"Cache-Control": "no-store"})
 
 
 async def _messages(table: Table, seat: int | None, since: int) -> AsyncIterator[ServerSentEventMessage]:

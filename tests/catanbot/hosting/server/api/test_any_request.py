@@ -87,3 +87,29 @@ def test_the_frameworks_own_errors_have_the_same_shape(api):
     assert refusal(api.delete("/health")) == (405, "method_not_allowed")
     table = api.table(OPEN, OPEN)
     assert refusal(api.get(f"/games/{table.id}/view", headers={b"Authorization": b"Bearer \xff"}))[0] == 401
+
+
+@pytest.mark.parametrize("text", [r"\ud800", r"1 # \uD83C!", r"\ud83c\udfb2 \udfb2", r"\\\ud800"])
+def test_a_lone_surrogate_is_called_that(api, text):
+    reply = api.post("/bots", content=f'{{"text": "{text}"}}', headers={"Content-Type": "application/json"})
+    assert "a lone surrogate" in reply.json()["message"]
+
+
+def test_a_body_that_is_cut_short_is_not_blamed_on_a_whole_character(api):
+    reply = api.post("/bots", content=rb'{"text": "\ud83c\udfb2 \\ud800', headers={"Content-Type": "application/json"})
+    assert "truncated" in reply.json()["message"]
+
+
+def test_head_is_get_without_a_body_and_nothing_may_be_cached(api):
+    game = f"/games/{api.table(OPEN, OPEN).id}"
+    for path, status in {"/health": 200, game: 200, f"{game}/events": 200, f"{game}/view": 401, "/none": 404}.items():
+        reply = api.head(path)
+        assert (reply.status_code, reply.content, reply.headers["cache-control"]) == (status, b"", "no-store")
+    assert api.head(game).headers["content-length"] == str(len(api.get(game).content))
+
+
+@pytest.mark.parametrize("authorization", ["Bearer", "Basic dXNlcjpwYXNz"])
+def test_a_request_without_a_bearer_token_is_a_spectators(api, authorization):
+    game, headers = f"/games/{api.table(OPEN, OPEN).id}", {"Authorization": authorization}
+    assert api.get(f"{game}/log", headers=headers).status_code == 200
+    assert refusal(api.get(f"{game}/view", headers=headers)) == (401, "no_token")

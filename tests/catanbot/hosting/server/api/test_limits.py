@@ -6,30 +6,10 @@ import pytest
 
 import catanbot
 from catanbot.hosting.server import Limits
-from catanbot.hosting.server.api.header_limit import MAX_HEADER_BYTES
 from catanbot.hosting.server.games.table import MAX_POLLS_PER_SEAT
-from tests.catanbot.hosting.server.serving import HOUSE, OPEN, TIMEOUT, as_command, eventually, refusal, served
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, eventually, raw_request, refusal, served
 
 JSON = {"Content-Type": "application/json"}
-
-
-def raw_request(api, request):
-    connection = socket.create_connection((api.base_url.host, api.base_url.port), timeout=TIMEOUT)
-    connection.sendall(request.encode())
-    return connection
-
-
-@pytest.mark.slow
-def test_oversized_headers_are_refused(tmp_path):
-    with as_command(tmp_path) as api:
-        # Neither bodies nor a connection's earlier requests count.
-        for _ in range(3):
-            reply = api.post(
-                "/bots", content=b" " * 2 * MAX_HEADER_BYTES, headers=JSON | {"X": "x" * (MAX_HEADER_BYTES // 2)}
-            )
-            assert refusal(reply) == (400, "bad_request")
-        with raw_request(api, "GET /api/health HTTP/1.1\r\nX: ".ljust(MAX_HEADER_BYTES + 1, "x")) as connection:
-            assert connection.recv(12) == b"HTTP/1.1 400"
 
 
 def test_a_large_body_is_refused_whether_or_not_it_gives_its_length(api):

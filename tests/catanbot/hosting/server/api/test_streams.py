@@ -40,3 +40,10 @@ def test_a_quiet_stream_sends_heartbeats(api, monkeypatch):
     monkeypatch.setattr("catanbot.hosting.server.api.routes.streams.HEARTBEAT_INTERVAL", 0.01)
     with api.table(OPEN, OPEN).stream() as messages:
         assert list(islice(messages, 2)) == [{"": "still here"}] * 2
+
+
+def test_an_empty_last_event_id_is_none(api):
+    table = api.table(HOUSE, HOUSE, max_turns=1)
+    with table.stream(headers={"Last-Event-ID": ""}, since=3) as messages:
+        assert next(messages)["id"] == 3
+    assert api.get(f"/games/{table.id}/events", headers={"Last-Event-ID": "x"}).status_code == 400

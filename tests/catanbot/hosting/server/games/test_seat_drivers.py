@@ -8,7 +8,6 @@ import pytest
 
 import catanbot
 from catanbot.players.agents.player import AgentPlayer
-from catanbot.players.agents.registration import agent_entry
 from catanbot.players.entry import Entry
 from catanbot.players.guard import Guarded
 from catanbot.players.registry import register, unregister
@@ -50,13 +49,15 @@ def api(folder):
         python_entry("Busy", private_arguments={"folder": str(folder)}),
         python_entry("Raising"),
         python_entry("Cheating", seats=(2,)),
-        agent_entry(f"first={sys.executable} {folder / 'agent.py'} {folder / 'heard'}", timeout=90),
-        agent_entry(f"quitter={sys.executable} -c 'exit(\"my secret key\")'", timeout=90),
     ]
+    agents = (
+        f"first={sys.executable} {folder / 'agent.py'} {folder / 'heard'}",
+        f"quitter={sys.executable} -c 'exit(\"my secret key\")'",
+    )
     for entry in entries:
         register(entry)
     try:
-        with served(folder / "data", limits={"agent_seats": 2}) as client:
+        with served(folder / "data", limits={"agent_seats": 2}, agents=agents, agent_timeout=90) as client:
             yield client
     finally:
         for entry in entries:
