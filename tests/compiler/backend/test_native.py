@@ -39,6 +39,13 @@ def test_random_bots(seed):
 
 
 @pytest.mark.slow
+def test_a_bot_with_too_many_loops_for_llvms_optimiser():
+    rng = random.Random(0)
+    text = "+".join(f"max(c in game.robber.corners: spot(c) * {weight})" for weight in range(100))
+    assert assert_same_values(compile_bot(text), some_views(rng, 3), rng)
+
+
+@pytest.mark.slow
 def test_a_bot_that_is_too_large_plays_on_the_closures():
     assert compile_bot(SLOW_TO_COMPILE)._native is None
     view = Game(2, 1).view(0)

@@ -14,8 +14,9 @@ from catanbot_runtime.native import jit, model
 from catanbot_runtime.native.kernel import MOST_MEMO_BYTES, NativeFormula
 from catanbot_runtime.native.memory import CType, address_of, fields_of
 
-# LLVM cannot be interrupted. A bot with more nodes than this would keep it busy for over two seconds.
-MOST_NODES = 12_000
+# LLVM cannot be interrupted, so these keep it to about two seconds. Its optimiser is quadratic in a function's branches.
+MOST_NODES = 8_000
+_MOST_BLOCKS_TO_OPTIMISE, _MOST_IN_A_FUNCTION = 600, 250
 
 
 def link(entries: Sequence[Function], reads: Reads) -> NativeFormula | None:
@@ -24,8 +25,10 @@ def link(entries: Sequence[Function], reads: Reads) -> NativeFormula | None:
         return None
     verify(entries)
     writer = ModuleWriter(entries, MOST_MEMO_BYTES)
+    blocks = [len(function.blocks) for function in writer.module.functions]
+    level = 2 if sum(blocks) <= _MOST_BLOCKS_TO_OPTIMISE and max(blocks) <= _MOST_IN_A_FUNCTION else 0
     with binding.create_context() as context, binding.parse_assembly(str(writer.module), context) as module:
-        library = jit.Library(jit.object_code(module, level=2))
+        library = jit.Library(jit.object_code(module, level=level))
     formula = model.Formula(**reads._asdict())
     for entry in entries:
         setattr(formula, entry.hint, library.address_of(entry.hint))
