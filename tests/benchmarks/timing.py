@@ -12,6 +12,7 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from catanbot import Game
+from catanbot.arena.catanatron_compat import Opponent, actions_since, opponent_class
 from tests.support.games import played_out
 
 
@@ -27,16 +28,20 @@ class Meter:
     In a shared one, the side that sets off the garbage collector would pay for going through the other's caches.
     """
 
-    def __init__(self, play, library):
-        self._play = play
+    def __init__(self, play, library, *, times_itself=False):
+        self._play = play if times_itself else partial(timed, play)
         self._process = ProcessPoolExecutor(1, get_context("spawn"), _load, (library,))
         self.seconds = self.games = self.actions = 0
 
-    def run(self, seed):
-        seconds, actions = self._process.submit(timed, self._play, seed).result()
+    def warm_up(self, *arguments):
+        return self._process.submit(self._play, *arguments).result()
+
+    def run(self, *arguments):
+        seconds, actions = self.warm_up(*arguments)
         self.seconds += seconds
         self.games += 1
         self.actions += actions
+        return seconds, actions
 
     @property
     def games_a_second(self):
@@ -56,21 +61,21 @@ def _our_game(make_player, settings, seed):
     return played_out(Game(4, seed, **settings), *map(make_player, [seed] * 4)).ply
 
 
-def _peer_game(seed):
+def _peer_game(opponent, seed):
     import catanatron
 
-    game = catanatron.Game([catanatron.RandomPlayer(colour) for colour in catanatron.Color], seed=seed + 1)
+    game = catanatron.Game(list(map(opponent_class(opponent), catanatron.Color)), seed=seed + 1)
     game.play()
-    return len(game.state.actions)
+    return len(actions_since(game.state, 0))
 
 
 def our_games(make_player, **settings):
     return Meter(partial(_our_game, make_player, settings), "catanbot")
 
 
-def peer_games():
-    """Catanatron's four random players."""
-    return Meter(_peer_game, "catanatron")
+def peer_games(opponent=Opponent.RANDOM):
+    """Four of Catanatron's players."""
+    return Meter(partial(_peer_game, opponent), "catanatron")
 
 
 def print_machine():

@@ -46,11 +46,11 @@ def seconds_and_result(work, *arguments):
     return time.perf_counter() - start, result
 
 
-def command_cost(players, games, workers):
+def command_cost(players, games, workers, options=""):
     """Of the whole command, as a user runs it."""
     with TemporaryDirectory() as folder:
         out, start = Path(folder, "games.db"), time.perf_counter()
-        options = f"--games {games} --workers {workers} --seed 1 --json".split()
+        options = f"--games {games} --workers {workers} --seed 1 --json {options}".split()
         command = [sys.executable, "-m", "catanbot", "tournament", *players, *options, "--out", out]
         with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
             played = json.load(process.stdout)["games"]

@@ -14,7 +14,7 @@ from catanbot_runtime.native import jit, model
 from catanbot_runtime.native.kernel import MOST_MEMO_BYTES, NativeFormula
 from catanbot_runtime.native.memory import CType, address_of, fields_of
 
-# LLVM cannot be interrupted, so these keep it to about two seconds. Its optimiser is quadratic in a function's branches.
+# LLVM cannot be interrupted, so these keep it to about two seconds. Its optimiser takes quadratic time on branches.
 MOST_NODES = 8_000
 _MOST_BLOCKS_TO_OPTIMISE, _MOST_IN_A_FUNCTION = 600, 250
 
