@@ -4,6 +4,7 @@ python .ci/as_a_user.py WHEEL_OR_PIP_URL
 """
 
 import json
+import os
 import subprocess
 import sys
 import venv
@@ -18,8 +19,11 @@ LOCK = Path(__file__).parents[1].absolute() / "requirements.lock"
 def check_tournament(catanbot, home):
     (home / "mine.bot").write_text("100 * victory_points + 120 * cards_per_roll")
     options = ["--games", "8", "--workers", "2", "--out", "games.db", "--html", "report.html", "--json"]
-    results = subprocess.check_output([catanbot, "tournament", "mine.bot", "level3", *options], cwd=home)
-    assert json.loads(results)["games"] == 8
+    command = [catanbot, "tournament", "mine.bot", "level3", *options]
+    done = subprocess.run(command, cwd=home, capture_output=True, check=True)
+    assert json.loads(done.stdout)["games"] == 8
+    assert list((home / "cache").glob("kernel-*.bin"))
+    assert b"Python engine" not in done.stderr
     assert "<img" in (home / "report.html").read_text("utf-8")
 
 
@@ -51,6 +55,7 @@ def check_workshop(catanbot, home):
 def main(source):
     with TemporaryDirectory(prefix="as a usér ") as folder:
         home = Path(folder)
+        os.environ["CATANBOT_CACHE"] = str(home / "cache")
         venv.create(home / "venv", with_pip=True)
         install, catanbot = [home / "venv/bin/pip", "install", "-q", "-c", LOCK], home / "venv/bin/catanbot"
         subprocess.check_call([*install, source])

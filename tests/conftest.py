@@ -1,5 +1,6 @@
 import os
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 
@@ -10,7 +11,7 @@ def pytest_configure(config):
     """Builds both kernels side by side before any test, in a cache of the tests' own."""
     if not hasattr(config, "workerinput"):
         os.environ["CATANBOT_CACHE"] = str(config.rootpath / ".kernel_cache")
-        with ThreadPoolExecutor() as pool:
+        with ThreadPoolExecutor() as pool, suppress(choice.NativeUnavailable):  # then only native tests fail
             list(pool.map(lambda checked: choice.load_kernel(checked=checked), (False, True)))
 
 

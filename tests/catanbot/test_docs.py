@@ -33,8 +33,9 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
 
 
-def test_the_api_example_runs(capsys):
-    for example in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text("utf-8"), re.DOTALL):
+def test_the_api_examples_run(capsys):
+    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("python.md", "engines.md"))
+    for example in re.findall(r"```python\n(.*?)```", pages, re.DOTALL):
         exec(example, {})
     assert "settlement on" in capsys.readouterr().out
 
