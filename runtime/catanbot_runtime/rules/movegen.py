@@ -9,7 +9,7 @@ from itertools import combinations_with_replacement
 
 from catanbot_runtime.model import cards, moves
 from catanbot_runtime.model.cards import ONE_OF_EACH, RESOURCES, Cards
-from catanbot_runtime.model.geometry import LARGE, MAX_SEATS, Layout, indices
+from catanbot_runtime.model.geometry import LARGE, MAX_SEATS, indices
 from catanbot_runtime.model.moves import Offer, Option, Options
 from catanbot_runtime.model.packing import KINDS, TOTAL, UNIT, at_least, count_of, covers, kinds_in
 from catanbot_runtime.model.position import Position
@@ -92,14 +92,15 @@ def build_options(position: Position) -> Options:
 
 
 def robber_options(position: Position) -> Options:
-    board_state, robber = position.board_state, position.robber
-    targets = tuple(
-        [held if size else 0 for held, size in zip(board_state.buildings, position.rival_cards, strict=True)]
-    )
-    everywhere, starts = _robberies(board_state.board.layout, targets)
-    if position.rules.friendly_robber and (hexes := _friendly_hexes(position)):
-        return tuple([move for hex_ in hexes for move in everywhere[starts[hex_] : starts[hex_ + 1]]])
-    return everywhere[: starts[robber]] + everywhere[starts[robber + 1] :]
+    layout, buildings = position.board_state.board.layout, position.board_state.buildings
+    victims = [victim for victim, size in enumerate(position.rival_cards) if size]
+    friendly_hexes = _friendly_hexes(position) if position.rules.friendly_robber else None
+    options: list[Option] = []
+    for hex_ in friendly_hexes or layout.hexes:
+        if hex_ != position.robber:
+            corners, robberies = layout.hex_corners_mask[hex_], _ROBBERIES[hex_]
+            options += [robberies[each] for each in victims if buildings[each] & corners] or [_ROBBER_ALONE[hex_]]
+    return tuple(options)
 
 
 def offer_error(offer: Offer, position: Position, turn_state: TurnState) -> str | None:
@@ -157,24 +158,8 @@ def _offer_options(hand: int, made: tuple[Offer, ...]) -> Options:
     return offers
 
 
-@lru_cache(maxsize=32)
 def _placements(kind: type[moves.Road | moves.Settlement | moves.City], sites: int) -> Options:
     return tuple(map(kind, indices(sites)))
-
-
-@lru_cache(maxsize=16)
-def _robberies(layout: Layout, targets: tuple[int, ...]) -> tuple[Options, list[int]]:
-    """The robber's moves to every hex, and the index at which each hex's moves start."""
-    robberies: list[Option] = []
-    starts, victims = [0], [(victim, held) for victim, held in enumerate(targets) if held]
-    for hex_, corners in enumerate(layout.hex_corners_mask):
-        for victim, held in victims:
-            if held & corners:
-                robberies.append(_ROBBERIES[hex_][victim])
-        if len(robberies) == starts[-1]:
-            robberies.append(_ROBBER_ALONE[hex_])
-        starts.append(len(robberies))
-    return tuple(robberies), starts
 
 
 @cache
