@@ -1,5 +1,6 @@
 """`catanbot workshop`: write, watch, question, play and measure a bot in the browser."""
 
+import logging
 import webbrowser
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
@@ -41,7 +42,7 @@ def workshop(
         refuse("missing_extra", error, as_json=False)
     from catanbot.hosting.server.run import listen
     from catanbot.hosting.workshop.app import create_workshop
-    from catanbot.hosting.workshop.state import owner_key
+    from catanbot.hosting.workshop.state import launch_key, owner_key
 
     folder = data or Path(typer.get_app_dir("catanbot"), "workshop")
     with wrong_usage("--allow-host"):
@@ -59,10 +60,9 @@ def workshop(
 
     def announce(url: str) -> None:
         # The key is in the URL's fragment, which a browser never sends in a request.
-        own, *others = (
-            f"http://{f'[{name}]' if ':' in name else name}:{urlsplit(url).port}/#/key/{owner_key(app)}"
-            for name in dict.fromkeys([home, *shared])
-        )
+        names = (f"[{name}]" if ":" in name else name for name in dict.fromkeys([home, *shared]))
+        origins = [f"http://{name}:{urlsplit(url).port}" for name in names]
+        own, *others = (f"{origin}/#/key/{owner_key(app)}" for origin in origins)
         if as_json:
             print_json({"url": own, "shared_urls": others})
         else:
@@ -72,8 +72,10 @@ def workshop(
             print_out("Keep the link to yourself: friends get their own under Play.")
             print_out(f"Your bots and games are kept in {folder}. Press Ctrl-C to close the workshop.")
         if browser:
-            Thread(target=webbrowser.open, args=(own,), daemon=True).start()  # `open` blocks with some browsers
+            link = f"{origins[0]}/#/launch/{launch_key(app)}"
+            Thread(target=webbrowser.open, args=(link,), daemon=True).start()  # `open` blocks with some browsers
 
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     with bad_files_reported(as_json):
         listen(app, host.strip("[]"), port, ready=announce)
 

@@ -173,6 +173,16 @@ class BotStore(Collection[str]):
         """For the server, which must not compile in the process that answers requests."""
         return bot_hash in self and self._read_build(bot_hash) is None
 
+    def _mark_used(self, bot_hash: str) -> None:
+        """For the server's retention. The time is kept as that of the text's file."""
+        with suppress(OSError):
+            os.utime(self._text_file(bot_hash))
+
+    def _used_at(self, bot_hash: str) -> float | None:
+        with suppress(FileNotFoundError):
+            return self._text_file(bot_hash).stat().st_mtime
+        return None
+
     def _read_build(self, bot_hash: str) -> _Build | None:
         try:
             contents = (self._code / bot_hash).read_bytes()
@@ -211,5 +221,10 @@ def _sync_folder(folder: Path) -> None:
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
+            if sys.platform == "darwin":  # where only this empties the drive's own cache, of the files too
+                import fcntl
+
+                with suppress(OSError):  # some file systems cannot
+                    fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
         finally:
             os.close(descriptor)

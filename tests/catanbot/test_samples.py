@@ -10,15 +10,14 @@ from pathlib import Path
 import pytest
 
 import catanbot
-from catanbot.hosting.server.storage.repository import GAMES_FILE, GameRepository
+from catanbot.hosting.server.storage.repository import GAMES_FILE
 from catanbot_runtime.model.ruleset import Ruleset
-from tests.catanbot.hosting.server.serving import SMALL_BOT, Table, served
+from tests.catanbot.hosting.server.serving import SMALL_BOT, Table, refusal, served
 from tests.catanbot.tournaments.running import sql
 from tests.support.views import edited
 
 SAMPLES = Path(__file__).parent / "samples"
 RECORD, VIEW = (SAMPLES / "record-format1.json").read_bytes(), (SAMPLES / "view-format1.json").read_bytes()
-A_CENTURY = 100 * 365 * 86_400
 
 
 def holds(now, then):
@@ -31,7 +30,7 @@ def holds(now, then):
     return now == (pytest.approx(then, rel=1e-12, abs=1e-12) if isinstance(then, float) else then)
 
 
-@pytest.fixture(params=["format1", "format2"])
+@pytest.fixture(params=["format1", "format2", "format3"])
 def server_format(request):
     return request.param
 
@@ -100,7 +99,7 @@ def test_a_bot_store(server_data, replies):
 
 @pytest.mark.slow
 def test_a_servers_data(server_data, replies):
-    with served(server_data, limits={"table_seconds": A_CENTURY}) as api:
+    with served(server_data) as api:
         finished = Table(api, replies["finished"] | {"tokens": []})
         live = Table(api, replies["live"] | {"tokens": [replies["token"]]})
         assert holds(finished.read(), replies["finished"])
@@ -109,12 +108,26 @@ def test_a_servers_data(server_data, replies):
         assert holds(live.read("view", 0), replies["view"])
         assert all(live.move(0) for _ in range(5))
         assert live.read()["ply"] > replies["live"]["ply"] + 5
+        if "invited" in replies:
+            invited = Table(api, replies["invited"])
+            assert refusal(invited.join(invited.opened["invitations"][1])) == (409, "invitation_used")
+            assert invited.join(invited.opened["invitations"][2]).json()["seat"] == 2
+
+
+def test_a_migrated_server_file_has_the_columns_and_indexes_of_a_new_one(tmp_path):
+    shapes = []
+    for data in (shutil.copytree(SAMPLES / "server-data-format1", tmp_path / "old"), tmp_path / "new"):
+        with served(data):
+            queries = "PRAGMA table_info(games)", "SELECT name FROM sqlite_master ORDER BY name"
+            shapes.append([sql(data / "games.sqlite", query) for query in queries])
+    assert shapes[0] == shapes[1]
 
 
 def test_one_damaged_game_does_not_stop_a_servers_migration(tmp_path):
     data = shutil.copytree(SAMPLES / "server-data-format1", tmp_path / "data")
     sql(data / "games.sqlite", "UPDATE games SET setup = '{' WHERE status = 'finished'")
-    with GameRepository.opened(data, fsync=False) as games:
-        assert games.read(*games.live_ids()).setup.rules == Ruleset(seats=3, target=10, max_offers=2, max_turns=1000)
+    with served(data) as api:
+        (live,) = api.app.state.service.lobby
+        assert live.setup.rules == Ruleset(seats=3, target=10, max_offers=2, max_turns=1000)
     assert sql(data / "games.sqlite", "SELECT setup FROM games WHERE status = 'finished'") == [("{",)]
     assert sql(data / "games.sqlite", "PRAGMA user_version") == [(GAMES_FILE.version,)]

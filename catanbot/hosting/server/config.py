@@ -8,6 +8,7 @@ from ipaddress import ip_address
 from pathlib import Path
 
 from catanbot.engines.choice import Engine, checked_engine
+from catanbot.hosting.server.tokens import TOKEN_FORM, is_well_formed
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "::1")
@@ -17,22 +18,26 @@ _HOST_NAME = re.compile(r"[a-z0-9_-]+(\.[a-z0-9_-]+)*")
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
-    """Bounds on the server's memory, disk use and processes. A rate of 0 means no limit."""
+    """Bounds on the server's memory, disk use and processes. For one address, 0 means no limit."""
 
     body_bytes: int = 131_072  # room for the longest bot, even with every character escaped
     uploads_a_minute: int = 60  # from one address
     games_a_minute: int = 60  # from one address
     stored_bots: int = 10_000
-    stored_games: int = 20_000  # ended games; the oldest are deleted first
+    stored_games: int | None = None  # ended games; those that ended first are deleted first
     live_tables: int = 256
+    tables_per_address: int = 64
     agent_seats: int = 16  # each is a process
+    agent_seats_per_address: int = 8
     streams: int = 256
+    streams_per_address: int = 64
     idle_seconds: float = 3_600  # how long a table waits for an open seat to move
-    table_seconds: float = 86_400  # a table's whole lifetime
+    table_seconds: float = 86_400  # a table's whole lifetime, without the time for which the server was stopped
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
-            _check_amount(name, value, may_be_zero=not name.endswith(("_bytes", "_seconds")))
+            if value is not None or name != "stored_games":
+                _check_amount(name, value, may_be_zero=not name.endswith(("_bytes", "_seconds")))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,9 +51,12 @@ class Config:
     allow_seeds: bool = False  # let a table with an open seat choose its seed
     seat_timeout: float | None = None  # for tables that set none
     beat: float = 0.01  # at a table with an open seat, bots' moves appear on multiples of this many seconds
-    workers: int | None = None  # processes that compute bots' moves; by default, one per core
-    engine: Engine = "python"  # that they compute them on
-    fsync: bool = False  # sync the database to disk after each move
+    workers: int | None = None  # processes that think and compile; by default, one per core
+    engine: Engine = "native"  # they use it for each bot that has done enough work to repay compiling it
+    fsync: bool = True  # sync each move to disk before anybody sees it
+    operator_token: str | None = field(default=None, repr=False)  # by default, the one in the data folder
+    keep_games_days: float | None = None  # from a game's end; by default, for ever
+    keep_bots_days: float | None = None  # from a bot's last use; by default, for ever
     limits: Limits = field(default_factory=Limits)
 
     def __post_init__(self) -> None:
@@ -59,8 +67,10 @@ class Config:
             object.__setattr__(self, "hosts", tuple(map(checked_host, self.hosts)))
         checked_engine(self.engine)
         _check_amount("beat", self.beat, may_be_zero=True)
-        for name, value in (("seat_timeout", self.seat_timeout), ("workers", self.workers)):
-            if value is not None:
+        if self.operator_token is not None and not is_well_formed(self.operator_token):
+            raise ValueError(f"the operator's token must be {TOKEN_FORM}")
+        for name in ("seat_timeout", "workers", "keep_games_days", "keep_bots_days"):
+            if (value := getattr(self, name)) is not None:
                 _check_amount(name, value, may_be_zero=False)
 
 

@@ -22,7 +22,6 @@ def listen(app: Litestar, host: str, port: int, *, ready: Callable[[str], None],
 
     Raises `OSError` if it cannot bind the address, and `BadFile` if it cannot use the data folder.
     """
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("uvicorn.access").setLevel(logging.INFO)
     logging.getLogger("uvicorn.error").addFilter(_is_not_about_an_upgrade)
     config = uvicorn.Config(

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from catanbot.hosting.server.errors import Code
 from catanbot.players.agents.forfeit import Forfeit
@@ -12,12 +12,13 @@ from catanbot_compiler.diagnostics import errors
 from catanbot_runtime.abi import MAX_DEPTH
 from catanbot_runtime.formats.board import BoardForm
 from catanbot_runtime.formats.codec import Dice, Natural, Schema
-from catanbot_runtime.formats.view_forms import CardsForm, DevCardsForm, ViewForm
+from catanbot_runtime.formats.view_forms import CardsForm, DevCardsForm, PartialViewForm, ViewForm
 from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET, Preset
 from catanbot_runtime.model.turn_state import DecisionKind, Phase
+from catanbot_runtime.search.root import Fallback
 
 API_VERSION = 1
 
@@ -28,6 +29,8 @@ HIGHEST_DISCARD_LIMIT = 120  # all the cards of the large box
 MAX_NAME_LENGTH, MAX_BOARD_LENGTH = 40, 2000
 
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
+Depth = Annotated[int, Meta(ge=1, le=MAX_DEPTH)]
+Seed = Natural | Annotated[str, Meta(pattern="^[0-9]{1,40}$")]
 Status = Literal["live", "finished", "abandoned"]
 
 
@@ -95,6 +98,50 @@ class StoredBot(Struct):
     errors: list[Mistake]
 
 
+class ListedBot(Struct):
+    hash: str
+    used_at: float  # Unix time of its last upload, game or `choose`
+
+
+class BotPage(Struct):
+    bots: list[ListedBot]
+    next: str | None  # the `after` for the next page, if there is one
+
+
+class ChooseRequest(Schema, frozen=True):
+    """A view or a typed position, and the player's settings. One that is left out is the player's own."""
+
+    view: Raw
+    seed: Seed = 0
+    depth: Depth | None = None
+    think_longer: bool | None = None
+    guard: bool | None = None
+    ranked: bool = False
+
+
+class Ranked(Struct):
+    """A move's `value` is the margin that it leads to, and a trade's the change in margin. Null if not judged."""
+
+    index: int
+    option: Option
+    text: str
+    value: float | None
+    is_trade: bool
+    wins: bool
+
+
+class Chosen(Struct):
+    """All are null if the view's seat has nothing to decide. Only a formula has `steps` and the fields after it."""
+
+    option: Option | None = None
+    index: int | None = None  # also null for an offer that is not among the options
+    text: str | None = None
+    steps: int | None = None
+    depth: int | None = None
+    fallback: Fallback | None = None
+    ranked: list[Ranked] | None = None  # if asked for: the chosen option, and then the rest, best first
+
+
 class Seating(Schema, frozen=True, kw_only=True, tag_field="kind"):
     label: Name | None = None  # the player's display name at this table
 
@@ -110,7 +157,7 @@ class PolicySeat(Seating, frozen=True, tag="policy"):
 
 class BotSeat(Seating, frozen=True, tag="bot"):
     hash: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]
-    depth: Annotated[int, Meta(ge=1, le=MAX_DEPTH)] | None = None  # admission fills it in from the bot's note
+    depth: Depth | None = None  # admission fills it in from the bot's note
     think_longer: bool = False
     guard: bool = False
 
@@ -122,7 +169,7 @@ class NewGame(Schema, frozen=True):
     """A rule that is left out comes from the preset, `rules`."""
 
     seats: Annotated[list[Seat], Meta(min_length=MIN_SEATS, max_length=MAX_SEATS)]
-    seed: Natural | Annotated[str, Meta(pattern="^[0-9]{1,40}$")] | None = None
+    seed: Seed | None = None
     rules: Preset = "standard"
     target: Annotated[int, Meta(ge=LOWEST_TARGET, le=HIGHEST_TARGET)] | UnsetType = UNSET
     max_offers: Annotated[int, Meta(ge=0, le=OFFERS_LIMIT)] | UnsetType = UNSET
@@ -163,10 +210,41 @@ class GameSummary(Struct):
     seed_chosen: bool
     result: Outcome | None
     forfeited: list[int]  # the seats that `house` has taken over
+    invited: list[int]  # the seats whose invitations are still unused
 
 
 class OpenedGame(GameSummary):
-    tokens: list[str | None]  # by seat; no later response repeats them
+    """Both lists are by seat. The first open seat has a token, and each other an invitation. Neither is shown again."""
+
+    tokens: list[str | None]
+    invitations: list[str | None]
+
+
+class JoinRequest(Schema, frozen=True):
+    invitation: str
+
+
+class Joined(Struct):
+    seat: int
+    token: str
+
+
+class ListedGame(Struct):
+    """The times are Unix times. A game whose setup is damaged has no `seats` or `opened_at`."""
+
+    number: int
+    id: str
+    status: Status
+    seats: list[Seat]
+    client: str | None  # the address that opened it, while it is live
+    opened_at: float | None
+    ended_at: float | None
+    forfeits: list[Forfeit]
+
+
+class GamePage(Struct):
+    games: list[ListedGame]
+    next: int | None  # the `after` for the next page, if there is one
 
 
 class PublicSeat(Struct):
@@ -277,7 +355,8 @@ class Refused(Struct, omit_defaults=True):
 
 
 BODIES = (
-    *(Upload, NewGame, Intent),
+    *(Upload, ChooseRequest, NewGame, JoinRequest, Intent),
+    *(Chosen, Joined, BotPage, GamePage, PartialViewForm),
     *(Health, Policies, Uploaded, StoredBot, GameSummary, OpenedGame, PublicState, Log),
     *(ViewForm, Pending, Accepted, Hint, Refused),
 )

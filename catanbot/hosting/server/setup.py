@@ -1,6 +1,6 @@
-"""What is fixed when a table opens. Together with the moves, it determines the whole game."""
+"""What is fixed when a table opens, and who has joined it. Together with the moves, it determines the whole game."""
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from catanbot.hosting.server.schemas import BotSeat, OpenSeat, Seat
 from catanbot_runtime.game.game import Game, new_game
@@ -10,7 +10,10 @@ from catanbot_runtime.rng import derive_seed
 
 class Setup(Struct, frozen=True, kw_only=True):
     seats: list[Seat]
-    token_digests: list[str | None]
+    token_digests: list[str | None]  # by seat; an invited seat has none until it joins
+    invitation_digests: list[str | None] = field(
+        default_factory=list
+    )  # by seat; a table from before there were invitations has none
     seed: str  # in decimal
     seed_chosen: bool
     rules: Ruleset
@@ -20,6 +23,10 @@ class Setup(Struct, frozen=True, kw_only=True):
 
     def is_open(self, seat: int) -> bool:
         return isinstance(self.seats[seat], OpenSeat)
+
+    def invited_seats(self) -> list[int]:
+        """Those whose invitations are still unused."""
+        return [seat for seat, digest in enumerate(self.invitation_digests) if digest and not self.token_digests[seat]]
 
     def player_seed(self, seat: int) -> int:
         """Derived from the game's seed, which a player must not have, since it determines the dice."""

@@ -17,7 +17,9 @@ from catanbot.hosting.workshop.state import WorkshopState
 
 _DAY = 86_400
 # Only the owner can upload bots and open tables, so there are no rate limits, and a game may rest for days.
-_LIMITS = Limits(uploads_a_minute=0, games_a_minute=0, idle_seconds=7 * _DAY, table_seconds=30 * _DAY)
+_LIMITS = Limits(
+    uploads_a_minute=0, games_a_minute=0, tables_per_address=0, idle_seconds=7 * _DAY, table_seconds=30 * _DAY
+)
 
 
 def create_workshop(

@@ -10,13 +10,14 @@ from litestar.middleware import ASGIMiddleware
 from litestar.response.base import ASGIResponse
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
+from catanbot.hosting.server.api.request import IS_OPERATOR
 from catanbot.hosting.workshop.state import owner_key
 from catanbot_runtime.formats.codec import encode
 
 KEY_HEADER = "Workshop-Key"
 
-# A guest may fetch the pages, and any game whose id it knows. Every other route needs the owner's key.
-_GUEST_PATHS = re.compile(r"/|/(pages|art)/[\w/-]+\.\w+|/api/games/\w+(/\w+)?|/seat/\w+")
+# A guest may fetch the pages and any game whose id it knows, and try a launch key. The rest needs the owner's key.
+_GUEST_PATHS = re.compile(r"/|/(pages|art)/[\w/-]+\.\w+|/api/games/\w+(/\w+)?|/seat/\w+|/launch")
 
 _CSP = (
     "default-src 'none'",
@@ -27,7 +28,6 @@ _CSP = (
 )
 _SECURITY_HEADERS = {
     "Content-Security-Policy": "; ".join(_CSP),
-    "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
 }
 _NOT_OWNER = {
@@ -47,6 +47,7 @@ class AuthMiddleware(ASGIMiddleware):
 
         key = Headers.from_scope(scope).get(KEY_HEADER, "")
         is_owner = hmac.compare_digest(key.encode(), owner_key(scope["litestar_app"]).encode())
+        scope["state"][IS_OPERATOR] = is_owner
         if not (is_owner or _GUEST_PATHS.fullmatch(scope["path"])):
             next_app = ASGIResponse(
                 body=encode(_NOT_OWNER), status_code=HTTPStatus.FORBIDDEN, media_type=MediaType.JSON

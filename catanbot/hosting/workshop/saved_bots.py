@@ -51,6 +51,7 @@ class Library:
             with _FILE.errors_explained(path):
                 path.touch(mode=0o600)  # it holds the owner's key
                 connection = stack.enter_context(_FILE.open(path, write=True))
+                connection.execute("PRAGMA fullfsync = ON")  # for macOS
                 connection.isolation_level = "DEFERRED"  # from here on, `with connection` is one transaction
                 library = cls(connection)
             yield library

@@ -15,7 +15,7 @@ from tests.support.cli import run
 
 
 @pytest.mark.slow
-def test_it_opens_the_browser_at_the_owners_link_and_closes_on_ctrl_c(tmp_path):
+def test_it_opens_the_browser_with_a_key_that_works_once_and_closes_on_ctrl_c(tmp_path):
     browser, visited = tmp_path / "browser", tmp_path / "visited"
     browser.write_text(f'#!/bin/sh\necho "$1" > "{visited}"\n')
     browser.chmod(0o700)
@@ -28,7 +28,13 @@ def test_it_opens_the_browser_at_the_owners_link_and_closes_on_ctrl_c(tmp_path):
             origin, key = links["url"].split("/#/key/")
             assert origin.startswith("http://127.0.0.1:")
             assert links["shared_urls"] == [links["url"].replace("127.0.0.1", "laptop.test")]
-            eventually(lambda: visited.exists() and visited.read_text() == f"{links['url']}\n")
+            link = eventually(lambda: visited.exists() and visited.read_text().strip())
+            once = link.removeprefix(f"{origin}/#/launch/")
+            assert key not in link
+            with httpx.Client(base_url=origin, trust_env=False, timeout=TIMEOUT) as client:
+                assert client.get("/workshop/bots", headers={KEY_HEADER: once}).status_code == 403
+                tries = [client.post("/launch", json={"key": each}).json() for each in ("wrong", once, once)]
+            assert [each.get("key") for each in tries] == [None, key, None]
             headers = {KEY_HEADER: key, "Host": "laptop.test"}
             assert httpx.get(f"{origin}/workshop/bots", headers=headers, trust_env=False, timeout=TIMEOUT).json() == []
         finally:

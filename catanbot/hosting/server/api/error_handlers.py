@@ -1,6 +1,5 @@
 """Turns every exception into a JSON error response, and describes those responses for OpenAPI."""
 
-import logging
 import sqlite3
 from http import HTTPStatus
 from typing import Any
@@ -11,10 +10,9 @@ from litestar.exceptions import HTTPException
 from litestar.openapi.datastructures import ResponseSpec
 
 from catanbot.hosting.server.errors import CODES, STATUSES, ApiError
+from catanbot.hosting.server.logs import failure, log
 from catanbot.hosting.server.schemas import Mistake, Refused
-from catanbot.hosting.server.workers import WorkerLost
-
-_log = logging.getLogger("catanbot.server")
+from catanbot.hosting.server.work.workers import WorkerLost
 
 
 def errors(*statuses: int) -> dict[int, ResponseSpec]:
@@ -30,6 +28,8 @@ def errors(*statuses: int) -> dict[int, ResponseSpec]:
 def handle_error(request: Request[Any, Any, Any], error: Exception) -> Response[Refused]:
     api_error, headers = _as_api_error(request, error), {}
     status = STATUSES[api_error.code]
+    if service := request.app.state.get("service"):
+        service.metrics.errors.labels(api_error.code).inc()
     if isinstance(error, HTTPException):
         status, headers = error.status_code, dict(error.headers or {})
     if status == HTTPStatus.UNAUTHORIZED:
@@ -45,8 +45,7 @@ def _as_api_error(request: Request[Any, Any, Any], error: Exception) -> ApiError
         return error
     if isinstance(error, HTTPException) and error.status_code < HTTPStatus.INTERNAL_SERVER_ERROR:
         return ApiError(CODES.get(error.status_code, CODES[400])[0], _message_for(request, error))
-    # The details go to the log alone, because they might quote a player's hand.
-    _log.error("%s %r failed", request.method, request.scope["path"], exc_info=error)
+    log.error({"event": "request_failed", "method": request.method, "path": request.scope["path"], **failure(error)})
     if isinstance(error, sqlite3.Error | OSError | WorkerLost):
         return ApiError("unavailable", "the server cannot do that at the moment, and has changed nothing")
     return ApiError("internal", "the server failed; its log says how")

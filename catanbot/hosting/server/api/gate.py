@@ -16,7 +16,11 @@ from catanbot.hosting.server.errors import ApiError
 
 MAX_HEAD_BYTES = 65_536
 
-_DEFAULT_HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+_DEFAULT_HEADERS = {
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
 
 
 def gate(app: ASGIApp, hosts: Collection[str] | None) -> ASGIApp:

@@ -15,14 +15,15 @@ from catanbot_runtime.model.cards import RESOURCES
 
 
 def openapi_config() -> OpenAPIConfig:
-    token = SecurityScheme("http", scheme="bearer", description="An open seat's token, from `POST /api/games`.")
+    token = SecurityScheme("http", scheme="bearer", description="An open seat's token, from opening or joining.")
+    operator = SecurityScheme("http", scheme="bearer", description="The operator's token.")
     return OpenAPIConfig(
         title="catanbot",
         version=str(API_VERSION),
         description="Upload Catan bots, and seat them beside people and programs.",
         path="/api/openapi.json",
         render_plugins=[_MsgspecSchemas(media_type=MediaType.JSON)],
-        components=Components(security_schemes={"seat": token}),
+        components=Components(security_schemes={"seat": token, "operator": operator}),
         use_handler_docstrings=True,
     )
 
@@ -47,5 +48,6 @@ def _schemas() -> dict[str, Any]:
     schemas["Intent"]["oneOf"] = [
         {"required": [field], "properties": {field: {"not": {"type": "null"}}}} for field in ("index", "offer")
     ]
+    schemas["ChooseRequest"]["properties"]["view"] = {"$ref": "#/components/schemas/PartialViewForm"}
     schemas["Refused"]["properties"]["code"] = {"enum": sorted(STATUSES)}  # one list, not one for each status
     return schemas

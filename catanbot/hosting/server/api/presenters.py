@@ -4,20 +4,30 @@ import time
 from typing import cast
 
 import msgspec
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from catanbot.hosting.server.errors import ApiError
+from catanbot.hosting.server.games.admission import Secrets
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.schemas import Decision, GameSummary, Log, OpenedGame, Outcome, Pending, PublicState
-from catanbot.players.agents.forfeit import credited_winner, names_with_forfeits
+from catanbot.players.agents.forfeit import Cause, credited_winner, names_with_forfeits
 from catanbot_runtime.formats.view_forms import ViewForm
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.cards import Cards
 
+# A forfeit's own detail may quote an agent's output or a bot's text, so only the operator gets it.
+_PUBLIC_DETAILS: dict[Cause, str] = {
+    "timeout": "did not answer in time",
+    "crash": "failed, or is no longer on the server",
+    "flood": "wrote too much",
+    "illegal": "answered illegally",
+    "refused": "is refused by this release of catanbot",
+}
 
-def summary(table: Table) -> GameSummary:
+
+def summary(table: Table, *, for_operator: bool = False) -> GameSummary:
     setup = table.setup
     return GameSummary(
         id=table.id,
@@ -30,13 +40,14 @@ def summary(table: Table) -> GameSummary:
         seat_timeout=setup.seat_timeout,
         beat=setup.beat,
         seed_chosen=setup.seed_chosen,
-        result=None if table.live else _outcome(table),
+        result=None if table.live else _outcome(table, for_operator),
         forfeited=sorted(table.forfeits),
+        invited=setup.invited_seats(),
     )
 
 
-def opened(table: Table, tokens: list[str | None]) -> OpenedGame:
-    return OpenedGame(**asdict(summary(table)), tokens=tokens)
+def opened(table: Table, secrets: Secrets) -> OpenedGame:
+    return OpenedGame(**asdict(summary(table)), **secrets._asdict())
 
 
 def public_state(game: Game, *, reveal_cards: bool) -> PublicState:
@@ -81,12 +92,15 @@ def record(table: Table) -> Record:
     return table.game.record(names_with_forfeits(table.setup.player_names(), table.forfeits.values()))
 
 
-def _outcome(table: Table) -> Outcome:
+def _outcome(table: Table, for_operator: bool) -> Outcome:
     game = table.game
     views = map(game.view, range(game.seats))
     return Outcome(
         winner=credited_winner(game.winner, table.forfeits.values()),
         points=tuple(view.me.points + view.dev.victory_point for view in views),
-        forfeits=list(table.forfeits.values()),
+        forfeits=[
+            each if for_operator else replace(each, detail=_PUBLIC_DETAILS[each.cause])
+            for each in table.forfeits.values()
+        ],
         seed=table.setup.seed,
     )

@@ -1,9 +1,11 @@
 """Middleware that limits the request rate of each address, and the number of open event streams."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from typing import cast
 
 from cachetools import TTLCache
 from litestar.middleware import ASGIMiddleware
@@ -11,6 +13,8 @@ from litestar.middleware.rate_limit import RateLimitConfig
 from litestar.stores.base import Store
 from litestar.types import ASGIApp, Message, Middleware, Receive, Scope, Send
 
+from catanbot.hosting.server.api.request import ApiRequest
+from catanbot.hosting.server.config import Limits
 from catanbot.hosting.server.errors import ApiError
 
 _MAX_ADDRESSES = 10_000
@@ -18,7 +22,10 @@ _SEND_TIMEOUT = 30  # seconds
 
 
 def rate_limit(name: str, per_minute: int) -> Sequence[Middleware]:
-    return [RateLimitConfig(("minute", per_minute), store=name).middleware] if per_minute else []
+    config = RateLimitConfig(
+        ("minute", per_minute), store=name, identifier_for_request=lambda request: cast(ApiRequest, request).client_name
+    )
+    return [config.middleware] if per_minute else []
 
 
 class ExpiringStore(Store):
@@ -49,11 +56,15 @@ class ExpiringStore(Store):
 class StreamLimit(ASGIMiddleware):
     """Refuses a stream when too many are open, and disconnects a client that has stopped reading."""
 
-    def __init__(self, limit: int) -> None:
-        self._limit, self._open = limit, 0
+    def __init__(self, limits: Limits) -> None:
+        self._limit, self._per_address = limits.streams, limits.streams_per_address
+        self._open: Counter[str] = Counter()
 
     async def handle(self, scope: Scope, receive: Receive, send: Send, next_app: ASGIApp) -> None:
-        if self._open >= self._limit:
+        client = ApiRequest(scope).client_name
+        if 0 < self._per_address <= self._open[client]:
+            raise ApiError("too_many_streams", f"one address may have {self._per_address:,} streams open; poll instead")
+        if self._open.total() >= self._limit:
             raise ApiError("too_many_streams", f"all {self._limit:,} of this server's streams are open; poll instead")
         loop = asyncio.get_running_loop()
 
@@ -62,10 +73,10 @@ class StreamLimit(ASGIMiddleware):
             await send(message)
             timeout.reschedule(None)
 
-        self._open += 1
+        self._open[client] += 1
         try:
             with suppress(TimeoutError):
                 async with asyncio.timeout(None) as timeout:
                     await next_app(scope, receive, send_in_time)
         finally:
-            self._open -= 1
+            self._open -= Counter([client])  # which also drops a count of 0

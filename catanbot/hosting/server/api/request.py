@@ -2,6 +2,7 @@
 
 import asyncio
 import codecs
+import hmac
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,13 +13,15 @@ from litestar import Request
 from litestar.datastructures import State
 from litestar.exceptions import InternalServerException
 
-from catanbot.hosting.server.errors import ApiError
+from catanbot.hosting.server.clients import client_at
+from catanbot.hosting.server.errors import ApiError, Code
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.service import Service
-from catanbot.hosting.server.tokens import seat_of
+from catanbot.hosting.server.tokens import digest_of, seat_of
 from catanbot_runtime.game.game import Game
 
 BODY_TIMEOUT = 20  # seconds
+IS_OPERATOR = "catanbot.is_operator"
 
 # Whole pairs and other escapes are matched first, so that what is left for the group is half a pair.
 _ESCAPE = re.compile(rb"\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f][0-9a-f]{2})|\\.", re.IGNORECASE)
@@ -40,15 +43,34 @@ class ApiRequest(Request[None, None, State]):
         scheme, _, token = self.headers.get("authorization", "").partition(" ")
         return token.strip() if scheme.lower() == "bearer" else ""
 
+    @property
+    def client_name(self) -> str:
+        """Whom its work and its limits are counted against."""
+        return client_at(self.client.host if self.client else "")
+
+    @property
+    def is_operator(self) -> bool:
+        """Middleware that knows the operator in another way sets `IS_OPERATOR` in the scope's state."""
+        return bool(self.scope["state"].get(IS_OPERATOR)) or self._has_operators_token
+
+    @property
+    def _has_operators_token(self) -> bool:
+        return hmac.compare_digest(digest_of(self.bearer_token), self.service.operator_digest)
+
+    def require_operator(self) -> None:
+        if not self.is_operator:
+            code: Code = "wrong_token" if self.bearer_token else "no_token"
+            raise ApiError(code, "this needs the operator's token, in a header: Authorization: Bearer TOKEN")
+
     async def table(self, game_id: str) -> Table:
-        return await self.service.lobby.find(game_id)
+        return await self.service.lobby.find(game_id, self.client_name)
 
     async def game_at(self, table: Table, ply: int | None) -> Game:
         """The game as it stood at `ply`, or the current game if `ply` is None."""
         if ply is None:
             return table.game
         async with self.cancel_on_disconnect():
-            return await self.service.lobby.game_at(table, ply)
+            return await self.service.lobby.game_at(table, ply, self.client_name)
 
     @asynccontextmanager
     async def cancel_on_disconnect(self) -> AsyncIterator[None]:
@@ -80,8 +102,8 @@ class ApiRequest(Request[None, None, State]):
         return seat
 
     def authenticate_optional(self, table: Table) -> int | None:
-        """The token's seat, or None for a spectator, who sends no token."""
-        return self.authenticate(table) if self.bearer_token else None
+        """The token's seat, or None for a spectator, who sends no token or the operator's."""
+        return self.authenticate(table) if self.bearer_token and not self._has_operators_token else None
 
     async def body(self) -> bytes:
         try:

@@ -1,7 +1,6 @@
 """Runs one game: asks each hosted player for its move, waits for the open seats, and ends the game."""
 
 import asyncio
-import logging
 import sqlite3
 import time
 
@@ -9,17 +8,17 @@ from catanbot.hosting.server.config import Limits
 from catanbot.hosting.server.games.pacing import Pacer
 from catanbot.hosting.server.games.seat_drivers import SeatDriver, SeatDriverFactory
 from catanbot.hosting.server.games.table import Table
+from catanbot.hosting.server.logs import failure, log
+from catanbot.hosting.server.metrics import Metrics
 from catanbot.players.agents.forfeit import AgentError
 from catanbot_runtime.errors import IllegalMove
-
-_log = logging.getLogger("catanbot.server")
 
 _WRITE_RETRY_INTERVAL = 1.0
 
 
 class GameLoop:
-    def __init__(self, table: Table, factory: SeatDriverFactory, limits: Limits) -> None:
-        self._table, self._factory, self._limits = table, factory, limits
+    def __init__(self, table: Table, factory: SeatDriverFactory, limits: Limits, metrics: Metrics) -> None:
+        self._table, self._factory, self._limits, self._metrics = table, factory, limits, metrics
         self._drivers: dict[int, SeatDriver] = {}
         self._pacers = [Pacer(table.setup.beat) for _ in table.setup.seats]
 
@@ -41,14 +40,14 @@ class GameLoop:
                     await self._play_hosted_seat(seat)
                 elif not await self._wait_for_open_seat(seat):
                     break
-            table.end()
+            await table.end()
         except sqlite3.Error as error:
-            _log.error("game %s waits, because it cannot be saved: %s", table.id, error)
+            log.error({"event": "game_not_saved", "game": table.id, **failure(error)})
             return False
         return True
 
     def _lifetime_left(self) -> float:
-        return self._table.setup.opened_at + self._limits.table_seconds - time.time()
+        return self._limits.table_seconds - self._table.age
 
     async def _wait_for_open_seat(self, seat: int) -> bool:
         """Waits for an open seat, or has `house` move once it times out. Returns False if the table is idle."""
@@ -57,7 +56,7 @@ class GameLoop:
         idle_left = table.decision_started_at + self._limits.idle_seconds - now
         if deadline is not None and deadline <= now:
             table.away.add(seat)
-            await self._play_move(seat, self._factory.house_driver(table.setup, seat))
+            await self._play_move(seat, self._factory.house_driver(table, seat))
         elif idle_left > 0:
             seconds = min(idle_left, self._lifetime_left(), idle_left if deadline is None else deadline - now)
             await table.wait_past_ply(table.game.ply, seconds)
@@ -69,11 +68,11 @@ class GameLoop:
         table = self._table
         try:
             if seat not in self._drivers:
-                self._drivers[seat] = self._factory.driver_for(table.setup, seat, forfeited=seat in table.forfeits)
+                self._drivers[seat] = self._factory.driver_for(table, seat)
             await self._play_move(seat, self._drivers[seat])
         except AgentError as error:
-            table.forfeit(seat, error)
-            _log.warning("game %s: seat %d forfeits: it %s", table.id, seat, error)
+            await table.forfeit(seat, error)
+            self._metrics.forfeits.labels(error.cause).inc()
             if driver := self._drivers.pop(seat, None):
                 await driver.close(table.game.view(seat))
 
@@ -84,8 +83,7 @@ class GameLoop:
         if not table.setup.is_open(seat):  # a move after a time-out has been delayed already
             took = time.monotonic() - asked_at
             await asyncio.sleep(self._pacers[seat].seconds_to_show(view, took) - took)
-        if table.game.ply == view.ply:  # otherwise the seat's own player has moved in the meantime
-            try:
-                table.play(answer)
-            except IllegalMove as error:
-                raise AgentError("illegal", f"answered illegally: {error}") from None
+        try:
+            await table.play(answer, view.ply)
+        except IllegalMove as error:
+            raise AgentError("illegal", f"answered illegally: {error}") from None

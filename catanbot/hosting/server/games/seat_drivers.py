@@ -1,28 +1,28 @@
 """Seat drivers get the moves of hosted players: in the event loop, from a worker process, or from an agent."""
 
 import asyncio
-import logging
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Protocol
 
-from catanbot.engines.choice import Engine
-from catanbot.hosting.server import jobs
+from catanbot.hosting.server.clients import TurnLock
+from catanbot.hosting.server.games.table import Table
+from catanbot.hosting.server.logs import failure, log
+from catanbot.hosting.server.metrics import Metrics
 from catanbot.hosting.server.policies import PolicyCatalogue
 from catanbot.hosting.server.schemas import BotSeat, OpenSeat, PolicySeat
 from catanbot.hosting.server.setup import Setup
-from catanbot.hosting.server.workers import Workers
+from catanbot.hosting.server.work.jobs import StoredPlayer
+from catanbot.hosting.server.work.scheduler import Owner
+from catanbot.hosting.server.work.thinking import Thinker, Thinking
 from catanbot.players.agents.forfeit import AgentError
 from catanbot.players.agents.player import agent_in
 from catanbot.players.house import HousePlayer
 from catanbot.players.protocol import Answer, Player
 from catanbot.players.spec import PlayerSpec
+from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.game.view import View
-
-_log = logging.getLogger("catanbot.server")
 
 _INLINE_POLICIES = ("house", "random")  # these answer faster than a round trip to a worker
 _SHUTDOWN_NOTICE = 0.5  # seconds; uvicorn looks for a signal every 0.1
@@ -38,29 +38,26 @@ class SeatDriver(Protocol):
 
 
 class SeatDriverFactory:
-    def __init__(self, catalogue: PolicyCatalogue, store: Path, workers: Workers, engine: Engine) -> None:
-        self._catalogue, self._store, self._workers, self._engine = catalogue, store, workers, engine
-        self._inline_lock = asyncio.Lock()
-        # Bots-only tables queue here before the pool, so they delay a table with an open seat by one job at most.
-        self._bots_only_queue = asyncio.Semaphore(workers.count)
+    def __init__(self, catalogue: PolicyCatalogue, store: Path, thinking: Thinking, metrics: Metrics) -> None:
+        self._catalogue, self._store, self._thinking, self._metrics = catalogue, store, thinking, metrics
+        self._inline_lock = TurnLock()
 
-    def house_driver(self, setup: Setup, seat: int) -> SeatDriver:
-        return _InlineDriver(HousePlayer(setup.player_seed(seat)), self._inline_lock)
+    def house_driver(self, table: Table, seat: int) -> SeatDriver:
+        return _InlineDriver(HousePlayer(table.setup.player_seed(seat)), table.client, self._inline_lock, self._metrics)
 
-    def driver_for(self, setup: Setup, seat: int, *, forfeited: bool) -> SeatDriver:
-        seating, seed = setup.seats[seat], setup.player_seed(seat)
-        if forfeited or isinstance(seating, OpenSeat):
-            return self.house_driver(setup, seat)
+    def driver_for(self, table: Table, seat: int) -> SeatDriver:
+        seating, seed = table.setup.seats[seat], table.setup.player_seed(seat)
+        owner = Owner("move", table.client, table.id, seat)
+        if seat in table.forfeits or isinstance(seating, OpenSeat):
+            return self.house_driver(table, seat)
         if isinstance(seating, BotSeat):
-            job = partial(jobs.answer_as_bot, self._store, seating, self._engine, seed)
-        else:
-            spec = self._spec_of(seating)
-            if spec.name in _INLINE_POLICIES and not spec.guard:
-                return _InlineDriver(spec.build(seed), self._inline_lock)
-            if self._catalogue.is_agent(seating):
-                return _AgentDriver(spec.build(seed))
-            job = partial(jobs.answer_as_policy, spec, self._engine, seed)
-        return _WorkerDriver(job, self._workers, nullcontext() if any(setup.token_digests) else self._bots_only_queue)
+            return _WorkerDriver(owner, StoredPlayer(self._store, seating), seed, self._thinking)
+        spec = self._spec_of(seating)
+        if spec.name in _INLINE_POLICIES and not spec.guard:
+            return _InlineDriver(spec.build(seed), table.client, self._inline_lock, self._metrics)
+        if self._catalogue.is_agent(seating):
+            return _AgentDriver(spec.build(seed), self._metrics)
+        return _WorkerDriver(owner, spec, seed, self._thinking)
 
     def count_agents(self, setup: Setup) -> int:
         return sum(map(self._catalogue.is_agent, setup.seats))
@@ -74,42 +71,45 @@ class SeatDriverFactory:
 
 
 class _InlineDriver(SeatDriver):
-    def __init__(self, player: Player, lock: asyncio.Lock) -> None:
-        self._player, self._inline_lock = player, lock
+    def __init__(self, player: Player, client: str, lock: TurnLock, metrics: Metrics) -> None:
+        self._player, self._client, self._inline_lock, self._metrics = player, client, lock, metrics
 
     async def answer(self, view: View) -> Answer:
         # One answer per iteration of the event loop, so that a request never waits behind a hundred tables.
-        async with self._inline_lock:
+        async with self._inline_lock.held_by(self._client):
             await asyncio.sleep(0)
+        self._metrics.count_decision("move", "python", None)
         return self._player.choose(view)
 
 
 class _WorkerDriver(SeatDriver):
     """Sends even a forced move to a worker, because a faster answer would reveal that the move was forced."""
 
-    def __init__(
-        self, job: Callable[[View], Answer], workers: Workers, queue: AbstractAsyncContextManager[None]
-    ) -> None:
-        self._job, self._workers, self._queue = job, workers, queue
+    def __init__(self, owner: Owner, player: Thinker, seed: int, thinking: Thinking) -> None:
+        self._owner, self._player, self._seed, self._thinking = owner, player, seed, thinking
 
     async def answer(self, view: View) -> Answer:
         try:
-            async with self._queue:
-                return await self._workers.run(self._job, view)
+            return await self._thinking.decide(self._owner, self._player, self._seed, view)
         except AgentError:
             raise
+        except KeyError:
+            raise AgentError("crash", "was deleted from the server's store") from None
+        except BotError as error:
+            raise AgentError("refused", f"is refused by this release of catanbot, at {error}") from None
         except Exception as error:
-            _log.exception("a hosted player failed")
-            raise AgentError("crash", "failed, and the server's log says how") from error
+            log.error({"event": "player_failed", "game": self._owner.table, **failure(error)})
+            raise AgentError("crash", f"failed with {type(error).__name__}: {error}") from error
 
 
 class _AgentDriver(SeatDriver):
     """Drives an agent process. It waits for it and ends it on threads of its own, so that it blocks no shared pool."""
 
-    def __init__(self, player: Player) -> None:
+    def __init__(self, player: Player, metrics: Metrics) -> None:
         agent = agent_in(player)
         assert agent is not None
         self._player, self._agent = player, agent  # the player may be the agent's guard
+        self._metrics = metrics
         self._threads = ThreadPoolExecutor(2, thread_name_prefix="agent")
 
     async def answer(self, view: View) -> Answer:
@@ -122,6 +122,7 @@ class _AgentDriver(SeatDriver):
                 # A service manager signals the server and its agents together. The shutdown then cancels this task.
                 await asyncio.sleep(_SHUTDOWN_NOTICE)
             raise self._agent.error
+        self._metrics.count_decision("move", "agent", None)
         return answer
 
     async def close(self, view: View) -> None:

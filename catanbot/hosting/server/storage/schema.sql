@@ -2,10 +2,14 @@ CREATE TABLE games (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
     id TEXT NOT NULL UNIQUE,
     status TEXT NOT NULL CHECK (status IN ('live', 'finished', 'abandoned')),
-    setup TEXT NOT NULL  -- JSON: seats, token digests, seed and rules
+    setup TEXT NOT NULL,  -- JSON: seats, digests of tokens and invitations, seed and rules
+    client TEXT,  -- the address that opened it, until it ends
+    seconds_live REAL NOT NULL DEFAULT 0,  -- while a server was running
+    ended_at REAL  -- Unix time
 );
 
 CREATE INDEX games_by_status ON games (status);
+CREATE INDEX games_by_end ON games (ended_at);
 
 CREATE TABLE moves (
     game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE,

@@ -3,8 +3,8 @@
 
 import { showMeasure } from "./measure/screen.js";
 import { showPlay } from "./play/screen.js";
-import { redeemToken } from "./play/tokens.js";
-import { ApiError, isOwner, storeKey } from "./shared/api.js";
+import { redeemInvitation, redeemToken } from "./play/tokens.js";
+import { ApiError, isOwner, redeemLaunchKey, storeKey } from "./shared/api.js";
 import { el, emptyState } from "./shared/dom.js";
 import { notifyError } from "./shared/notices.js";
 import { showWatch } from "./watch/screen.js";
@@ -45,14 +45,18 @@ async function route() {
 
 /** Moves a link's key or token out of the address bar, where it would be copied by mistake. */
 async function consumeSecret(name, rest, signal) {
-  if (name === "key") {
-    await storeKey(rest[0] ?? "");
+  const [id, seat, secret] = rest;
+  if (name === "key" || name === "launch") {
+    await (name === "key" ? storeKey : redeemLaunchKey)(rest[0] ?? "");
     location.replace("#/write");
   } else if (name === "join") {
-    const [id, , token] = rest;
-    location.replace(`#/play/${id}/${await redeemToken(id, token, signal)}`);
+    location.replace(`#/play/${id}/${await redeemToken(id, secret, signal)}`);
+  } else if (name === "invite") {
+    location.replace(`#/play/${id}/${await redeemInvitation(id, seat, secret ?? "")}`);
+  } else {
+    return false;
   }
-  return name === "key" || name === "join";
+  return true;
 }
 
 function markCurrent(name) {

@@ -13,7 +13,7 @@ def routes() -> list[Router]:
         *(games.open_record, games.get_frame, games.ask_why, games.draw_qr_code),
         *(matches.start_match, matches.get_match, matches.cancel_match),
     ]
-    shared = [pages.get_index, pages.get_page, pages.get_art, games.get_seat_frame]
+    shared = [pages.get_index, pages.get_page, pages.get_art, pages.launch, games.get_seat_frame]
     return [
         Router("/workshop", route_handlers=private, include_in_schema=False),
         Router("/", route_handlers=shared, include_in_schema=False),

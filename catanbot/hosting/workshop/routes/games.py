@@ -41,7 +41,7 @@ async def get_frame(
 @post("/games/{game_id:str}/why", status_code=HTTP_200_OK)
 async def ask_why(request: ApiRequest, game_id: GameId, data: JSONBody[WhyRequest]) -> WhyResponse:
     session = await _session(request, game_id)
-    return await explain_move(data, session, request.service.uploads, state_of(request).why_workers)
+    return await explain_move(data, session, request.service, request.client_name)
 
 
 @get("/seat/{game_id:str}")

@@ -3,8 +3,9 @@
 from functools import cache
 from pathlib import Path
 
-from litestar import Response, get
-from litestar.params import FromPath
+from litestar import Response, get, post
+from litestar.params import FromPath, JSONBody
+from litestar.status_codes import HTTP_200_OK
 from msgspec import Struct
 
 from catanbot.hosting.server.api.request import ApiRequest
@@ -13,6 +14,7 @@ from catanbot.hosting.server.games.admission import MAX_OPEN_SEATS_WITH_THINK_LO
 from catanbot.hosting.server.schemas import HIGHEST_TARGET, MAX_NAME_LENGTH
 from catanbot.hosting.workshop.depth import text_for_editor
 from catanbot.hosting.workshop.schemas import Draft
+from catanbot.hosting.workshop.state import state_of
 from catanbot.players.registry import bots
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.abi import MAX_DEPTH
@@ -46,6 +48,19 @@ class PageConfig(Struct):
     shared_hosts: list[str]
     max_name_length: int = MAX_NAME_LENGTH
     max_people_with_think_longer: int = MAX_OPEN_SEATS_WITH_THINK_LONGER
+
+
+class Key(Struct):
+    key: str
+
+
+@post("/launch", status_code=HTTP_200_OK)
+async def launch(request: ApiRequest, data: JSONBody[Key]) -> Key:
+    """Exchanges the key that the browser was started with for the owner's."""
+    state = state_of(request)
+    if not state.launch_key.use(data.key):
+        raise ApiError("wrong_token", "this link works only once; open the one that `catanbot workshop` printed")
+    return Key(state.library.owner_key)
 
 
 @get("/")

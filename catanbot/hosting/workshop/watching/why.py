@@ -8,19 +8,18 @@ from msgspec.structs import replace
 from catanbot.explain.explanation import Explanation, RankedOption
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.schemas import BotSeat, PolicySeat
-from catanbot.hosting.server.uploads import Uploads
-from catanbot.hosting.server.workers import Workers
+from catanbot.hosting.server.service import Service
+from catanbot.hosting.server.work import jobs
+from catanbot.hosting.server.work.scheduler import Owner
 from catanbot.hosting.workshop.depth import text_for_editor
 from catanbot.hosting.workshop.schemas import Draft, WhyRequest
 from catanbot.hosting.workshop.watching import frames, game_log
 from catanbot.hosting.workshop.watching.prompts import sentence
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
-from catanbot.players.bot import Bot
 from catanbot.players.registry import find
 from catanbot.players.settings import parse_settings
 from catanbot.players.spec import PlayerSpec, split_settings
 from catanbot_compiler.diagnostics.errors import BotError
-from catanbot_runtime.game.view import View
 from catanbot_runtime.render import draw_board
 
 
@@ -48,7 +47,7 @@ class WhyResponse(Struct):
     overruled: bool  # the guard chose the first option, in place of the formula's own
 
 
-async def explain_move(request: WhyRequest, session: ViewerSession, uploads: Uploads, workers: Workers) -> WhyResponse:
+async def explain_move(request: WhyRequest, session: ViewerSession, service: Service, client: str) -> WhyResponse:
     game = session.timeline.at(request.ply)
     seat = game.to_act
     if not session.sees_cards_of(seat):
@@ -56,13 +55,15 @@ async def explain_move(request: WhyRequest, session: ViewerSession, uploads: Upl
     view = game.view(seat)
     if view.decision is None:
         raise ApiError("game_over", "the game was over by then, so there was nothing to decide")
-    seated = None if session.has_forfeited(seat, view.ply) else await _seated_bot(session, seat, uploads)
+    seated = None if session.has_forfeited(seat, view.ply) else await _seated_bot(session, seat, service, client)
     # Given the seed that it played with, a bot breaks ties as it did in the game.
     seed = session.table.setup.player_seed(seat) if session.table and session.all_cards_visible else 0
     explanation, refusal = None, None
     if bot := request.bot or seated:
+        guard = isinstance(bot, SeatedBot) and bot.guard
+        arguments = bot.text, seed, bot.depth, bot.think_longer, guard
         try:
-            explanation = await workers.run(_explain, bot, seed, view)
+            explanation = await service.workers.run(Owner("explain", client, None), jobs.explain, *arguments, view)
         except BotError as error:
             refusal = str(error)
     options = list(explanation.options) if explanation else []
@@ -91,23 +92,17 @@ async def explain_move(request: WhyRequest, session: ViewerSession, uploads: Upl
     )
 
 
-def _explain(draft: Draft, seed: int, view: View) -> Explanation | None:
-    """Runs in a worker process."""
-    guard = isinstance(draft, SeatedBot) and draft.guard
-    return Bot(draft.text, seed, draft.depth, draft.think_longer, guard=guard).explain(view)
-
-
 def _unforced_plies(session: ViewerSession, seat: int) -> list[int]:
     plies = [entry.event.ply for entry in session.timeline.entries if entry.event.seat == seat and entry.had_choice]
     head = session.timeline.head
     return [*plies, head.ply] if session.live and head.to_act == seat else plies
 
 
-async def _seated_bot(session: ViewerSession, seat: int, uploads: Uploads) -> SeatedBot | None:
+async def _seated_bot(session: ViewerSession, seat: int, service: Service, client: str) -> SeatedBot | None:
     name = session.names[seat]
     seating = session.table.setup.seats[seat] if session.table else PolicySeat(name=session.players[seat])
     if isinstance(seating, BotSeat):
-        text = text_for_editor((await uploads.get(seating.hash)).text, seating.depth)
+        text = text_for_editor((await service.uploads.get(seating.hash, client)).text, seating.depth)
         return SeatedBot(name, text, think_longer=seating.think_longer, guard=seating.guard)
     if isinstance(seating, PolicySeat) and seating.name:
         with suppress(ValueError):  # a record's names are untrusted, so they are only looked up in the registry

@@ -1,25 +1,31 @@
 """Real servers on loopback, in a thread or as the command, and a client for them."""
 
 import json
+import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from collections import Counter
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import httpx
 import psutil
 import pytest
 import uvicorn
+from prometheus_client.parser import text_string_to_metric_families
 
 from catanbot import View, player
 from catanbot.hosting.server import Config, Limits, create_app
 
 OPEN, HOUSE = {"kind": "open"}, {"kind": "policy", "name": "house"}
 SMALL_BOT = "score: 100 * victory_points + 120 * cards_per_roll + 20 * hand_build_progress"
+OPERATOR_TOKEN = "the-operators-token"
+OPERATOR = {"Authorization": f"Bearer {OPERATOR_TOKEN}"}
 ROOT = Path(__file__).parents[4]
 TIMEOUT = 90  # seconds; reached only when something hangs
 
@@ -48,6 +54,16 @@ def require(*programs):
             pytest.skip(f"{program} is not installed")
 
 
+def sent_from(address):
+    """The header by which a proxy on this machine names its client."""
+    return {"X-Forwarded-For": address}
+
+
+def run_sql(data, statement, *values):
+    with closing(sqlite3.connect(data / "games.sqlite", isolation_level=None)) as connection:
+        return connection.execute(statement, values).fetchall()
+
+
 def is_gone(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -63,18 +79,32 @@ class Api(httpx.Client):
     def upload(self, text):
         return self.post("/bots", json={"text": text}).raise_for_status().json()["hash"]
 
-    def ask_for_table(self, *seats, **settings):
-        return self.post("/games", json={"seats": seats, **settings})
+    def operate(self, path, method="GET", **query):
+        return self.request(method, path, headers=OPERATOR, params=query)
 
-    def table(self, *seats, **settings):
-        return Table(self, self.ask_for_table(*seats, **settings).raise_for_status().json())
+    def metrics(self):
+        """Each sample's value, by its name and its labels' values."""
+        families = text_string_to_metric_families(self.operate("/metrics").raise_for_status().text)
+        samples = (sample for family in families for sample in family.samples)
+        return Counter({" ".join([each.name, *each.labels.values()]): each.value for each in samples})
+
+    def ask_for_table(self, *seats, headers=None, **settings):
+        return self.post("/games", json={"seats": seats, **settings}, headers=headers)
+
+    def table(self, *seats, join=True, **settings):
+        """With `join`, it uses every invitation, and so has every open seat's token."""
+        table = Table(self, self.ask_for_table(*seats, **settings).raise_for_status().json())
+        for seat, invitation in enumerate(table.opened["invitations"]):
+            if invitation and join:
+                table.tokens[seat] = table.join(invitation).raise_for_status().json()["token"]
+        return table
 
 
 class Table:
     """A client for one game. In each method, `seat` picks the token to send, and None sends no token."""
 
     def __init__(self, api, opened):
-        self.api, self.opened, self.id, self.tokens = api, opened, opened["id"], opened["tokens"]
+        self.api, self.opened, self.id, self.tokens = api, opened, opened["id"], list(opened["tokens"])
 
     def inside(self):
         """The server's own `Table` object, if the server runs in this process."""
@@ -88,6 +118,14 @@ class Table:
 
     def read(self, route="", seat=None, **query):
         return self.get(route, seat, **query).raise_for_status().json()
+
+    def join(self, invitation):
+        return self.api.post(f"/games/{self.id}/join", json={"invitation": invitation})
+
+    def forfeits(self):
+        """Wait for the end, and give them as the operator sees them."""
+        self.ending()
+        return self.api.operate(f"/games/{self.id}").json()["result"]["forfeits"]
 
     def submit_move(self, seat, /, **intent):
         return self.api.post(f"/games/{self.id}/intent", headers=self.headers(seat), json=intent)
@@ -131,8 +169,9 @@ def _messages(lines):
 
 
 def configured(data, limits=(), **settings):
-    limits = Limits(**{"uploads_a_minute": 0, "games_a_minute": 0, **dict(limits)})
-    return Config(**{"data": data, "beat": 0, "workers": 1, "limits": limits, **settings})
+    limits = Limits(**{"uploads_a_minute": 0, "games_a_minute": 0, "tables_per_address": 0, **dict(limits)})
+    quick = {"beat": 0, "workers": 1, "fsync": False}
+    return Config(**{"data": data, "limits": limits, "operator_token": OPERATOR_TOKEN, **quick, **settings})
 
 
 @contextmanager
@@ -163,7 +202,8 @@ def served(data, limits=(), **settings):
 def as_command(data, *flags, log=None):
     """Runs `catanbot serve`, and yields a client whose `process` is the server."""
     command = [sys.executable, "-m", "catanbot", "serve", "--port", "0", "--json", "--data", data, *map(str, flags)]
-    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=log, cwd=ROOT) as process:
+    environment = os.environ | {"CATANBOT_OPERATOR_TOKEN": OPERATOR_TOKEN}
+    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=log, cwd=ROOT, env=environment) as process:
         try:
             with Api(json.loads(process.stdout.readline())["url"]) as api:
                 api.process = process

@@ -10,8 +10,7 @@ from litestar.types import Receive, Scope, Send
 
 from catanbot.hosting.server import create_app
 from catanbot.hosting.server.api.request import ApiRequest
-from catanbot.hosting.server.storage.repository import GameRepository
-from tests.catanbot.hosting.server.serving import HOUSE, OPEN, Api, configured, in_thread, refusal
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, Api, configured, in_thread, refusal, served
 from tests.support.cli import run
 
 
@@ -51,7 +50,9 @@ def test_mounted_in_another_app(tmp_path, with_lifespan):
 
 @pytest.mark.slow
 def test_workers_and_the_command_line_load_no_web_framework():
-    code = "import sys, catanbot.cli, catanbot.hosting.server.jobs; print({'litestar', 'uvicorn'} & set(sys.modules))"
+    code = (
+        "import sys, catanbot.cli, catanbot.hosting.server.work.jobs; print({'litestar', 'uvicorn'} & {*sys.modules})"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
@@ -84,7 +85,7 @@ def test_a_taken_port_or_folder_is_reported_plainly(tmp_path):
         command = [sys.executable, "-m", "catanbot", "serve", "--port", str(port), "--data", tmp_path]
         return subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
 
-    with socket.create_server(("127.0.0.1", 0)) as taken, GameRepository.opened(tmp_path, fsync=False):
+    with socket.create_server(("127.0.0.1", 0)) as taken, served(tmp_path):
         port = taken.getsockname()[1]
         with start(port) as first, start(0) as second:
             assert first.stderr.read() == f"catanbot: cannot listen on 127.0.0.1 port {port}: address already in use\n"

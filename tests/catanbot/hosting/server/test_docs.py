@@ -1,4 +1,4 @@
-"""The examples in docs/server.md run, and the page names every route, flag and error code."""
+"""The examples in docs/server.md run, and the pages name every route, flag, error code, metric and event."""
 
 import os
 import re
@@ -13,12 +13,11 @@ from catanbot.hosting.server.errors import CODES
 from tests.catanbot.hosting.server.serving import ROOT, require
 from tests.support.cli import run
 
-PAGE = (ROOT / "docs" / "server.md").read_text("utf-8")
+PAGE = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("server.md", "operations.md"))
 
 
-def example(language):
-    (code,) = re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
-    return code
+def example(language, place=0):
+    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)[place]
 
 
 def output_of(program, script, code, api):
@@ -45,6 +44,11 @@ def test_watching_with_curl(api, tmp_path):
     assert re.findall(r"^event: (\w+)", stream, re.MULTILINE) == ["move"] * record.result.plies + ["end"]
 
 
+@pytest.mark.slow
+def test_asking_for_a_move(api, tmp_path):
+    assert output_of(sys.executable, tmp_path / "a.py", example("python", 1), api) == "settlement on corner 19\n"
+
+
 def test_the_embedding_example():
     names = {}
     exec(example("py"), names)
@@ -56,4 +60,9 @@ def test_every_route_flag_and_refusal_is_named(api):
     routes = [re.sub(r"{\w+_", "{", path.removeprefix("/api")) for path in paths]
     flags = set(re.findall(r"--[a-z-]+", run("serve", "--help").stdout)) - {"--help"}
     codes = [f"`{code}`" for codes in CODES.values() for code in codes]
-    assert [name for name in (*routes, *flags, *codes) if name not in PAGE] == []
+    metrics = re.findall(r"^# TYPE (catanbot_\w+)(?<!_created) ", api.operate("/metrics").text, re.MULTILINE)
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "catanbot/hosting/server").rglob("*.py"))
+    events = [f"`{event}`" for event in re.findall(r'"event": "(\w+)"', source)]
+    assert metrics
+    assert events
+    assert [name for name in (*routes, *flags, *codes, *metrics, *events) if name not in PAGE] == []

@@ -1,15 +1,16 @@
+import asyncio
 import signal
-import sqlite3
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import httpx
 import pytest
 
 import catanbot
 from catanbot.hosting.server.games.lobby import Lobby
+from catanbot.hosting.server.metrics import Metrics
 from catanbot.hosting.server.storage.repository import GAMES_FILE, GameRepository
 from tests.catanbot.hosting.server.serving import (
     HOUSE,
@@ -19,13 +20,9 @@ from tests.catanbot.hosting.server.serving import (
     eventually,
     is_gone,
     refusal,
+    run_sql,
     served,
 )
-
-
-def run_sql(data, statement):
-    with closing(sqlite3.connect(data / "games.sqlite", isolation_level=None)) as connection:
-        connection.execute(statement)
 
 
 @pytest.mark.slow
@@ -60,7 +57,7 @@ def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
             api.process.kill()
             for client in clients:
                 client.result()
-        assert len(children) >= 4  # a thinker, a compiler, an agent and its supervisor
+        assert len(children) >= 3  # a worker, an agent and its supervisor
         eventually(lambda: all(map(is_gone, children)))
         on_disk = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
         assert table.id.encode() in on_disk
@@ -68,13 +65,13 @@ def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
 
     with served(data) as api:
         table.api = bots_alone.api = with_agent.api = api
-        assert [api.get(f"/bots/{each}").status_code for each in uploads] == [200] * len(uploads)
+        assert [api.operate(f"/bots/{each}").status_code for each in uploads] == [200] * len(uploads)
         table.play_out(0)
         recorded = table.read("record")["moves"]
         assert [(ply, recorded[ply]["move"]) for ply, _ in moves] == moves
         assert catanbot.Record.from_json(table.get("record").content).replay().view(0) == table.view(0)
         assert bots_alone.ending()["status"] == "finished"
-        assert "no longer on offer" in with_agent.ending()["result"]["forfeits"][0]["detail"]
+        assert "no longer on offer" in with_agent.forfeits()[0]["detail"]
 
 
 @pytest.mark.slow
@@ -101,8 +98,7 @@ def test_an_agent_that_is_signalled_with_the_server_does_not_forfeit(tmp_path):
         agent.terminate()
         api.process.terminate()
         assert api.process.wait() == 0
-    with GameRepository.opened(tmp_path, fsync=False) as games:
-        assert games.read(table.id).forfeits == []
+    assert run_sql(tmp_path, "SELECT id, (SELECT count(*) FROM forfeits) FROM games") == [(table.id, 0)]
 
 
 @pytest.mark.slow
@@ -157,10 +153,13 @@ def test_one_damaged_game_does_not_stop_the_rest(tmp_path):
     ],
 )
 def test_a_newer_or_foreign_file_is_left_alone(tmp_path, statement, complaint):
-    with GameRepository.opened(tmp_path, fsync=True):
-        pass
+    async def open_file():
+        async with GameRepository.opened(tmp_path, Metrics(), fsync=True):
+            pass
+
+    asyncio.run(open_file())
     run_sql(tmp_path, statement)
     before = (tmp_path / "games.sqlite").read_bytes()
-    with pytest.raises(catanbot.BadFile, match=complaint), GameRepository.opened(tmp_path, fsync=False):
-        pass
+    with pytest.raises(catanbot.BadFile, match=complaint):
+        asyncio.run(open_file())
     assert (tmp_path / "games.sqlite").read_bytes() == before

@@ -1,9 +1,12 @@
 """A real workshop on loopback, and clients for its owner and for a guest."""
 
 from contextlib import contextmanager
+from functools import partial
+from unittest.mock import patch
 
 import httpx
 
+from catanbot.hosting.server import Config
 from catanbot.hosting.workshop.app import create_workshop
 from catanbot.hosting.workshop.auth import KEY_HEADER
 from catanbot.hosting.workshop.state import owner_key
@@ -33,8 +36,11 @@ class Workshop(httpx.Client):
 
 @contextmanager
 def opened(data):
+    quick = partial(Config, fsync=False)
+    with patch("catanbot.hosting.workshop.app.Config", quick):
+        app = create_workshop(data, [SHARED_HOST], workers=1)
     with (
-        in_thread(create_workshop(data, [SHARED_HOST], workers=1)) as api,
+        in_thread(app) as api,
         httpx.Client(base_url=api.url, timeout=TIMEOUT, trust_env=False) as guest,
         Workshop(api, guest) as workshop,
     ):

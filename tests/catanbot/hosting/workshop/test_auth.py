@@ -6,10 +6,11 @@ import pytest
 
 from catanbot.hosting.server import create_app
 from catanbot.hosting.workshop.auth import KEY_HEADER
+from catanbot.hosting.workshop.state import OneTimeKey
 from tests.catanbot.hosting.server.serving import configured, refusal
 from tests.catanbot.hosting.workshop.client import SHARED_HOST
 
-GAME_ROUTES = ("", "/state", "/log", "/record", "/view", "/pending", "/intent", "/hint", "/events")
+GAME_ROUTES = ("", "/state", "/log", "/record", "/view", "/pending", "/intent", "/hint", "/events", "/join")
 
 
 def requests_for(app):
@@ -22,7 +23,9 @@ def requests_for(app):
 def test_a_guest_reaches_the_pages_and_a_table_and_nothing_else(workshop, headers):
     replies = {request: workshop.guest.request(*request, headers=headers) for request in requests_for(workshop.api.app)}
     reached = {path for (_, path), reply in replies.items() if reply.status_code != 403}
-    assert reached == {"/", "/pages/x.js", "/art/x.js", "/seat/x", *(f"/api/games/x{route}" for route in GAME_ROUTES)}
+    assert refusal(replies["DELETE", "/api/games/x"]) == (401, "no_token")
+    pages = "/", "/pages/x.js", "/art/x.js", "/seat/x", "/launch"
+    assert reached == {*pages, *(f"/api/games/x{route}" for route in GAME_ROUTES)}
     assert refusal(replies["POST", "/workshop/save"]) == (403, "not_owner")
 
 
@@ -62,3 +65,9 @@ def test_every_reply_carries_the_strict_policy(workshop, path):
     assert (policy["default-src"], policy["script-src"], policy["frame-ancestors"]) == ("'none'", "'self'", "'none'")
     assert "unsafe" not in headers["content-security-policy"]
     assert "access-control-allow-origin" not in headers
+
+
+def test_a_launch_key_that_no_browser_took_expires(monkeypatch):
+    once = OneTimeKey()
+    monkeypatch.setattr("catanbot.hosting.workshop.state.ONE_TIME_KEY_SECONDS", 0)
+    assert not once.use(once.key)

@@ -9,10 +9,9 @@ import shutil
 import pytest
 
 from catanbot import BotError, BotStore, compile_bot
-from catanbot.hosting.server.config import Limits
 from tests.catanbot.hosting.server.serving import HOUSE, Table, refusal
 from tests.catanbot.hosting.workshop.client import opened
-from tests.catanbot.test_samples import A_CENTURY, SAMPLES, holds
+from tests.catanbot.test_samples import SAMPLES, holds
 
 pytestmark = pytest.mark.slow
 
@@ -28,10 +27,8 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def workshop(data):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("catanbot.hosting.workshop.app._LIMITS", Limits(table_seconds=A_CENTURY))
-        with opened(data) as workshop:
-            yield workshop
+    with opened(data) as workshop:
+        yield workshop
 
 
 @pytest.fixture(scope="module")
@@ -54,7 +51,8 @@ def test_the_server_gives_the_text_and_the_refusal(workshop, errors):
     stored = workshop.api.get(f"/bots/{REFUSED_HASH}").json()
     assert (stored["text"], stored["errors"], stored["max_steps"]) == (REFUSED["text"], errors, None)
     reply = workshop.api.ask_for_table(HOUSE, REFUSED["seats"][0])
-    assert (refusal(reply), reply.json()["errors"]) == ((422, "bot_refused"), errors)
+    assert (refusal(reply), "errors" in reply.json()) == ((422, "bot_refused"), False)  # they quote the text
+    assert errors[0]["cause"] not in reply.text
     assert reply.json()["message"].startswith("seats[1]: ")
 
 
@@ -64,7 +62,11 @@ def test_a_live_table_says_that_house_has_taken_the_refused_bots_seat(workshop, 
     assert table.read()["forfeited"] == [0]
     assert [each["forfeited"] for each in workshop.read(f"/games/{table.id}")["players"]] == [True, False]
     table.play_out(1)
-    (forfeit,) = table.ending()["result"]["forfeits"]
+    (forfeit,) = table.forfeits()
+    assert (
+        errors[0]["message"]
+        not in workshop.guest.get(f"/api/games/{table.id}").json()["result"]["forfeits"][0]["detail"]
+    )
     assert (forfeit["ply"], forfeit["cause"]) == (6, "refused")
     assert errors[0]["message"] in forfeit["detail"]
     assert table.read("record")["players"][0].endswith("forfeited at ply 6: refused")

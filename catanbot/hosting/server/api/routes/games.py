@@ -16,14 +16,14 @@ from catanbot.hosting.server.schemas import GameSummary, Log, NewGame, OpenedGam
 
 @post("/games", operation_id="open_game", responses=errors(400, 403, 408, 413, 415, 422, 429))
 async def open_game(request: ApiRequest, data: JSONBody[NewGame]) -> OpenedGame:
-    """Create a game. Play starts at once. Only this response holds the open seats' tokens."""
-    return presenters.opened(*await request.service.open_table(data))
+    """Create a game. Play starts at once. Only this response holds its token and its invitations."""
+    return presenters.opened(*await request.service.open_table(data, request.client_name))
 
 
 @get("/games/{game_id:str}", operation_id="get_game", responses=errors(400, 404, 410))
 async def get_game(request: ApiRequest, game_id: GameId) -> GameSummary:
     """The game's seats and settings, whose decision it is, and the result once it has ended."""
-    return presenters.summary(await request.table(game_id))
+    return presenters.summary(await request.table(game_id), for_operator=request.is_operator)
 
 
 @get("/games/{game_id:str}/state", operation_id="get_state", responses=errors(400, 404, 410))

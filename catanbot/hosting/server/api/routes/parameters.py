@@ -17,3 +17,4 @@ Wait = Annotated[float, QueryParameter(ge=0, le=MAX_WAIT, description="Seconds t
 
 TOKEN_REQUIRED: list[SecurityRequirement] = [{"seat": []}]
 TOKEN_OPTIONAL: list[SecurityRequirement] = [{"seat": []}, {}]
+OPERATOR_ONLY: list[SecurityRequirement] = [{"operator": []}]

@@ -11,11 +11,23 @@ from catanbot.hosting.server.api import presenters
 from catanbot.hosting.server.api.error_handlers import errors
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.api.routes.parameters import TOKEN_REQUIRED, AtPly, GameId, Wait
-from catanbot.hosting.server.schemas import Accepted, Hint, Intent, Pending
+from catanbot.hosting.server.schemas import Accepted, Hint, Intent, Joined, JoinRequest, Pending
 from catanbot_runtime.formats.view_forms import ViewForm
 from catanbot_runtime.model.moves import Offer
 
 WithView = Annotated[bool, QueryParameter(description="Include the seat's view, which saves a request.")]
+
+
+@post(
+    "/games/{game_id:str}/join",
+    operation_id="join_game",
+    status_code=HTTPStatus.OK.value,
+    responses=errors(400, 401, 404, 408, 409, 410, 413, 415),
+)
+async def join(request: ApiRequest, game_id: GameId, data: JSONBody[JoinRequest]) -> Joined:
+    """Exchange an invitation, once, for its seat's token. Only this response holds that token."""
+    table = await request.table(game_id)
+    return Joined(*await table.join(data.invitation))
 
 
 @get(
@@ -53,11 +65,11 @@ async def get_pending(request: ApiRequest, game_id: GameId, wait: Wait = 0, view
     responses=errors(400, 401, 404, 408, 409, 410, 413, 415, 422),
 )
 async def post_intent(request: ApiRequest, game_id: GameId, data: JSONBody[Intent]) -> Accepted:
-    """Answer the pending decision. The move is stored before the response is sent; an error changes nothing."""
+    """Answer the pending decision. The move is on disk before the response is sent; an error changes nothing."""
     table = await request.table(game_id)
     answer = data.index if data.offer is None else Offer(asdict(data.offer.give), asdict(data.offer.get))
-    table.submit_move(request.authenticate(table), answer, data.ply)
-    return Accepted(table.status, table.game.ply)
+    status = await table.submit_move(request.authenticate(table), answer, data.ply)
+    return Accepted(status, data.ply + 1)
 
 
 @get(
@@ -69,4 +81,6 @@ async def post_intent(request: ApiRequest, game_id: GameId, data: JSONBody[Inten
 async def get_hint(request: ApiRequest, game_id: GameId) -> Hint:
     """The move that the strongest level would make, given the seat's view."""
     table = await request.table(game_id)
-    return await request.service.hint(table, request.authenticate(table))
+    seat = request.authenticate(table)
+    async with request.cancel_on_disconnect():
+        return await request.service.chooser.hint(table, seat, request.client_name)

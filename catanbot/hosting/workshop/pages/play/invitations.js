@@ -1,20 +1,28 @@
-// The links by which friends, or the owner's phone, take their seats.
+// The links by which friends take their seats, and by which a player's other device takes its own.
 
-import { api } from "../shared/api.js";
+import { api, isOwner } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { el, trustedMarkup } from "../shared/dom.js";
 import { copy } from "../shared/files.js";
 import { seatIcon } from "../table/icons.js";
-import { tokensAt } from "./tokens.js";
+import { invitationsAt, tokensAt } from "./tokens.js";
 
 export async function openInvitations(id, { players, viewer }) {
-  const { shared_hosts } = await api("/workshop/config");
+  const { shared_hosts } = isOwner() ? await api("/workshop/config") : { shared_hosts: [] };
+  const { invited } = await api(`/api/games/${id}`);
   const address = new URL("/", location.href);
   const hosts = shared_hosts.map((host) => (host.includes(":") ? `[${host}]` : host));
   if (hosts.length && !hosts.includes(address.hostname)) address.hostname = hosts[0];
 
-  const invitation = async ([seat, token]) => {
-    const url = `${address}#/join/${id}/${seat}/${token}`; // a fragment is never sent, so no log gets the token
+  // A fragment is never sent, so no log gets the secret. A table from an older release has a token for every seat.
+  const links = [
+    ...Object.entries(tokensAt(id)).map(([seat, token]) => [seat, `join/${id}/${seat}/${token}`]),
+    ...invited
+      .filter((seat) => invitationsAt(id)[seat])
+      .map((seat) => [seat, `invite/${id}/${seat}/${invitationsAt(id)[seat]}`]),
+  ];
+  const invitation = async ([seat, fragment]) => {
+    const url = `${address}#/${fragment}`;
     const { name } = players[seat];
     const isOwn = Number(seat) === viewer;
     const onclick = async ({ target }) => {
@@ -24,7 +32,7 @@ export async function openInvitations(id, { players, viewer }) {
     const code = hosts.length > 0 && trustedMarkup((await api("/workshop/qr", { body: { url } })).svg);
     return el(
       "details",
-      { class: "invitation", open: !isOwn || Object.keys(tokensAt(id)).length === 1 },
+      { class: "invitation", open: !isOwn || links.length === 1 },
       el("summary", {}, seatIcon(seat), isOwn ? "Your own seat, on another device" : name),
       el(
         "div",
@@ -37,12 +45,13 @@ export async function openInvitations(id, { players, viewer }) {
   };
   const command = el("code", {}, "catanbot workshop --host 0.0.0.0 --allow-host ADDRESS");
   const about = hosts.length
-    ? "Send each person their link, or let them scan it. Whoever has a link plays that seat."
+    ? "Send each person their link, or let them scan it. A friend’s link works once, for whoever opens it first."
     : [
         "These links work on this computer only. For other devices, restart with ",
         command,
         ", where ADDRESS is this computer’s on your network. The game will be here.",
       ];
-  const invitations = await Promise.all(Object.entries(tokensAt(id)).map(invitation));
-  openDialog("Invite", el("p", { class: "aside" }, about), invitations);
+  const advice = isOwner() ? about : "Keep this link to yourself: whoever has it sees your cards.";
+  const invitations = await Promise.all(links.map(invitation));
+  openDialog(isOwner() ? "Invite" : "Another device", el("p", { class: "aside" }, advice), invitations);
 }

@@ -9,7 +9,7 @@ import { seatingForm } from "../table/seating.js";
 import { TableView } from "../table/view.js";
 import { Hand } from "./hand.js";
 import { openInvitations } from "./invitations.js";
-import { storeToken, tokensAt } from "./tokens.js";
+import { storeInvitations, storeToken, tokensAt } from "./tokens.js";
 
 export function showPlay(screen, [id, seat], signal) {
   const playing = getStored("playing");
@@ -23,10 +23,11 @@ export function showPlay(screen, [id, seat], signal) {
 }
 
 async function showSeating(screen, signal) {
-  const sit = ({ id, tokens }) => {
-    for (const [seat, token] of tokens.entries()) if (token) storeToken(id, seat, token);
+  const sit = ({ id, tokens, invitations }) => {
     const seat = tokens.findIndex(Boolean);
-    setStored("playing", { id, seat, mustInvite: tokens.filter(Boolean).length > 1 });
+    storeToken(id, seat, tokens[seat]);
+    storeInvitations(id, invitations);
+    setStored("playing", { id, seat, mustInvite: invitations.some(Boolean) });
     location.hash = `#/play/${id}/${seat}`;
   };
   const defaultSeats = [PERSON, DRAFT, "level:2"];
@@ -52,7 +53,7 @@ async function showGame(screen, id, seat, signal) {
   const tools = el(
     "div",
     { class: "row" },
-    isOwner() && el("button", { onclick: invite }, "Invite…"),
+    el("button", { onclick: invite }, isOwner() ? "Invite…" : "Another device…"),
     isOwner() && el("a", { class: "button", href: "#/play/new" }, "New game"),
   );
   const stage = el("section", { class: "stage" }, table.statusBar, table.board.node);

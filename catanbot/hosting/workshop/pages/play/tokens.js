@@ -1,10 +1,19 @@
-// The seat tokens in this browser: the player's own, and in the owner's browser those for invitation links.
+// The seat tokens in this browser, and in the owner's browser the invitations for the other seats.
 
 import { ApiError, api } from "../shared/api.js";
 import { getStored, setStored } from "../shared/storage.js";
 
+const CUT_SHORT = "This link is cut short or mistyped. Ask the game’s host to send it again.";
+const USED =
+  "This link has been used, and works only once. If that was you, choose “Another device…” where you first opened it.";
+
 /** A game's tokens, keyed by seat. */
 export const tokensAt = (id) => getStored(`tokens.${id}`) ?? {};
+
+/** A game's invitations, by seat. */
+export const invitationsAt = (id) => getStored(`invitations.${id}`) ?? [];
+
+export const storeInvitations = (id, invitations) => setStored(`invitations.${id}`, invitations);
 
 export function storeToken(id, seat, token) {
   setStored(`tokens.${id}`, { ...tokensAt(id), [seat]: token });
@@ -18,6 +27,19 @@ export async function redeemToken(id, token, signal) {
     return seat;
   } catch (error) {
     if (!["no_token", "wrong_token"].includes(error.code)) throw error;
-    throw new ApiError(error.code, "This link is cut short or mistyped. Ask the game’s host to send it again.");
+    throw new ApiError(error.code, CUT_SHORT);
+  }
+}
+
+/** Returns the seat. The request cannot be aborted, since the token in its response is given only once. */
+export async function redeemInvitation(id, claimedSeat, invitation) {
+  if (Object.hasOwn(tokensAt(id), claimedSeat)) return claimedSeat;
+  try {
+    const { seat, token } = await api(`/api/games/${id}/join`, { body: { invitation } });
+    storeToken(id, seat, token);
+    return seat;
+  } catch (error) {
+    const message = { wrong_invitation: CUT_SHORT, invitation_used: USED }[error.code];
+    throw message ? new ApiError(error.code, message) : error;
   }
 }

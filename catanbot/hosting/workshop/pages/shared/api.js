@@ -18,6 +18,15 @@ export async function storeKey(key) {
   setStored("key", key);
 }
 
+/** Exchanges the key that the browser was started with. An owner who opens that link again has no need of it. */
+export async function redeemLaunchKey(key) {
+  try {
+    setStored("key", (await api("/launch", { body: { key } })).key);
+  } catch (error) {
+    if (error.code !== "wrong_token" || !isOwner()) throw error;
+  }
+}
+
 /** `body` is a file, or a value to send as JSON. Parts of `query` that are undefined are left out. */
 export async function api(path, { body, method = body ? "POST" : "GET", query = {}, token, signal, key } = {}) {
   const isFile = body instanceof Blob;

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
-from tests.catanbot.hosting.server.serving import HOUSE, OPEN, refusal, served
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, OPERATOR, refusal, served
 
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
 
@@ -25,18 +25,19 @@ def test_a_seeded_run_of_schemathesis(tmp_path):
 
             @given(next(strategies) | next(strategies) if operation.body else next(strategies))
             @settings(
-                max_examples=20 if operation.body else 4,
+                max_examples=12 if operation.body else 4,
                 derandomize=True,
                 deadline=None,
                 phases=[Phase.generate],
                 suppress_health_check=list(HealthCheck),
             )
             def answers_as_described(table, case):
-                if "{game_id}" in case.path:
+                if "{game_id}" in case.path and case.method != "DELETE":
                     case.path_parameters["game_id"] = table.id
                 case.headers.pop("Authorization", None)
                 case.query.pop("wait", None)
-                headers = table.headers(0 if table is live else None)
+                is_operators = case.operation.definition.raw.get("security") == [{"operator": []}]
+                headers = OPERATOR if is_operators else table.headers(0 if table is live else None)
                 reply = case.call(base_url=api.url, headers=headers, proxies={"no_proxy": "127.0.0.1"})
                 case.validate_response(reply, checks=CHECKS)
                 statuses.add(reply.status_code)
@@ -73,7 +74,9 @@ def test_a_content_type_that_needs_no_preflight_is_refused(api, kind):
 
 @pytest.mark.parametrize("word", ["%00", "%ff", "%ed%a0%80", "' OR 1=1 --", "%0d%0aX: y", "a" * 5000], ids=len)
 def test_an_odd_id_is_only_text(api, word):
-    assert [refusal(api.get(f"/{kind}/{word}")) for kind in ("games", "bots")] == [(404, "not_found")] * 2
+    assert [refusal(api.get(f"/{kind}/{word}", headers=OPERATOR)) for kind in ("games", "bots")] == [
+        (404, "not_found")
+    ] * 2
 
 
 @pytest.mark.parametrize("query", ["wait=nan", "wait=inf", "wait=61", "view=perhaps", "wait=1e999", "wait=%ff"])

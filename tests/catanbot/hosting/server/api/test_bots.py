@@ -14,7 +14,7 @@ def test_an_upload_gives_the_hash_and_the_bound(api):
     for text in (SMALL_BOT, "\ufeff" + SMALL_BOT):
         reply = api.post("/bots", json={"text": text})
         assert (reply.status_code, reply.json()) == (201, {**facts, "warnings": []})
-    assert api.get(f"/bots/{compiled.hash}").json() == {**facts, "text": SMALL_BOT, "errors": []}
+    assert api.operate(f"/bots/{compiled.hash}").json() == {**facts, "text": SMALL_BOT, "errors": []}
 
 
 @pytest.mark.slow
@@ -34,15 +34,15 @@ def test_a_refused_bot_gets_its_positioned_refusals_and_is_not_kept(api, text):
     reply = api.post("/bots", json={"text": text})
     assert refusal(reply) == (422, "bot_refused")
     assert reply.json()["errors"] == caught.value.to_dict()["errors"]
-    assert refusal(api.get(f"/bots/{hashlib.sha256(text.encode()).hexdigest()}")) == (404, "not_found")
+    assert refusal(api.operate(f"/bots/{hashlib.sha256(text.encode()).hexdigest()}")) == (404, "not_found")
 
 
 def test_a_damaged_bot_is_mended_by_uploading_it_again(api):
     bot = api.upload("score: 41")
     (api.app.state.service.uploads.store.path / "texts" / f"{bot}.bot").write_text("score: 42")
-    assert refusal(api.get(f"/bots/{bot}")) == (410, "damaged")
+    assert refusal(api.operate(f"/bots/{bot}")) == (410, "damaged")
     assert "upload it again" in api.ask_for_table({"kind": "bot", "hash": bot}, HOUSE).json()["message"]
-    assert api.get(f"/bots/{api.upload('score: 41')}").json()["text"] == "score: 41"
+    assert api.operate(f"/bots/{api.upload('score: 41')}").json()["text"] == "score: 41"
 
 
 def test_a_bot_without_compiled_code_is_recompiled_by_a_worker(api, monkeypatch):
@@ -53,7 +53,7 @@ def test_a_bot_without_compiled_code_is_recompiled_by_a_worker(api, monkeypatch)
     max_steps = catanbot.compile_bot("score: 43").max_steps
     for _ in range(2):
         expected = {"hash": bot, "max_steps": max_steps, "text": "score: 43", "depth": 1, "errors": []}
-        assert api.get(f"/bots/{bot}").json() == expected
+        assert api.operate(f"/bots/{bot}").json() == expected
 
 
 @pytest.mark.slow
@@ -65,9 +65,9 @@ def test_deleting_a_bot_makes_room_and_forfeits_its_seats(tmp_path):
         assert refusal(api.post("/bots", json={"text": "2"})) == (429, "too_many_bots")
         catanbot.BotStore(tmp_path / "bots").delete(bot)
         assert api.post("/bots", json={"text": "2"}).status_code == 201
-        assert refusal(api.get(f"/bots/{bot}")) == (404, "not_found")
+        assert refusal(api.operate(f"/bots/{bot}")) == (404, "not_found")
         table.play_out(1)
-        assert table.ending()["result"]["forfeits"][0]["detail"] == "was deleted from the server's store"
+        assert table.forfeits()[0]["detail"] == "was deleted from the server's store"
 
 
 def test_the_policies_are_the_registrys_records(api):

@@ -116,9 +116,13 @@ def test_an_idle_or_old_table_is_abandoned(tmp_path, limit, seats, settings):
 
 
 @pytest.mark.slow
-def test_the_oldest_ended_games_are_deleted(tmp_path):
-    with served(tmp_path, limits={"stored_games": 1}) as api:
-        ids = [api.table(OPEN, OPEN).id]
-        ids += [api.table(HOUSE, HOUSE, max_turns=1).ending()["id"] for _ in range(4)]
-    with served(tmp_path) as api:
-        assert [api.get(f"/games/{each}").status_code for each in ids] == [200, 404, 404, 200, 200]
+def test_the_games_that_ended_first_are_deleted_first_and_by_default_none(tmp_path):
+    with served(tmp_path, limits={"stored_games": 2}) as api:
+        live, long = api.table(OPEN, OPEN), api.table(OPEN, HOUSE, max_turns=1)
+        short = [api.table(HOUSE, HOUSE, max_turns=1).ending()["id"] for _ in range(3)]
+        long.play_out(0)
+        eventually(lambda: len(api.operate("/games", status="live").json()["games"]) == 1)
+        api.table(OPEN, OPEN)
+        ids = live.id, long.id, *short
+        assert [api.get(f"/games/{each}").status_code for each in ids] == [200, 200, 404, 404, 200]
+    assert Limits().stored_games is None

@@ -53,6 +53,7 @@ def api(folder):
     agents = (
         f"first={sys.executable} {folder / 'agent.py'} {folder / 'heard'}",
         f"quitter={sys.executable} -c 'exit(\"my secret key\")'",
+        "babbler=sh -c 'echo my secret key; sleep 90'",
     )
     for entry in entries:
         register(entry)
@@ -69,7 +70,7 @@ def test_requests_are_answered_while_a_bot_thinks_and_a_dead_worker_is_replaced(
         return {int(path.name.partition("-")[2]) for path in folder.glob("thinking-*")}
 
     table, other = api.table(policy("Busy"), OPEN), api.table(OPEN, HOUSE)
-    (first,) = eventually(thinkers)
+    (first,) = eventually(thinkers)  # it holds the only worker, so the others need the spare
     with ThreadPoolExecutor(2) as threads:
         upload, hint = threads.submit(api.upload, SMALL_BOT), threads.submit(other.read, "hint", 0)
         assert upload.result() == catanbot.compile_bot(SMALL_BOT).hash
@@ -95,10 +96,16 @@ def test_the_house_plays_on_for_a_player_that_fails_and_the_win_is_nobodys(api, 
     assert "secret" not in result["forfeits"][0]["detail"]
 
 
-def test_an_agents_log_goes_to_the_operator(api, caplog):
-    (forfeit,) = api.table(policy("quitter"), HOUSE, max_turns=1).ending()["result"]["forfeits"]
-    assert forfeit["detail"] == "exited with status 1"
-    assert "having logged `my secret key`" in caplog.text
+@pytest.mark.parametrize("name", ["quitter", "babbler", "Raising"])
+def test_what_a_failed_player_wrote_is_for_the_operator_and_is_logged_only_after_the_game(api, caplog, name):
+    table = api.table(policy(name), OPEN, max_turns=1)
+    assert table.move(1)
+    assert "'event': 'forfeit'" in caplog.text
+    assert "my secret" not in caplog.text
+    table.play_out(1)
+    assert "my secret" in table.forfeits()[0]["detail"]
+    eventually(lambda: "my secret" in caplog.text)
+    assert "secret" not in str([table.ending(), table.read(seat=1), table.read("record"), table.read("log")])
 
 
 def test_an_agent_is_waited_for_on_no_thread_that_requests_need(api, monkeypatch):

@@ -131,7 +131,7 @@ def test_every_development_card_is_played(page, workshop, monkeypatch):
             game.apply(view.seat, buying_cards(view))
 
 
-def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone):
+def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone, console_errors):
     go(page, "Play")
     seat(page, "person", "person", target=3)
     page.get_by_label("Name for seat 1").fill("Ann")
@@ -146,6 +146,10 @@ def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone):
     expect(phone.locator(".status-bar")).to_contain_text("Ann to place a settlement.")
     expect(phone.get_by_role("navigation")).to_be_hidden()
     assert link.rpartition("/")[2] not in phone.url
+    button(phone, "Another device…").click()
+    token = phone.get_by_label("Link for Bo").input_value().rpartition("/")[2]
+    assert token not in page.evaluate("JSON.stringify(localStorage)")
+    phone.keyboard.press("Escape")
 
     page.get_by_role("link", name="Ask my bot").click()
     expect(page.locator(".verdict")).to_contain_text("In this seat, My bot would choose")
@@ -161,6 +165,8 @@ def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone):
     page.keyboard.press("Enter")
     expect(phone.locator(".log")).to_contain_text(f"Ann built a {chosen.lower()}.")
 
+    phone.goto(link)  # its own browser may open it again
+    expect(phone.locator(".controls.asked")).to_be_visible()
     phone.reload()
     corner = phone.locator("[data-site=settlement]").last
     corner.tap()
@@ -171,12 +177,17 @@ def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone):
     expect(page.locator("[data-piece=settlement][data-seat='1']")).to_be_attached()
     expect(page.locator(".log").get_by_role("link")).to_have_count(2)  # for Ann's own two moves
 
+    page.evaluate("hash => { location.hash = hash; }", link.partition("#")[2])
+    expect(page.get_by_text("This link has been used")).to_be_visible()
+    console_errors[:] = [each for each in console_errors if "409" not in each]
+
 
 def test_a_link_that_was_cut_short_does_not_cost_the_seat(page, workshop, console_errors):
     table = workshop.api.table(OPEN, OPEN)
     link = f"{workshop.url}/#/join/{table.id}/0/{table.tokens[0]}"
     for short in (link[:-1], link.rpartition("/")[0]):
         page.goto(link)
+        page.wait_for_url("**/#/play/**")
         expect(page.locator(".controls.asked")).to_be_visible()
         page.goto(short)
         expect(page.get_by_text("This link is cut short")).to_be_visible()

@@ -6,6 +6,7 @@ from threading import Thread
 import pytest
 from playwright.sync_api import Error, expect
 
+from catanbot.hosting.workshop.state import launch_key
 from tests.catanbot.hosting.workshop.browser.actions import button, go, seat, write
 
 pytestmark = pytest.mark.slow
@@ -34,6 +35,12 @@ def test_names_and_notes_stay_text_on_every_screen(page):
     stays_text(".verdict")
     go(page, "Measure")
     stays_text("h1")
+
+
+def test_the_link_that_the_browser_is_started_with_makes_it_the_owners(phone, workshop):
+    phone.goto(f"{workshop.url}/#/launch/{launch_key(workshop.api.app)}")
+    phone.wait_for_url("**/#/write")
+    assert workshop.key in phone.evaluate("JSON.stringify(localStorage)")
 
 
 def test_the_policy_stops_markup_and_inline_scripts(page, console_errors):

@@ -1,0 +1,150 @@
+"""Decides which job runs next. It knows no processes, and is told the time.
+
+The client that has used the least work goes first, and of its tables the one that has used the least. Use fades, so
+that an old debt is forgiven.
+
+A job cannot be interrupted, so order alone would leave a cheap job waiting for a dear one to end. So while every
+worker is on a job that is far dearer, a cheap one runs on a spare. A client gets one spare at most: if its job only
+looked cheap, there is still a spare for everybody else.
+"""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Literal, NamedTuple
+
+from cachetools import LRUCache
+
+SPARES = 2
+
+_HALF_LIFE = 10.0  # seconds
+_FAR_DEARER = 4  # times
+_SHORT_JOB = 0.02  # seconds; nobody needs a spare behind one
+_PEAK_DECAY = 0.9  # for each job
+_MOST_ACCOUNTS = 20_000
+
+Kind = Literal["move", "hint", "choose", "compile", "explain"]
+
+
+class Owner(NamedTuple):
+    """Whose job it is."""
+
+    kind: Kind
+    client: str
+    table: Hashable  # or, for a job at no table, the bot
+    player: Hashable = None  # at that table; its earlier jobs predict this one's seconds
+    guess: float | None = None  # the seconds of that player's first job; by default, those of the client's other jobs
+
+
+@dataclass(eq=False, slots=True, weakref_slot=True)
+class Account:
+    """The work of a client, a table or a player."""
+
+    used: float = 0
+    used_at: float = 0
+    peak: float | None = None  # the seconds of its dearest recent job
+    running: list["Job"] = field(default_factory=list)
+
+    def use(self, now: float) -> float:
+        """A running job counts for all that it is expected to take. Under a millisecond is nothing."""
+        return round(self._faded(now) + sum(job.length(now) for job in self.running), 3)
+
+    def charge(self, seconds: float, now: float) -> None:
+        self.used, self.used_at = self._faded(now) + seconds, now
+        self.peak = max(seconds, _PEAK_DECAY * (self.peak or 0))
+
+    def _faded(self, now: float) -> float:
+        return self.used and self.used * float(0.5 ** ((now - self.used_at) / _HALF_LIFE))
+
+
+@dataclass(eq=False, slots=True)
+class Job:
+    owner: Owner
+    number: int
+    client: Account
+    table: Account
+    player: Account
+    queued_at: float
+    started_at: float = 0
+    planned: float = 0  # what was expected of it when it started
+    on_spare: bool = False
+
+    def expected(self, now: float) -> float:
+        if self.player.peak is not None:
+            return self.player.peak
+        if self.owner.guess is not None:
+            return self.owner.guess
+        return max([self.client.peak or 0, *(job.length(now) for job in self.client.running)])
+
+    def length(self, now: float) -> float:
+        return max(self.planned, now - self.started_at)
+
+
+class Scheduler:
+    def __init__(self, workers: int, clock: Callable[[], float]) -> None:
+        self._workers, self._clock, self._numbers = workers, clock, count()
+        self._accounts: LRUCache[Hashable, Account] = LRUCache(_MOST_ACCOUNTS)
+        self._waiting: dict[str, list[Job]] = {}
+        self._running: list[Job] = []
+
+    @property
+    def free_workers(self) -> int:
+        return self._workers - len(self._on_workers())
+
+    def waiting_for(self, client: str) -> Iterable[Job]:
+        return self._waiting.get(client, ())
+
+    def add(self, owner: Owner) -> Job:
+        keys = (owner.client,), (owner.client, owner.table), (owner.client, owner.table, owner.kind, owner.player)
+        client, table, player = (self._accounts.setdefault(key, Account()) for key in keys)
+        job = Job(owner, next(self._numbers), client, table, player, self._clock())
+        self._waiting.setdefault(owner.client, []).append(job)
+        return job
+
+    def remove(self, job: Job) -> None:
+        """Takes a waiting job out of the queue."""
+        jobs = self._waiting[job.owner.client]
+        jobs.remove(job)
+        if not jobs:
+            del self._waiting[job.owner.client]
+
+    def next(self) -> Job | None:
+        """The job to start now, if any. With time alone, None can become a job."""
+        now, queues = self._clock(), list(self._waiting.values())
+        if not self.free_workers:
+            queues = self._fit_for_a_spare(queues, now)
+        if not queues:
+            return None
+        jobs = min(queues, key=lambda jobs: (jobs[0].client.use(now), jobs[0].number))
+        return min(jobs, key=lambda job: (job.table.use(now), job.expected(now), job.number))
+
+    def start(self, job: Job) -> None:
+        """For the job that `next` has just given."""
+        self.remove(job)
+        now = self._clock()
+        job.started_at, job.planned, job.on_spare = now, job.expected(now), not self.free_workers
+        for running in (self._running, job.client.running, job.table.running):
+            running.append(job)
+
+    def finish(self, job: Job) -> None:
+        now = self._clock()
+        for running in (self._running, job.client.running, job.table.running):
+            running.remove(job)
+        for account in (job.client, job.table, job.player):
+            account.charge(now - job.started_at, now)
+
+    def held_for(self) -> float:
+        """The length of the shortest job on a worker, or 0 if one is free."""
+        now = self._clock()
+        return 0 if self.free_workers else min(job.length(now) for job in self._on_workers())
+
+    def _on_workers(self) -> list[Job]:
+        return [job for job in self._running if not job.on_spare]
+
+    def _fit_for_a_spare(self, queues: list[list[Job]], now: float) -> list[list[Job]]:
+        holders, held_for = [job.owner.client for job in self._running if job.on_spare], self.held_for()
+        if len(holders) == SPARES or held_for < _SHORT_JOB:
+            return []
+        others = (jobs for jobs in queues if jobs[0].owner.client not in holders)
+        cheap = ([job for job in jobs if _FAR_DEARER * job.expected(now) <= held_for] for jobs in others)
+        return list(filter(None, cheap))
