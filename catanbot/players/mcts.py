@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import fsum, inf, sqrt  # exactly rounded, so the same on every platform, as `log` and `exp` are not
 from time import monotonic
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import catanbot
 
@@ -38,7 +38,12 @@ class TreeSearch:
     """
 
     def __init__(
-        self, seed: int = 0, simulations: int = 16, formula: str = "champion", deadline: float | None = None
+        self,
+        seed: int = 0,
+        simulations: int = 16,
+        formula: str = "champion",
+        deadline: float | None = None,
+        engine: Literal["native", "python"] = "python",
     ) -> None:
         if type(simulations) is not int or simulations < 1:
             raise ValueError(f"simulations must be a whole number, 1 or more, not {simulations!r}")
@@ -50,7 +55,7 @@ class TreeSearch:
         self._seed, self._simulations, self._deadline = seed, simulations, deadline
         compiled = catanbot.compile_bot(texts[formula])
         self.fingerprint = f"{_MOVES} {compiled.hash[:16]}"
-        self._evaluator = _Evaluator(compiled, seed)
+        self._evaluator = _Evaluator(compiled, seed, engine)
         self._house = catanbot.player("house", seed)
 
     @catanbot.in_game_order
@@ -70,9 +75,9 @@ class TreeSearch:
 class _Evaluator:
     """The formula's moves and scores, as the search uses them."""
 
-    def __init__(self, formula: catanbot.CompiledBot, seed: int) -> None:
+    def __init__(self, formula: catanbot.CompiledBot, seed: int, engine: Literal["native", "python"]) -> None:
         self._formula = formula
-        self._careful, self._quick = catanbot.Bot(formula, seed, depth=2), catanbot.Bot(formula, seed, depth=1)
+        self._careful, self._quick = (catanbot.Bot(formula, seed, depth, engine=engine) for depth in (2, 1))
 
     def careful_choice(self, view: catanbot.View) -> catanbot.Choice:
         choice = self._careful.decide(view)

@@ -17,7 +17,7 @@ from catanbot.players.loader import CLASS_PATH, fingerprint_of, instantiate
 from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.registry import find, is_player_name
 from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
-from catanbot.players.shipped import example_bots
+from catanbot.players.shipped import TREE_SEARCH, example_bots
 from catanbot.support.files import similar_file_name
 from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES
 from catanbot_compiler.syntax.settings_note import read_depth
@@ -118,7 +118,8 @@ class PlayerSpec:
             compiled = compiler(self.text, self.short_names)
             return Bot(compiled, seed, self.depth, self.think_longer, guard=self.guard, engine=engine)
         assert self.factory is not None
-        built = instantiate(self.factory, checked_seed(seed), self.arguments, name=split_settings(self.name)[0])
+        arguments = {"engine": engine, **self.arguments} if self.factory == TREE_SEARCH else self.arguments
+        built = instantiate(self.factory, checked_seed(seed), arguments, name=split_settings(self.name)[0])
         if self.fingerprint is not None and self.fingerprint != fingerprint_of(self.factory, built):
             raise PlayerError(f"a worker has another version of {self.name}, or its code was changed during the run")
         return Guarded(built, seed) if self.guard else built

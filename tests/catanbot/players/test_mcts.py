@@ -85,7 +85,7 @@ def test_each_simulation_has_a_fresh_world_and_plays_through_the_rivals_turn(vie
 
 def test_a_node_that_is_often_reached_tries_other_moves():
     view = catanbot.Game(2, seed=0).view(0)
-    search = mcts._Search(mcts._Evaluator(catanbot.player("starter").compiled, 0), view, 0, float("inf"))
+    search = mcts._Search(mcts._Evaluator(catanbot.player("starter").compiled, 0, "python"), view, 0, float("inf"))
     for seed in range(20):
         search._simulate(view.deal(seed), 20)
     assert max(sum(bool(edge.values) for edge in node.edges) for node in search._tree.values()) > 1
