@@ -16,7 +16,7 @@ from time import perf_counter
 
 from catanbot import BotStore, Game
 from catanbot.players.agents.player import AgentPlayer
-from tests.benchmarks.server import server
+from tests.benchmarks.server import all_tokens, server
 from tests.benchmarks.timing import print_machine
 from tests.support import conformance
 
@@ -106,8 +106,9 @@ def over_http(address, seed):
             return json.load(response)
 
         game, seat = call("/games", {"seats": [{"kind": "open"}] * 2, "seed": seed, "max_turns": TURNS}), 0
+        tokens = all_tokens(lambda path, body: call(f"/{path}", body), game)
         while seat is not None:
-            start, token = perf_counter(), game["tokens"][seat]
+            start, token = perf_counter(), tokens[seat]
             pending = call(f"/games/{game['id']}/pending?view=true", token=token)
             if decision := pending["decision"]:
                 intent = {"ply": pending["ply"], "index": pending["ply"] % len(decision["options"])}

@@ -1,9 +1,10 @@
 """The functions that run in worker processes. They get a seat's view, and never a game, a token or a game's seed."""
 
 import time
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from catanbot.engines.choice import Engine
 from catanbot.explain.explanation import Explanation
@@ -22,6 +23,8 @@ from catanbot_runtime.errors import FormatError
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.search.root import Choice
+
+T = TypeVar("T")
 
 _KEPT_BOTS = 64
 
@@ -53,6 +56,11 @@ def warm_up() -> None:
     """Sending this to a process makes it import all that the other jobs need."""
 
 
+def timed(job: Callable[[], T]) -> tuple[T, float]:
+    started = time.thread_time()
+    return job(), time.thread_time() - started
+
+
 def put_bot(store: Path, text: str) -> tuple[int, int, list[dict[str, object]]]:
     """Compiles and stores a bot. Returns its `max_steps`, its depth and its warnings."""
     bots = _store(store)
@@ -71,10 +79,10 @@ def decide(question: Question, view: View) -> Decided:
     bot = _bot_for(question)
     if bot is None:
         return Decided(_python_answer(question, view))
-    bot.engine, started = _switch.engine_for(bot.compiled), time.thread_time()
-    choice = bot.decide(view)
+    bot.engine = _switch.engine_for(bot.compiled)
+    choice, seconds = timed(partial(bot.decide, view))
     if question.engine == "native" and bot.engine == "python":
-        _switch.charge(bot.compiled, time.thread_time() - started)
+        _switch.charge(bot.compiled, seconds)
     return Decided(None if choice is None else choice.index, choice, bot.engine, _switch.lacks_kernel)
 
 

@@ -1,7 +1,7 @@
 """Decides which job runs next. It knows no processes, and is told the time.
 
-The client that has used the least work goes first, and of its tables the one that has used the least. Use fades, so
-that an old debt is forgiven.
+The client that has used the least work goes first, and of its tables the one that will have used the least when its job
+is done. Use fades, so that an old debt is forgiven.
 
 A job cannot be interrupted, so order alone would leave a cheap job waiting for a dear one to end. So while every
 worker is on a job that is far dearer, a cheap one runs on a spare. A client gets one spare at most: if its job only
@@ -20,6 +20,7 @@ SPARES = 2
 _HALF_LIFE = 10.0  # seconds
 _FAR_DEARER = 4  # times
 _SHORT_JOB = 0.02  # seconds; nobody needs a spare behind one
+_PATIENCE = 32  # once a job has waited this many times its own length, being dear no longer counts against it
 _PEAK_DECAY = 0.9  # for each job
 _MOST_ACCOUNTS = 20_000
 
@@ -42,16 +43,16 @@ class Account:
 
     used: float = 0
     used_at: float = 0
-    peak: float | None = None  # the seconds of its dearest recent job
+    peak: float | None = None  # the processor time of its dearest recent job
     running: list["Job"] = field(default_factory=list)
 
     def use(self, now: float) -> float:
-        """A running job counts for all that it is expected to take. Under a millisecond is nothing."""
-        return round(self._faded(now) + sum(job.length(now) for job in self.running), 3)
+        """A running job counts for all that it is expected to take."""
+        return self._faded(now) + sum(job.length(now) for job in self.running)
 
-    def charge(self, seconds: float, now: float) -> None:
+    def charge(self, seconds: float, cpu_seconds: float, now: float) -> None:
         self.used, self.used_at = self._faded(now) + seconds, now
-        self.peak = max(seconds, _PEAK_DECAY * (self.peak or 0))
+        self.peak = max(cpu_seconds, _PEAK_DECAY * (self.peak or 0))
 
     def _faded(self, now: float) -> float:
         return self.used and self.used * float(0.5 ** ((now - self.used_at) / _HALF_LIFE))
@@ -75,6 +76,10 @@ class Job:
         if self.owner.guess is not None:
             return self.owner.guess
         return max([self.client.peak or 0, *(job.length(now) for job in self.client.running)])
+
+    def rank(self, now: float) -> float:
+        """Among its client's jobs, to the millisecond."""
+        return round(self.table.use(now) + max(0, self.expected(now) - (now - self.queued_at) / _PATIENCE), 3)
 
     def length(self, now: float) -> float:
         return max(self.planned, now - self.started_at)
@@ -115,8 +120,8 @@ class Scheduler:
             queues = self._fit_for_a_spare(queues, now)
         if not queues:
             return None
-        jobs = min(queues, key=lambda jobs: (jobs[0].client.use(now), jobs[0].number))
-        return min(jobs, key=lambda job: (job.table.use(now), job.expected(now), job.number))
+        jobs = min(queues, key=lambda jobs: (round(jobs[0].client.use(now), 3), jobs[0].number))
+        return min(jobs, key=lambda job: (job.rank(now), job.number))
 
     def start(self, job: Job) -> None:
         """For the job that `next` has just given."""
@@ -126,12 +131,14 @@ class Scheduler:
         for running in (self._running, job.client.running, job.table.running):
             running.append(job)
 
-    def finish(self, job: Job) -> None:
+    def finish(self, job: Job, cpu_seconds: float | None = None) -> None:
+        """Use is the time for which it held its process. Processor time predicts better, on a busy machine."""
         now = self._clock()
+        seconds = now - job.started_at
         for running in (self._running, job.client.running, job.table.running):
             running.remove(job)
         for account in (job.client, job.table, job.player):
-            account.charge(now - job.started_at, now)
+            account.charge(seconds, seconds if cpu_seconds is None else cpu_seconds, now)
 
     def held_for(self) -> float:
         """The length of the shortest job on a worker, or 0 if one is free."""

@@ -73,6 +73,11 @@ class Workers:
                     self._scheduler.remove(job)
         raise WorkerLost(f"{_ATTEMPTS} workers in a row died")
 
+    def start_processes(self, count: int) -> None:
+        """Has that many on their way, as far as the pool's size allows."""
+        while self._starting < count and len(self._processes) < self._most_processes and self._start_process():
+            pass
+
     async def aclose(self) -> None:
         self._closed = True
         await asyncio.gather(*(asyncio.to_thread(process.close) for process in self._processes))
@@ -90,9 +95,7 @@ class Workers:
             self._scheduler.start(job)
             self._spawn(self._work(process, job, self._waiting.pop(job)))
         if job or (not self._idle and self._scheduler.held_for() >= _LONG_JOB):
-            wanted = max(1, min(len(self._waiting), self._scheduler.free_workers))
-            while self._starting < wanted and len(self._processes) < self._most_processes and self._start_process():
-                pass
+            self.start_processes(max(1, min(len(self._waiting), self._scheduler.free_workers + 1)))
         if self._recheck is None and (self._waiting or not self._scheduler.free_workers):
             self._recheck = asyncio.get_running_loop().call_later(_RECHECK_INTERVAL, self._check_again)
 
@@ -137,12 +140,12 @@ class Workers:
 
     async def _work(self, process: ProcessPool, job: Job, call: _Call) -> None:
         """Outlasts a caller that is cancelled, since the process stays busy."""
-        failure, result = None, None
+        failure, result, cpu_seconds = None, None, None
         try:
-            result = await self._submit(process, call.function)
+            result, cpu_seconds = await self._submit(process, partial(jobs.timed, call.function))
         except BaseException as error:  # a player may even call `sys.exit`
             failure = error if isinstance(error, Exception) else WorkerLost("the job was interrupted")
-        self._scheduler.finish(job)
+        self._scheduler.finish(job, cpu_seconds)
         self._metrics.count_job(job.owner.kind, job.started_at - job.queued_at, time.monotonic() - job.started_at)
         if isinstance(failure, BrokenExecutor):
             await self._discard(process)
