@@ -1,4 +1,4 @@
-"""The program that builds the kernel. It writes the machine code to standard output, or else why it failed."""
+"""The program that builds the kernel. It prints the machine code, or else why it failed."""
 
 import signal
 import sys
@@ -25,7 +25,7 @@ def _build(checked: bool) -> bytes:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a worker passes on that it ignores Ctrl-C
     try:
-        sys.stdout.buffer.write(_build(checked="checked" in sys.argv))
+        print(f"<kernel>{_build(checked='checked' in sys.argv).hex()}</kernel>")
     except (Exception, KeyboardInterrupt) as error:
         print(str(error) or type(error).__name__, end="")
         sys.exit(1)

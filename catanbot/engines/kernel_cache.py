@@ -1,6 +1,7 @@
 """Keeps the kernel's machine code on disk, so that a machine builds it once. A bad cache costs only time."""
 
 import os
+import re
 import subprocess
 import sys
 from contextlib import ExitStack, suppress
@@ -67,7 +68,9 @@ def _built(checked: bool) -> bytes:
     done = subprocess.run(
         command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=environment, cwd=Path(__file__).parent
     )
-    if done.returncode:
+    # A sitecustomize, a profiler or a library may print too.
+    printed = re.search(rb"<kernel>([0-9a-f]+)</kernel>", done.stdout)
+    if done.returncode or not printed:
         reason = done.stdout.decode(errors="replace") or f"its build ended with status {done.returncode}"
         raise NativeUnavailable(f"the native engine cannot be built: {reason}")
-    return done.stdout
+    return bytes.fromhex(printed[1].decode())

@@ -109,3 +109,16 @@ def test_without_a_library_the_python_engine_plays_and_says_why_once(missing, tm
 def test_an_unknown_engine_is_refused():
     with pytest.raises(ValueError, match="'native' or 'python', not 'fast'"):
         choice.usable_engine("fast")
+
+
+def test_what_else_the_building_process_prints_is_not_taken_for_code(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import atexit, sys, types\n"
+        "print('hello', end='', flush=True)\n"
+        "atexit.register(print, 'goodbye')\n"
+        f"driver = types.SimpleNamespace(compile_kernel=lambda **_: {CODE!r})\n"
+        "sys.modules['catanbot_runtime.native.build.driver'] = driver\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setenv("CATANBOT_CACHE", str(tmp_path))
+    assert kernel_code(checked=False) == CODE
