@@ -143,12 +143,12 @@ def _flat_turn_state(turn: turn_state.TurnState, seats: int, layout: geometry.La
         offer_get=turn.offer.get.packed if turn.offer else 0,
         offers_made=(),
     )
-    for first, second, get in filter(None, map(_as_listed, turn.offers_made)):
+    for first, second, get in filter(None, map(as_listed, turn.offers_made)):
         flat.offers_made[first][second] |= 1 << get
     return flat
 
 
-def _as_listed(offer: Offer) -> tuple[int, int, int] | None:
+def as_listed(offer: Offer) -> tuple[int, int, int] | None:
     """The two resources to give and the one to get, unless it is a free offer that could never be an option."""
     give, get = (
         [kind for kind in KINDS for _ in range(count_of(side.packed, kind))] for side in (offer.give, offer.get)

@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, get_type_hints
 
 from catanbot_runtime.model.geometry import MAX_SEATS
+from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.native import flatten, game_loop, model
@@ -149,9 +150,11 @@ class Kernel:
         return stream
 
     def _with_options(self, flat: View, view: ViewData) -> bool:
-        """Lists the options that the view has, which a host may have narrowed. False if some of them are not legal."""
+        """Lists the options that the view has, which a host may have narrowed. False if it has added an offer."""
         assert view.decision is not None
         wanted = view.decision.options
+        if isinstance(wanted[-1], Offer) and not flatten.as_listed(wanted[-1]):  # those that a host adds come last
+            return False
         if self._list_options(address_of(flat)) == len(wanted):
             return True
         legal = legal_options(view.position, view.turn_state, view.packed_new_dev)

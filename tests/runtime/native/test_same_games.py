@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from catanbot import Bot, Game, bots, player
+from catanbot import Bot, Game, View, bots, player
 from tests.support import conformance
+from tests.support.boards import LINE
 from tests.support.engines import assert_same_game, random_table
 from tests.support.judging import YARDSTICK, real_choices
 from tests.support.sampling import mostly_slow
@@ -56,3 +57,12 @@ def test_games_dealt_from_positions():
     for seed, game in enumerate(real_choices(4)[::25]):
         dealt = game.view(game.to_act).deal(seed)
         assert_same_game(dealt, [Bot(COUNTER), *(player("random", seat) for seat in range(3))])
+
+
+def test_a_host_lists_an_offer_of_its_own_in_place_of_an_option():
+    seats = [{"settlements": [12, 39], "roads": [12, 56]}, {"settlements": [25, 28], "roads": [30, 41]}]
+    position = {"board": LINE, "seats": seats, "seat": 0, "dice": 8, "hand": {"ore": 3, "grain": 2}}
+    own = {"move": "offer", "give": {"ore": 3}, "get": {"brick": 2}}
+    options = [option.to_dict() for option in View.from_json(position).decision.options]
+    position["decision"] = {"options": [*options[1:], own]}
+    assert Bot(YARDSTICK, engine="native").decide(position) == Bot(YARDSTICK).decide(position)
