@@ -31,13 +31,13 @@ _TILES = _RESOURCES | {name: resource for resource, name in enumerate(_TERRAINS)
 _HARBOURS = _RESOURCES | dict.fromkeys(("any", "generic", "3:1"), NO_RESOURCE)
 _TOKENS = tuple(str(total) for total in DICE_TOTALS if total != 7)
 _BEFORE_HARBOURS = {"harbours", "harbors", "ports"}
-_HEADINGS = {"board", "tiles", "numbers"}
+_FILLERS = {"board", "tiles", "numbers", "harbour", "harbor", "port"}
 _NO_HARBOURS = "none"
 _MOST_CHARACTERS = 10_000
 
 _WORD = re.compile(
     r"""
-      (?P<skipped> \# [^\r\n]* | 2:1 (?![0-9]) | [\s,;/|:.'"\u2018-\u201d\-\ufeff]+ )
+      (?P<skipped> \# [^\r\n]* | 2:1 (?![0-9]) | [\s,;/|:.()'"\u2018-\u201d\-\ufeff]+ )
     | (?P<text> 3:1 (?![0-9]) | [^\W\d_]+ ) (?: \s* @ \s* (?P<place> [0-9]* (?: \s* [-\u2010-\u2015] \s* [0-9]+ )? ) )?
     | (?: 0+ (?=[0-9]) )? (?P<other> [0-9]+ | . )
     """,
@@ -108,7 +108,7 @@ def names_a_tile(text: str) -> bool:
 
 def _words(line: str) -> Iterator[_Word]:
     for found in _WORD.finditer(unicodedata.normalize("NFKC", line).casefold()):
-        if not found["skipped"] and found["text"] not in _HEADINGS:
+        if not found["skipped"] and found["text"] not in _FILLERS:
             yield _Word(found["text"] or found["other"], found["place"])
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, TypeVar, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, Raw, Struct, UnsetType
@@ -11,8 +11,9 @@ from catanbot_runtime.arguments import LARGEST_NUMBER
 from catanbot_runtime.errors import FormatError, require
 from catanbot_runtime.formats.json_text import json_text, repeated_field
 from catanbot_runtime.formats.unknown_fields import without_unknown_fields
-from catanbot_runtime.model.cards import RESOURCE_SYNONYMS, RESOURCES, Counts
-from catanbot_runtime.model.ruleset import LOWEST_TARGET
+from catanbot_runtime.model.cards import DEV_CARDS, RESOURCE_SYNONYMS, RESOURCES, Counts
+from catanbot_runtime.model.ruleset import LOWEST_TARGET, PRESETS
+from catanbot_runtime.model.turn_state import DecisionKind
 
 T = TypeVar("T")
 Kind = Literal["view", "record"]
@@ -25,7 +26,13 @@ _Die = Annotated[int, Meta(ge=1, le=6)]
 Dice = tuple[_Die, _Die]
 
 _STRING = re.compile(r'"(?P<name>(?:[^"\\]|\\.)*+)"(?P<line>(?i:(?<="board"))\s*:\s*"(?:[^"\\]|\\.)*+")?')
-_ABOUT_A_RESOURCE = re.compile(r"\S*resource Invalid enum|(hand|bank) Object contains unknown")
+# msgspec refuses a name without listing the right ones. Each pattern matches a field and its message.
+_NAMES = {
+    r"\S*resource Invalid enum|(hand|bank|\S*\.cards|known\S*) Object contains unknown": ("resources", RESOURCES),
+    r"(dev|new_dev|\S*\.played) Object contains unknown": ("development cards", DEV_CARDS),
+    r"phase Invalid enum": ("phases", (*get_args(DecisionKind), "over")),
+    r"rules Invalid enum": ("presets", tuple(PRESETS)),
+}
 
 
 class Schema(Struct, frozen=True, forbid_unknown_fields=True):
@@ -90,7 +97,8 @@ def _plain(value: object) -> object:
 
 def _check_header(header: _Header, kind: Kind, version: int) -> None:
     if header.format is UNSET and not header.seats:  # a position typed by hand need not give it
-        raise FormatError(f"format: it is missing, so this JSON is not a {kind}, or not the whole of one")
+        field = "seats" if kind == "view" else "format"
+        raise FormatError(f"{field}: it is missing, so this JSON is not a {kind}, or not the whole of one")
     if kind == "view":
         require(not header.moves, "moves", "this is a game record, not a view; take a view from one of its plies")
     elif not header.moves:
@@ -108,7 +116,11 @@ def _parse(text: str, schema: type[T], kind: str) -> T:
     except msgspec.ValidationError as error:
         message, at, path = str(error).rpartition(" - at `$")
         field, message = (path.strip(".`"), message) if at else (f"the {kind}", path)
-        names = f"; the resources are {', '.join(RESOURCES)}" if _ABOUT_A_RESOURCE.match(f"{field} {message}") else ""
+        names = "".join(
+            f"; the {what} are {', '.join(right)}"
+            for pattern, (what, right) in _NAMES.items()
+            if re.match(pattern, f"{field} {message}")
+        )
         raise FormatError(f"{field}: {message[:1].lower()}{message[1:]}{names}") from None
     except msgspec.DecodeError as error:
         raise FormatError(f"the {kind} is not valid JSON: {_placed(str(error), text.encode())}") from None

@@ -271,5 +271,24 @@ def test_any_other_word_gets_the_five_names(changes):
     assert refusal(edited(BARE, changes)).endswith("the resources are lumber, brick, wool, grain, ore")
 
 
+@pytest.mark.parametrize(
+    ("changes", "right"),
+    [
+        ({"dev": {"vp": 1}}, "victory_point"),
+        ({"seats.0.played": {"soldier": 1}}, "knight"),
+        ({"seats.0.cards": {"rock": 1}}, "ore"),
+        ({"phase": "trade"}, "answer"),
+        ({"rules": "ranked"}, "duel"),
+    ],
+)
+def test_a_wrong_card_phase_or_preset_gets_the_right_names(changes, right):
+    assert right in refusal(edited(BARE, changes)).partition("; the ")[2]
+
+
+def test_a_typed_position_without_seats_is_asked_for_them():
+    with pytest.raises(FormatError, match=r"^seats: it is missing"):
+        View.from_json({"board": "ore10", "players": [{}, {}]})
+
+
 def test_two_words_for_one_resource_are_ambiguous():
     assert "bank.wool: it is given twice" in refusal(edited(BARE, {"bank": {"wool": 1, "sheep": 2}}))
