@@ -16,6 +16,7 @@ import re
 import secrets
 import sys
 import time
+import zlib
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
@@ -41,6 +42,8 @@ _DRAFT = re.compile(r"[0-9a-f]{32}")
 _SUFFIX = ".bot"
 _SEAL_SIZE = hashlib.sha256().digest_size
 _LOADED_BOTS = 64
+_LARGEST_PLAIN_CODE = 131_072  # bytes; less is not compressed, so that an ordinary bot loads as fast as it can
+_COMPRESSED = b"z"  # marshal starts no tuple with it
 _SECONDS_TO_ABANDON_A_DRAFT = 3600
 
 
@@ -191,11 +194,13 @@ class BotStore(Collection[str]):
         seal, payload = contents[:_SEAL_SIZE], contents[_SEAL_SIZE:]
         if seal != self._seal(bot_hash, payload):
             return None
-        max_steps, *code = marshal.loads(payload)
+        max_steps, *code = marshal.loads(zlib.decompress(payload[1:]) if payload.startswith(_COMPRESSED) else payload)
         return _Build(max_steps, ObjectCode(*code))
 
     def _write_build(self, bot_hash: str, build: _Build) -> None:
         payload = marshal.dumps((build.max_steps, *build.code))
+        if len(payload) > _LARGEST_PLAIN_CODE:
+            payload = _COMPRESSED + zlib.compress(payload, 1)
         self._write(self._code / bot_hash, self._seal(bot_hash, payload) + payload, synced=False)
 
     def _write(self, path: Path, contents: bytes, *, synced: bool) -> None:

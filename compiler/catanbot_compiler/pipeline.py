@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from catanbot_compiler.backend.python.emit.compact import emit_compact
 from catanbot_compiler.backend.python.emit.module import emit
 from catanbot_compiler.backend.python.link import ObjectCode, to_bytecode
 from catanbot_compiler.backend.python.memos import LOOK_UP
@@ -14,7 +15,7 @@ from catanbot_compiler.cost.least import least_steps
 from catanbot_compiler.cost.too_slow import too_slow
 from catanbot_compiler.diagnostics.errors import BotError, CompileAbort
 from catanbot_compiler.ir import inputs
-from catanbot_compiler.ir.nodes import Function
+from catanbot_compiler.ir.nodes import Function, in_call_order
 from catanbot_compiler.language.prices import MAX_STEPS
 from catanbot_compiler.language.short_names import short_name_table
 from catanbot_compiler.lower.program import lower
@@ -26,6 +27,8 @@ from catanbot_compiler.syntax.source import normalise, text_hash
 
 if TYPE_CHECKING:
     from catanbot_runtime.native.kernel import NativeFormula
+
+_MOST_NODES_TO_OPTIMISE = 10_000  # a larger bot would be too long afterwards, so the time is saved
 
 
 def analyse(text: str, short_names: Mapping[str, str] | None = None) -> Analysis:
@@ -46,21 +49,30 @@ def analyse_unbounded(text: str) -> Analysis:
 
 def translate(analysis: Analysis, *, optimised: bool) -> ObjectCode:
     """Lowers a checked bot to the IR, optimises it if asked, and compiles it to Python bytecode."""
-    entries, reads = _middle_end(analysis, LOOK_UP, optimised)
-    source = emit(entries, rival_key_of=entries[0] if optimised else None)
-    return ObjectCode(source, to_bytecode(source), *reads)
+    entries = lower(analysis)
+    source = _bounded_source(entries, longest_source(analysis.text)) if optimised else emit(entries)
+    return ObjectCode(source, to_bytecode(source), *inputs.reads_of(entries))
+
+
+def longest_source(text: str) -> int:
+    """The most characters of optimised Python that a text may become. The fixed part is for the library."""
+    return 40_000 + 16 * len(text)
+
+
+def _bounded_source(entries: Sequence[Function], longest: int) -> str:
+    if sum(function.body.size for function in in_call_order(entries)) <= _MOST_NODES_TO_OPTIMISE:
+        optimised = add_memos(optimise(entries), LOOK_UP)
+        if len(source := emit(optimised, rival_key_of=optimised[0])) <= longest:
+            return source
+    return emit_compact(entries)
 
 
 def translate_native(analysis: Analysis, *, optimised: bool = True) -> "NativeFormula | None":
     """The same, to loaded machine code. None for a bot that is too large. The first call imports LLVM."""
     from catanbot_compiler.backend.native import link, memos
 
-    return link.link(*_middle_end(analysis, memos.LOOK_UP, optimised))
-
-
-def _middle_end(analysis: Analysis, look_up: int, optimised: bool) -> tuple[Sequence[Function], inputs.Reads]:
     entries = lower(analysis)
-    return add_memos(optimise(entries), look_up) if optimised else entries, inputs.reads_of(entries)
+    return link.link(add_memos(optimise(entries), memos.LOOK_UP) if optimised else entries, inputs.reads_of(entries))
 
 
 def _front_end(text: str, short_names: Mapping[str, str] | None) -> tuple[Analysis, ast.Bot, Bounds]:

@@ -7,6 +7,7 @@ import random
 import sys
 
 from catanbot import Bot, compile_bot
+from catanbot_compiler import pipeline
 from catanbot_compiler.optimise import group_terms, simplify
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot, random_nested_walk
@@ -18,6 +19,7 @@ THRESHOLDS = [
         (group_terms, "_LEAST_WORK", (0, 3)),
         (group_terms, "_MOST_TERMS", (2, 64)),
         (simplify, "_MOST_COPIED", (30, 6000)),
+        (pipeline, "_MOST_NODES_TO_OPTIMISE", (0, 10_000, 10_000)),
     )
 ]
 MOST_STEPS_TO_PLAY = 1500

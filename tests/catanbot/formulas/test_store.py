@@ -345,3 +345,11 @@ def test_the_embedding_example_runs(tmp_path, monkeypatch, capsys):
     for example in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
         exec(example, {})
     assert re.fullmatch(r"line 1, column 7: .*Did you mean victory_points\?\nseat [0-2] won\n", capsys.readouterr().out)
+
+
+def test_large_code_is_stored_compressed_and_loads_without_compiling(tmp_path, monkeypatch):
+    text = "fn a=round(sqrt(vp/hand));" + "/".join("a" * 2000)
+    bot_hash = BotStore(tmp_path).put(text)
+    (code,) = tmp_path.glob("code/*/*")
+    monkeypatch.delattr(BotStore, "_compile")
+    assert code.stat().st_size < len(BotStore(tmp_path).get(bot_hash).source) < 10 * len(text)

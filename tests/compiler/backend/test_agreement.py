@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from catanbot import compile_bot
+from catanbot_compiler import pipeline
 from catanbot_compiler.language.builtins import FIELDS
 from catanbot_compiler.language.kinds import Kind
 from catanbot_compiler.optimise import group_terms, simplify
@@ -117,3 +119,11 @@ def test_random_bots_with_every_group_of_terms_split_off(seed, monkeypatch):
 def test_nested_walks_that_test_outer_items(seed):
     rng = random.Random(seed)
     assert_agrees(random_nested_walk(rng), some_views(rng, 4), rng)
+
+
+@pytest.mark.parametrize("seed", mostly_slow(range(3000, 3040), 20))
+def test_random_bots_in_the_compact_code_that_an_oversized_bot_gets(seed, monkeypatch):
+    rng = random.Random(seed)
+    monkeypatch.setattr(pipeline, "_MOST_NODES_TO_OPTIMISE", 0)
+    assert_agrees(text := random_bot(rng), some_views(rng, 4), rng)
+    assert "\t" in compile_bot(text).source

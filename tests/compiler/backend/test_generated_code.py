@@ -5,6 +5,10 @@ import pytest
 
 from catanbot import compile_bot
 from catanbot_compiler.backend.python import prelude
+from catanbot_compiler.backend.python.emit.compact import emit_compact
+from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES
+from catanbot_compiler.lower.program import lower
+from catanbot_compiler.pipeline import analyse, longest_source
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.sampling import mostly_slow
@@ -41,6 +45,16 @@ AWKWARD = {
     "doubling": chained("if(x>3,@(x-1),@(x+2))", "sum(h in hexes:h.pips*x)"),
     "a let in every part": f"let a={repeated('me.roads', '+', 7800)};a;offer:a;answer:a;confirm:a;robber:a;discard:a",
     "many terms": repeated("me.roads*2-game.turn", "+"),
+    "many short calls": "fn a=round(sqrt(vp/hand));" + repeated("a", "/"),
+    "many wide calls": f"fn a={'+'.join(DEFAULT_SHORT_NAMES)};" + repeated("if(a,a,a)", "/", 2000),
+}
+# The most generated code for each character that we know how to get. They are only measured, which is quicker.
+DENSE = {
+    "and": "fn a=vp;" + nested("if(a,@,a)", "and(" + repeated("a", ",", 7500) + ")", 14),
+    "max": "fn a=vp;" + nested("if(a,@,a)", "max(" + repeated("a", ",", 7500) + ")", 14),
+    "walks": "fn a=vp;" + nested("if(a,@,a)", repeated("any(r in seats:a)", "+", 7500), 14),
+    "fields": "fn f(c:seat)=" + nested("if(vp,@,1)", repeated("c.likely.ore", "/", 7500), 14) + ";f(me)",
+    "roots": "fn a=vp;" + nested("if(a,@,a)", repeated("sqrt(a)", "/", 7500), 14),
 }
 
 
@@ -49,7 +63,13 @@ AWKWARD = {
 def test_awkward_bots_compile_and_agree(name):
     rng = random.Random(name)
     assert_agrees(AWKWARD[name], some_views(rng, 3), rng)
-    assert len(compile_bot(AWKWARD[name]).source) < 1_000_000
+    assert len(compile_bot(AWKWARD[name]).source) <= longest_source(AWKWARD[name])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", DENSE)
+def test_generated_code_is_bounded_by_the_text(name):
+    assert len(emit_compact(lower(analyse(DENSE[name])))) <= longest_source(DENSE[name])
 
 
 @pytest.mark.parametrize("optimise", [True, False])

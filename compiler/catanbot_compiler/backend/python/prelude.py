@@ -23,6 +23,10 @@ def _leads(points: tuple[int, ...], seat: int) -> bool:
     return seat != NOBODY and points[seat] == max(points) > min(points)
 
 
+def _divide(dividend: float, divisor: float) -> float:
+    return float(dividend) / divisor if divisor else 0.0
+
+
 def _clamp_result(value: float) -> float:
     """Brings a result that is NaN or too large into the allowed range."""
     return 0.0 if math.isnan(value) else math.copysign(LARGEST_VALUE, value)
@@ -33,6 +37,9 @@ NAMES: Mapping[str, object] = {
     "abs": abs,
     "float": float,
     "len": len,
+    "min": min,
+    "max": max,
+    "div": _divide,
     "inf": math.inf,
     "nan": math.nan,
     "sqrt": math.sqrt,

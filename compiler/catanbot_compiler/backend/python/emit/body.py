@@ -10,9 +10,6 @@ from catanbot_compiler.ir import nodes as ir
 from catanbot_compiler.ir.inputs import Input
 from catanbot_compiler.ir.nodes import Node, Var
 
-# A longer expression goes into a temporary: it reads better, and CPython limits how deep one may nest.
-_WIDEST = 72
-
 
 class Signature(NamedTuple):
     name: str
@@ -28,6 +25,9 @@ class _Accumulator(NamedTuple):
 
 
 class BodyWriter:
+    # A longer expression goes into a temporary: it reads better, and CPython limits how deep one may nest.
+    widest = 72
+
     def __init__(self, signatures: Mapping[ir.Function, Signature]) -> None:
         self._signatures = signatures
         self._namer = Namer()
@@ -86,7 +86,7 @@ class BodyWriter:
         return f"{signature.name}({', '.join(arguments)})"
 
     def _short(self, code: Code, block: Block) -> Code:
-        return self.atom(code, block) if len(code.text) > _WIDEST else code
+        return self.atom(code, block) if len(code.text) > self.widest else code
 
     def _enter(self, node: Node, block: Block) -> Node:
         """Emits the charges and bindings around a node, and returns the node inside them."""
@@ -131,7 +131,7 @@ class BodyWriter:
         template = read_template(text := template_of(node.opcode))
         operands = []
         for child, context in zip(node.children, template.contexts, strict=True):
-            code = self.value(child, block)
+            code = self._operand(node, child, block)
             operands.append(self.atom(code, block).text if context is Precedence.ATOM else code.within(context))
         return Code(text.format(*operands), template.precedence, gives_float(node.opcode))
 
@@ -139,26 +139,38 @@ class BodyWriter:
         first, *rest = (ir.Const(n.value, chain.type) if isinstance(n, ir.Const) else n for n in chain.children)
         left = self.value(first, block)
         for operator, operand in zip(chain.operators, rest, strict=True):
-            left, right = self._short(left, block), self.value(operand, block)
-            if operator in ir.SELECTIONS:
-                kept, other = self.atom(left, block).text, self.atom(right, block).text
-                text = f"{other} if {other} {'<' if operator is ir.Operator.MIN else '>'} {kept} else {kept}"
-                left = Code(text, Precedence.LOOSE, left.is_float and right.is_float)
-                continue
-            if not (left.is_float or right.is_float):  # Python's ints would neither round nor overflow as doubles do
-                left = Code(f"float({left.text})", Precedence.PRIMARY)
-            if operator is ir.Operator.DIVIDE and not (isinstance(operand, ir.Const) and operand.value):
-                divisor = self.atom(right, block, "divisor").text
-                text, level = f"{left.within(Precedence.PRODUCT)} / {divisor} if {divisor} else 0.0", Precedence.LOOSE
-            else:
-                level = Precedence.SUM if operator in (ir.Operator.ADD, ir.Operator.SUBTRACT) else Precedence.PRODUCT
-                text = f"{left.within(level)} {operator.value} {right.within(Precedence(level + 1))}"
-            left = Code(text, level, is_float=True)
+            left = self._combined(self._short(left, block), operator, self.value(operand, block), operand, block)
         return left
+
+    def _combined(self, left: Code, operator: ir.Operator, right: Code, operand: Node, block: Block) -> Code:
+        """`right` is the code of `operand`."""
+        if operator in ir.SELECTIONS:
+            kept, other = self.atom(left, block).text, self.atom(right, block).text
+            text = f"{other} if {other} {'<' if operator is ir.Operator.MIN else '>'} {kept} else {kept}"
+            return Code(text, Precedence.LOOSE, left.is_float and right.is_float)
+        if not (left.is_float or right.is_float):  # Python's ints would neither round nor overflow as doubles do
+            left = Code(f"float({left.text})", Precedence.PRIMARY)
+        if operator is ir.Operator.DIVIDE and not (isinstance(operand, ir.Const) and operand.value):
+            divisor = self.atom(right, block, "divisor").text
+            text, level = f"{left.within(Precedence.PRODUCT)} / {divisor} if {divisor} else 0.0", Precedence.LOOSE
+        else:
+            level = Precedence.SUM if operator in (ir.Operator.ADD, ir.Operator.SUBTRACT) else Precedence.PRODUCT
+            text = f"{left.within(level)} {operator.value} {right.within(Precedence(level + 1))}"
+        return Code(text, level, is_float=True)
+
+    def _operand(self, node: ir.Op, child: Node, block: Block) -> Code:
+        return self.value(child, block)
+
+    def _branch(self, node: Node, block: Block) -> Code:
+        """For code that may not run, which has `block` to itself."""
+        return self.value(node, block)
 
     def _conditional(self, node: ir.If, block: Block) -> Code:
         taken, untaken = Block(), Block()
-        test, then, otherwise = map(self.value, node.children, (block, taken, untaken))
+        test, then, otherwise = (
+            self.value(node.children[0], block),
+            *map(self._branch, node.children[1:], (taken, untaken)),
+        )
         is_float = then.is_float and otherwise.is_float
         if not (taken or untaken):
             then_text, test_text = then.within(Precedence.SUM), test.within(Precedence.SUM)
@@ -172,8 +184,8 @@ class BodyWriter:
         left, name, word = self.value(node.children[0], block), "", "and" if node.is_and else "or"
         for operand in node.children[1:]:
             undecided = Block()
-            right = self.value(operand, undecided)
-            if not undecided and len(left.text) <= _WIDEST:
+            right = self._branch(operand, undecided)
+            if not undecided and len(left.text) <= self.widest:
                 left = Code(f"{left.within(Precedence.SUM)} {word} {right.within(Precedence.SUM)}", Precedence.LOOSE)
                 continue
             name = name or self._namer.fresh("holds")

@@ -32,11 +32,15 @@ def emit(entries: Sequence[Function], *, rival_key_of: Function | None = None) -
     if rival_key_of:
         lines += [*_rival_cache_key(rival_key_of), ""]
         names.append(RIVAL_CACHE_KEY)
-    lines.append("return {" + ", ".join(f'"{name}": {name}' for name in names) + "}")
-    return "\n".join(["def build(memoise):", *indented(lines), ""])
+    return build_function(lines, names)
 
 
-def _inputs(reads: Iterable[Var]) -> list[Input]:
+def build_function(definitions: Sequence[str], names: Sequence[str]) -> str:
+    result = "return {" + ", ".join(f'"{name}": {name}' for name in names) + "}"
+    return "\n".join(["def build(memoise):", *indented([*definitions, result]), ""])
+
+
+def inputs_among(reads: Iterable[Var]) -> list[Input]:
     return sorted((read for read in reads if isinstance(read, Input)), key=lambda read: read.hint)
 
 
@@ -51,7 +55,7 @@ def _ordered_reads(function: Function, signatures: Mapping[Function, Signature])
     return tuple(variable for variable in order if variable in function.reads)
 
 
-def _definition(name: str, parameters: Sequence[str], note: str, block: Block, results: str) -> list[str]:
+def definition(name: str, parameters: Sequence[str], note: str, block: Block, results: str) -> list[str]:
     docstring = [f'"""{note[0].upper()}{note[1:]}."""'] if note else []
     return [f"def {name}({', '.join(parameters)}):", *indented([*docstring, *block.lines, f"return {results}"])]
 
@@ -75,29 +79,29 @@ def _helper(name: str, function: Function, signatures: dict[Function, Signature]
         results, floats = [value.text for value in values], tuple(value.is_float for value in values)
         results += [_step_count(body, block)] if body.charges else []
     signatures[function] = Signature(name, reads, floats)
-    return _definition(name, parameters, function.note, block, ", ".join(results))
+    return definition(name, parameters, function.note, block, ", ".join(results))
 
 
 def _entry(function: Function, signatures: Mapping[Function, Signature]) -> list[str]:
     writer, block = BodyWriter(signatures), Block()
     parameters = ["position", *map(writer.declare, (ME, *function.parameters))]
-    for read in _inputs(function.reads - {ME}):
+    for read in inputs_among(function.reads - {ME}):
         text = writer.input_text(read, block)
         block.lines.append(f"{writer.declare(read)} = {text}")
     if any("board_state." in line for line in block.lines):
         block.lines.insert(0, "board_state = position.board_state")
-    values = [_safe(writer.atom(result, block, "result").text) for result in writer.results(function.body, block)]
+    values = [clamped(writer.atom(result, block, "result").text) for result in writer.results(function.body, block)]
     results = ", ".join([*values, _step_count(function.body, block)])
-    return _definition(function.hint, parameters, function.note, block, results)
+    return definition(function.hint, parameters, function.note, block, results)
 
 
-def _safe(value: str) -> str:
+def clamped(value: str) -> str:
     """Clamps an entry's result. Adding 0.0 turns an int into a float, and -0 into 0."""
     return f"({value} + 0.0 if -{LARGEST_VALUE} <= {value} <= {LARGEST_VALUE} else clamp_result({value}))"
 
 
 def _rival_cache_key(score: Function) -> list[str]:
     writer, block = BodyWriter({}), Block()
-    key = [writer.input_text(read, block) for read in _inputs(rival_key(score.reads))]
+    key = [writer.input_text(read, block) for read in inputs_among(rival_key(score.reads))]
     note = "positions of one decision that agree in this give every rival the same score"
-    return _definition(RIVAL_CACHE_KEY, ["position"], note, block, ", ".join(key) or "()")
+    return definition(RIVAL_CACHE_KEY, ["position"], note, block, ", ".join(key) or "()")
