@@ -92,6 +92,7 @@ def read_board_line(line: str, seats: int | None = None) -> Board:
     require(NO_RESOURCE in tiles or not has_room, "board", "there is no desert for the robber to start on")
     if wrong := list(_wrong_counts(layout, tiles, numbers, None if all_placed else harbours)):
         raise FormatError(f"board: {'. '.join(wrong)}")
+    _check_numbers_fit_their_tiles(land)
     if seats is not None and layout is not layout_for(seats):
         suited = "5 or 6" if layout is LARGE else "2 to 4"
         raise FormatError(
@@ -137,6 +138,16 @@ def _check_deserts_are_bare(land: Sequence[_Word]) -> None:
             require(
                 tile.text != "desert" or number.text not in _TOKENS, "board", f"a desert has no number, not {number}"
             )
+
+
+def _check_numbers_fit_their_tiles(land: Sequence[_Word]) -> None:
+    """A missing number and an extra one make the right count, and would shift all those between them."""
+    step = -1 if _numbers_lead(land) else 1
+    words = [word for word in land[::step] if word.text not in ("0", "7")]
+    runs = [list(run) for _, run in groupby(words, lambda word: word.is_number)]
+    for tiles, numbers in zip(runs[::2], runs[1::2], strict=False):
+        fertile, typed = sum(tile.text != "desert" for tile in tiles), " ".join(map(str, (tiles + numbers)[::step]))
+        require(fertile == len(numbers), "board", f"'{typed}' needs a number for each tile but a desert")
 
 
 def _tile(word: _Word) -> int:

@@ -87,6 +87,7 @@ def test_every_board_reads_back_exactly(layout):
         ("wool2", "wool", r"board: 18 numbers are needed, not 17 \(against the box, missing: 2\)$"),
         ("wool2", "ore ore2", "not 20 .*missing: wool; extra: ore x2"),
         ("desert lumber3", "desert3 lumber", "a desert has no number, not 3"),
+        ("wool2 lumber9 / grain12", "wool lumber9 / grain12 2", "'wool lumber 9' needs a number for each tile"),
         ("wool2", "wool2 8", "not 19 .*extra: 8"),
         ("desert", "", "not 18 .*missing: desert"),
         ("desert", "ore5", "no desert"),
