@@ -26,6 +26,7 @@ OPEN, HOUSE = {"kind": "open"}, {"kind": "policy", "name": "house"}
 SMALL_BOT = "score: 100 * victory_points + 120 * cards_per_roll + 20 * hand_build_progress"
 OPERATOR_TOKEN = "the-operators-token"
 OPERATOR = {"Authorization": f"Bearer {OPERATOR_TOKEN}"}
+INPUTS = Path(__file__).with_name("inputs")
 ROOT = Path(__file__).parents[4]
 TIMEOUT = 90  # seconds; reached only when something hangs
 

@@ -1,4 +1,5 @@
 import asyncio
+import json
 import signal
 import sys
 import time
@@ -15,6 +16,7 @@ from catanbot.hosting.server.storage.repository import GAMES_FILE, GameRepositor
 from tests.catanbot.hosting.server.serving import (
     HOUSE,
     OPEN,
+    OPERATOR_TOKEN,
     SMALL_BOT,
     as_command,
     eventually,
@@ -28,7 +30,7 @@ from tests.catanbot.hosting.server.serving import (
 @pytest.mark.slow
 def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
     data, uploads, moves = tmp_path / "data", [], []
-    flags = ["--beat", 0, "--max-uploads-a-minute", 0, "--workers", 1, "--access-log"]
+    flags = ["--beat", 0, "--max-uploads-a-minute", 0, "--workers", 1, "--access-log", "--log-level", "info"]
     agent = ["--agent", f"idler={sys.executable} -c 'import time; time.sleep(600)'", "--agent-timeout", 600]
 
     def upload_until_it_dies():
@@ -51,6 +53,7 @@ def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
             with_agent = api.table({"kind": "policy", "name": "idler"}, HOUSE, max_turns=2)
             bots_alone = api.table(HOUSE, HOUSE, max_turns=6, beat=0.1)
             table = api.table(OPEN, bot, HOUSE, target=20, max_turns=45)
+            table.get("view", 0, token=table.tokens[0])  # a client's mistake
             clients = threads.submit(upload_until_it_dies), threads.submit(play_until_it_dies)
             eventually(lambda: len(moves) > 10 and uploads)
             children = api.process.children(recursive=True)
@@ -62,6 +65,10 @@ def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
         on_disk = b"".join(path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
         assert table.id.encode() in on_disk
         assert table.tokens[0].encode() not in on_disk
+        assert OPERATOR_TOKEN.encode() not in on_disk
+    events = [json.loads(line) for line in (tmp_path / "log").read_text().splitlines() if line.startswith("{")]
+    assert {each["event"] for each in events} >= {"request", "game_opened", "bot_uploaded"}
+    assert all(each.keys() >= {"time", "level", "logger"} for each in events)
 
     with served(data) as api:
         table.api = bots_alone.api = with_agent.api = api

@@ -6,8 +6,18 @@ import pytest
 
 import catanbot
 from catanbot.hosting.server import Limits
+from catanbot.hosting.server.clients import TurnLock
 from catanbot.hosting.server.games.table import MAX_POLLS_PER_SEAT
-from tests.catanbot.hosting.server.serving import HOUSE, OPEN, eventually, raw_request, refusal, served
+from tests.catanbot.hosting.server.serving import (
+    HOUSE,
+    OPEN,
+    Table,
+    eventually,
+    raw_request,
+    refusal,
+    sent_from,
+    served,
+)
 
 JSON = {"Content-Type": "application/json"}
 
@@ -126,3 +136,43 @@ def test_the_games_that_ended_first_are_deleted_first_and_by_default_none(tmp_pa
         ids = live.id, long.id, *short
         assert [api.get(f"/games/{each}").status_code for each in ids] == [200, 200, 404, 404, 200]
     assert Limits().stored_games is None
+
+
+def test_one_address_holds_only_its_share_even_after_a_restart(tmp_path):
+    limits = {"tables_per_address": 2, "streams_per_address": 1}
+    hog, same_network, other = map(sent_from, ("2001:db8::1", "2001:db8::2", "2001:db8:0:1::1"))
+    with served(tmp_path, limits, fsync=True) as api, ThreadPoolExecutor(6) as threads:
+        replies = threads.map(lambda _: api.ask_for_table(OPEN, HOUSE, headers=hog, max_turns=1), range(6))
+        replies = sorted(replies, key=refusal)
+        assert list(map(refusal, replies)) == [(201, None)] * 2 + [(429, "too_many_tables")] * 4
+    with served(tmp_path, limits) as api:
+        table = Table(api, replies[0].json())
+        assert [api.ask_for_table(OPEN, OPEN, headers=each).status_code for each in (same_network, other)] == [429, 201]
+        with table.stream(headers=hog), table.stream(headers=other):
+            assert refusal(api.get(f"/games/{table.id}/events", headers=hog)) == (429, "too_many_streams")
+        table.play_out(0)
+        assert api.ask_for_table(OPEN, OPEN, headers=hog).status_code == 201
+
+
+def test_one_address_seats_only_its_share_of_the_agents(tmp_path):
+    with served(tmp_path, {"agent_seats_per_address": 1}, agents=("idler=sleep 90",)) as api:
+        seats, senders = (
+            (OPEN, {"kind": "policy", "name": "idler"}),
+            map(sent_from, ("192.0.2.1", "192.0.2.1", "192.0.2.2")),
+        )
+        assert [api.ask_for_table(*seats, headers=each).status_code for each in senders] == [201, 429, 201]
+        assert refusal(api.post("/bots/idler/choose", json={"view": {}})) == (422, "bad_player")
+
+
+def test_clients_take_turns_at_a_lock():
+    async def take_turns():
+        async def hold(client):
+            async with lock.held_by(client):
+                order.append(client)
+                await asyncio.sleep(0)
+
+        lock, order = TurnLock(), []
+        await asyncio.gather(*map(hold, "aaaabb"))
+        return "".join(order)
+
+    assert asyncio.run(take_turns()) == "ababaa"
