@@ -98,7 +98,7 @@ class ApiRequest(Request[None, None, State]):
         seat = seat_of(token, table.setup.token_digests)
         if seat is None:
             raise ApiError("wrong_token", "that token is not for a seat in this game")
-        table.away.discard(seat)
+        table.note_presence(seat)
         return seat
 
     def authenticate_optional(self, table: Table) -> int | None:

@@ -47,17 +47,16 @@ class SeatDriverFactory:
 
     def driver_for(self, table: Table, seat: int) -> SeatDriver:
         seating, seed = table.setup.seats[seat], table.setup.player_seed(seat)
-        owner = Owner("move", table.client, table.id, seat)
         if seat in table.forfeits or isinstance(seating, OpenSeat):
             return self.house_driver(table, seat)
         if isinstance(seating, BotSeat):
-            return _WorkerDriver(owner, StoredPlayer(self._store, seating), seed, self._thinking)
+            return _WorkerDriver(table, StoredPlayer(self._store, seating), seed, self._thinking)
         spec = self._spec_of(seating)
         if spec.name in _INLINE_POLICIES and not spec.guard:
             return _InlineDriver(spec.build(seed), table.client, self._inline_lock, self._metrics)
         if self._catalogue.is_agent(seating):
             return _AgentDriver(spec.build(seed), self._metrics)
-        return _WorkerDriver(owner, spec, seed, self._thinking)
+        return _WorkerDriver(table, spec, seed, self._thinking)
 
     def count_agents(self, setup: Setup) -> int:
         return sum(map(self._catalogue.is_agent, setup.seats))
@@ -85,12 +84,14 @@ class _InlineDriver(SeatDriver):
 class _WorkerDriver(SeatDriver):
     """Sends even a forced move to a worker, because a faster answer would reveal that the move was forced."""
 
-    def __init__(self, owner: Owner, player: Thinker, seed: int, thinking: Thinking) -> None:
-        self._owner, self._player, self._seed, self._thinking = owner, player, seed, thinking
+    def __init__(self, table: Table, player: Thinker, seed: int, thinking: Thinking) -> None:
+        self._table, self._player, self._seed, self._thinking = table, player, seed, thinking
 
     async def answer(self, view: View) -> Answer:
+        table = self._table
+        owner = Owner("move", table.client, table.id, view.seat, attended=table.attended)
         try:
-            return await self._thinking.decide(self._owner, self._player, self._seed, view)
+            return await self._thinking.decide(owner, self._player, self._seed, view)
         except AgentError:
             raise
         except KeyError:
@@ -98,7 +99,7 @@ class _WorkerDriver(SeatDriver):
         except BotError as error:
             raise AgentError("refused", f"is refused by this release of catanbot, at {error}") from None
         except Exception as error:
-            log.error({"event": "player_failed", "game": self._owner.table, **failure(error)})
+            log.error({"event": "player_failed", "game": table.id, **failure(error)})
             raise AgentError("crash", f"failed with {type(error).__name__}: {error}") from error
 
 

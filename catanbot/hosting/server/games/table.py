@@ -30,6 +30,7 @@ T = TypeVar("T")
 # A seat that has timed out is away. It gets at most this long for a move, until its token is seen again.
 AWAY_TIMEOUT = 3.0
 MAX_POLLS_PER_SEAT = 8
+_ATTENTION_SPAN = 120.0  # seconds since a token was last seen; longer than a long poll
 
 
 class Table:
@@ -45,6 +46,7 @@ class Table:
         self._abandoned = stored.status == "abandoned"
         self._released = False
         self._changed = asyncio.Event()
+        self._token_seen_at: float | None = None
         self._polls = [0] * self.game.seats
 
     @property
@@ -68,6 +70,15 @@ class Table:
     def age(self) -> float:
         """The seconds for which it has been live while a server was running."""
         return self._stored_age + time.monotonic() - self._started_at
+
+    @property
+    def attended(self) -> bool:
+        """Whether a player has been at an open seat lately."""
+        return self._token_seen_at is not None and time.monotonic() - self._token_seen_at < _ATTENTION_SPAN
+
+    def note_presence(self, seat: int) -> None:
+        self.away.discard(seat)
+        self._token_seen_at = time.monotonic()
 
     def start_clocks(self) -> None:
         self._started_at = self.decision_started_at = time.monotonic()

@@ -1,7 +1,8 @@
 """Decides which job runs next. It knows no processes, and is told the time.
 
 The client that has used the least work goes first, and of its tables the one that will have used the least when its job
-is done. Use fades, so that an old debt is forgiven.
+is done. Use fades, so that an old debt is forgiven. It also counts for less the longer a job has waited, so that a debt
+is paid in many short waits and not in one long one.
 
 A job cannot be interrupted, so order alone would leave a cheap job waiting for a dear one to end. So while every
 worker is on a job that is far dearer, a cheap one runs on a spare. A client gets one spare at most: if its job only
@@ -11,6 +12,7 @@ looked cheap, there is still a spare for everybody else.
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from itertools import count
+from math import exp2
 from typing import Literal, NamedTuple
 
 from cachetools import LRUCache
@@ -20,7 +22,9 @@ SPARES = 2
 _HALF_LIFE = 10.0  # seconds
 _FAR_DEARER = 4  # times
 _SHORT_JOB = 0.02  # seconds; nobody needs a spare behind one
-_PATIENCE = 32  # once a job has waited this many times its own length, being dear no longer counts against it
+_PATIENCE = 8  # a wait of this many times a job's own length halves the use that counts against it
+_LEAST_JOB, _NO_USE = 1e-3, 1e-5  # seconds; a use that has faded below the second ties with none
+_ATTENDED_SHARE = 16  # of a client's work, against 1 for a table at which nobody is waiting
 _PEAK_DECAY = 0.9  # for each job
 _MOST_ACCOUNTS = 20_000
 
@@ -35,6 +39,7 @@ class Owner(NamedTuple):
     table: Hashable  # or, for a job at no table, the bot
     player: Hashable = None  # at that table; its earlier jobs predict this one's seconds
     guess: float | None = None  # the seconds of that player's first job; by default, those of the client's other jobs
+    attended: bool = True  # whether anybody is waiting for it
 
 
 @dataclass(eq=False, slots=True, weakref_slot=True)
@@ -43,19 +48,23 @@ class Account:
 
     used: float = 0
     used_at: float = 0
+    started_at: float = 0  # its latest job
     peak: float | None = None  # the processor time of its dearest recent job
     running: list["Job"] = field(default_factory=list)
 
     def use(self, now: float) -> float:
         """A running job counts for all that it is expected to take."""
-        return self._faded(now) + sum(job.length(now) for job in self.running)
+        use = self._faded(now)
+        for job in self.running:
+            use += job.length(now)
+        return use
 
     def charge(self, seconds: float, cpu_seconds: float, now: float) -> None:
         self.used, self.used_at = self._faded(now) + seconds, now
         self.peak = max(cpu_seconds, _PEAK_DECAY * (self.peak or 0))
 
     def _faded(self, now: float) -> float:
-        return self.used and self.used * float(0.5 ** ((now - self.used_at) / _HALF_LIFE))
+        return self.used * exp2((self.used_at - now) / _HALF_LIFE)
 
 
 @dataclass(eq=False, slots=True)
@@ -77,9 +86,20 @@ class Job:
             return self.owner.guess
         return max([self.client.peak or 0, *(job.length(now) for job in self.client.running)])
 
-    def rank(self, now: float) -> float:
-        """Among its client's jobs, to the millisecond."""
-        return round(self.table.use(now) + max(0, self.expected(now) - (now - self.queued_at) / _PATIENCE), 3)
+    def client_rank(self, now: float) -> float:
+        """Among the clients' oldest jobs."""
+        waited = now - max(self.queued_at, self.client.started_at)
+        return self._discounted(self.client.use(now), waited, self.expected(now))
+
+    def table_rank(self, now: float) -> float:
+        """Among its client's jobs. Its own length is discounted twice, so that cheap ones cannot starve it."""
+        waited, expected = now - self.queued_at, self.expected(now)
+        use = self.table.use(now) + self._discounted(expected, waited, expected)
+        return self._discounted(use / _ATTENDED_SHARE if self.owner.attended else use, waited, expected)
+
+    @staticmethod
+    def _discounted(use: float, waited: float, expected: float) -> float:
+        return use / (1 + waited / (_PATIENCE * (expected + _LEAST_JOB))) if use > _NO_USE else 0
 
     def length(self, now: float) -> float:
         return max(self.planned, now - self.started_at)
@@ -118,16 +138,15 @@ class Scheduler:
         now, queues = self._clock(), list(self._waiting.values())
         if not self.free_workers:
             queues = self._fit_for_a_spare(queues, now)
-        if not queues:
-            return None
-        jobs = min(queues, key=lambda jobs: (round(jobs[0].client.use(now), 3), jobs[0].number))
-        return min(jobs, key=lambda job: (job.rank(now), job.number))
+        jobs = min(queues, key=lambda jobs: (jobs[0].client_rank(now), jobs[0].number), default=())
+        return min(jobs, key=lambda job: job.table_rank(now), default=None)  # the earliest of equals
 
     def start(self, job: Job) -> None:
         """For the job that `next` has just given."""
         self.remove(job)
         now = self._clock()
         job.started_at, job.planned, job.on_spare = now, job.expected(now), not self.free_workers
+        job.client.started_at = now
         for running in (self._running, job.client.running, job.table.running):
             running.append(job)
 

@@ -10,8 +10,8 @@ class Simulation:
         self.now = 0.0
         self.scheduler = Scheduler(workers, lambda: self.now)
 
-    def add(self, client, table=0, guess=None):
-        return self.scheduler.add(Owner("move", client, table, guess=guess))
+    def add(self, client, table=0, guess=None, attended=True):
+        return self.scheduler.add(Owner("move", client, table, guess=guess, attended=attended))
 
     def start(self):
         if job := self.scheduler.next():
@@ -85,14 +85,40 @@ def test_old_work_is_forgiven():
     assert simulation.start() is old
 
 
+def longest_wait(simulation, person, others):
+    """That of a table of 2 ms jobs, which has had the server to itself, once others of 4 ms jobs arrive."""
+    while simulation.now < 1:
+        simulation.add(*person)
+        simulation.run(0.002)
+    for each in (*others, person):
+        simulation.add(*each)
+    waits = []
+    while simulation.now < 6:
+        job = simulation.run(lambda owner: 0.002 if owner[1:3] == person else 0.004)
+        simulation.scheduler.add(job.owner)
+        waits += [job.started_at - job.queued_at] * (job.owner[1:3] == person)
+    return max(waits, default=5)
+
+
+def test_a_burst_is_not_paid_for_in_one_long_wait():
+    """By least use alone, the others would take over ten seconds to catch up."""
+    assert longest_wait(Simulation(1), ("person", 0), [(number, 0) for number in range(20)]) < 1.5
+    assert longest_wait(Simulation(1), ("site", -1), [("site", number) for number in range(20)]) < 1.5
+
+
+def test_a_table_with_a_person_waiting_goes_before_its_clients_others():
+    unattended = [("site", number, None, False) for number in range(20)]
+    assert longest_wait(Simulation(1), ("site", -1), unattended) < 0.4
+
+
 def test_a_dear_job_is_not_starved_by_an_endless_supply_of_cheap_ones():
     simulation = Simulation(1)
     dear = simulation.add("site", "dear", guess=1)
-    for table in range(4000):
+    for table in range(10_000):
         simulation.add("site", table, guess=0.01)
         if simulation.run(0.01) is dear:
             break
-    assert 1 < simulation.now < 33
+    assert 1 < simulation.now < 90
 
 
 def held_by_a_hog():
