@@ -89,7 +89,7 @@ class _WorkerDriver(SeatDriver):
 
     async def answer(self, view: View) -> Answer:
         table = self._table
-        owner = Owner("move", table.client, table.id, view.seat, attended=table.attended)
+        owner = Owner("move", table.client, table.id, view.seat, is_attended=table.is_attended)
         try:
             return await self._thinking.decide(owner, self._player, self._seed, view)
         except AgentError:

@@ -71,8 +71,7 @@ class Table:
         """The seconds for which it has been live while a server was running."""
         return self._stored_age + time.monotonic() - self._started_at
 
-    @property
-    def attended(self) -> bool:
+    def is_attended(self) -> bool:
         """Whether a player has been at an open seat lately."""
         return self._token_seen_at is not None and time.monotonic() - self._token_seen_at < _ATTENTION_SPAN
 

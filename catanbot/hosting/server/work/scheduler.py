@@ -5,8 +5,8 @@ is done. Use fades, so that an old debt is forgiven. It also counts for less the
 is paid in many short waits and not in one long one.
 
 A job cannot be interrupted, so order alone would leave a cheap job waiting for a dear one to end. So while every
-worker is on a job that is far dearer, a cheap one runs on a spare. A client gets one spare at most: if its job only
-looked cheap, there is still a spare for everybody else.
+worker is on a job that is far dearer, a cheap one that somebody is waiting for runs on a spare. A client gets one spare
+at most: if its job only looked cheap, there is still a spare for everybody else.
 """
 
 from collections.abc import Callable, Hashable, Iterable
@@ -39,7 +39,7 @@ class Owner(NamedTuple):
     table: Hashable  # or, for a job at no table, the bot
     player: Hashable = None  # at that table; its earlier jobs predict this one's seconds
     guess: float | None = None  # the seconds of that player's first job; by default, those of the client's other jobs
-    attended: bool = True  # whether anybody is waiting for it
+    is_attended: Callable[[], bool] = lambda: True  # whether anybody is waiting for it
 
 
 @dataclass(eq=False, slots=True, weakref_slot=True)
@@ -95,7 +95,7 @@ class Job:
         """Among its client's jobs. Its own length is discounted twice, so that cheap ones cannot starve it."""
         waited, expected = now - self.queued_at, self.expected(now)
         use = self.table.use(now) + self._discounted(expected, waited, expected)
-        return self._discounted(use / _ATTENDED_SHARE if self.owner.attended else use, waited, expected)
+        return self._discounted(use / _ATTENDED_SHARE if self.owner.is_attended() else use, waited, expected)
 
     @staticmethod
     def _discounted(use: float, waited: float, expected: float) -> float:
@@ -172,5 +172,8 @@ class Scheduler:
         if len(holders) == SPARES or held_for < _SHORT_JOB:
             return []
         others = (jobs for jobs in queues if jobs[0].owner.client not in holders)
-        cheap = ([job for job in jobs if _FAR_DEARER * job.expected(now) <= held_for] for jobs in others)
+        cheap = (
+            [job for job in jobs if job.owner.is_attended() and _FAR_DEARER * job.expected(now) <= held_for]
+            for jobs in others
+        )
         return list(filter(None, cheap))

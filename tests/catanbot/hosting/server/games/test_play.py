@@ -138,3 +138,11 @@ def test_an_unknown_hash_cannot_be_seated(api):
 
 def test_the_smallest_beat(api):
     assert api.table(HOUSE, HOUSE, beat=5e-324, max_turns=1).ending()["status"] == "finished"
+
+
+def test_a_table_is_attended_once_a_seats_token_is_seen(api):
+    table = api.table(OPEN, HOUSE)
+    table.read("log")
+    assert not table.inside().is_attended()
+    table.read("log", 0)
+    assert table.inside().is_attended()

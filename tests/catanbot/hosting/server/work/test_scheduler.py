@@ -11,7 +11,7 @@ class Simulation:
         self.scheduler = Scheduler(workers, lambda: self.now)
 
     def add(self, client, table=0, guess=None, attended=True):
-        return self.scheduler.add(Owner("move", client, table, guess=guess, attended=attended))
+        return self.scheduler.add(Owner("move", client, table, guess=guess, is_attended=lambda: attended))
 
     def start(self):
         if job := self.scheduler.next():
@@ -138,8 +138,9 @@ def test_a_cheap_job_takes_a_spare_once_the_workers_jobs_are_seen_to_be_dear():
         assert (simulation.start(), cheap.on_spare) == (cheap, True)
 
 
-def test_a_dear_job_takes_no_spare_and_neither_does_its_clients_next_table():
+def test_no_spare_goes_to_a_dear_job_its_clients_next_table_or_a_job_that_nobody_waits_for():
     simulation = held_by_a_hog()
+    simulation.add("absent", guess=0, attended=False)
     simulation.add("other", guess=1)
     simulation.now = 2
     assert simulation.start() is None
