@@ -16,7 +16,7 @@ from time import perf_counter
 
 from catanbot import BotStore, Game
 from catanbot.players.agents.player import AgentPlayer
-from tests.benchmarks.server import all_tokens, server
+from tests.benchmarks.server import all_tokens, server, until_idle
 from tests.benchmarks.timing import print_machine
 from tests.support import conformance
 
@@ -120,7 +120,8 @@ def over_http(address, seed):
 def round_trips():
     print(f"\nOne decision: the view goes out, an index comes back, and the move is made; {GAMES} games, in ms")
     starts = []
-    with server("--allow-seeds") as (address, _):
+    with server("--allow-seeds") as (address, process):
+        until_idle(process)
         ways = {"in process": in_process, "stdio": partial(over_stdio, starts), "HTTP": partial(over_http, address)}
         times = {way: [] for way in ways}
         for seed in range(GAMES):  # in turn, so that all meet the same machine

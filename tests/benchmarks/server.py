@@ -62,7 +62,7 @@ class Client(HTTPConnection):
 
 
 @contextmanager
-def server(*flags, data=None, checkout=None):
+def server(*flags, data=None, checkout=None, log=None):
     """Its address and its process."""
     command = [sys.executable, "-m", "catanbot", "serve", "--port", "0", "--json", *flags, "--data"]
     environment = os.environ | {"CATANBOT_OPERATOR_TOKEN": OPERATOR_TOKEN}
@@ -70,13 +70,20 @@ def server(*flags, data=None, checkout=None):
         environment["PYTHONPATH"] = os.pathsep.join(str(checkout / folder) for folder in (".", "compiler", "runtime"))
     with (
         nullcontext(data) if data else TemporaryDirectory() as folder,
-        psutil.Popen([*command, folder], stdout=subprocess.PIPE, env=environment, cwd=checkout) as process,
+        psutil.Popen([*command, folder], stdout=subprocess.PIPE, stderr=log, env=environment, cwd=checkout) as process,
     ):
         try:
             yield urlsplit(json.loads(process.stdout.readline())["url"]).netloc, process
         finally:
             if process.poll() is None:
                 process.terminate()
+
+
+def until_idle(process):
+    """Waits for the workers that a server starts with, which would otherwise take the processor from what is timed."""
+    before = None
+    while before != (before := sum(sum(child.cpu_times()[:2]) for child in process.children())):
+        sleep(0.2)
 
 
 def all_tokens(call, game):
@@ -96,7 +103,8 @@ def print_times(rows, yardstick):
 def latency():
     print("\nOne client in all four seats. The routes are called in turn, so that all meet the same machine.")
     house = player("house")
-    with server() as (address, _), closing(Client(address)) as client:
+    with server() as (address, process), closing(Client(address)) as client:
+        until_idle(process)
         while len(client.seconds["intent"]) < DECISIONS:
             game, seat = client.call("games", {"seats": [OPEN] * 4}), 0
             path, tokens = f"games/{game['id']}", all_tokens(client.call, game)
@@ -267,7 +275,8 @@ def moves(before=None, rounds=3, seconds=3):
     rates = defaultdict(list)
     for way, (checkout, flags) in [*ways.items()] * rounds:
         acknowledged = {}
-        with server("--beat", "0", "--max-games-a-minute", "0", *flags, checkout=checkout) as (address, _):
+        with server("--beat", "0", "--max-games-a-minute", "0", *flags, checkout=checkout) as (address, process):
+            until_idle(process)
             start = perf_counter()
             with ThreadPoolExecutor(CLIENTS) as threads:
                 play = partial(move_until, address, lambda end=start + seconds: perf_counter() > end, acknowledged)
@@ -283,7 +292,11 @@ def moves(before=None, rounds=3, seconds=3):
 
 def kills(count=20, clients=8):
     print(f"\n{count} times kill -9, at a random moment while {clients} clients move as fast as they can.")
-    acknowledged, games, flags = {}, [[] for _ in range(clients)], ("--beat", "0", "--max-games-a-minute", "0")
+    acknowledged, games, flags = (
+        {},
+        [[] for _ in range(clients)],
+        ("--beat", "0", "--max-games-a-minute", "0", "--workers", "1"),
+    )
 
     def move_until_it_dies(address, acknowledged, opened):
         with suppress(OSError, HTTPException):
@@ -298,10 +311,13 @@ def kills(count=20, clients=8):
     with TemporaryDirectory() as data:
         missing = 0
         for _ in range(count):
-            with server(*flags, data=data) as (address, process), ThreadPoolExecutor(clients) as threads:
+            with (
+                server(*flags, data=data, log=subprocess.DEVNULL) as (address, process),
+                ThreadPoolExecutor(clients) as threads,
+            ):
                 missing, latest = missing + lost(address), {}
                 players = [threads.submit(move_until_it_dies, address, latest, opened) for opened in games]
-                while len(latest) < clients and not any(each.done() for each in players):
+                while len(latest) < 100 and not any(each.done() for each in players):
                     sleep(0.01)
                 sleep(random.uniform(0, 0.4))
                 process.kill()

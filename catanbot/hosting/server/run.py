@@ -14,7 +14,7 @@ from catanbot.hosting.server.api.gate import MAX_HEAD_BYTES
 from catanbot.support.files import BadFile
 
 _SHUTDOWN_TIMEOUT = 3
-_FIRST_WORKERS = 3  # started ahead of need, so that the first rush finds a spare ready
+_FIRST_WORKERS = 2  # started ahead of need with one spare, so that the first rush waits for no import
 _KEEP_ALIVE_TIMEOUT = 75  # a person may think that long between two requests
 
 
@@ -62,7 +62,8 @@ class _Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self._announce()
-        self._app.state.service.workers.start_processes(_FIRST_WORKERS)
+        service = self._app.state.service
+        service.workers.start_processes(min(service.config.workers or _FIRST_WORKERS, _FIRST_WORKERS) + 1)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._app.state.service.lobby.release()  # otherwise uvicorn waits for every long poll and stream

@@ -5,10 +5,11 @@ to this machine (DNS rebinding). So the Host must be one that the operator allow
 """
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import cast
 from urllib.parse import urlsplit
 
-from litestar.datastructures import Headers, MutableScopeHeaders
+from litestar.datastructures import Headers
 from litestar.types import ASGIApp, Message, Receive, Scope, Send
 
 from catanbot.hosting.server.config import LOOPBACK_HOSTS
@@ -17,9 +18,9 @@ from catanbot.hosting.server.errors import ApiError
 MAX_HEAD_BYTES = 65_536
 
 _DEFAULT_HEADERS = {
-    "Cache-Control": "no-store",
-    "X-Content-Type-Options": "nosniff",
-    "Cross-Origin-Resource-Policy": "same-origin",
+    b"cache-control": b"no-store",
+    b"x-content-type-options": b"nosniff",
+    b"cross-origin-resource-policy": b"same-origin",
 }
 
 
@@ -43,9 +44,9 @@ def with_head_and_headers(app: ASGIApp) -> ASGIApp:
 
         async def send_adjusted(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableScopeHeaders.from_message(message)
-                for name, value in _DEFAULT_HEADERS.items():
-                    headers.setdefault(name, value)
+                headers = list(message.get("headers", ()))
+                given = {name.lower() for name, _ in headers}
+                message["headers"] = headers + [each for each in _DEFAULT_HEADERS.items() if each[0] not in given]
                 await send(message)
                 if is_head:  # ended here, since a stream's body may not end for hours
                     await send({"type": "http.response.body", "body": b"", "more_body": False})
@@ -77,6 +78,7 @@ def _check_source(scope: Scope, hosts: Collection[str]) -> None:
             raise ApiError("wrong_origin", "another site's page may not use the server; for yours, add --allow-host")
 
 
+@lru_cache(16)
 def _host_name(authority: str) -> str | None:
     """The lower-case host in `name`, `name:port` or `[address]:port`. Returns None for any other form."""
     try:

@@ -87,7 +87,7 @@ class GameRepository:
                     PRAGMA foreign_keys = ON;
                 """)
                 reader = stack.enter_context(closing(connect(path, "ro")))
-            yield cls(await stack.enter_async_context(aclosing(Writer(connection, metrics))), reader)
+            yield cls(await stack.enter_async_context(aclosing(Writer(connection, metrics, fsync=fsync))), reader)
 
     async def add_game(self, game_id: str, setup: Setup, client: str) -> StoredGame:
         insert = "INSERT INTO games (id, status, setup, client) VALUES (?, 'live', ?, ?)"

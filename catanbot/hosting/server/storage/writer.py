@@ -21,12 +21,12 @@ class _Write(NamedTuple):
 class Writer:
     """The only connection that writes or checkpoints. SQLite before 3.51.3 can lose a commit if another checkpoints.
 
-    Statements run on the event loop, since a thread would wait for the GIL after each. Only the commit, which waits
-    for the disk, runs on a thread.
+    Statements run on the event loop, since a thread would wait for the GIL after each. Only a commit that waits
+    for the disk runs on a thread.
     """
 
-    def __init__(self, connection: sqlite3.Connection, metrics: Metrics) -> None:
-        self._connection, self._metrics = connection, metrics
+    def __init__(self, connection: sqlite3.Connection, metrics: Metrics, *, fsync: bool) -> None:
+        self._connection, self._metrics, self._fsync = connection, metrics, fsync
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="commit")
         self._waiting: list[_Write] = []
         self._task: asyncio.Task[None] | None = None
@@ -67,7 +67,10 @@ class Writer:
         self._connection.execute("BEGIN IMMEDIATE")
         outcomes = list(map(self._execute, batch))
         with self._metrics.commits.time():
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._connection.commit)
+            if self._fsync:
+                await asyncio.get_running_loop().run_in_executor(self._thread, self._connection.commit)
+            else:
+                self._connection.commit()
         return outcomes
 
     def _execute(self, write: _Write) -> Rows | Exception:

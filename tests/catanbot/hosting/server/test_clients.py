@@ -9,28 +9,17 @@ import pytest
 
 from catanbot.hosting.server.api.gate import MAX_HEAD_BYTES
 from catanbot.hosting.server.run import is_loopback
-from tests.catanbot.hosting.server.serving import OPEN, TIMEOUT, as_command, raw_request, refusal, require, served
+from tests.catanbot.hosting.server.serving import OPEN, TIMEOUT, raw_request, refusal, require, served
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def log(tmp_path_factory):
-    return tmp_path_factory.mktemp("clients") / "log"
-
-
-@pytest.fixture(scope="module")
-def command(log):
-    with log.open("wb") as file, as_command(log.with_name("data"), "--beat", 0, log=file) as api:
-        yield api
-
-
-def test_javas_default_client_plays_a_whole_game(command, log):
+def test_javas_default_client_plays_a_whole_game(command):
     require("java")
     quick_start = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xshare:auto"]
     program = ["java", *quick_start, Path(__file__).with_name("Client.java"), command.url]
     assert re.fullmatch(r"finished, winner: \d\n", subprocess.check_output(program, text=True, timeout=TIMEOUT))
-    assert log.read_text() == ""
+    assert command.log.read_text() == ""
 
 
 def test_curl_posts_while_it_offers_http_2(command):

@@ -10,13 +10,13 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from tests.catanbot.hosting.server.serving import OPEN, TIMEOUT, as_command, eventually, require, run_sql, served
+from tests.catanbot.hosting.server.serving import OPEN, TIMEOUT, eventually, require, run_sql, served
 
 
 @pytest.fixture
 def alone(tmp_path):
     """A server at which no other test's game is writing."""
-    with served(tmp_path) as api:
+    with served(tmp_path, fsync=True) as api:
         yield api
 
 
@@ -41,17 +41,18 @@ def log_writes_syncs_and_replies(trace):
 
 
 @pytest.mark.slow
-def test_each_reply_follows_its_sync_also_while_a_reader_holds_the_file(tmp_path):
+def test_each_reply_follows_its_sync_also_while_a_reader_holds_the_file(command, tmp_path):
     require("strace")
-    with as_command(tmp_path / "data") as api, closing(sqlite3.connect(tmp_path / "data/games.sqlite")) as reader:
-        with traced(api.process, tmp_path / "trace"):
-            table = api.table(OPEN, OPEN)
+    with closing(sqlite3.connect(command.data / "games.sqlite")) as reader:
+        with traced(command.process, tmp_path / "trace"):
+            table = command.table(OPEN, OPEN)
             for ply, seat in enumerate((0, 0, 1, 1, 1, 1, 0, 0)):
                 if ply == 4:
-                    reader.execute("BEGIN").execute("SELECT * FROM moves").fetchone()
+                    held = reader.execute("BEGIN").execute("SELECT count(*) FROM moves").fetchone()
                 table.submit_move(seat, ply=ply, index=0).raise_for_status()
-        assert reader.execute("SELECT count(*) FROM moves").fetchone() == (4,)  # so it did hold its read
-    assert re.fullmatch("((w+s)+R){10}", log_writes_syncs_and_replies(tmp_path / "trace"))
+        assert reader.execute("SELECT count(*) FROM moves").fetchone() == held  # so it did hold its read
+    # The server's own upkeep may write in between, but nothing may be unsynced when a reply goes out.
+    assert re.fullmatch("((w+s+)+R){10}[ws]*", log_writes_syncs_and_replies(tmp_path / "trace"))
 
 
 def test_nothing_shows_before_its_commit_and_moves_that_wait_share_the_next(alone, monkeypatch):

@@ -51,8 +51,8 @@ def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
         with as_command(data, *flags, *agent, log=log) as api, ThreadPoolExecutor(2) as threads:
             bot = {"kind": "bot", "hash": api.upload(SMALL_BOT)}
             with_agent = api.table({"kind": "policy", "name": "idler"}, HOUSE, max_turns=2)
-            bots_alone = api.table(HOUSE, HOUSE, max_turns=6, beat=0.1)
-            table = api.table(OPEN, bot, HOUSE, target=20, max_turns=45)
+            bots_alone = api.table(HOUSE, HOUSE, max_turns=6, beat=0.03, max_offers=0)
+            table = api.table(OPEN, bot, HOUSE, target=20, max_turns=45, max_offers=0)
             table.get("view", 0, token=table.tokens[0])  # a client's mistake
             clients = threads.submit(upload_until_it_dies), threads.submit(play_until_it_dies)
             eventually(lambda: len(moves) > 10 and uploads)
@@ -82,30 +82,22 @@ def test_all_that_was_acknowledged_survives_kill_9(tmp_path):
 
 
 @pytest.mark.slow
-def test_a_signal_lets_go_of_every_client_and_process(tmp_path):
-    with (tmp_path / "log").open("wb") as log, as_command(tmp_path, log=log) as api:
+def test_a_signal_lets_go_of_every_client_and_process_and_an_agent_that_gets_it_too_does_not_forfeit(tmp_path):
+    flags = "--agent", "idler=sleep 600", "--agent-timeout", 600, "--workers", 1
+    with (tmp_path / "log").open("wb") as log, as_command(tmp_path, *flags, log=log) as api:
         table = api.table({"kind": "policy", "name": "starter"}, OPEN)
+        api.table({"kind": "policy", "name": "idler"}, OPEN)
+        (agent,) = eventually(lambda: [each for each in api.process.children(recursive=True) if each.name() == "sleep"])
         with table.stream() as messages:
             next(messages)
             children = api.process.children(recursive=True)
+            agent.terminate()
             api.process.send_signal(signal.SIGTERM)
             assert "end" not in [message["event"] for message in messages]
         assert api.process.wait() == 0
     eventually(lambda: all(map(is_gone, children)))
     assert (tmp_path / "log").read_text() == ""
-    with served(tmp_path) as table.api:
-        assert table.read()["status"] == "live"
-
-
-@pytest.mark.slow
-def test_an_agent_that_is_signalled_with_the_server_does_not_forfeit(tmp_path):
-    with as_command(tmp_path, "--agent", "idler=sleep 600", "--agent-timeout", 600) as api:
-        table = api.table({"kind": "policy", "name": "idler"}, OPEN)
-        (agent,) = eventually(lambda: [each for each in api.process.children(recursive=True) if each.name() == "sleep"])
-        agent.terminate()
-        api.process.terminate()
-        assert api.process.wait() == 0
-    assert run_sql(tmp_path, "SELECT id, (SELECT count(*) FROM forfeits) FROM games") == [(table.id, 0)]
+    assert run_sql(tmp_path, "SELECT status, (SELECT count(*) FROM forfeits) FROM games") == [("live", 0)] * 2
 
 
 @pytest.mark.slow
