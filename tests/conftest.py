@@ -1,3 +1,4 @@
+import gc
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -13,6 +14,10 @@ def pytest_configure(config):
         os.environ["CATANBOT_CACHE"] = str(config.rootpath / ".kernel_cache")
         with ThreadPoolExecutor() as pool, suppress(choice.NativeUnavailable):  # then only native tests fail
             list(pool.map(lambda checked: choice.load_kernel(checked=checked), (False, True)))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks every module and test
 
 
 @pytest.fixture(scope="session")

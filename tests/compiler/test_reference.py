@@ -10,7 +10,7 @@ from catanbot_compiler.pipeline import analyse
 from tests.support import conformance
 from tests.support.random_bots import random_bot, random_values
 from tests.support.reference import ReferencePosition, evaluate
-from tests.support.sampling import mostly_slow
+from tests.support.sampling import mostly_long
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,7 @@ def analyses():
     return [analyse(random_bot(random.Random(seed))) for seed in range(150)]
 
 
-@pytest.mark.parametrize("row", mostly_slow(conformance.accepted(), 20), ids=conformance.row_id)
+@pytest.mark.parametrize("row", mostly_long(conformance.accepted(), 20), ids=conformance.row_id)
 def test_conformance_to_the_bit(row, tables):
     program = analyse(row.text).program
     for position, results in row.results.items():

@@ -113,6 +113,7 @@ def test_an_unfinished_game_has_a_leader_unless_two_players_tie(points, leader):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.parametrize(("seats", "odds", "whole"), [(2, 0.1, False), (2, 0.6, True), (4, 0.4, False)])
 def test_equal_bots_with_many_unfinished_games_are_not_called_different(seats, odds, whole):
     generator, table, found = Random(3), list(range(seats)), []

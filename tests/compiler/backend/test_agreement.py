@@ -12,7 +12,7 @@ from catanbot_compiler.optimise import group_terms, simplify
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot, random_nested_walk
-from tests.support.sampling import mostly_slow
+from tests.support.sampling import mostly_long, mostly_slow
 
 # Each aims at one rewrite, with the cases in which it must not apply beside it.
 REWRITES = [
@@ -57,7 +57,7 @@ REWRITES = [
 ]
 
 
-@pytest.mark.parametrize("seed", mostly_slow(range(300), 30))
+@pytest.mark.parametrize("seed", mostly_long(range(300), 30))
 def test_random_bots(seed):
     rng = random.Random(seed)
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
@@ -98,7 +98,7 @@ def test_a_seat_that_is_known_only_after_inlining(read):
         assert_agrees(f"let s = {seat}; let found = {read}; found", views, rng)
 
 
-@pytest.mark.parametrize("seed", mostly_slow(range(1000, 1060), 20))
+@pytest.mark.parametrize("seed", mostly_long(range(1000, 1060), 20))
 def test_random_bots_when_the_optimiser_runs_out_of_room(seed, monkeypatch):
     """Small bots seldom reach the caps, past which lets and functions stay calls."""
     rng = random.Random(seed)
@@ -107,7 +107,7 @@ def test_random_bots_when_the_optimiser_runs_out_of_room(seed, monkeypatch):
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
 
 
-@pytest.mark.parametrize("seed", mostly_slow(range(2000, 2040), 20))
+@pytest.mark.parametrize("seed", mostly_long(range(2000, 2040), 20))
 def test_random_bots_with_every_group_of_terms_split_off(seed, monkeypatch):
     """Small bots seldom have enough work in a group for the pass to split it off."""
     rng = random.Random(seed)
@@ -115,13 +115,13 @@ def test_random_bots_with_every_group_of_terms_split_off(seed, monkeypatch):
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
 
 
-@pytest.mark.parametrize("seed", mostly_slow(range(60), 10))
+@pytest.mark.parametrize("seed", mostly_long(range(60), 10))
 def test_nested_walks_that_test_outer_items(seed):
     rng = random.Random(seed)
     assert_agrees(random_nested_walk(rng), some_views(rng, 4), rng)
 
 
-@pytest.mark.parametrize("seed", mostly_slow(range(3000, 3040), 20))
+@pytest.mark.parametrize("seed", mostly_long(range(3000, 3040), 20))
 def test_random_bots_in_the_compact_code_that_an_oversized_bot_gets(seed, monkeypatch):
     rng = random.Random(seed)
     monkeypatch.setattr(pipeline, "_MOST_NODES_TO_OPTIMISE", 0)

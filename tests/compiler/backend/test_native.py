@@ -15,14 +15,14 @@ from tests.support import conformance
 from tests.support.agreement import some_views
 from tests.support.engines import assert_same_values
 from tests.support.random_bots import random_bot, random_nested_walk
-from tests.support.sampling import mostly_slow
+from tests.support.sampling import mostly_long, mostly_slow
 
 pytestmark = pytest.mark.usefixtures("checked_kernel")
 
 SLOW_TO_COMPILE = (Path(__file__).parents[2] / "faults/slow-compile.bot").read_text()
 
 
-@pytest.mark.parametrize("row", mostly_slow(conformance.accepted(), 10), ids=conformance.row_id)
+@pytest.mark.parametrize("row", mostly_long(conformance.accepted(), 10), ids=conformance.row_id)
 def test_the_conformance_values_and_steps(row):
     compiled, kernel = compile_bot(row.text), kernel_for("native")
     for name, document in conformance.positions().items():

@@ -18,6 +18,7 @@ from tests.compiler.diagnostics.damage import LOSSY, REVERSIBLE
 from tests.compiler.diagnostics.mistakes import BY_CODE, MARK
 from tests.compiler.refusing import assert_fix_works, refusal
 from tests.support import conformance
+from tests.support.sampling import mostly_long
 
 COPIES = 12
 
@@ -66,7 +67,7 @@ def damaged_copies(name, damage):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", REVERSIBLE)
+@pytest.mark.parametrize("name", mostly_long(REVERSIBLE, 6))
 def test_the_fixes_restore_a_damaged_bot(name):
     restored = Counter()
     for original, copy in damaged_copies(name, REVERSIBLE[name]):
