@@ -12,7 +12,7 @@ from catanbot_compiler.optimise import group_terms, simplify
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
 from tests.support.random_bots import random_bot, random_nested_walk
-from tests.support.sampling import mostly_long, mostly_slow
+from tests.support.sampling import mostly_long
 
 # Each aims at one rewrite, with the cases in which it must not apply beside it.
 REWRITES = [
@@ -63,13 +63,13 @@ def test_random_bots(seed):
     assert_agrees(random_bot(rng), some_views(rng, 6), rng)
 
 
-@pytest.mark.parametrize("name", mostly_slow(conformance.bots(), 12))
+@pytest.mark.parametrize("name", mostly_long(conformance.bots(), 12))
 def test_bots_as_authors_write_them(name):
     rng = random.Random(name)
     assert_agrees(conformance.bots()[name], some_views(rng, 9), rng)
 
 
-@pytest.mark.parametrize("text", mostly_slow(REWRITES, 5))
+@pytest.mark.parametrize("text", mostly_long(REWRITES, 5))
 def test_each_rewrite(text):
     rng = random.Random(text)
     assert_agrees(text, [view for _ in range(4) for view in some_views(rng, 9)], rng)

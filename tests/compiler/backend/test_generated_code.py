@@ -11,7 +11,7 @@ from catanbot_compiler.lower.program import lower
 from catanbot_compiler.pipeline import analyse, longest_source
 from tests.support import conformance
 from tests.support.agreement import assert_agrees, some_views
-from tests.support.sampling import mostly_slow
+from tests.support.sampling import mostly_long, mostly_slow
 
 
 def repeated(piece, separator, length=7900):
@@ -59,7 +59,7 @@ DENSE = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", AWKWARD)
+@pytest.mark.parametrize("name", mostly_long(AWKWARD, 8))
 def test_awkward_bots_compile_and_agree(name):
     rng = random.Random(name)
     assert_agrees(AWKWARD[name], some_views(rng, 3), rng)

@@ -12,6 +12,7 @@ CHECKS = [not_a_server_error, status_code_conformance, response_schema_conforman
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_seeded_run_of_schemathesis(tmp_path):
     with served(tmp_path) as api:
         schema = schemathesis.openapi.from_dict(api.get("/openapi.json").json())
