@@ -68,6 +68,7 @@ class Chooser:
             raise ApiError("bad_player", f"{name} is an outside program, which plays only at a table")
         if entry.text is None and (asked.depth or asked.think_longer):
             raise ApiError("bad_player", f"{name} is not a formula, so it takes no depth or think_longer")
-        given = {"depth": asked.depth, "think_longer": asked.think_longer or None, "guard": asked.guard}
+        think_longer = None if entry.text is None else asked.think_longer
+        given = {"depth": asked.depth, "think_longer": think_longer, "guard": asked.guard}
         settings = {setting: value for setting, value in given.items() if value is not None}
         return PlayerSpec.of(entry.name, entry, settings), entry.seats

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import catanbot
+from catanbot.players.entry import Entry
 from tests.catanbot.hosting.server.serving import INPUTS, SMALL_BOT, refusal, served
 from tests.support import conformance
 
@@ -80,6 +81,14 @@ def test_shipped_players_and_levels(api, name, settings):
         player, reply = catanbot.player(name, seed, **settings), chosen(api, name, OPENING, seed=seed, **settings)
         assert reply["index"] == player.choose(OPENING)
         assert reply["steps"] == (player.decide(OPENING).steps if isinstance(player, catanbot.Bot) else None)
+
+
+def test_a_request_can_turn_off_a_players_own_think_longer(api, monkeypatch):
+    text, view = (INPUTS / "slow-table.bot").read_text(), json.loads(catanbot.Game(6, 0).view(0).to_json())
+    entry = Entry(name="patient", label="", description="", text=text, defaults={"think_longer": True})
+    monkeypatch.setitem(api.app.state.service.catalogue.entries, entry.name, entry)
+    assert chosen(api, "patient", view, think_longer=False)["steps"] == catanbot.Bot(text).decide(view).steps
+    assert chosen(api, "house", TYPED, think_longer=False)["index"] == 0
 
 
 @pytest.mark.parametrize(
