@@ -36,11 +36,13 @@ async def stream_events(
     """Sends each `move` with its ply as id, `pending` when the token's seat must decide, and `end` with the summary."""
     table = await request.table(game_id)
     first = int(last_event_id) + 1 if last_event_id else since
-    messages = _messages(table, request.authenticate_optional(table), first)
+    messages = _messages(table, request.authenticate_optional(table), first, for_operator=request.is_operator)
     return ServerSentEvent(messages, headers={"Cache-Control": "no-store"})
 
 
-async def _messages(table: Table, seat: int | None, since: int) -> AsyncIterator[ServerSentEventMessage]:
+async def _messages(
+    table: Table, seat: int | None, since: int, *, for_operator: bool
+) -> AsyncIterator[ServerSentEventMessage]:
     sent_up_to = None
     while table.in_play or sent_up_to != table.game.ply:
         if sent_up_to == table.game.ply:
@@ -57,4 +59,4 @@ async def _messages(table: Table, seat: int | None, since: int) -> AsyncIterator
             since = log.next
         await table.wait_past_ply(sent_up_to, HEARTBEAT_INTERVAL)
     if not table.live:
-        yield ServerSentEventMessage(encode(presenters.summary(table)), event="end")
+        yield ServerSentEventMessage(encode(presenters.summary(table, for_operator=for_operator)), event="end")

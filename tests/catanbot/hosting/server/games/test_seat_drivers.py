@@ -13,7 +13,7 @@ from catanbot.players.guard import Guarded
 from catanbot.players.registry import register, unregister
 from catanbot_runtime.rng import derive_seed
 from tests.catanbot.hosting.server import players
-from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT, eventually, refusal, served
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, OPERATOR, SMALL_BOT, eventually, refusal, served
 
 pytestmark = pytest.mark.slow
 
@@ -104,6 +104,8 @@ def test_what_a_failed_player_wrote_is_for_the_operator_and_is_logged_only_after
     assert "my secret" not in caplog.text
     table.play_out(1)
     assert "my secret" in table.forfeits()[0]["detail"]
+    with table.stream(headers=OPERATOR) as messages:
+        assert list(messages)[-1]["data"]["result"]["forfeits"] == table.forfeits()
     eventually(lambda: "my secret" in caplog.text)
     assert "secret" not in str([table.ending(), table.read(seat=1), table.read("record"), table.read("log")])
 
