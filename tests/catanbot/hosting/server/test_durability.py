@@ -77,6 +77,11 @@ def test_nothing_shows_before_its_commit_and_moves_that_wait_share_the_next(alon
     assert len(commits) == 2
 
 
+def test_a_sync_asks_for_the_drives_own_cache_too_as_macos_needs(alone):
+    connection = alone.app.state.service.repository._write.__self__._connection
+    assert connection.execute("PRAGMA fullfsync").fetchall() == [(1,)]
+
+
 def test_only_the_writer_can_write_or_checkpoint(alone):
     query = alone.app.state.service.repository._query
     alone.table(OPEN, OPEN)
