@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 
 import msgspec
 
+from catanbot.formulas.store import BotStore
 from catanbot.hosting.server.metrics import Metrics
 from catanbot.hosting.server.schemas import ListedGame, Status
 from catanbot.hosting.server.setup import Setup
@@ -34,7 +35,7 @@ def _to_format_2(connection: sqlite3.Connection, _schema: str) -> None:
 
 
 def _to_format_3(connection: sqlite3.Connection, _schema: str) -> None:
-    """Older files kept no such times. Both start now, so that no game is abandoned or deleted early."""
+    """Older data has no table's age, game's end or bot's last use. All start now, so that nothing is lost early."""
     script = """
         ALTER TABLE games ADD COLUMN client TEXT;
         ALTER TABLE games ADD COLUMN seconds_live REAL NOT NULL DEFAULT 0;
@@ -43,6 +44,10 @@ def _to_format_3(connection: sqlite3.Connection, _schema: str) -> None:
     """
     run_script(connection, script)
     connection.execute("UPDATE games SET ended_at = ? WHERE status != 'live'", (time.time(),))
+    *_, file = connection.execute("PRAGMA database_list").fetchone()
+    store = BotStore(Path(file).with_name("bots"))  # before the commit, so that a crash cannot leave this undone
+    for bot_hash in store:
+        store._mark_used(bot_hash)
 
 
 GAMES_FILE = FileKind(

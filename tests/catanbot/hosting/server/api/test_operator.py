@@ -1,8 +1,10 @@
 """The operator's token, routes, retention, metrics and log."""
 
+import asyncio
 import json
 import logging
 import os
+import shutil
 import sys
 import time
 
@@ -11,7 +13,7 @@ import pytest
 import catanbot
 from catanbot.hosting.server import Config, logs
 from catanbot.hosting.server.tokens import stored_operator_token
-from tests.catanbot.hosting.server.serving import HOUSE, INPUTS, OPEN, eventually, refusal, run_sql, served
+from tests.catanbot.hosting.server.serving import HOUSE, INPUTS, OPEN, ROOT, eventually, refusal, run_sql, served
 
 DAY = 86_400
 
@@ -79,6 +81,20 @@ def test_retention_deletes_only_what_is_old_and_out_of_use(tmp_path):
         eventually(lambda: unused not in store)
         assert [game["id"] for game in api.operate("/games").json()["games"]] == [live.id, fresh]
     assert set(store) == {seated, recent}
+
+
+def test_retention_counts_an_older_releases_bots_as_used_at_the_upgrade_and_only_then(tmp_path):
+    def survives_a_start():
+        os.utime(store.path / "texts" / f"{bot}.bot", (0, 0))
+        with served(data, keep_bots_days=2) as api:
+            uploads = api.app.state.service.uploads
+            asyncio.run(uploads.delete_unused(since=time.time() - DAY))  # without waiting for the server's own round
+        return bot in store
+
+    data = shutil.copytree(ROOT / "tests/catanbot/samples/server-data-format1", tmp_path / "data")
+    store = catanbot.BotStore(data / "bots")
+    bot = store.put("1")
+    assert [survives_a_start(), survives_a_start()] == [True, False]
 
 
 @pytest.mark.slow
