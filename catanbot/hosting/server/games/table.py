@@ -44,7 +44,7 @@ class Table:
         self._changing = asyncio.Lock()
         self._number, self._repository = stored.number, repository
         self._abandoned = stored.status == "abandoned"
-        self._released = False
+        self._released = self._deleted = False
         self._changed = asyncio.Event()
         self._token_seen_at: float | None = None
         self._polls = [0] * self.game.seats
@@ -156,14 +156,16 @@ class Table:
         """Stores the game as finished, or as abandoned if it is not over."""
 
         async def change() -> None:
-            await self._repository.end_game(self.id, "finished" if self.game.over else "abandoned")
-            self._stop()
+            if not self._deleted:
+                await self._repository.end_game(self.id, "finished" if self.game.over else "abandoned")
+                self._stop()
 
         await self._in_turn(change)
 
     async def delete(self) -> None:
         async def change() -> None:
             await self._repository.delete_game(self.id)
+            self._deleted = True
             self._stop()
 
         await self._in_turn(change)

@@ -67,6 +67,15 @@ def test_listing_and_deleting(tmp_path):
     assert run_sql(tmp_path, "SELECT (SELECT count(*) FROM games), (SELECT count(*) FROM moves)") == [(0, 0)]
 
 
+def test_a_deleted_game_ends_once_in_the_log(tmp_path, caplog):
+    caplog.set_level(logging.INFO, logs.log.name)
+    with served(tmp_path) as api:
+        table = api.table(OPEN, OPEN)
+        api.operate(f"/games/{table.id}", "DELETE").raise_for_status()
+    events = [each.msg["event"] for each in caplog.records if each.name == logs.log.name and table.id in str(each.msg)]
+    assert events == ["game_opened", "game_ended", "game_deleted"]
+
+
 def test_retention_deletes_only_what_is_old_and_out_of_use(tmp_path):
     store, long_ago = catanbot.BotStore(tmp_path / "bots"), time.time() - 3 * DAY
     unused, seated, recent = map(store.put, "123")
