@@ -11,7 +11,12 @@ from catanbot_compiler.breakdown import Breakdown
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.packing import covers
 from catanbot_runtime.model.position import Position
-from catanbot_runtime.search.principal_variation import PrincipalVariation, variation_of_move, variation_of_trade
+from catanbot_runtime.search.principal_variation import (
+    PrincipalVariation,
+    variation_of_move,
+    variation_of_opening,
+    variation_of_trade,
+)
 from catanbot_runtime.search.root import Choice, RootSearch
 
 _TRADING = moves.Offer | moves.Accept | moves.Decline | moves.Confirm | moves.Cancel
@@ -51,7 +56,7 @@ class _Builder:
 
         def sort_key(index: int) -> tuple[bool, bool, int, tuple[float, ...]]:
             rank, is_offer = self._ranks.get(index, ()), index in self._search.offer_ranks
-            group = 0 if not is_offer else 1 if rank[0] > 0 and not choice.fallback else -1
+            group = index in self._search.openings if not is_offer else 1 if rank[0] > 0 and not choice.fallback else -1
             return index == choice.index, bool(rank) or index in self._search.wins, group, rank
 
         return sorted(range(len(self._options)), key=sort_key, reverse=True)
@@ -69,7 +74,11 @@ class _Builder:
             words += ", which no rival holds"
             if part is None:
                 return RankedOption(index, move, words, value, is_trade)
-        variation = (variation_of_trade if is_trade else variation_of_move)(self._search, move)
+        if index in self._search.openings:
+            variation = variation_of_opening(self._position, self._search.openings[index])
+        else:
+            words += ", dropped after the first look" if self._search.openings else ""
+            variation = (variation_of_trade if is_trade else variation_of_move)(self._search, move)
         after, before = self._expected(variation), self._without_trade if is_trade else self._scores(self._position)
         return RankedOption(
             index,

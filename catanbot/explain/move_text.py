@@ -29,7 +29,16 @@ def words_for(move: Option, position: Position) -> str:
 
 def words_for_line(line: list[Step]) -> tuple[str, ...]:
     """The moves after the first. A move that follows a draw says which draw it assumes."""
-    return tuple(_supposing(previous) + words_for(step.move, step.before) for previous, step in pairwise(line))
+    return tuple(
+        _supposing(previous) + _whose(step) + words_for(step.move, step.before) for previous, step in pairwise(line)
+    )
+
+
+def _whose(step: Step) -> str:
+    """Only the opening's line has other seats' moves."""
+    seat = step.after.counters.current
+    is_a_rivals = isinstance(step.move, moves.Settlement) and not step.after.counters.turn and seat != step.after.seat
+    return f"seat {seat}'s " if is_a_rivals else ""
 
 
 def _supposing(step: Step) -> str:

@@ -1,7 +1,8 @@
 """Scores the positions of one decision, and counts their steps against the budget.
 
-A decision pays for a position once. So the keys of `_judged`, `_own` and `_rival_scores` decide step counts, and are
-part of the judgement. `_rival_blocks` and the earlier decision's cache only save time: a hit there pays in full.
+A decision pays for a position once. So the keys of `_judged`, `_own`, `_rival_scores` and `_current_scores` decide
+step counts, and are part of the judgement. `_rival_blocks` and the earlier decision's cache only save time: a hit there
+pays in full.
 """
 
 from collections.abc import Callable, Hashable, Mapping
@@ -84,6 +85,7 @@ class Evaluator:
         self._rivals = _rivals_of(position.seat, position.rules.seats)
         self._rival_blocks: dict[Hashable, tuple[float, int]] = {}
         self._rival_scores: dict[Hashable, float] = {}
+        self._current_scores: dict[Position, float] = {}
 
     def margin(self, position: Position) -> float:
         """The seat's own score less its best rival's."""
@@ -145,6 +147,14 @@ class Evaluator:
                 values.append(value)
             best = known[shared, position.rival_cards] = max(values)
         return best
+
+    def current_score(self, position: Position) -> float:
+        """The score of the seat whose turn it is, which chooses by it in an imagined opening."""
+        if position not in self._current_scores:
+            value, steps = self._score(position, position.counters.current)
+            self._charge(READING_STEPS + steps)
+            self._current_scores[position] = value
+        return self._current_scores[position]
 
     def part(self, name: str, position: Position, *values: float) -> float:
         value, steps = self._formula.parts[name](position, position.seat, *values)

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.geometry import indices
+from catanbot_runtime.model.moves import Option, Settlement
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.search import successors
 from catanbot_runtime.search.root import RootSearch, trade_terms
@@ -26,7 +28,7 @@ class PrincipalVariation(NamedTuple):
 
 
 def variation_of_move(search: RootSearch, move: Option) -> PrincipalVariation:
-    start = search.root(), max(search.depth, 1)
+    start = search.root(), 1 if search.openings else max(search.depth, 1)
 
     def next_step(place: tuple[Node, int]) -> tuple[Option, list[tuple[int, tuple[Node, int]]]] | None:
         node, left = place
@@ -41,6 +43,14 @@ def variation_of_move(search: RootSearch, move: Option) -> PrincipalVariation:
         return played, [(weight, (each, left)) for weight, each in outcomes]
 
     return _follow(start, next_step, lambda place: place[0].position)
+
+
+def variation_of_opening(start: Position, placements: list[Position]) -> PrincipalVariation:
+    line = [
+        Step(before, Settlement(*indices(after.board_state.occupied ^ before.board_state.occupied)), after, False)
+        for before, after in pairwise([start, *placements])
+    ]
+    return PrincipalVariation(line, {placements[-1]: 1.0})
 
 
 def variation_of_trade(search: RootSearch, move: Option | None) -> PrincipalVariation:

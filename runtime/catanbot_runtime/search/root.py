@@ -13,8 +13,10 @@ from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import RESOURCE_INDEX
 from catanbot_runtime.model.moves import Offer, Option
 from catanbot_runtime.model.packing import TOTAL, covers
+from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.turn_state import Decision
 from catanbot_runtime.rng import word_for
+from catanbot_runtime.search import opening
 from catanbot_runtime.search.evaluator import EMPTY_CACHE, EvalCache, Evaluator, Formula, OutOfSteps, position_for
 from catanbot_runtime.search.expectimax import Expectimax
 from catanbot_runtime.search.trades import TradeEvaluator
@@ -44,6 +46,7 @@ class RootSearch:
     """After `choose`, `ranks` maps each option that was searched to its value, followed by its tie-breakers.
 
     `offer_ranks` does the same for offers. `part_calls` has the name and arguments of the part that valued an option.
+    `openings` has the placements that were expected after each of the best opening sites, which outrank the rest.
     If any options win at once, `wins` lists them, and nothing is searched.
 
     `earlier` is the cache of a previous decision by the same formula. Reusing it may zero the count of offers in the
@@ -66,6 +69,7 @@ class RootSearch:
         self.ranks: dict[int, tuple[float, ...]] = {}
         self.offer_ranks: dict[int, tuple[float, ...]] = {}
         self.part_calls: dict[int, tuple[str, tuple[float, ...]]] = {}
+        self.openings: dict[int, list[Position]] = {}
         self.wins: Sequence[int] = ()
         self.depth = 0
         self._trade_evaluator: TradeEvaluator | None = None
@@ -87,9 +91,12 @@ class RootSearch:
                 self._rank_partners()
             else:
                 self._search_one_move(options[:moves_count])
-                for depth_left in range(1, depth if self._can_deepen() else 1):
-                    fallback = "shallower"
-                    self._deepen(depth_left)
+                fallback = "shallower"
+                if depth > 1 and self.decision.kind == "settle" and opening.settlements_to_come(self.position):
+                    self._finish_openings()
+                elif self._can_deepen():
+                    for depth_left in range(1, depth):
+                        self._deepen(depth_left)
                 fallback = "partial"
                 if moves_count < len(options) and self.view.position.counters.offers < MOST_OFFERS:
                     self._rank_offers(moves_count)
@@ -108,7 +115,7 @@ class RootSearch:
     def _pick(self, ranks: dict[int, tuple[float, ...]]) -> int:
         if self.decision.kind in ("answer", "confirm") and max(ranks.values())[0] <= 0:
             return len(self.decision.options) - 1
-        return _best(ranks, self.random_bits)
+        return _best({index: ranks[index] for index in self.openings} or ranks, self.random_bits)
 
     def _can_deepen(self) -> bool:
         counters = self.view.position.counters
@@ -141,6 +148,19 @@ class RootSearch:
             index: (move_value(node, options[index], depth_left), *rank) for index, rank in self.ranks.items()
         }
         self.depth = depth_left + 1
+
+    def _finish_openings(self) -> None:
+        """The deeper look of an opening settlement. Like the others, it counts only if it finishes."""
+        count = len(self.ranks)  # equal sites are ordered from a random one on, or low numbers would be favoured
+        self.ranks = {index: (*rank, (index + self.random_bits) % count) for index, rank in self.ranks.items()}
+        best_first = sorted(self.ranks, key=self.ranks.__getitem__, reverse=True)
+        corners = [_corner_of(self.decision.options[index]) for index in best_first]
+        openings, ranks = {}, {}
+        for index, corner in zip(best_first[: opening.FOLLOWED_SITES], corners, strict=False):
+            line = openings[index] = opening.placements(self.evaluator, self._start, corner, corners)
+            ranks[index] = (self.evaluator.margin(line[-1]), *self.ranks[index])
+        self.openings, self.depth = openings, 2
+        self.ranks |= ranks
 
     def _rank_offers(self, first: int) -> None:
         options, unseen = self.decision.options, self.view.position.unseen_cards()
@@ -187,6 +207,11 @@ def _count_moves(options: Sequence[Option]) -> int:
     if type(options[-1]) is not Offer:
         return len(options)
     return list(map(type, options)).index(Offer)
+
+
+def _corner_of(move: Option) -> int:
+    assert isinstance(move, moves.Settlement)
+    return move.corner
 
 
 def _part_values(move: Option) -> tuple[int, ...]:

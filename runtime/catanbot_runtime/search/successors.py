@@ -17,7 +17,7 @@ from catanbot_runtime.model.packing import TOTAL, UNIT, count_of, unpack
 from catanbot_runtime.model.position import Position, TurnCounters
 from catanbot_runtime.model.turn_state import SPECIAL_BUILDING_SEATS, next_opening_seat
 from catanbot_runtime.rules.determinise import sample_hands
-from catanbot_runtime.rules.production import payouts
+from catanbot_runtime.rules.production import opening_cards, payouts
 
 Outcomes = list[tuple[int, Position]]
 
@@ -104,6 +104,24 @@ def turn_ended(position: Position) -> Position:
     if seats >= SPECIAL_BUILDING_SEATS and (position.seat + 1) % seats != current:
         return position
     return replace(position, counters=position.counters.next_turn((current + 1) % seats))
+
+
+def opening_settled(position: Position, seat: int, corner: int) -> Position:
+    """Any seat's opening settlement. Its second collects cards."""
+    before = position.board_state
+    cards = opening_cards(before.board, corner) if before.buildings[seat] else 0
+    position = replace(
+        position,
+        board_state=with_settlement(before, seat, corner),
+        counters=replace(position.counters, current=seat),
+        bank=position.bank - cards,
+    )
+    if seat == position.seat:
+        return replace(position, hand=position.hand + cards)
+    rival_cards = with_entry(position.rival_cards, seat, position.rival_cards[seat] + (cards & TOTAL))
+    return replace(
+        position, rival_cards=rival_cards, ledger=position.ledger and position.ledger.with_gained(seat, cards)
+    )
 
 
 def opening_passed_on(position: Position) -> Position:

@@ -14,7 +14,6 @@ from catanbot_runtime.model.packing import UNIT
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.view_data import ViewData, ledger_of
 from catanbot_runtime.rules import movegen
-from catanbot_runtime.rules.production import opening_cards
 from catanbot_runtime.search import successors
 from catanbot_runtime.search.successors import Outcomes
 
@@ -95,11 +94,12 @@ def _city(node: Node, move: moves.City, belief: Belief) -> Successors:
 
 def _settlement(node: Node, move: moves.Settlement, belief: Belief) -> Successors:
     position = node.position
+    if node.stage == "settle":
+        return Node(
+            successors.opening_settled(position, position.seat, move.corner), "opening_road", pending=move.corner
+        )
     board_state = successors.with_settlement(position.board_state, position.seat, move.corner)
-    if node.stage != "settle":
-        return Node(successors.built(position, board_state, cards.SETTLEMENT_COST), node.stage, node.playable)
-    collected = opening_cards(board_state.board, move.corner) if position.board_state.buildings[position.seat] else 0
-    return Node(successors.built(position, board_state, -collected), "opening_road", pending=move.corner)
+    return Node(successors.built(position, board_state, cards.SETTLEMENT_COST), node.stage, node.playable)
 
 
 def _road(node: Node, move: moves.Road, belief: Belief) -> Successors:

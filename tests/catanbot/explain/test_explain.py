@@ -30,10 +30,9 @@ def test_it_agrees_with_the_choice_and_its_figures_add_up(name, depth):
         assert explanation.choice == bot.decide(view)
         assert explanation.options[0].index == explanation.choice.index
         assert sorted(each.index for each in explanation.options) == list(range(len(view.decision.options)))
-        for is_trade in True, False:
-            ranked = [
-                each.value for each in explanation.options if each.is_trade == is_trade and each.value is not None
-            ]
+        judged = [each for each in explanation.options if each.value is not None]
+        for group in (True, False), (False, False), (False, True):
+            ranked = [each.value for each in judged if (each.is_trade, "dropped" in each.words) == group]
             assert ranked == sorted(ranked, reverse=explanation.kind != "discard")
         for each in explanation.options:
             if each.shares:

@@ -54,11 +54,11 @@ def test_of_first_moves_that_tie_the_one_better_sooner_wins():
     assert {chosen("me.points", view, depth=2, seed=seed) for seed in range(20)} == {moves.City(18)}
 
 
-def test_the_last_seat_looks_on_through_its_second_settlement():
-    game = Table(Game(2, 0)).play(moves.Settlement(0), moves.Road(0)).game
+def test_the_last_seats_first_road_looks_on_through_its_second_settlement():
+    game = Table(Game(2, 0)).play(moves.Settlement(0), moves.Road(0), moves.Settlement(20)).game
     text = "me.settlements + me.roads"
     bests = [max(values(text, game.view(1), depth=depth, limit=10**8).values()) for depth in (1, 2, 3)]
-    assert bests == [-1, 0, 1]
+    assert bests == [0, 1, 2]
 
 
 def test_before_the_roll_and_for_robber_and_discard_it_looks_one_move_ahead():

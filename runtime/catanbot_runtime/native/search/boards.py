@@ -47,7 +47,7 @@ def restart(boards: Boards, root: BoardState) -> None:
 
 def changed(boards: Boards, before: BoardState, seat: int, kind: int, operand: int) -> BoardState:
     key = new(_Change)
-    key.before, key.change, key.generation = before, moves.make(kind, operand), boards.generation
+    key.before, key.change, key.generation = before, moves.make(kind, operand, seat), boards.generation
     transition = boards.transitions[hash_of(key) & _TRANSITIONS - 1]
     if not same(transition.key, key):
         transition.key, transition.after = key, _interned(boards, before, seat, kind, operand)

@@ -112,6 +112,17 @@ def best_rival(evaluator: Evaluator, entry: Entry) -> float:
     return shared.best_rival
 
 
+def current_score(evaluator: Evaluator, position: Position) -> float:
+    key = copy(position)
+    key.seat = NOBODY
+    entry = entry_of(evaluator, key)
+    if entry.paid != evaluator.decision and not evaluator.exhausted:
+        entry.own = call(evaluator.formula.score, position, position.counters.current, evaluator.frame)
+        _charge(evaluator, READING_STEPS + evaluator.frame.steps)
+        entry.paid = evaluator.decision
+    return entry.own
+
+
 def part(evaluator: Evaluator, address: int, position: Position) -> float:
     """Its values are in the frame."""
     value = call(address, position, position.seat, evaluator.frame)

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from catanbot_runtime.abi import MAX_DEPTH
-from catanbot_runtime.native.memory import Array, Struct, clear
+from catanbot_runtime.native.memory import Array, Struct, clear, copy
 from catanbot_runtime.native.rules.state import MOST_OPTIONS
 from catanbot_runtime.native.search.tree import Tree, random_bits
 
@@ -29,6 +29,16 @@ def put_first(rank: Rank, value: float) -> None:
     for place in range(MAX_DEPTH - 1, 0, -1):
         rank.values[place] = rank.values[place - 1]
     rank.values[0] = value
+
+
+def sort(ranks: Ranks) -> None:
+    """Best first. Equals keep their order."""
+    for place in range(1, ranks.count):
+        rank, gap = copy(ranks.items[place]), place
+        while gap and _compare(rank, ranks.items[gap - 1]) > 0:
+            ranks.items[gap] = ranks.items[gap - 1]
+            gap -= 1
+        ranks.items[gap] = rank
 
 
 def top(ranks: Ranks) -> Rank:

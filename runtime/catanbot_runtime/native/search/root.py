@@ -9,14 +9,15 @@ from catanbot_runtime.native.memory import Array, Struct, same
 from catanbot_runtime.native.model import Position
 from catanbot_runtime.native.rules import moves
 from catanbot_runtime.native.rules.sha256 import Hash
-from catanbot_runtime.native.rules.state import ANSWER, CONFIRM, DISCARD, MOST_OPTIONS, ROBBER, Options, View
-from catanbot_runtime.native.search import boards, ranks, trades, wins
+from catanbot_runtime.native.rules.state import ANSWER, CONFIRM, DISCARD, MOST_OPTIONS, ROBBER, SETTLE, Options, View
+from catanbot_runtime.native.search import boards, opening, ranks, trades, wins
 from catanbot_runtime.native.search.evaluator import drop_scores, margin, part
 from catanbot_runtime.native.search.expectimax import Expectimax, move_value
 from catanbot_runtime.native.search.index import CAPACITY
 from catanbot_runtime.native.search.ranks import Ranks
 from catanbot_runtime.native.search.trades import Trades
-from catanbot_runtime.native.search.tree import Node, set_root_stage
+from catanbot_runtime.native.search.tree import Node, random_bits, set_root_stage
+from catanbot_runtime.search.opening import FOLLOWED_SITES
 from catanbot_runtime.search.root import MOST_OFFERS
 
 # The last two leave the choice to Python: to the house player, or to the closures.
@@ -46,9 +47,9 @@ class Search(Struct):
     expectimax: Expectimax
 
 
-def choose(search: Search, view: View, random_bits: Hash) -> Choice:
+def choose(search: Search, view: View, stream: Hash) -> Choice:
     choice, evaluator = search.choice, search.expectimax.evaluator
-    _begin(search, view, random_bits)
+    _begin(search, view, stream)
     choice.depth, choice.fallback = 0, NO_FALLBACK
     if wins.may_win(view):
         _rank_wins(search, view.options)
@@ -66,7 +67,7 @@ def choose(search: Search, view: View, random_bits: Hash) -> Choice:
     return choice
 
 
-def _begin(search: Search, view: View, random_bits: Hash) -> None:
+def _begin(search: Search, view: View, stream: Hash) -> None:
     """Keeps the last decision's boards and scores for as long as they can come up again."""
     tree, evaluator, start = search.expectimax.tree, search.expectimax.evaluator, search.root.position
     board_state = view.position.board_state
@@ -78,7 +79,7 @@ def _begin(search: Search, view: View, random_bits: Hash) -> None:
     search.is_new, search.ranks.count, search.offer_ranks.count = False, 0, 0
     evaluator.steps, evaluator.exhausted = 0, False
     evaluator.decision += 1
-    tree.view, tree.stream, tree.dealt = view, random_bits, False
+    tree.view, tree.stream, tree.dealt = view, stream, False
     tree.keeps_ledger = evaluator.formula.reads_counted_cards
     search.position = view.position
     search.position.board_state = tree.boards.root
@@ -105,7 +106,11 @@ def _choose_move(search: Search, view: View) -> None:
         first_offer -= 1
     fallback = PARTIAL
     _search_one_move(search, options, first_offer)
-    if phase not in (ROBBER, DISCARD) and (counters.rolled or counters.turn == 0):
+    if phase == SETTLE and search.depth > 1 and opening.has_settlements_to_come(view.position):
+        if not evaluator.exhausted:
+            fallback = SHALLOWER
+            _finish_openings(search, options)
+    elif phase not in (ROBBER, DISCARD) and (counters.rolled or counters.turn == 0):
         while choice.depth < search.depth and not evaluator.exhausted:
             fallback = SHALLOWER
             _deepen(search, options)
@@ -141,9 +146,26 @@ def _deepen(search: Search, options: Options) -> None:
     """Searches one move deeper, and keeps the result only if it finishes."""
     for index in range(search.ranks.count):
         search.deeper[index] = move_value(search.expectimax, search.root, options.moves[index], search.choice.depth)
+    _keep_deeper(search, search.ranks.count)
+
+
+def _finish_openings(search: Search, options: Options) -> None:
+    ranked, bits = search.ranks, random_bits(search.expectimax.tree)
+    for place in range(ranked.count):
+        ranked.items[place].values[1] = (place + bits) % ranked.count
+    ranks.sort(ranked)
+    followed = min(ranked.count, FOLLOWED_SITES)
+    for place in range(followed):
+        corner = moves.first(options.moves[ranked.items[place].option])
+        search.deeper[place] = opening.final_margin(search.expectimax, search.root.position, corner, ranked, options)
+    _keep_deeper(search, followed)
+
+
+def _keep_deeper(search: Search, count: int) -> None:
     if not search.expectimax.evaluator.exhausted:
-        for index in range(search.ranks.count):
-            ranks.put_first(search.ranks.items[index], search.deeper[index])
+        for place in range(count):
+            ranks.put_first(search.ranks.items[place], search.deeper[place])
+        search.ranks.count = count
         search.choice.depth += 1
 
 

@@ -139,6 +139,23 @@ def trade(tree: Tree, position: Position, give: int, get: int, partner: int) -> 
             position.ledger.known[partner] += give - get
 
 
+def settle_in_opening(tree: Tree, position: Position, seat: int, corner: int) -> None:
+    before = position.board_state
+    position.board_state, position.counters.current = changed(tree.boards, before, seat, moves.SETTLEMENT, corner), seat
+    if before.buildings[seat]:
+        _collect(tree, position, seat, opening_cards(before.board, corner))
+
+
+def _collect(tree: Tree, position: Position, seat: int, collected: int) -> None:
+    position.bank -= collected
+    if seat == position.seat:
+        position.hand += collected
+    else:
+        position.rival_cards[seat] += collected & TOTAL
+        if tree.keeps_ledger:
+            position.ledger.known[seat] += collected
+
+
 def _outcome(outcomes: Outcomes, node: Node, weight: int) -> Node:
     """Adds a copy of the node, for the caller to change."""
     outcomes.weights[outcomes.count], outcomes.nodes[outcomes.count] = weight, node
@@ -187,12 +204,11 @@ def _make_move(tree: Tree, node: Node, move: int) -> None:
 
 
 def _settle(tree: Tree, node: Node, corner: int) -> None:
-    position, cost = node.position, cards.SETTLEMENT_COST
     if node.stage == SETTLE:
-        board_state = position.board_state
-        cost = -opening_cards(board_state.board, corner) if board_state.buildings[position.seat] else 0
+        settle_in_opening(tree, node.position, node.position.seat, corner)
         _enter(node, OPENING_ROAD, corner)
-    build(tree, position, moves.SETTLEMENT, corner, cost)
+    else:
+        build(tree, node.position, moves.SETTLEMENT, corner, cards.SETTLEMENT_COST)
 
 
 def _build_road(tree: Tree, node: Node, edge: int) -> None:
@@ -265,10 +281,4 @@ def _roll(tree: Tree, node: Node, outcomes: Outcomes) -> None:
         count_roll(position.counters, total)
         payouts(position.board_state, position.robber, total, position.bank, claims)
         for seat in range(position.rules.seats):
-            position.bank -= claims[seat]
-            if seat == position.seat:
-                position.hand += claims[seat]
-            else:
-                position.rival_cards[seat] += claims[seat] & TOTAL
-                if tree.keeps_ledger:
-                    position.ledger.known[seat] += claims[seat]
+            _collect(tree, position, seat, claims[seat])
