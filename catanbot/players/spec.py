@@ -10,6 +10,7 @@ from typing import Self
 from catanbot.engines.choice import Engine
 from catanbot.formulas.compiling import CompiledBot, compile_bot
 from catanbot.formulas.loading import BOT_SUFFIX, load_bot
+from catanbot.formulas.template import with_numbers
 from catanbot.players.bot import Bot
 from catanbot.players.entry import Entry
 from catanbot.players.guard import Guarded
@@ -47,6 +48,7 @@ class PlayerSpec:
     arguments: Mapping[str, Setting] = field(default_factory=dict, hash=False)  # for the factory
     fingerprint: str | None = field(default=None, compare=False)  # of the factory's code, when `parse` saw it
     short_names: ShortNames | None = None  # a bot's, unless they are the usual ones
+    numbers: Mapping[int, float] = field(default_factory=dict, hash=False)  # replace a bot's own at these offsets
     warnings: tuple[str, ...] = field(default=(), compare=False)  # a bot's, for a terminal, from `parse` or `of_bot`
 
     @classmethod
@@ -116,6 +118,8 @@ class PlayerSpec:
     def build(self, seed: int, compiler: Compiler = compile_with, engine: Engine = "python") -> Player:
         if self.text is not None:
             compiled = compiler(self.text, self.short_names)
+            if self.numbers:
+                compiled = with_numbers(compiled, self.numbers)
             return Bot(compiled, seed, self.depth, self.think_longer, guard=self.guard, engine=engine)
         assert self.factory is not None
         arguments = {"engine": engine, **self.arguments} if self.factory == TREE_SEARCH else self.arguments

@@ -47,9 +47,12 @@ def analyse_unbounded(text: str) -> Analysis:
     return _front_end(text, None)[0]
 
 
-def translate(analysis: Analysis, *, optimised: bool) -> ObjectCode:
-    """Lowers a checked bot to the IR, optimises it if asked, and compiles it to Python bytecode."""
-    entries = lower(analysis)
+def translate(analysis: Analysis, *, optimised: bool, slots: Sequence[int] = ()) -> ObjectCode:
+    """Lowers a checked bot to the IR, optimises it if asked, and compiles it to Python bytecode.
+
+    The numbers at the offsets in `slots` are left out of the code, which reads them from an array.
+    """
+    entries = lower(analysis, slots)
     source = _bounded_source(entries, longest_source(analysis.text)) if optimised else emit(entries)
     return ObjectCode(source, to_bytecode(source), *inputs.reads_of(entries))
 
@@ -67,11 +70,11 @@ def _bounded_source(entries: Sequence[Function], longest: int) -> str:
     return emit_compact(entries)
 
 
-def translate_native(analysis: Analysis, *, optimised: bool = True) -> "NativeFormula | None":
+def translate_native(analysis: Analysis, *, optimised: bool = True, slots: Sequence[int] = ()) -> "NativeFormula | None":
     """The same, to loaded machine code. None for a bot that is too large. The first call imports LLVM."""
     from catanbot_compiler.backend.native import link, memos
 
-    entries = lower(analysis)
+    entries = lower(analysis, slots)
     return link.link(add_memos(optimise(entries), memos.LOOK_UP) if optimised else entries, inputs.reads_of(entries))
 
 

@@ -19,6 +19,7 @@ __all__ = [
     "LARGEST_VALUE",
     "MAX_DEPTH",
     "MAX_SEATS",
+    "MOST_SLOTS",
     "NOBODY",
     "NO_RESOURCE",
     "NO_ROUTE",
@@ -44,3 +45,4 @@ PURCHASES = ("road", "settlement", "city", "dev")  # the bits of a trade's `pays
 MAX_DEPTH = 4
 STEP_LIMIT = 3_500_000  # for one decision
 READING_STEPS = 250  # for one seat in one position, beside the formula's own
+MOST_SLOTS = 1000  # the numbers of a bot that can be given after it is compiled

@@ -14,9 +14,11 @@ from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.syntax import ast
 from catanbot_compiler.syntax.parser import parse
 from catanbot_compiler.syntax.source import normalise, scan, without_blanks
+from catanbot_runtime.abi import MOST_SLOTS
 
 MARK = "@tune"
 
+_LARGEST_COUNT = 24  # of cards, pieces or points: the large bank's cards of one resource
 _CONTEXT_WIDTH = 50
 _NAME_OR_NUMBER = re.compile(r"[A-Za-z_]\w*|(?P<signs>(?:-\s*)*)(?P<digits>\d+(?:\.\d+)?|\.\d+)")
 _MARKED_LINE = re.compile(rf"^(?!```)[^#\n]*#(?:.*\W)?{MARK}\b", re.MULTILINE)
@@ -45,15 +47,17 @@ class Change(Struct, frozen=True):
 
 
 def find_weights(text: str) -> list[Weight]:
-    """Every number on the lines whose note says `@tune` or, with no such note, every multiplier. In text order.
+    """Every number on the lines whose note says `@tune` or, with no such note, all that are not counts.
 
-    The text is that of a legal bot, normalised. Raises `ValueError` if there is nothing to tune.
+    They are in text order. The text is that of a legal bot, normalised. Raises `ValueError` if there is nothing to tune.
     """
     bot = parse(scan(text))
     nodes = [node for statement in bot.statements for node in ast.descendants(statement.body)]
-    numbers = list(_marked(text, nodes)) or set(_multipliers(bot, nodes))
+    numbers = list(_marked(text, nodes)) or {*_multipliers(bot, nodes), *_other_weights(bot, nodes)}
     if not numbers:
         raise ValueError(f"it has no multiplier to tune; write one, as in 1 * x, or end a line with # {MARK}")
+    if len(numbers) > MOST_SLOTS:
+        raise ValueError(f"it has {len(numbers):,} numbers to tune, and the most is {MOST_SLOTS:,}; mark some with {MARK}")
     negated = {node.operand for node in nodes if isinstance(node, ast.Negation)}
     products = {_bare(factor): node for node in nodes if _is_product(node) for factor in ast.children(node)}
     return [
@@ -92,7 +96,7 @@ def _marked(text: str, nodes: list[ast.Expression]) -> Iterator[ast.Number]:
 
 
 def _multipliers(bot: ast.Bot, nodes: list[ast.Expression]) -> Iterator[ast.Number]:
-    """The first multiplier of each product, since tuning a second would add nothing.
+    """The first multiplier of each product, since tuning a second would add nothing, and an `if`'s that multiplies.
 
     A let whose value is just a number counts as that number.
     """
@@ -101,9 +105,28 @@ def _multipliers(bot: ast.Bot, nodes: list[ast.Expression]) -> Iterator[ast.Numb
         if _is_product(node):
             signed = zip(("*", *node.operators), node.operands, strict=True)
             factors = (_bare(operand) for operator, operand in signed if operator == "*")
-            values = (constants.get(each.text) if isinstance(each, ast.Name) else each for each in factors)
+            values = [constants.get(each.text, each) if isinstance(each, ast.Name) else each for each in factors]
             if number := next((each for each in values if isinstance(each, ast.Number)), None):
                 yield number
+            yield from (branch for each in values for branch in _branches(each) if branch.value)
+
+
+def _other_weights(bot: ast.Bot, nodes: list[ast.Expression]) -> Iterator[ast.Number]:
+    """Numbers that cannot be counts of the game's: those with a decimal point, and large terms."""
+    for node in nodes:
+        if isinstance(node, ast.Number) and "." in bot.code[node.start : node.end]:
+            yield node
+        elif isinstance(node, ast.Arithmetic) and not _is_product(node):
+            for term in map(_bare, node.operands):
+                numbers = [term] if isinstance(term, ast.Number) else _branches(term)
+                yield from (number for number in numbers if number.value > _LARGEST_COUNT)
+
+
+def _branches(node: ast.Expression) -> Iterator[ast.Number]:
+    """The numbers that an `if` chooses between."""
+    if isinstance(node, ast.Call) and node.name.text == "if":
+        for branch in map(_bare, node.arguments[1:]):
+            yield from [branch] if isinstance(branch, ast.Number) else _branches(branch)
 
 
 def _is_product(node: ast.Expression) -> TypeGuard[ast.Arithmetic]:

@@ -58,6 +58,16 @@ class Const(Node):
         self.work = 0
 
 
+class Slot(Node):
+    """A number that is given when the code is linked, so that a tuner compiles a bot once. No pass knows its value."""
+
+    __slots__ = ("index",)
+
+    def __init__(self, index: int) -> None:
+        super().__init__((), t.NUMBER)
+        self.index, self.work = index, 0
+
+
 class Var(Node):
     """A variable, compared by identity. `hint` and `note` label it in generated code, so they never hold user text.
 
@@ -334,7 +344,7 @@ class Call(Node):
 
 
 def is_atom(node: Node) -> bool:
-    return isinstance(node, Const | Var)
+    return isinstance(node, Const | Slot | Var)
 
 
 def charged(steps: int, body: Node) -> Node:

@@ -37,15 +37,33 @@ _COMPARISONS = {"<": op.LESS, "<=": op.AT_MOST, ">": op.GREATER, ">=": op.AT_LEA
 _UNARY = {"not": op.NOT, "abs": op.ABS, "floor": op.FLOOR, "ceil": op.CEIL, "round": op.ROUND, "sqrt": op.SQRT}
 
 
-def lower(analysis: Analysis) -> list[ir.Function]:
-    """Returns an entry function for each part, with the score first. An entry's parameters are the part's values."""
-    module = _Module(analysis)
+def lower(analysis: Analysis, slots: Sequence[int] = ()) -> list[ir.Function]:
+    """Returns an entry function for each part, with the score first. An entry's parameters are the part's values.
+
+    `slots` has the offsets of numbers in the text. Each becomes the `Slot` of its index.
+    """
+    module = _Module(analysis, slots)
     return [module.entry(part) for part in sorted(analysis.program.parts.values(), key=lambda part: part.name != SCORE)]
 
 
 def lower_pieces(analysis: Analysis, part: typed_ast.Part, pieces: Sequence[typed_ast.Expression]) -> ir.Function:
     """Returns an entry like the part's own, which gives the value of each of `pieces` instead of the part's."""
     return _Module(analysis).entry(part, pieces)
+
+
+def _slots_by_number(analysis: Analysis, offsets: Sequence[int]) -> dict[typed_ast.Expression, ir.Slot]:
+    program, slots = analysis.program, {offset: ir.Slot(index) for index, offset in enumerate(offsets)}
+    parts = program.parts.values()
+    own_functions = (function for function in program.functions.values() if not function.from_library)
+    bodies = {each.body for each in (*parts, *(let for part in parts for let in part.lets), *own_functions)}
+    return {
+        number: slots[offset]
+        for body in bodies
+        for number in typed_ast.descendants(body)
+        if isinstance(number, typed_ast.Number)
+        for offset in range(number.start, number.end)  # which includes its brackets
+        if offset in slots
+    }
 
 
 def _reached(program: typed_ast.Program, body: typed_ast.Expression) -> set[str]:
@@ -70,8 +88,9 @@ def _evaluated_once(read: Callable[..., Node], *operands: Node) -> Node:
 class _Module:
     """Lowers each definition at most once with charges and once without, and only if something reaches it."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Analysis, slots: Sequence[int] = ()) -> None:
         self._program, self._text = analysis.program, analysis.text
+        self.slots = _slots_by_number(analysis, slots) if slots else {}
         self.variables: dict[typed_ast.Variable, Var] = {}
         self.built_ins: dict[str, Var] = {}
         self.functions: dict[tuple[str, bool], ir.Function] = {}
@@ -151,7 +170,7 @@ class _Expressions:
         match expression:
             case typed_ast.Number():
                 self._steps += prices.ATOM
-                return ir.Const(expression.value)
+                return self._module.slots.get(expression) or ir.Const(expression.value)
             case typed_ast.Local():
                 self._steps += prices.ATOM
                 return self._module.variables[expression.variable]

@@ -48,7 +48,7 @@ class Simplifier:
         match node:
             case Var():
                 return scope.get(node, node)
-            case ir.Const():
+            case ir.Const() | ir.Slot():
                 return node
             case ir.Bind():
                 return self._bind(node.bindings, node.body, scope)

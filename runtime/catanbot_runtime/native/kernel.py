@@ -14,7 +14,7 @@ from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.native import flatten, game_loop, model
 from catanbot_runtime.native.exports import symbol_of
 from catanbot_runtime.native.jit import Library
-from catanbot_runtime.native.memory import address_of, clear_bytes
+from catanbot_runtime.native.memory import address_of, clear_bytes, set_items
 from catanbot_runtime.native.rules import movegen, roads, sha256
 from catanbot_runtime.native.rules.state import View
 from catanbot_runtime.native.search import root
@@ -34,6 +34,7 @@ class NativeFormula:
     entries: model.Formula
     memo_bytes: int
     library: Library
+    numbers: tuple[float, ...] = ()  # for its slots
 
 
 class NativePlayer(NamedTuple):
@@ -67,6 +68,7 @@ class Workspace:
             self.search.is_new, self._evaluator.formula = True, player.formula.entries
             clear_bytes(self._memos, player.formula.memo_bytes)
             clear_bytes(self._evaluator.frame.routes)
+            set_items(self._evaluator.frame.numbers, player.formula.numbers)
             self._owners = owners
         self.search.depth, self._evaluator.limit = player.depth, player.limit
 

@@ -5,7 +5,7 @@ type is a pointer to it. Assigning one to a field copies it, unless the field is
 """
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast, get_args, get_origin, get_type_hints
 
@@ -83,6 +83,10 @@ def pointer_to(struct: T) -> T:
 
 def items_of(array: Array[T], count: int) -> list[T]:
     return cast(list[T], array)[:count]
+
+
+def set_items(array: Array[T], items: Sequence[T]) -> None:
+    cast(list[T], array)[: len(items)] = items
 
 
 def address_of(struct: Any) -> int:

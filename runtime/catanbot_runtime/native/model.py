@@ -5,6 +5,7 @@ A table has an entry for every index that its type allows, so one by seat has a 
 
 from typing import Annotated
 
+from catanbot_runtime.abi import MOST_SLOTS
 from catanbot_runtime.model.board import DICE_TOTALS, PIPS
 from catanbot_runtime.model.board_state import NOBODY
 from catanbot_runtime.model.cards import NO_RESOURCE
@@ -150,6 +151,7 @@ class Frame(Struct):
     victim: int
     card: int
     routes: BySeat[Routes]  # the last that were asked for
+    numbers: Annotated[Array[float], MOST_SLOTS]  # of a bot that was compiled without them
 
 
 class Formula(Struct):

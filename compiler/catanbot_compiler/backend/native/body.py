@@ -7,7 +7,7 @@ from typing import NamedTuple
 from llvmlite import ir as ll
 
 from catanbot_compiler.backend.native.operations import TAKE_WHOLE_NUMBERS, Context, arithmetic, operation
-from catanbot_compiler.backend.native.values import Place, Value, converted, field, llvm_type
+from catanbot_compiler.backend.native.values import Place, Value, converted, entry, field, llvm_type
 from catanbot_compiler.ir import nodes as ir
 from catanbot_compiler.ir import types as t
 from catanbot_compiler.ir.inputs import ME, Input
@@ -93,6 +93,8 @@ class BodyWriter:
                 return self._values[node]
             case ir.Const():
                 return llvm_type(node.type)(node.value if node.type is t.NUMBER else int(node.value))
+            case ir.Slot():
+                return entry(self._builder, field(self._builder, self._context.frame, "numbers"), INT64(node.index))
             case ir.Op():
                 return self._as(self._operation(node), node.type)
             case ir.Chain():

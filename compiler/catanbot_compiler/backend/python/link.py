@@ -46,8 +46,9 @@ class Formula:
             memo.cache_clear()
 
 
-def link(code: ObjectCode) -> Formula:
-    closures, memos = _closures(code.bytecode)
+def link(code: ObjectCode, numbers: Sequence[float] = ()) -> Formula:
+    """`numbers` fill the code's slots."""
+    closures, memos = _closures(code.bytecode, numbers)
     rival_cache_key = closures.pop(RIVAL_CACHE_KEY, _whole_position)
     score = closures.pop("score")
     reads = code.reads_other_hands, code.reads_counted_cards, code.reads_offers
@@ -66,8 +67,8 @@ def to_bytecode(source: str) -> CodeType:
     return compile(source, "<bot>", "exec")
 
 
-def _closures(bytecode: CodeType) -> tuple[dict[str, Any], list[Memo]]:
-    namespace: dict[str, Any] = dict(prelude.NAMES)
+def _closures(bytecode: CodeType, numbers: Sequence[float] = ()) -> tuple[dict[str, Any], list[Memo]]:
+    namespace: dict[str, Any] = {**prelude.NAMES, "NUMBERS": numbers}
     exec(bytecode, namespace)
     memos: list[Memo] = []
 

@@ -57,6 +57,8 @@ class BodyWriter:
             case ir.Const():
                 precedence = Precedence.ATOM if math.copysign(1, node.value) > 0 else Precedence.PRODUCT
                 return Code(repr(node.value), precedence, isinstance(node.value, float))
+            case ir.Slot():
+                return Code(f"NUMBERS[{node.index}]", Precedence.ATOM, is_float=True)
             case ir.Op():
                 code = self._operation(node, block)
             case ir.Chain():
