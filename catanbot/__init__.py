@@ -32,22 +32,26 @@ if TYPE_CHECKING:
     from catanbot.tournaments.compare import Comparison, compare
     from catanbot.tournaments.results import Results
     from catanbot.tournaments.tournament import tournament
+    from catanbot.tournaments.tuning.ablation import Ablation, ablate
     from catanbot.tournaments.tuning.result import Tuning
     from catanbot.tournaments.tuning.tuner import tune
     from catanbot.tournaments.worker import WorkerError
 
 # These bring process pools and reports with them, which a host that only seats bots should not have to load.
 _MODULES_OF_LATE_NAMES = {
+    "Ablation": "catanbot.tournaments.tuning.ablation",
     "Comparison": "catanbot.tournaments.compare",
     "Results": "catanbot.tournaments.results",
     "Tuning": "catanbot.tournaments.tuning.result",
     "WorkerError": "catanbot.tournaments.worker",
+    "ablate": "catanbot.tournaments.tuning.ablation",
     "compare": "catanbot.tournaments.compare",
     "tournament": "catanbot.tournaments.tournament",
     "tune": "catanbot.tournaments.tuning.tuner",
 }
 
 __all__ = [
+    "Ablation",
     "BadFile",
     "Bot",
     "BotError",
@@ -70,6 +74,7 @@ __all__ = [
     "Tuning",
     "View",
     "WorkerError",
+    "ablate",
     "bots",
     "compare",
     "compile_bot",

@@ -19,6 +19,7 @@ from catanbot.cli import (
     report,
     serve,
     show,
+    terms,
     tournament,
     tune,
     warm,
@@ -47,6 +48,7 @@ app.command("ladder")(ladder.ladder)
 app.command("tournament")(tournament.tournament)
 app.command("compare")(compare.compare)
 app.command("tune")(tune.tune)
+app.command("terms")(terms.terms)
 app.command("report")(report.report)
 app.command("warm")(warm.warm)
 app.command("serve")(serve.serve)

@@ -1,4 +1,4 @@
-"""Shows the progress of `compare` and `tune`, and reports their failures."""
+"""Shows the progress of `compare`, `tune` and `terms`, and reports their failures."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,7 +14,9 @@ from catanbot_runtime.wording import counted
 
 
 @contextmanager
-def run_shown(activity: str, out: Path | None, as_json: bool) -> Iterator[Callable[[Progress], None]]:
+def run_shown(
+    activity: str, out: Path | None, as_json: bool, describe: Callable[[Progress], str] | None = None
+) -> Iterator[Callable[[Progress], None]]:
     """Gives a `progress` function that prints the seed and draws a bar. A failure or Ctrl-C ends the command."""
     progress, games = progress_bar(), 0
     bar = progress.add_task(activity)
@@ -25,10 +27,11 @@ def run_shown(activity: str, out: Path | None, as_json: bool) -> Iterator[Callab
             show_seed(latest.seed, as_json)
             if latest.stored_games:
                 print_status(f"resuming after {counted(latest.stored_games, 'stored game')}")
-            progress.update(bar, total=latest.most_games)
             stack.enter_context(progress)
         games = latest.games
-        progress.update(bar, completed=games)
+        progress.update(
+            bar, completed=games, total=latest.most_games, description=describe(latest) if describe else None
+        )
 
     try:
         # Bad players come after wrong usage, because a `PlayerError` is a `ValueError` too.

@@ -11,6 +11,10 @@ from catanbot.cli.output import bad_files_reported, bad_players_reported, print_
 from catanbot.engines.choice import Engine
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 
+Formula = Annotated[str, typer.Argument(metavar="BOT", help="A .bot file or an example bot, with any :depth=.")]
+Against = Annotated[
+    list[str] | None, typer.Option(metavar="PLAYER", help="An opponent; repeat for more. By default, the bot as it is.")
+]
 Seats = Annotated[int | None, typer.Option(min=MIN_SEATS, max=MAX_SEATS, metavar="K", help="Seats at a table.")]
 Seed = Annotated[int | None, typer.Option(metavar="S", help="The same seed plays the same games.")]
 Workers = Annotated[int | None, typer.Option(min=1, metavar="W", help="Processes to play on. By default, one a core.")]

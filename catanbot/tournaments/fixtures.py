@@ -1,4 +1,4 @@
-"""A rotation before it is played (`Fixture`), and after (`Recorded`)."""
+"""A rotation before it is played (`Fixture`), and after (`Recorded`), and a tuning's `Generation` of them."""
 
 from msgspec import Struct
 
@@ -10,6 +10,16 @@ class Fixture(Struct, frozen=True):
 
     players: tuple[int, ...]
     seed: int
+
+
+class Generation(Struct, frozen=True):
+    """What is kept of a generation of a tuning's search. With the seed, it gives the next one's candidates."""
+
+    games: int
+    seconds: float
+    leads: list[int]  # of each pair's first candidate over its second
+    pool_games: int  # those against the pool of opponents
+    over_par: float  # the candidates' wins in those, less what equals would win
 
 
 class Recorded(Struct, frozen=True):

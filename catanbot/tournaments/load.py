@@ -6,10 +6,11 @@ from catanbot.support.files import BadFile
 from catanbot.tournaments.compare import Comparison, stored_comparison
 from catanbot.tournaments.results import Results, results_of
 from catanbot.tournaments.store.reader import open_reader
+from catanbot.tournaments.tuning.ablation import Ablation, ablation_of
 from catanbot.tournaments.tuning.result import Tuning, tuning_of
 
 
-def load_results(path: Path) -> Results | Comparison | Tuning:
+def load_results(path: Path) -> Results | Comparison | Tuning | Ablation:
     """Gives what the command that made the file gave. The run may have been cut short, or may still be going."""
     with open_reader(path) as stored:
         header, players = stored.header, [stored.player(index) for index in range(stored.players)]
@@ -20,5 +21,7 @@ def load_results(path: Path) -> Results | Comparison | Tuning:
             case "compare":
                 return stored_comparison(header, players, rotations)
             case "tune":
-                return tuning_of(header, players, rotations)
+                return tuning_of(header, players, stored.generations(), rotations)
+            case "terms":
+                return ablation_of(header, players, rotations)
         raise BadFile(path, f"it was made by {header.kind}, which this catanbot does not have; upgrade catanbot")

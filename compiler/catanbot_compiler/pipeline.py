@@ -70,7 +70,9 @@ def _bounded_source(entries: Sequence[Function], longest: int) -> str:
     return emit_compact(entries)
 
 
-def translate_native(analysis: Analysis, *, optimised: bool = True, slots: Sequence[int] = ()) -> "NativeFormula | None":
+def translate_native(
+    analysis: Analysis, *, optimised: bool = True, slots: Sequence[int] = ()
+) -> "NativeFormula | None":
     """The same, to loaded machine code. None for a bot that is too large. The first call imports LLVM."""
     from catanbot_compiler.backend.native import link, memos
 

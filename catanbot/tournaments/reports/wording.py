@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from catanbot.stats.gain import Gain
 from catanbot.stats.summary import Rate, Rating, Summary
 from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS
 from catanbot_runtime.game.view import View
@@ -21,6 +22,10 @@ def equal_wins(par: float, unfinished: int) -> str:
 
 def rate_interval(rate: Rate | None) -> str:
     return NOTHING if rate is None else f"{100 * rate.low:.1f} to {rate.high:.1%}"
+
+
+def gain_text(gain: Gain) -> str:
+    return f"{100 * gain.value:+.1f} points ({100 * gain.low:+.1f} to {100 * gain.high:+.1f})"
 
 
 def elo(value: float) -> str:

@@ -6,18 +6,20 @@ So a command needs no code for resuming, as long as its fixtures depend only on 
 
 import logging
 import os
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from catanbot.engines.choice import Engine, checked_engine, usable_engine
+from catanbot.players.spec import PlayerSpec
 from catanbot.stats.outcomes import Rotation
 from catanbot.support.process_pool import Pool, in_order
 from catanbot.tournaments.entrants import Entrant
-from catanbot.tournaments.fixtures import Fixture
+from catanbot.tournaments.fixtures import Fixture, Generation, Recorded
 from catanbot.tournaments.rotation import Job
 from catanbot.tournaments.run.resume import another_run, check_extendable, check_same_player, check_same_run
 from catanbot.tournaments.store.rows import Header, StoredPlayer
@@ -52,18 +54,36 @@ class Run:
             for index, entrant in enumerate(self.entrants)
         ]
 
-    def from_another_judgement(self) -> tuple[list[StoredPlayer], Iterator[Rotation]] | None:
-        """The stored players and planned rotations, if another judgement played them. Otherwise None.
+    @property
+    def has_more_players(self) -> bool:
+        """Whether the file has players that were enrolled after the start."""
+        return self._file is not None and self._file.stored.players > self.header.players
+
+    def as_stored(self, games: int) -> tuple[list[StoredPlayer], Iterator[Rotation]]:
+        """The players and the first `games` games of a file that another judgement played.
 
         This is for a command that makes its own players, which today's release might make differently.
         """
-        if self._file is None or self.header.judgement == JUDGEMENT_VERSION:
-            return None
-        stored, planned = self._file.stored, self.header.planned_games or 0
-        if stored.games < planned:
+        assert self._file is not None
+        stored = self._file.stored
+        if stored.games < games:
             check_extendable(stored, JUDGEMENT_VERSION)
-        rotations = islice(stored.all_rotations(), planned // self.header.rules.seats)
+        rotations = (stored.rotation(index).rotation for index in range(stored.rotation_of(games) + 1))
         return [stored.player(index) for index in range(stored.players)], rotations
+
+    def stored_generations(self) -> list[Generation]:
+        return [] if self._file is None else self._file.stored.generations()
+
+    def add_generation(self, index: int, generation: Generation) -> None:
+        if self._file is not None:
+            self._file.add_generation(index, generation)
+
+    def try_out(self, fixtures: Sequence[Fixture], specs: Sequence[PlayerSpec]) -> list[Rotation]:
+        """Plays rotations that are not stored. Their players are indexes into `specs`."""
+        jobs = [portable(self._job(0, fixture, specs)) for fixture in fixtures]
+        count = self._pool.window  # sending a short rotation by itself would take as long as playing it
+        batches = [partial(_rotations_of, jobs[first::count]) for first in range(min(count, len(jobs)))]
+        return [rotation for batch in in_order(self._pool, batches) for rotation in batch]
 
     def enrol(self, entrant: Entrant) -> int:
         """Adds a player between two calls of `play`, and gives its index."""
@@ -84,7 +104,8 @@ class Run:
         """
         fixtures = iter(fixtures)
         yield from self._read_stored(fixtures)
-        jobs = (portable(self._job(index, fixture)) for index, fixture in enumerate(fixtures, self._rotations))
+        specs = [entrant.spec for entrant in self.entrants]
+        jobs = (portable(self._job(index, fixture, specs)) for index, fixture in enumerate(fixtures, self._rotations))
         with closing(in_order(self._pool, jobs)) as results:
             for recorded in results:
                 if self._file is not None:
@@ -103,13 +124,17 @@ class Run:
             self._rotations += 1
             yield recorded.rotation
 
-    def _job(self, index: int, fixture: Fixture) -> Job:
+    def _job(self, index: int, fixture: Fixture, specs: Sequence[PlayerSpec]) -> Job:
         if self._file is not None:
             check_extendable(self._file.stored, JUDGEMENT_VERSION)
-        specs = tuple(self.entrants[player].spec for player in fixture.players)
+        seated = tuple(specs[player] for player in fixture.players)
         # Local workers share this process's kernel, so it is built here, once. A cluster's workers each load their own.
         engine = self._engine if self._pool.is_remote else usable_engine(self._engine)
-        return Job(index, fixture, specs, self.header.rules, self.header.start, engine)
+        return Job(index, fixture, seated, replace(self.header.rules, seats=len(seated)), self.header.start, engine)
+
+
+def _rotations_of(jobs: Sequence[Callable[[], Recorded]]) -> list[Rotation]:
+    return [job().rotation for job in jobs]
 
 
 @contextmanager
@@ -121,6 +146,7 @@ def open_run(
     settings: Mapping[str, object],
     planned_games: int,
     *,
+    defaults: Mapping[str, object] | None = None,
     seed: int | None = None,
     out: str | os.PathLike[str] | None = None,
     start: View | None = None,
@@ -129,12 +155,21 @@ def open_run(
     """Starts a run, or resumes the one in `out`. Without a `seed`, it takes the file's, or else a secret one.
 
     `kind` is the command's name. `settings` holds, as JSON values, all else that decides which fixtures are played. A
-    file that differs in these, in its rules, its `start` or its players raises `BadFile`.
+    file that differs in these, in its rules, its `start` or its players raises `BadFile`. `defaults` are
+    the settings that the user left out. A file of another judgement keeps its own, since defaults may have changed.
     """
     engine, first_seed = checked_engine(engine), secret_seed() if seed is None else checked_seed(seed)
     planned = min(planned_games, LARGEST_NUMBER)
     header = Header(
-        kind, first_seed, len(entrants), planned, rules, settings, catanbot_version(), JUDGEMENT_VERSION, start
+        kind,
+        first_seed,
+        len(entrants),
+        planned,
+        rules,
+        {**(defaults or {}), **settings},
+        catanbot_version(),
+        JUDGEMENT_VERSION,
+        start,
     )
     if out is None:
         yield Run(header, entrants, pool, None, engine)
@@ -142,6 +177,8 @@ def open_run(
     players = list(map(StoredPlayer.of, entrants))
     with open_writer(Path(out), header, players) as file:
         stored = file.stored.header
+        if defaults and stored.judgement != JUDGEMENT_VERSION:
+            header = replace(header, settings={**stored.settings, **settings})
         check_same_run(file.stored, replace(header, seed=stored.seed) if seed is None else header, players)
         if stored.judgement != JUDGEMENT_VERSION:
             _log.warning("the stored games were played with judgement version %d", stored.judgement)

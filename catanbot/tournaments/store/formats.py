@@ -61,5 +61,14 @@ def _to_format_2(connection: sqlite3.Connection, schema: str) -> None:
         query("INSERT INTO players VALUES (?, ?, ?, ?, ?, ?, ?, ?)", signed(player))
 
 
+def _to_format_3(connection: sqlite3.Connection, schema: str) -> None:
+    """A tuning's search gets a table."""
+    connection.execute(
+        f"""CREATE TABLE {schema}.generations (generation INTEGER PRIMARY KEY, games INTEGER NOT NULL,
+        seconds REAL NOT NULL, leads TEXT NOT NULL, pool_games INTEGER NOT NULL, over_par REAL NOT NULL,
+        checksum INTEGER NOT NULL)"""
+    )
+
+
 _BUSY = "another run or program is using it; try again when that has ended"
-RUN_FILE = FileKind("tournament file", b"Ctan", __package__, _BUSY, migrations=[_to_format_2])
+RUN_FILE = FileKind("tournament file", b"Ctan", __package__, _BUSY, migrations=[_to_format_2, _to_format_3])

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from catanbot.players.agents.forfeit import names_with_forfeits
 from catanbot.stats.outcomes import Rotation
 from catanbot.support.sqlite import damage
-from catanbot.tournaments.fixtures import Recorded
+from catanbot.tournaments.fixtures import Generation, Recorded
 from catanbot.tournaments.game_codec import play_answers
 from catanbot.tournaments.rotation import rotation_game
 from catanbot.tournaments.store import rows
@@ -26,10 +28,11 @@ class Reader:
         self.path, self._select = path, partial(rows.select, connection)
         with RUN_FILE.errors_explained(path):
             self.header: Header = rows.header_from(self._select("run"))
-            self.players, self.rotations, self.games, last_game = connection.execute(
+            self.players, self.rotations, self.games, self._generations, last_game = connection.execute(
                 """SELECT (SELECT coalesce(max(player) + 1, 0) FROM players),
                           (SELECT coalesce(max(rotation) + 1, 0) FROM rotations),
                           (SELECT coalesce(max(game), 0) FROM games),
+                          (SELECT coalesce(max(generation) + 1, 0) FROM generations),
                           coalesce((SELECT last_game FROM rotations ORDER BY rotation DESC), 0)"""
             ).fetchone()
             if self.games != last_game or self.players < self.header.players:
@@ -48,6 +51,11 @@ class Reader:
             forfeits = self._select("forfeits", "game BETWEEN ? AND ? ORDER BY game, seat", *span)
             return rows.rotation_from(index, found, games, seats, forfeits)
 
+    def generations(self) -> list[Generation]:
+        with RUN_FILE.errors_explained(self.path):
+            found = self._select("generations", "generation < ? ORDER BY generation", self._generations)
+            return [rows.generation_from(index, found[index : index + 1]) for index in range(self._generations)]
+
     def all_rotations(self) -> Iterator[Rotation]:
         return (self.rotation(index).rotation for index in range(self.rotations))
 
@@ -57,18 +65,27 @@ class Reader:
             if not 1 <= number <= self.games:
                 held = f"its games run from 1 to {self.games:,}" if self.games else "it holds no games yet"
                 raise FormatError(f"there is no game {number:,}: {held}")
-            found = self._select("rotations", "rotation = (SELECT rotation FROM games WHERE game = ?)", number)
-            if not found:
-                raise damage(f"game {number} cannot be found")
-            index, _, first_game, *_ = found[0]
+            index, _, first_game, *_ = self._row_of_rotation_with(number)
             recorded, place = self.rotation(index), number - first_game
             if not 0 <= place < len(recorded.answers):
                 raise damage(f"game {number} is not in its rotation")
             return self._replayed(recorded, place)
 
+    def rotation_of(self, game: int) -> int:
+        with RUN_FILE.errors_explained(self.path):
+            return int(self._row_of_rotation_with(game)[0])
+
+    def _row_of_rotation_with(self, game: int) -> rows.Row:
+        found = self._select("rotations", "rotation = (SELECT rotation FROM games WHERE game = ?)", game)
+        if not found:
+            raise damage(f"game {game} cannot be found")
+        return found[0]
+
     def _replayed(self, recorded: Recorded, place: int) -> Record:
         outcome = recorded.rotation.games[place]
-        game = rotation_game(self.header.rules, self.header.start, recorded.seed, place)
+        game = rotation_game(
+            replace(self.header.rules, seats=len(outcome.seats)), self.header.start, recorded.seed, place
+        )
         try:
             play_answers(game, recorded.answers[place])
             record = game.record(

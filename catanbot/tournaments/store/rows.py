@@ -19,7 +19,7 @@ from catanbot.players.settings import Setting
 from catanbot.stats.outcomes import GameOutcome, Rotation, SeatOutcome
 from catanbot.support.sqlite import damage
 from catanbot.tournaments.entrants import Entrant
-from catanbot.tournaments.fixtures import Recorded
+from catanbot.tournaments.fixtures import Generation, Recorded
 from catanbot_compiler.syntax.source import normalise, text_hash
 from catanbot_runtime.errors import FormatError
 from catanbot_runtime.game.view import View
@@ -36,6 +36,7 @@ _COLUMNS = {
     "seats": """game, seat, player, points, settlements, cities, roads, cards_bought, bank_trades, offers,
         player_trades, discarded, decisions, steps, out_of_steps""",
     "forfeits": "game, seat, ply, cause, detail",
+    "generations": "generation, games, seconds, leads, pool_games, over_par, checksum",
 }
 
 
@@ -115,6 +116,18 @@ def player_row(index: int, player: StoredPlayer) -> Row:
 def player_from(index: int, found: Sequence[Row]) -> StoredPlayer:
     _, label, name, _, fingerprint, text, settings = verified(found, f"player {index}")
     return StoredPlayer(label, name, fingerprint, text, json.loads(settings))
+
+
+def generation_row(index: int, generation: Generation) -> Row:
+    games, seconds, leads, *against_the_pool = astuple(generation)
+    return signed((index, games, seconds, json.dumps(leads), *against_the_pool))
+
+
+def generation_from(index: int, found: Sequence[Row]) -> Generation:
+    _, games, seconds, leads, *against_the_pool = verified(
+        [row for row in found if row[0] == index], f"generation {index}"
+    )
+    return Generation(games, seconds, json.loads(leads), *against_the_pool)
 
 
 def rotation_rows(recorded: Recorded, first_game: int) -> dict[str, Sequence[Row]]:

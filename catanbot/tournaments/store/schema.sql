@@ -71,3 +71,14 @@ CREATE TABLE forfeits (
     detail TEXT NOT NULL,
     PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;
+
+-- A tuning's search, whose games are not kept. `leads` is a JSON list with a number for each pair of candidates.
+CREATE TABLE generations (
+    generation INTEGER PRIMARY KEY,
+    games INTEGER NOT NULL,
+    seconds REAL NOT NULL,
+    leads TEXT NOT NULL,
+    pool_games INTEGER NOT NULL,
+    over_par REAL NOT NULL,
+    checksum INTEGER NOT NULL
+);

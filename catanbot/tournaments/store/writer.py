@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from catanbot.support.sqlite import damage, lock
-from catanbot.tournaments.fixtures import Recorded
+from catanbot.tournaments.fixtures import Generation, Recorded
 from catanbot.tournaments.store import rows
 from catanbot.tournaments.store.formats import RUN_FILE
 from catanbot.tournaments.store.reader import Reader
@@ -28,7 +28,7 @@ class Writer:
         self.stored = Reader(path, connection)
         self._header = replace(self.stored.header, planned_games=planned_games)
         self._games = self.stored.games
-        self._unsaved: list[dict[str, Sequence[Row]]] = []  # rows by table, for each player or rotation
+        self._unsaved: list[dict[str, Sequence[Row]]] = []  # rows by table, for each player, rotation or generation
         self._next_commit = time.monotonic()
 
     def add_player(self, index: int, player: StoredPlayer) -> None:
@@ -37,6 +37,13 @@ class Writer:
     def add_rotation(self, recorded: Recorded) -> None:
         self._unsaved.append(rows.rotation_rows(recorded, first_game=self._games + 1))
         self._games += len(recorded.answers)
+        self._save_if_due()
+
+    def add_generation(self, index: int, generation: Generation) -> None:
+        self._unsaved.append({"generations": [rows.generation_row(index, generation)]})
+        self._save_if_due()
+
+    def _save_if_due(self) -> None:
         if time.monotonic() >= self._next_commit:
             self.save()
 

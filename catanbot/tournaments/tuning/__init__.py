@@ -1,1 +1,1 @@
-"""Finding better numbers for a bot."""
+"""Finding better numbers for a bot, and which of its terms matter."""

@@ -1,71 +1,63 @@
-"""CMA-ES over a bot's weights. Its candidates depend only on its seed and on the fitnesses that it has been told."""
+"""A tuning's search: it plays generations of candidates, or reads them from the file, until its budget is spent."""
 
-import math
-from collections.abc import Iterable, Sequence
-from statistics import median, pstdev
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import count
 
-import cma
-import numpy as np
-from numpy.typing import NDArray
+from catanbot.tournaments.fixtures import Generation
+from catanbot.tournaments.run.run import Run
+from catanbot.tournaments.tuning.result import table_sizes_of
+from catanbot.tournaments.tuning.spsa import Spsa, Weights
+from catanbot.tournaments.tuning.trials import Trials
+from catanbot.tournaments.tuning.versions import ORIGINAL
+from catanbot.tournaments.tuning.weights import Weight
+from catanbot_runtime.rng import derive_seed
 
-# The search uses an asinh scale: logarithmic for large weights, and linear below this share of the original weight.
-_LINEAR_BELOW = 0.5
-_FARTHEST = 12.0  # on that scale: about 160,000 times the original weight
-_WIDENING, _WIDEST = 1.5, 5.0
-# Scaling all the weights changes no move, and nor does raising one that already dominates, so noise would let them
-# drift into the millions. A candidate loses this many standard deviations of fitness per unit of squared drift.
-_DRIFT_PENALTY = 0.02
+# Takes the generations so far, and the games that the whole search is expected to play.
+Observer = Callable[[Sequence[Generation], int], None]
 
 
-class WeightSearch:
-    def __init__(self, start: Sequence[float], population: int, spread: float, seed: int) -> None:
-        sizes = [abs(value) for value in start if value]
-        size_for_zero = median(sizes) if sizes else 1.0
-        self._units = [max(_LINEAR_BELOW * (abs(value) or size_for_zero), math.ulp(0)) for value in start]
-        self._origin = [math.asinh(value / unit) for value, unit in zip(start, self._units, strict=True)]
-        generator = np.random.default_rng(seed)
-        options = {
-            "popsize": population,
-            "randn": lambda *shape: generator.standard_normal(shape),
-            "seed": math.nan,  # leaves NumPy's global generator alone
-            "CMA_mirrors": 0,
-            "AdaptSigma": cma.sigma_adaptation.CMAAdaptSigmaCSA,
-            "verbose": -9,
-            "verb_log": 0,
-            "signals_filename": "",
-        }
-        # CMA-ES needs two dimensions, so a single weight gets a dummy second one.
-        self._strategy = cma.CMAEvolutionStrategy([0.0] * max(len(start), 2), spread, options)
-        self._most_spread = spread
-        self._asked: list[NDArray[np.float64]] = []
-        self._centres: list[NDArray[np.float64]] = []
+def search(run: Run, weights: Sequence[Weight], observe: Observer) -> tuple[Weights, list[Generation]]:
+    """The clock decides only when to stop. So a search of as many generations ends with the same weights."""
+    settings, field = run.header.settings, [entrant.spec for entrant in run.entrants]
+    spsa = Spsa([weight.value for weight in weights], settings["spread"], derive_seed(run.seed, "search"))
+    trials = Trials(len(field), table_sizes_of(run.header), settings["games"], derive_seed(run.seed, "trials"))
+    pairs, stored, started = -(-settings["population"] // 2), run.stored_generations(), time.monotonic()
+    generations: list[Generation] = []
+    for index in count():
+        candidates, fixtures = spsa.ask(pairs), trials.fixtures(pairs)
+        if index < len(stored):
+            generation = stored[index]
+        else:
+            specs = [replace(field[ORIGINAL], numbers=_numbers(weights, each)) for pair in candidates for each in pair]
+            rotations = run.try_out(fixtures, [*field, *specs])
+            games, now = sum(len(each.games) for each in rotations), time.monotonic()
+            seconds, started = now - started, now
+            generation = Generation(games, seconds, *trials.tally(pairs, rotations, run.header.rules.target))
+            run.add_generation(index, generation)
+        spsa.tell(generation.leads)
+        generations.append(generation)
+        games = sum(each.games for each in generations)
+        # A file that has its tuned bot takes no more generations, though a smaller check would leave time for them.
+        share = len(generations) / len(stored) if run.has_more_players else _share_done(run, generations)
+        observe(generations, max(games, round(games / share)))
+        if share >= 1 and len(generations) >= len(stored):
+            break
+    return spsa.best(), generations
 
-    def ask(self) -> list[list[float]]:
-        """The weights of each candidate of the next generation."""
-        self._asked = self._strategy.ask()
-        return [self._weights(point) for point in self._asked]
 
-    def tell(self, fitnesses: Sequence[float]) -> None:
-        """Takes the fitness of each candidate from the last `ask`. Higher is better."""
-        if penalty := _DRIFT_PENALTY * pstdev(fitnesses):
-            costs = [
-                penalty * float(point @ point) - fitness for point, fitness in zip(self._asked, fitnesses, strict=True)
-            ]
-            self._strategy.tell(self._asked, costs)
-            self._strategy.sigma = min(self._strategy.sigma, self._most_spread)
-        else:  # all the candidates played alike, so search more widely
-            self._strategy.sigma = min(self._strategy.sigma * _WIDENING, _WIDEST)
-            self._most_spread = max(self._most_spread, self._strategy.sigma)
-        self._centres.append(np.array(self._strategy.mean))
+def _numbers(weights: Sequence[Weight], values: Weights) -> dict[int, float]:
+    return {weight.start: weight.without_sign(value) for weight, value in zip(weights, values, strict=True)}
 
-    def best(self) -> list[float]:
-        """The mean of the search's distribution, averaged over the last quarter of the generations.
 
-        The candidate with the best score is more likely to be lucky than strong, and one generation's mean is still
-        noisy.
-        """
-        return self._weights(np.mean(self._centres[-math.ceil(len(self._centres) / 4) :], axis=0))
-
-    def _weights(self, point: Iterable[float]) -> list[float]:
-        moves = (min(max(float(move), -_FARTHEST), _FARTHEST) for move in point)
-        return [unit * math.sinh(at + move) for unit, at, move in zip(self._units, self._origin, moves, strict=False)]
+def _share_done(run: Run, generations: Sequence[Generation]) -> float:
+    """A time budget keeps up to half of itself for the check, whose games are expected to take as long as these."""
+    settings, shares = run.header.settings, []
+    if "generations" in settings:
+        shares.append(len(generations) / settings["generations"])
+    if "minutes" in settings:
+        seconds, budget = sum(each.seconds for each in generations), 60 * settings["minutes"]
+        check = (run.header.planned_games or 0) * seconds / sum(each.games for each in generations)
+        shares.append(max(seconds, 1e-6) / (budget - min(check, budget / 2)))
+    return float(max(shares))

@@ -34,6 +34,11 @@ class Weight:
     sign: int | None  # the offset of the + or - before it
     sign_is_unary: bool
     context: str
+    is_negative: bool  # whether that sign is a minus
+
+    def without_sign(self, value: float) -> float:
+        """What the digits would have to stand for, with the sign left as it is."""
+        return -value if self.is_negative else value
 
 
 class Change(Struct, frozen=True):
@@ -49,7 +54,7 @@ class Change(Struct, frozen=True):
 def find_weights(text: str) -> list[Weight]:
     """Every number on the lines whose note says `@tune` or, with no such note, all that are not counts.
 
-    They are in text order. The text is that of a legal bot, normalised. Raises `ValueError` if there is nothing to tune.
+    They are in text order. The text is a legal bot's, normalised. Raises `ValueError` if there is nothing to tune.
     """
     bot = parse(scan(text))
     nodes = [node for statement in bot.statements for node in ast.descendants(statement.body)]
@@ -57,7 +62,9 @@ def find_weights(text: str) -> list[Weight]:
     if not numbers:
         raise ValueError(f"it has no multiplier to tune; write one, as in 1 * x, or end a line with # {MARK}")
     if len(numbers) > MOST_SLOTS:
-        raise ValueError(f"it has {len(numbers):,} numbers to tune, and the most is {MOST_SLOTS:,}; mark some with {MARK}")
+        raise ValueError(
+            f"it has {len(numbers):,} numbers to tune, and the most is {MOST_SLOTS:,}; mark some with {MARK}"
+        )
     negated = {node.operand for node in nodes if isinstance(node, ast.Negation)}
     products = {_bare(factor): node for node in nodes if _is_product(node) for factor in ast.children(node)}
     return [
@@ -66,10 +73,15 @@ def find_weights(text: str) -> list[Weight]:
     ]
 
 
+def has_marks(text: str) -> bool:
+    return bool(_MARKED_LINE.search(text))
+
+
 def changes_between(original: str, tuned: str, candidates: Sequence[str] = ()) -> tuple[Change, ...]:
     """Pairs up the numbers of the texts, which works even if the language no longer accepts them.
 
-    In that case, a number counts as tuned if the tuned bot or a candidate changed it, and its context is its line.
+    In that case its context is its line. Then, or if there are `candidates`, a number counts as tuned only if the tuned
+    bot or a candidate changed it.
     """
     contexts = {}
     with suppress(CompileAbort, ValueError):
@@ -81,7 +93,7 @@ def changes_between(original: str, tuned: str, candidates: Sequence[str] = ()) -
         start = versions[0].start("digits")
         others = max(0, versions[0]["signs"].count("-") - 1)  # in `a - -4`, only the last sign is the number's own
         old, *new = (float(each["digits"]) * (-1) ** (each["signs"].count("-") - others) for each in versions)
-        if start in contexts or set(new) != {old}:
+        if (start in contexts and not candidates) or set(new) != {old}:
             context = contexts.get(start) or _context(codes[0], start)
             changes.append(Change(*locate(original, start), context, old, new[0]))
     return tuple(changes)
@@ -143,7 +155,9 @@ def _weight(code: str, number: ast.Number, negated: bool, product: ast.Expressio
     before = code[: number.start].rstrip()
     sign = len(before) - 1 if before.endswith(("+", "-")) else None
     value = -number.value if before.endswith("-") else number.value
-    return Weight(value, number.start, number.end, sign, negated, _context(code, number.start, product))
+    return Weight(
+        value, number.start, number.end, sign, negated, _context(code, number.start, product), before.endswith("-")
+    )
 
 
 def _context(code: str, offset: int, product: ast.Expression | None = None) -> str:

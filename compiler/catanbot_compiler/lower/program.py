@@ -54,8 +54,8 @@ def lower_pieces(analysis: Analysis, part: typed_ast.Part, pieces: Sequence[type
 def _slots_by_number(analysis: Analysis, offsets: Sequence[int]) -> dict[typed_ast.Expression, ir.Slot]:
     program, slots = analysis.program, {offset: ir.Slot(index) for index, offset in enumerate(offsets)}
     parts = program.parts.values()
-    own_functions = (function for function in program.functions.values() if not function.from_library)
-    bodies = {each.body for each in (*parts, *(let for part in parts for let in part.lets), *own_functions)}
+    bodies = {part.body for part in parts} | {let.body for part in parts for let in part.lets}
+    bodies |= {function.body for function in program.functions.values() if not function.from_library}
     return {
         number: slots[offset]
         for body in bodies
