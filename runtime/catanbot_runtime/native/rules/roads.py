@@ -40,9 +40,14 @@ def _find_distances(layout: Layout, routes: Routes) -> None:
         corners, frontier = frontier, frontier ^ frontier
         for corner in indices(corners):
             routes.distances[corner] = distance
-            if not has(routes.blocked, corner):
-                for edge in indices(layout.corner_edges_mask[corner] & routes.empty_edges):
-                    frontier |= layout.edge_ends_mask[edge] & unreached
+            if has(routes.blocked, corner):
+                continue
+            if not layout.corner_edges_mask[corner] & ~routes.empty_edges:  # most corners have no road
+                frontier |= layout.corner_neighbours_mask[corner]
+                continue
+            for edge in indices(layout.corner_edges_mask[corner] & routes.empty_edges):
+                frontier |= layout.edge_ends_mask[edge]
+        frontier &= unreached
         distance, unreached = distance + 1, unreached & ~frontier
     for corner in indices(unreached):
         routes.distances[corner] = NO_ROUTE
