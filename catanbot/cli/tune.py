@@ -40,11 +40,14 @@ def tune(
             min=MIN_SEATS, max=MAX_SEATS, metavar="K", help="A table size; repeat for more. By default, 2, 3 and 4."
         ),
     ] = None,
+    fit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="First fit the score to the outcomes of N games.")
+    ] = None,
     minutes: Annotated[float | None, typer.Option(metavar="N", help="Tune for about this long.")] = None,
     generations: Annotated[
         int | None,
         typer.Option(
-            min=1, metavar="N", help=f"Rounds of the search. Without --minutes, {budget.DEFAULT_GENERATIONS}."
+            min=0, metavar="N", help=f"Rounds of the search. Without --minutes, {budget.DEFAULT_GENERATIONS}."
         ),
     ] = None,
     population: Annotated[
@@ -85,6 +88,7 @@ def tune(
         tuning = tuner.tune(
             bot,
             against=against or (),
+            fit=fit,
             minutes=minutes,
             generations=generations,
             population=population,

@@ -15,9 +15,9 @@ class Fixture(Struct, frozen=True):
 class Generation(Struct, frozen=True):
     """What is kept of a generation of a tuning's search. With the seed, it gives the next one's candidates."""
 
-    games: int
     seconds: float
-    leads: list[int]  # of each pair's first candidate over its second
+    games: int
+    results: list[float]  # the lead of each pair's first candidate, or the parameters after a round of the fit
     pool_games: int  # those against the pool of opponents
     over_par: float  # the candidates' wins in those, less what equals would win
 

@@ -31,10 +31,14 @@ def pack_answers(answers: Sequence[Answer]) -> bytes:
     return zlib.compress(_ENCODER.encode(answers))
 
 
+def unpack_answers(packed: bytes) -> list[int | Offer]:
+    return _DECODER.decode(zlib.decompressobj().decompress(packed, _MOST_BYTES))
+
+
 def play_answers(game: Game, packed: bytes) -> None:
     """Raises `FormatError` unless they are legal answers in this game."""
     try:
-        for answer in _DECODER.decode(zlib.decompressobj().decompress(packed, _MOST_BYTES)):
+        for answer in unpack_answers(packed):
             game.apply(game.to_act, answer)
     except (zlib.error, msgspec.DecodeError, IllegalMove) as error:
         raise FormatError(f"its answers do not replay: {error}") from None

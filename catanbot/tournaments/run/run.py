@@ -11,6 +11,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -31,6 +32,8 @@ from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.search import JUDGEMENT_VERSION
 
+T = TypeVar("T")
+
 _log = logging.getLogger(__name__)
 
 
@@ -43,6 +46,7 @@ class Run:
         self.header, self.seed, self.entrants = header, header.seed, list(entrants)
         self.stored_games: int = 0 if file is None else file.stored.games
         self._pool, self._file, self._engine = pool, file, engine
+        self.jobs_in_flight = pool.window
         self._rotations = 0  # handed out so far
 
     @property
@@ -78,12 +82,15 @@ class Run:
         if self._file is not None:
             self._file.add_generation(index, generation)
 
-    def try_out(self, fixtures: Sequence[Fixture], specs: Sequence[PlayerSpec]) -> list[Rotation]:
-        """Plays rotations that are not stored. Their players are indexes into `specs`."""
-        jobs = [portable(self._job(0, fixture, specs)) for fixture in fixtures]
-        count = self._pool.window  # sending a short rotation by itself would take as long as playing it
-        batches = [partial(_rotations_of, jobs[first::count]) for first in range(min(count, len(jobs)))]
-        return [rotation for batch in in_order(self._pool, batches) for rotation in batch]
+    def work_on(
+        self,
+        batches: Iterable[Sequence[Fixture]],
+        specs: Sequence[PlayerSpec],
+        work: Callable[[Sequence[Callable[[], Recorded]], Engine], T],
+    ) -> Iterator[T]:
+        """A worker calls `work` with the calls that play a batch. Players index `specs`, and nothing is stored."""
+        jobs = ([portable(self._job(0, fixture, specs)) for fixture in batch] for batch in batches)
+        return in_order(self._pool, (partial(work, each, self._usable_engine()) for each in jobs))
 
     def enrol(self, entrant: Entrant) -> int:
         """Adds a player between two calls of `play`, and gives its index."""
@@ -128,13 +135,12 @@ class Run:
         if self._file is not None:
             check_extendable(self._file.stored, JUDGEMENT_VERSION)
         seated = tuple(specs[player] for player in fixture.players)
-        # Local workers share this process's kernel, so it is built here, once. A cluster's workers each load their own.
-        engine = self._engine if self._pool.is_remote else usable_engine(self._engine)
-        return Job(index, fixture, seated, replace(self.header.rules, seats=len(seated)), self.header.start, engine)
+        rules = replace(self.header.rules, seats=len(seated))
+        return Job(index, fixture, seated, rules, self.header.start, self._usable_engine())
 
-
-def _rotations_of(jobs: Sequence[Callable[[], Recorded]]) -> list[Rotation]:
-    return [job().rotation for job in jobs]
+    def _usable_engine(self) -> Engine:
+        """Local workers share this process's kernel, so it is built here, once. A cluster's workers load their own."""
+        return self._engine if self._pool.is_remote else usable_engine(self._engine)
 
 
 @contextmanager

@@ -64,8 +64,8 @@ def _to_format_2(connection: sqlite3.Connection, schema: str) -> None:
 def _to_format_3(connection: sqlite3.Connection, schema: str) -> None:
     """A tuning's search gets a table."""
     connection.execute(
-        f"""CREATE TABLE {schema}.generations (generation INTEGER PRIMARY KEY, games INTEGER NOT NULL,
-        seconds REAL NOT NULL, leads TEXT NOT NULL, pool_games INTEGER NOT NULL, over_par REAL NOT NULL,
+        f"""CREATE TABLE {schema}.generations (generation INTEGER PRIMARY KEY, seconds REAL NOT NULL,
+        games INTEGER NOT NULL, results TEXT NOT NULL, pool_games INTEGER NOT NULL, over_par REAL NOT NULL,
         checksum INTEGER NOT NULL)"""
     )
 

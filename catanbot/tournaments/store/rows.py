@@ -36,7 +36,7 @@ _COLUMNS = {
     "seats": """game, seat, player, points, settlements, cities, roads, cards_bought, bank_trades, offers,
         player_trades, discarded, decisions, steps, out_of_steps""",
     "forfeits": "game, seat, ply, cause, detail",
-    "generations": "generation, games, seconds, leads, pool_games, over_par, checksum",
+    "generations": "generation, seconds, games, results, pool_games, over_par, checksum",
 }
 
 
@@ -119,15 +119,14 @@ def player_from(index: int, found: Sequence[Row]) -> StoredPlayer:
 
 
 def generation_row(index: int, generation: Generation) -> Row:
-    games, seconds, leads, *against_the_pool = astuple(generation)
-    return signed((index, games, seconds, json.dumps(leads), *against_the_pool))
+    seconds, games, results, *against_the_pool = astuple(generation)
+    return signed((index, seconds, games, json.dumps(results), *against_the_pool))
 
 
 def generation_from(index: int, found: Sequence[Row]) -> Generation:
-    _, games, seconds, leads, *against_the_pool = verified(
-        [row for row in found if row[0] == index], f"generation {index}"
-    )
-    return Generation(games, seconds, json.loads(leads), *against_the_pool)
+    rows = [row for row in found if row[0] == index]
+    _, seconds, games, results, *against_the_pool = verified(rows, f"generation {index}")
+    return Generation(seconds, games, json.loads(results), *against_the_pool)
 
 
 def rotation_rows(recorded: Recorded, first_game: int) -> dict[str, Sequence[Row]]:

@@ -72,12 +72,13 @@ CREATE TABLE forfeits (
     PRIMARY KEY (game, seat)
 ) WITHOUT ROWID;
 
--- A tuning's search, whose games are not kept. `leads` is a JSON list with a number for each pair of candidates.
+-- A tuning's search, whose games are not kept. `results` is a JSON list: the lead of each pair's first
+-- candidate, or the parameters after a round of the fit.
 CREATE TABLE generations (
     generation INTEGER PRIMARY KEY,
-    games INTEGER NOT NULL,
     seconds REAL NOT NULL,
-    leads TEXT NOT NULL,
+    games INTEGER NOT NULL,
+    results TEXT NOT NULL,
     pool_games INTEGER NOT NULL,
     over_par REAL NOT NULL,
     checksum INTEGER NOT NULL

@@ -54,9 +54,9 @@ class Ablation(Struct, frozen=True):
         worths = [term.worth for term in self.terms if term.worth]
         helping, hurting = sum(worth.low > 0 for worth in worths), sum(worth.high < 0 for worth in worths)
         return (
-            f"Of {counted(len(self.terms), 'term')}, {helping} clearly helped and {hurting} clearly hurt. Without each, "
-            f"{self.bot} played {counted(min(term.games for term in self.terms), 'game')} of {self.seats} seats against "
-            f"{', '.join(self.against) or 'the whole bot'}."
+            f"Of {counted(len(self.terms), 'term')}, {helping} clearly helped and {hurting} clearly hurt. "
+            f"Without each, {self.bot} played {counted(min(term.games for term in self.terms), 'game')} of "
+            f"{self.seats} seats against {', '.join(self.against) or 'the whole bot'}."
         )
 
 
@@ -84,7 +84,7 @@ def ablate(
     field, progress = field_of(bot, against), progress or ignore_progress
     spec = field[ORIGINAL].spec
     assert spec.text is not None
-    terms = find_terms(spec.text, spec.short_names and dict(spec.short_names), everywhere=bool(everywhere))
+    terms = find_terms(spec.text, spec.short_names, everywhere=bool(everywhere))
     if not terms:
         raise BadFile(path_of(bot) or field[ORIGINAL].label, "its score is not a sum, so it has no terms to drop")
     labels = [f"without {term.line}:{term.column}" for term in terms]

@@ -8,21 +8,28 @@ from catanbot_runtime.arguments import checked_count
 DEFAULT_SEATS = (2, 3, 4)
 DEFAULT_GENERATIONS, DEFAULT_POPULATION, DEFAULT_CHECK_GAMES = 100, 96, 1200
 DEFAULT_GAMES_FOR_A_TERM = 2000
+FIT_ROUNDS = 10
 LEAST_POPULATION, MOST_POPULATION, MOST_SPREAD, MOST_MINUTES = 4, 10_000, 5, 1_000_000
 
 
 def _default_spread(weights: int) -> float:
     """Every weight strays at once, so the more there are, the less each may before a candidate plays badly."""
-    return round(min(0.8, 3.5 / weights**0.5), 2)
+    return round(min(0.8, 3 / weights**0.5), 2)
 
 
 def given_settings(
-    minutes: float | None, generations: int | None, population: int | None, games: int | None, spread: float | None
+    fit: int | None,
+    minutes: float | None,
+    generations: int | None,
+    population: int | None,
+    games: int | None,
+    spread: float | None,
 ) -> dict[str, Any]:
     """Those that are not None, checked, as Python's own types."""
     settings: dict[str, Any] = {}
     for name, count, least in (
-        ("generations", generations, 1),
+        ("fit", fit, 1),
+        ("generations", generations, 0 if fit else 1),
         ("population", population, LEAST_POPULATION),
         ("games", games, 1),
     ):

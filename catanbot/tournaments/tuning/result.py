@@ -14,6 +14,7 @@ from catanbot.tournaments.progress import CutShort, cut_short
 from catanbot.tournaments.reports.data import finding_as_json
 from catanbot.tournaments.reports.wording import equal_wins, gain_text, percent, rate_interval
 from catanbot.tournaments.store.rows import Header, StoredPlayer
+from catanbot.tournaments.tuning.budget import FIT_ROUNDS
 from catanbot.tournaments.tuning.curve import Point, curve_of
 from catanbot.tournaments.tuning.versions import ORIGINAL, Check, check_of, opponents_in
 from catanbot.tournaments.tuning.weights import Change, changes_between
@@ -113,7 +114,9 @@ def tuning_of(
             if (depth := players[each].depth)
         ),
         other_checks=tuple(others),
-        generations=len(generations) or len(added[:-1]) // header.settings["population"],
+        generations=max(
+            len(generations) - FIT_ROUNDS * ("fit" in header.settings), len(added[:-1]) // header.settings["population"]
+        ),
         curve=curve_of(generations),
     )
 

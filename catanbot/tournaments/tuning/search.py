@@ -3,61 +3,84 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import count
+from functools import partial
 
-from catanbot.tournaments.fixtures import Generation
+from catanbot.engines.choice import Engine
+from catanbot.stats.outcomes import Rotation
+from catanbot.tournaments.fixtures import Fixture, Generation, Recorded
 from catanbot.tournaments.run.run import Run
+from catanbot.tournaments.tuning.budget import FIT_ROUNDS
+from catanbot.tournaments.tuning.fit import Fit
 from catanbot.tournaments.tuning.result import table_sizes_of
 from catanbot.tournaments.tuning.spsa import Spsa, Weights
-from catanbot.tournaments.tuning.trials import Trials
+from catanbot.tournaments.tuning.trials import Tally, Trials
 from catanbot.tournaments.tuning.versions import ORIGINAL
-from catanbot.tournaments.tuning.weights import Weight
+from catanbot.tournaments.tuning.weights import Weight, numbers_for
 from catanbot_runtime.rng import derive_seed
 
 # Takes the generations so far, and the games that the whole search is expected to play.
 Observer = Callable[[Sequence[Generation], int], None]
 
 
-def search(run: Run, weights: Sequence[Weight], observe: Observer) -> tuple[Weights, list[Generation]]:
+class Search:
     """The clock decides only when to stop. So a search of as many generations ends with the same weights."""
-    settings, field = run.header.settings, [entrant.spec for entrant in run.entrants]
-    spsa = Spsa([weight.value for weight in weights], settings["spread"], derive_seed(run.seed, "search"))
-    trials = Trials(len(field), table_sizes_of(run.header), settings["games"], derive_seed(run.seed, "trials"))
-    pairs, stored, started = -(-settings["population"] // 2), run.stored_generations(), time.monotonic()
-    generations: list[Generation] = []
-    for index in count():
-        candidates, fixtures = spsa.ask(pairs), trials.fixtures(pairs)
-        if index < len(stored):
-            generation = stored[index]
+
+    def __init__(self, run: Run, weights: Sequence[Weight], observe: Observer) -> None:
+        self._run, self._weights, self._observe, self._settings = run, weights, observe, run.header.settings
+        self._stored, self._clock = run.stored_generations(), time.monotonic()
+        self._rounds = FIT_ROUNDS if "fit" in self._settings else 0
+        self.generations: list[Generation] = []  # a round of the fit counts as one
+
+    def best_weights(self) -> Weights:
+        run, fit = self._run, Fit(self._run, self._weights)
+        for index in range(self._rounds):
+            fit.accept(self._next(partial(fit.play_round, index)))
+        spsa = Spsa(fit.model.values, self._settings["spread"], derive_seed(run.seed, "search"))
+        trials = Trials(
+            len(run.entrants), table_sizes_of(run.header), self._settings["games"], derive_seed(run.seed, "trials")
+        )
+        while self._share_done() < 1 or len(self.generations) < len(self._stored):
+            pairs = spsa.ask(-(-self._settings["population"] // 2))
+            spsa.tell(self._next(partial(self._play, pairs, trials, trials.fixtures(len(pairs)))))
+        return spsa.best()
+
+    def _next(self, play: Callable[[], Tally]) -> list[float]:
+        index = len(self.generations)
+        if index < len(self._stored):
+            self.generations.append(self._stored[index])
         else:
-            specs = [replace(field[ORIGINAL], numbers=_numbers(weights, each)) for pair in candidates for each in pair]
-            rotations = run.try_out(fixtures, [*field, *specs])
-            games, now = sum(len(each.games) for each in rotations), time.monotonic()
-            seconds, started = now - started, now
-            generation = Generation(games, seconds, *trials.tally(pairs, rotations, run.header.rules.target))
-            run.add_generation(index, generation)
-        spsa.tell(generation.leads)
-        generations.append(generation)
-        games = sum(each.games for each in generations)
-        # A file that has its tuned bot takes no more generations, though a smaller check would leave time for them.
-        share = len(generations) / len(stored) if run.has_more_players else _share_done(run, generations)
-        observe(generations, max(games, round(games / share)))
-        if share >= 1 and len(generations) >= len(stored):
-            break
-    return spsa.best(), generations
+            tally, now = play(), time.monotonic()
+            self.generations.append(Generation(now - self._clock, *tally))
+            self._run.add_generation(index, self.generations[-1])
+            self._clock = now
+        games = sum(each.games for each in self.generations)
+        share = self._share_done()
+        self._observe(self.generations, max(games, self._settings.get("fit", 0), round(games / share) if share else 0))
+        return self.generations[-1].results
+
+    def _play(self, pairs: Sequence[tuple[Weights, Weights]], trials: Trials, fixtures: Sequence[Fixture]) -> Tally:
+        specs = [entrant.spec for entrant in self._run.entrants]
+        specs += [replace(specs[ORIGINAL], numbers=numbers_for(self._weights, each)) for pair in pairs for each in pair]
+        jobs = min(self._run.jobs_in_flight, len(fixtures))  # a short rotation takes as long to send as to play
+        batches = self._run.work_on([fixtures[first::jobs] for first in range(jobs)], specs, _rotations_of)
+        return trials.tally(len(pairs), [each for batch in batches for each in batch], self._run.header.rules.target)
+
+    def _share_done(self) -> float:
+        """A time budget keeps up to half of itself for the check, whose games are expected to take as long as these."""
+        settings, searched, shares = self._settings, self.generations[self._rounds :], [0.0]
+        if self._run.has_more_players:  # the search had ended, though a smaller check would now leave it more time
+            return len(self.generations) / len(self._stored)
+        if "generations" in settings:
+            shares.append(len(searched) / settings["generations"] if settings["generations"] else 1.0)
+        if "minutes" in settings and searched:
+            budget, pace = (
+                60 * settings["minutes"],
+                sum(each.seconds for each in searched) / sum(each.games for each in searched),
+            )
+            check = min((self._run.header.planned_games or 0) * pace, budget / 2)
+            shares.append(sum(each.seconds for each in self.generations) / (budget - check))
+        return max(shares)
 
 
-def _numbers(weights: Sequence[Weight], values: Weights) -> dict[int, float]:
-    return {weight.start: weight.without_sign(value) for weight, value in zip(weights, values, strict=True)}
-
-
-def _share_done(run: Run, generations: Sequence[Generation]) -> float:
-    """A time budget keeps up to half of itself for the check, whose games are expected to take as long as these."""
-    settings, shares = run.header.settings, []
-    if "generations" in settings:
-        shares.append(len(generations) / settings["generations"])
-    if "minutes" in settings:
-        seconds, budget = sum(each.seconds for each in generations), 60 * settings["minutes"]
-        check = (run.header.planned_games or 0) * seconds / sum(each.games for each in generations)
-        shares.append(max(seconds, 1e-6) / (budget - min(check, budget / 2)))
-    return float(max(shares))
+def _rotations_of(jobs: Sequence[Callable[[], Recorded]], engine: Engine) -> list[Rotation]:
+    return [job().rotation for job in jobs]

@@ -5,6 +5,7 @@ Its candidates depend only on its seed and on the leads that it has been told.
 
 import math
 from collections.abc import Iterable, Sequence
+from operator import mul
 from statistics import fmean, median
 
 from catanbot_runtime.rng import Shuffler
@@ -14,7 +15,8 @@ _LINEAR_BELOW = 0.5
 _FARTHEST = 12.0  # on that scale: about 160,000 times the original weight
 _WIDENING, _WIDEST = 1.5, 5.0
 _GAIN = 0.3  # the first step, as a share of the spread
-_PAIRS_AT_FULL_SPREAD, _SPREAD_DECAY = 500, 0.101  # the exponent is Spall's
+# Wide pairs tell more, but favour weights that are safe to stray from over those that play best. So they narrow.
+_PAIRS_AT_FULL_SPREAD, _SPREAD_DECAY = 500, 1 / 6
 _DIGITS = 4  # a candidate is rounded, so that the last bit of a platform's `sinh` changes no game
 
 Weights = list[float]
@@ -43,7 +45,7 @@ class Spsa:
 
         return [(candidate(signs, 1), candidate(signs, -1)) for signs in self._signs]
 
-    def tell(self, leads: Sequence[int]) -> None:
+    def tell(self, leads: Sequence[float]) -> None:
         """Takes, for each pair from the last `ask`, how much better the first candidate played than the second."""
         self._pairs += len(leads)
         if not any(leads):  # all the candidates played alike, so search more widely
@@ -52,7 +54,7 @@ class Spsa:
             return
         typical_lead = math.sqrt(fmean([lead * lead for lead in leads]))
         gain = _GAIN * self._widened * self._spread / math.sqrt(self._pairs) / typical_lead
-        slopes = (sum(map(int.__mul__, signs, leads)) for signs in zip(*self._signs, strict=True))
+        slopes = (sum(map(mul, signs, leads)) for signs in zip(*self._signs, strict=True))
         self._centres.append([at + gain * slope for at, slope in zip(self._centres[-1], slopes, strict=True)])
         self._widened = max(1.0, self._widened / _WIDENING)
 

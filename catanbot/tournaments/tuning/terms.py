@@ -1,10 +1,11 @@
 """The terms of a bot's sums, and the same bot without each."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from textwrap import shorten
 
 from msgspec import Struct
 
+from catanbot.players.spec import ShortNames
 from catanbot_compiler.cost.bound import Bounds
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_compiler.diagnostics.excerpt import locate
@@ -29,7 +30,7 @@ class Term(Struct, frozen=True):
     steps: int  # how much it adds to the bound of its part, or else of the score
 
 
-def find_terms(text: str, short_names: Mapping[str, str] | None, *, everywhere: bool) -> list[Term]:
+def find_terms(text: str, short_names: ShortNames | None, *, everywhere: bool) -> list[Term]:
     """Those of the score and the parts, or of the lets and functions too. The text is a legal bot's, normalised."""
     bot, bounds, terms = parse(scan(text)), _bounds(text, short_names), []
     for statement in bot.statements:
@@ -57,8 +58,8 @@ def _without(text: str, start: int, end: int) -> str:
     return f"{text[:start]}0{text[end:]}"
 
 
-def _bounds(text: str, short_names: Mapping[str, str] | None) -> dict[str, int]:
-    program = analyse(text, short_names).program
+def _bounds(text: str, short_names: ShortNames | None) -> dict[str, int]:
+    program = analyse(text, None if short_names is None else dict(short_names)).program
     return {name: Bounds(program).of_part(part) for name, part in program.parts.items()}
 
 

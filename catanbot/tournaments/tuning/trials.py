@@ -19,11 +19,12 @@ _MEETINGS_PER_POOL_GAME = 2
 
 
 class Tally(NamedTuple):
-    """A generation's results."""
+    """A `Generation` without its time."""
 
-    leads: list[int]  # of each pair's first candidate over its second
-    pool_games: int
-    over_par: float  # the candidates' wins in those games, less what equals would win
+    games: int
+    results: list[float]
+    pool_games: int = 0
+    over_par: float = 0.0
 
 
 class Trials:
@@ -66,8 +67,8 @@ class Trials:
                 fitnesses[game.seats[place].player - self._players] += fitness(game, place, target)
             if len(candidates) == 1:
                 pool_games.append((game.victor == game.seats[candidates[0]].player) - 1 / len(game.seats))
-        leads = [first - second for first, second in zip(fitnesses[::2], fitnesses[1::2], strict=True)]
-        return Tally(leads, len(pool_games), fsum(pool_games))
+        leads: list[float] = [first - second for first, second in zip(fitnesses[::2], fitnesses[1::2], strict=True)]
+        return Tally(sum(len(each.games) for each in rotations), leads, len(pool_games), fsum(pool_games))
 
 
 def fitness(game: GameOutcome, seat: int, target: int) -> int:

@@ -25,7 +25,7 @@ from catanbot.tournaments.tuning import budget
 from catanbot.tournaments.tuning.curve import Point, curve_of
 from catanbot.tournaments.tuning.result import TUNED, Tuning, table_sizes_of, tuning_of
 from catanbot.tournaments.tuning.rewriting import at_depth, in_encoding_of, is_legal, rewrite
-from catanbot.tournaments.tuning.search import search
+from catanbot.tournaments.tuning.search import Search
 from catanbot.tournaments.tuning.versions import ORIGINAL, field_of, fixtures_for, path_of
 from catanbot.tournaments.tuning.weights import Weight, find_weights, has_marks
 from catanbot_compiler.syntax.settings_note import note_for
@@ -51,6 +51,7 @@ def tune(
     *,
     against: Iterable[PlayerArgument] | PlayerArgument = (),
     seats: int | Iterable[int] | None = None,
+    fit: int | None = None,
     minutes: float | None = None,
     generations: int | None = None,
     population: int | None = None,
@@ -68,11 +69,13 @@ def tune(
 ) -> Tuning:
     """Search for better numbers in `bot`. Candidates play each other, and its original or the players in `against`.
 
+    With `fit`, it first fits the score to the outcomes of so many games.
+
     The search ends after `generations` or `minutes`. Each of the `population` candidates of a generation plays `games`
     games. `spread` is how far they stray: 0.7 is about double or half. No bot file is written. With `out`, the run is
     stored and the same call resumes. The rules are as for `tournament`.
     """
-    settings = budget.given_settings(minutes, generations, population, games, spread)
+    settings = budget.given_settings(fit, minutes, generations, population, games, spread)
     preset = preset_of(options)
     usual_sizes = budget.DEFAULT_SEATS if preset == DEFAULT_RULES else preset.seats
     sizes = budget.table_sizes(usual_sizes if seats is None else seats)
@@ -96,7 +99,8 @@ def tune(
         if run.header.judgement != JUDGEMENT_VERSION:
             return _stored_tuning(run, _games_to_check(table_sizes_of(run.header), check_games, baseline), file_bytes)
         reporter = _Reporter(run, len(weights), has_marks(text), progress or ignore_progress)
-        values, played_generations = search(run, weights, reporter.searched)
+        search = Search(run, weights, reporter.searched)
+        values = search.best_weights()
         file_bytes = in_encoding_of(
             file_bytes, rewrite(text, weights, values, partial(_is_legal_as, spec)).text, spec.depth
         )
@@ -106,7 +110,7 @@ def tune(
             for size in sizes
         )
         checks = list(map(reporter.checked, run.play(chain.from_iterable(fixtures))))
-    tuning = tuning_of(run.header, list(map(StoredPlayer.of, run.entrants)), played_generations, checks)
+    tuning = tuning_of(run.header, list(map(StoredPlayer.of, run.entrants)), search.generations, checks)
     return msgspec.structs.replace(tuning, file_bytes=file_bytes)
 
 

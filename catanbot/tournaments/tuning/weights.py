@@ -36,10 +36,6 @@ class Weight:
     context: str
     is_negative: bool  # whether that sign is a minus
 
-    def without_sign(self, value: float) -> float:
-        """What the digits would have to stand for, with the sign left as it is."""
-        return -value if self.is_negative else value
-
 
 class Change(Struct, frozen=True):
     """One tuned number, with the sign before it. The place is that in the original, counting from 1."""
@@ -71,6 +67,11 @@ def find_weights(text: str) -> list[Weight]:
         _weight(bot.code, number, number in negated, products.get(number))
         for number in sorted(numbers, key=lambda number: number.start)
     ]
+
+
+def numbers_for(weights: Sequence[Weight], values: Sequence[float]) -> dict[int, float]:
+    """By offset, what the digits would have to stand for, with the signs left as they are."""
+    return {each.start: -value if each.is_negative else value for each, value in zip(weights, values, strict=True)}
 
 
 def has_marks(text: str) -> bool:

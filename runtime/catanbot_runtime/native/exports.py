@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from catanbot_runtime.native import game_loop
 from catanbot_runtime.native.rules import movegen, roads, sha256
-from catanbot_runtime.native.search import root
+from catanbot_runtime.native.search import evaluator, root
 
 EXPORTS: tuple[Callable[..., object], ...] = (
+    evaluator.score_batch,
     game_loop.play,
     movegen.list_options,
     root.choose,

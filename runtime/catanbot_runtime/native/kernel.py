@@ -2,7 +2,7 @@
 
 import ctypes
 import mmap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, get_type_hints
@@ -14,10 +14,10 @@ from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.native import flatten, game_loop, model
 from catanbot_runtime.native.exports import symbol_of
 from catanbot_runtime.native.jit import Library
-from catanbot_runtime.native.memory import address_of, clear_bytes, set_items
+from catanbot_runtime.native.memory import address_of, clear_bytes, items_of, set_items
 from catanbot_runtime.native.rules import movegen, roads, sha256
 from catanbot_runtime.native.rules.state import View
-from catanbot_runtime.native.search import root
+from catanbot_runtime.native.search import evaluator, root
 from catanbot_runtime.rules.movegen import legal_options
 from catanbot_runtime.search.root import Choice, Fallback
 
@@ -87,6 +87,7 @@ class Kernel:
         self.play = self._function(game_loop.play)
         self._list_options = self._function(movegen.list_options)
         self._choose = self._function(root.choose)
+        self._score_batch = self._function(evaluator.score_batch)
         self._start_with = self._function(sha256.start_with)
         self.stream = lru_cache(maxsize=64)(self._new_stream)
         self._idle: list[list[Workspace]] = [[] for _ in range(MAX_SEATS)]
@@ -117,6 +118,20 @@ class Kernel:
             for name, value in values.items():
                 setattr(frame, name, value)
             return _Entry(getattr(formula.entries, part))(address_of(flat), seat, address_of(frame)), frame.steps
+
+    def own_scores(self, formulas: Sequence[NativeFormula], positions: Sequence[Position]) -> list[list[float]]:
+        """For each formula, each position's own score. The positions are of one game."""
+        scores: list[list[float]] = [[] for _ in formulas]
+        board, rules = flatten.flat_board(positions[0].board_state.board), flatten.flat_rules(positions[0].rules)
+        for first in range(0, len(positions), evaluator.BATCH_SIZE):
+            batch, flat = evaluator.Batch(), list(map(flatten.flat_position, positions[first:][: evaluator.BATCH_SIZE]))
+            batch.count = len(flat)
+            set_items(batch.positions, flat)
+            for formula, its_scores in zip(formulas, scores, strict=True):
+                with self.workspace(NativePlayer(0, formula), 0, board, rules) as search:
+                    self._score_batch(address_of(search.expectimax.evaluator), address_of(batch))
+                its_scores += items_of(batch.scores, batch.count)
+        return scores
 
     def random_bits(self, player: NativePlayer, seat: int) -> sha256.Hash:
         return self.stream(f"{player.seed}:{seat}:")

@@ -12,6 +12,7 @@ from catanbot_runtime.native.model import BySeat, Formula, Frame, Position
 from catanbot_runtime.native.search import index
 from catanbot_runtime.native.search.index import CAPACITY, Index
 
+BATCH_SIZE = 128
 _RIVAL_BLOCKS = 64
 
 
@@ -49,6 +50,19 @@ class Evaluator(Struct):
     rivals: Annotated[Array[_Rivals], _RIVAL_BLOCKS]
     index: Index
     entries: Annotated[Array[Entry], CAPACITY + 1]
+
+
+class Batch(Struct):
+    count: int
+    positions: Annotated[Array[Position], BATCH_SIZE]
+    scores: Annotated[Array[float], BATCH_SIZE]
+
+
+def score_batch(evaluator: Evaluator, batch: Batch) -> None:
+    """Each position's own score, outside any decision."""
+    for place in range(batch.count):
+        position = batch.positions[place]
+        batch.scores[place] = call(evaluator.formula.score, position, position.seat, evaluator.frame)
 
 
 def drop_scores(evaluator: Evaluator) -> None:
