@@ -109,4 +109,5 @@ def _game_equations(logits: Array, slopes: Array, winner: int, decay: float) -> 
         targets[turn] = decay * targets[turn + 1] + (1 - decay) * predicted[turn + 1]
     errors = predicted - targets
     errors[..., 0] *= -1
-    return np.tensordot(slopes, errors, axes=([0, 1], [0, 1]))
+    # Not by BLAS, whose threads would spin on the other workers' cores.
+    return np.asarray(np.einsum("tsi,tsj->ij", slopes, errors))

@@ -42,7 +42,7 @@ class Change(Struct, frozen=True):
 
     line: int
     column: int
-    context: str  # the product that it is a factor of, or else its line; shortened
+    context: str  # the innermost product that it is in, or else its line; shortened
     old: float
     new: float
 
@@ -62,7 +62,8 @@ def find_weights(text: str) -> list[Weight]:
             f"it has {len(numbers):,} numbers to tune, and the most is {MOST_SLOTS:,}; mark some with {MARK}"
         )
     negated = {node.operand for node in nodes if isinstance(node, ast.Negation)}
-    products = {_bare(factor): node for node in nodes if _is_product(node) for factor in ast.children(node)}
+    # Inner products come later, and so replace the outer ones.
+    products = {inner: node for node in nodes if _is_product(node) for inner in ast.descendants(node)}
     return [
         _weight(bot.code, number, number in negated, products.get(number))
         for number in sorted(numbers, key=lambda number: number.start)
@@ -121,7 +122,7 @@ def _multipliers(bot: ast.Bot, nodes: list[ast.Expression]) -> Iterator[ast.Numb
             values = [constants.get(each.text, each) if isinstance(each, ast.Name) else each for each in factors]
             if number := next((each for each in values if isinstance(each, ast.Number)), None):
                 yield number
-            yield from (branch for each in values for branch in _branches(each) if branch.value)
+            yield from (branch for each in values for branch in _branches(each) if branch.value not in (0, 1))
 
 
 def _other_weights(bot: ast.Bot, nodes: list[ast.Expression]) -> Iterator[ast.Number]:
