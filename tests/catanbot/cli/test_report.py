@@ -15,11 +15,12 @@ SHORT = {"seed": 1, "target": 3, "max_offers": 0, "max_turns": 20, "workers": 1,
 OPTIONS = [word for name, value in SHORT.items() for word in (f"--{name.replace('_', '-')}", value)]
 BOT = "# Income is a bad thing?\r\nscore: 100 * victory_points - 5 * cards_per_roll\r\n"
 
-TUNING = {"generations": 1, "population": 4, "games": 2, "check_games": 4}
+TUNING = {"generations": 1, "population": 4, "games": 2, "check_games": 4, "seats": 2}
 RUNS = {
     "tournament": partial(catanbot.tournament, ["mine.bot", "house"], games=12, **SHORT),
     "compare": partial(catanbot.compare, "mine.bot", "house", games=12, control=True, **SHORT),
     "tune": partial(catanbot.tune, "mine.bot", against="house", **TUNING, **SHORT),
+    "terms": partial(catanbot.ablate, "mine.bot", games=4, **SHORT),
 }
 
 
@@ -37,6 +38,7 @@ def in_a_folder_with_a_bot(tmp_path, monkeypatch):
         "compare random house --seats 3",
         "tune mine.bot --overwrite --generations 2 --population 4 --games 2 --check-games 2",
         "tune mine.bot --overwrite --against house --generations 1 --population 4 --games 2 --check-games 4",
+        "terms mine.bot --games 4 --against house --seats 3",
     ],
 )
 def test_it_prints_what_the_command_did(command):
@@ -53,7 +55,9 @@ def test_it_prints_what_the_command_did(command):
     [
         *(("tournament", games, 12) for games in (0, 4)),
         *(("compare", games, 12) for games in (0, 4)),
-        *(("tune", games, 16) for games in (0, 4, 8, 10, 14)),
+        *(("tune", games, None) for games in (0, 6)),
+        *(("tune", games, 14) for games in (8, 12)),
+        *(("terms", games, 8) for games in (0, 2)),
     ],
 )
 def test_a_run_that_was_cut_short_or_is_still_going_says_so(kind, games, planned, monkeypatch):
@@ -68,9 +72,12 @@ def test_a_run_that_was_cut_short_or_is_still_going_says_so(kind, games, planned
         RUNS[kind](progress=interrupt)
     assert live == [run_json("report", "a.db")]
     assert live[0]["cut_short"] == {"games": games, "planned_games": planned}
-    assert f"cut short, or is still going: it has played {games} of {planned} games" in run("report", "a.db").stdout
+    assert (
+        f"cut short, or is still going: it has played {games} of {planned or 'its'} games"
+        in run("report", "a.db").stdout
+    )
     if kind == "tune":
-        assert (live[0]["games"], bool(live[0]["text"])) == (2 * (games == 14), games > 8)
+        assert (live[0]["games"], bool(live[0]["text"])) == (2 * (games == 12), games > 6)
     assert json.loads(RUNS[kind]().to_json()).items() <= run_json("report", "a.db").items()
     assert run_json("report", "a.db")["cut_short"] is None
 

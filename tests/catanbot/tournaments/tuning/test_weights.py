@@ -28,14 +28,24 @@ def rewritten(text, *values):
         ("2 * vp * 3 + hand / 8 + 6 / hand + (-1) * spots", [2, 6, -1]),
         ("let w = 5; let cap = 7; w * min(hand, cap) + w * vp  # 9 * this", [5]),
         ("fn f(x) = 0 * x; score: f(vp); robber: 3 * default", [0, 3]),
+        ("if(hand, 4, if(vp > 2, 6, 0)) * vp + 2 * if(hand, 1, 3) + hand / (vp + 5.5)", [4, 6, 2, 3, 5.5]),
+        ("vp * 2 - 170 + if(hand > 30, 50, 7) + max(hand - 7, 0) / 36", [2, -170, 50]),
         ("9 * vp\n + 2 * min(hand, 7)  # cards, @tune\n + 3 * spots  # tune later, me@tune", [2, 7]),
     ],
 )
-def test_multipliers_are_tuned_unless_lines_are_marked(text, values):
+def test_weights_are_tuned_unless_lines_are_marked(text, values):
     assert values_in(text) == values
 
 
-@pytest.mark.parametrize(("text", "complaint"), [("vp + 1", "no multiplier"), ("# @tune\n2 * vp", "line 1 has no")])
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("vp + 1", "no multiplier"),
+        ("# @tune\n2 * vp", "line 1 has no"),
+        ("+".join(["2*vp"] * 1001), "the most is 1,000"),
+    ],
+    ids=lambda text: text[:20],
+)
 def test_nothing_to_tune_is_explained(text, complaint):
     with pytest.raises(ValueError, match=complaint):
         find_weights(text)
