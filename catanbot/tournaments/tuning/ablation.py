@@ -108,7 +108,7 @@ def ablate(
             return rotation
 
         progress(Progress(run.seed, run.stored_games, 0, planned))
-        fixtures = fixtures_for(versions, len(field), rules.seats, games, derive_seed(run.seed, "terms"))
+        fixtures = fixtures_for(versions, len(field), [rules.seats], games, derive_seed(run.seed, "terms"))
         return ablation_of(run.header, run.players, map(reported, run.play(fixtures)))
 
 

@@ -34,7 +34,7 @@ class Fit:
     def play_round(self, index: int) -> Tally:
         """Its results are the next parameters."""
         model, seed = self.model, derive_seed(self._run.seed, "fit", index)
-        pairs = Spsa(model.values, _EXPLORATION, seed).ask(_PAIRS_OF_PLAYERS)
+        pairs = Spsa(model.values, _EXPLORATION, seed).ask(_PAIRS_OF_PLAYERS, evenly=True)
         specs = [replace(model.spec, numbers=numbers_for(model.weights, each)) for pair in pairs for each in pair]
         fixtures = list(self._fixtures(index, seed, len(specs)))
         batches = [

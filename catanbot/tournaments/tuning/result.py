@@ -1,7 +1,6 @@
 """The result of a tuning, worked out from its players, generations and games."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
 
 from msgspec.structs import asdict
 
@@ -92,9 +91,9 @@ def tuning_of(
             thinking.add(rotation)
         else:
             search_games = games
-    by_size = {size: list(its) for size, its in groupby(checked, lambda rotation: len(rotation.games))}
     first, *others = (
-        _check(size, by_size.get(size, []), tuned, paired=bool(against)) for size in table_sizes_of(header)
+        _check(size, [each for each in checked if len(each.games) == size], tuned, paired=bool(against))
+        for size in table_sizes_of(header)
     )
     candidates = [each.text or "" for each in added[:-1][: header.settings["population"]]]
     return Tuning(

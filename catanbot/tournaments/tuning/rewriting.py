@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import webencodings
 
-from catanbot.tournaments.tuning.weights import Weight
+from catanbot.tournaments.tuning.weights import LARGEST_COUNT, Weight
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_compiler.pipeline import analyse
 from catanbot_compiler.syntax.settings_note import read_depth, with_depth
@@ -79,6 +79,12 @@ def _written(text: str, weights: Sequence[Weight], values: Sequence[float]) -> s
         if value == weight.value:
             continue
         digits = format(Decimal(repr(abs(value))).normalize(), "f")  # the language has no exponents
+        if (
+            weight.by_form
+            and "." not in digits
+            and (abs(value) <= LARGEST_COUNT or "." in text[weight.start : weight.end])
+        ):
+            digits += ".0"  # so that the next tuning finds it too
         first = weight.start
         if weight.sign is None:
             digits = f"-{digits}" if value < 0 else digits

@@ -5,6 +5,7 @@ Its candidates depend only on its seed and on the leads that it has been told.
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import cycle
 from operator import mul
 from statistics import fmean, median
 
@@ -17,6 +18,7 @@ _WIDENING, _WIDEST = 1.5, 5.0
 _GAIN = 0.3  # the first step, as a share of the spread
 # Wide pairs tell more, but favour weights that are safe to stray from over those that play best. So they narrow.
 _PAIRS_AT_FULL_SPREAD, _SPREAD_DECAY = 500, 1 / 6
+_FIRST_REACHES = (1, 2.5, 1, 1)  # in spreads, for each pair in turn
 _DIGITS = 4  # a candidate is rounded, so that the last bit of a platform's `sinh` changes no game
 
 Weights = list[float]
@@ -33,17 +35,22 @@ class Spsa:
         self._signs: list[list[int]] = []
         self._centres = [[0.0] * len(start)]
 
-    def ask(self, pairs: int) -> list[tuple[Weights, Weights]]:
-        """Pairs of candidates, which lie on opposite sides of the current weights."""
+    def ask(self, pairs: int, *, evenly: bool = False) -> list[tuple[Weights, Weights]]:
+        """Pairs of candidates, which lie on opposite sides of the current weights.
+
+        Unless `evenly`, some of the first pairs lie further out, where a weight may have the sign that it needs.
+        """
         spread = self._widened * self._spread * (1 + self._pairs / _PAIRS_AT_FULL_SPREAD) ** -_SPREAD_DECAY
-        up, down = (self._weights(at + move for at in self._centres[-1]) for move in (spread, -spread))
+        reaches = (1,) if evenly or self._pairs >= _PAIRS_AT_FULL_SPREAD else _FIRST_REACHES
+        sides = [
+            [self._weights(at + side * reach * spread for at in self._centres[-1]) for side in (1, -1)]
+            for reach in reaches
+        ]
         shuffler = Shuffler(self._seed, f"signs after {self._pairs}")
-        self._signs = [[2 * shuffler.below(2) - 1 for _ in up] for _ in range(pairs)]
-
-        def candidate(signs: list[int], side: int) -> Weights:
-            return [higher if sign == side else lower for sign, higher, lower in zip(signs, up, down, strict=True)]
-
-        return [(candidate(signs, 1), candidate(signs, -1)) for signs in self._signs]
+        self._signs = [[2 * shuffler.below(2) - 1 for _ in self._units] for _ in range(pairs)]
+        return [
+            (_picked(signs, up, down), _picked(signs, down, up)) for signs, (up, down) in zip(self._signs, cycle(sides))
+        ]
 
     def tell(self, leads: Sequence[float]) -> None:
         """Takes, for each pair from the last `ask`, how much better the first candidate played than the second."""
@@ -68,3 +75,7 @@ class Spsa:
             float(f"{unit * math.sinh(at + move):.{_DIGITS}g}")
             for unit, at, move in zip(self._units, self._origin, moves, strict=True)
         ]
+
+
+def _picked(signs: Sequence[int], if_plus: Weights, if_minus: Weights) -> Weights:
+    return [plus if sign > 0 else minus for sign, plus, minus in zip(signs, if_plus, if_minus, strict=True)]

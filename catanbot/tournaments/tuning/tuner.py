@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 from typing import Unpack
 
 import msgspec
@@ -105,11 +104,8 @@ def tune(
             file_bytes, rewrite(text, weights, values, partial(_is_legal_as, spec)).text, spec.depth
         )
         tuned = run.enrol(Entrant(TUNED, replace(spec, name=TUNED, text=decode(file_bytes))))
-        fixtures = (
-            fixtures_for([tuned, *baseline], len(entrants), size, check_games, derive_seed(run.seed, "check", size))
-            for size in sizes
-        )
-        checks = list(map(reporter.checked, run.play(chain.from_iterable(fixtures))))
+        fixtures = fixtures_for([tuned, *baseline], len(entrants), sizes, check_games, derive_seed(run.seed, "check"))
+        checks = list(map(reporter.checked, run.play(fixtures)))
     tuning = tuning_of(run.header, list(map(StoredPlayer.of, run.entrants)), search.generations, checks)
     return msgspec.structs.replace(tuning, file_bytes=file_bytes)
 

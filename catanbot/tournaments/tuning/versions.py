@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from heapq import merge
+from itertools import repeat
 from pathlib import Path
 
 import msgspec
@@ -15,8 +17,9 @@ from catanbot.stats.summary import Rate
 from catanbot.support.files import BadFile
 from catanbot.tournaments.entrants import Entrant, PlayerArgument, entrants_from, written_or_spec
 from catanbot.tournaments.fixtures import Fixture
-from catanbot.tournaments.schedule import Schedule, rotations_for
+from catanbot.tournaments.schedule import Schedule
 from catanbot.tournaments.store.rows import StoredPlayer
+from catanbot_runtime.rng import derive_seed
 
 ORIGINAL = 0  # its index among the run's players
 _AS_AN_OPPONENT = "original"
@@ -58,9 +61,14 @@ def path_of(bot: PlayerArgument) -> Path | None:
     return None if is_player_name(source) else Path(source)
 
 
-def fixtures_for(versions: Sequence[int], field: int, seats: int, games: int, seed: int) -> Iterator[Fixture]:
-    """The versions take turns at each table. `field` counts the original and its opponents."""
-    for table in map(Schedule(field, seats, seed, field=True).fixture, range(rotations_for(games, seats))):
+def fixtures_for(versions: Sequence[int], field: int, sizes: Sequence[int], games: int, seed: int) -> Iterator[Fixture]:
+    """The versions take turns at each table. `field` counts the original and its opponents.
+
+    The table sizes keep pace with each other, so a longer run begins as a shorter one does.
+    """
+    schedules = {size: Schedule(field, size, derive_seed(seed, "seats", size), field=True) for size in sizes}
+    for played, size in merge(*(zip(range(0, games, size), repeat(size)) for size in sizes)):
+        table = schedules[size].fixture(played // size)
         for version in versions:
             yield Fixture(tuple(version if each == ORIGINAL else each for each in table.players), table.seed)
 

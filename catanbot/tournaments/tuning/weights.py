@@ -18,7 +18,7 @@ from catanbot_runtime.abi import MOST_SLOTS
 
 MARK = "@tune"
 
-_LARGEST_COUNT = 24  # of cards, pieces or points: the large bank's cards of one resource
+LARGEST_COUNT = 24  # of cards, pieces or points: the large bank's cards of one resource
 _CONTEXT_WIDTH = 50
 _NAME_OR_NUMBER = re.compile(r"[A-Za-z_]\w*|(?P<signs>(?:-\s*)*)(?P<digits>\d+(?:\.\d+)?|\.\d+)")
 _MARKED_LINE = re.compile(rf"^(?!```)[^#\n]*#(?:.*\W)?{MARK}\b", re.MULTILINE)
@@ -35,6 +35,7 @@ class Weight:
     sign_is_unary: bool
     context: str
     is_negative: bool  # whether that sign is a minus
+    by_form: bool  # whether only its decimal point or its size makes it a weight
 
 
 class Change(Struct, frozen=True):
@@ -54,7 +55,8 @@ def find_weights(text: str) -> list[Weight]:
     """
     bot = parse(scan(text))
     nodes = [node for statement in bot.statements for node in ast.descendants(statement.body)]
-    numbers = list(_marked(text, nodes)) or {*_multipliers(bot, nodes), *_other_weights(bot, nodes)}
+    by_place = set(_marked(text, nodes)) or set(_multipliers(bot, nodes))
+    numbers = by_place if has_marks(text) else by_place.union(_other_weights(bot, nodes))
     if not numbers:
         raise ValueError(f"it has no multiplier to tune; write one, as in 1 * x, or end a line with # {MARK}")
     if len(numbers) > MOST_SLOTS:
@@ -65,7 +67,7 @@ def find_weights(text: str) -> list[Weight]:
     # Inner products come later, and so replace the outer ones.
     products = {inner: node for node in nodes if _is_product(node) for inner in ast.descendants(node)}
     return [
-        _weight(bot.code, number, number in negated, products.get(number))
+        _weight(bot.code, number, number in negated, products.get(number), by_form=number not in by_place)
         for number in sorted(numbers, key=lambda number: number.start)
     ]
 
@@ -133,7 +135,7 @@ def _other_weights(bot: ast.Bot, nodes: list[ast.Expression]) -> Iterator[ast.Nu
         elif isinstance(node, ast.Arithmetic) and not _is_product(node):
             for term in map(_bare, node.operands):
                 numbers = [term] if isinstance(term, ast.Number) else _branches(term)
-                yield from (number for number in numbers if number.value > _LARGEST_COUNT)
+                yield from (number for number in numbers if number.value > LARGEST_COUNT)
 
 
 def _branches(node: ast.Expression) -> Iterator[ast.Number]:
@@ -153,12 +155,19 @@ def _bare(node: ast.Expression) -> ast.Expression:
     return node
 
 
-def _weight(code: str, number: ast.Number, negated: bool, product: ast.Expression | None) -> Weight:
+def _weight(code: str, number: ast.Number, negated: bool, product: ast.Expression | None, *, by_form: bool) -> Weight:
     before = code[: number.start].rstrip()
     sign = len(before) - 1 if before.endswith(("+", "-")) else None
     value = -number.value if before.endswith("-") else number.value
     return Weight(
-        value, number.start, number.end, sign, negated, _context(code, number.start, product), before.endswith("-")
+        value,
+        number.start,
+        number.end,
+        sign,
+        negated,
+        _context(code, number.start, product),
+        before.endswith("-"),
+        by_form,
     )
 
 

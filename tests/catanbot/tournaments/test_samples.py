@@ -38,6 +38,8 @@ DIGESTS = {
     "format2-from-position.db": "d41b78a964e58d4c",
     "format2-tournament.db": "a6b6232d783493f8",
     "format2-tuning.db": "488a6997d1fa2cf8",
+    "format3-terms.db": "cf3c7ba7c67f7c72",
+    "format3-tuning.db": "3f70230fa9dd8005",
 }
 PYTHON_PLAYERS = ["house", "random", "steward", "mcts:formula=novice,simulations=1"]
 MOVES = {

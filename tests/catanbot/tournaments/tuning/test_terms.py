@@ -30,7 +30,7 @@ def test_a_terms_steps_include_the_lets_that_only_it_needs():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("against", [(), "starter"])
+@pytest.mark.parametrize("against", [(), "novice"])
 def test_a_vital_term_helps_a_harmful_one_hurts_and_an_idle_one_does_neither(against):
     text = "100 * vp + 300 * production + 0 * hand + 3 * best_spot + next_spot + 20 * progress - 200 * (hand > 2)"
     ablation = catanbot.ablate(catanbot.compile_bot(text), against=against, games=100, max_turns=300, seed=1, workers=1)

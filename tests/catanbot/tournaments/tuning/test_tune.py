@@ -3,6 +3,7 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -24,17 +25,17 @@ def poor_bot(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 def test_a_poor_bot_comes_to_beat_its_original_on_fresh_seeds():
-    budget = {"generations": 12, "population": 16, "check_games": 24}
+    budget = {"generations": 12, "population": 16, "check_games": 48}
     tuning = catanbot.tune("poor.bot", seed=1, max_offers=0, max_turns=400, workers=1, out="games.db", **budget)
     checks = [tuning, *tuning.other_checks]
-    assert [(check.seats, check.games) for check in checks] == [(2, 24), (3, 24), (4, 24)]
+    assert [(check.seats, check.games) for check in checks] == [(2, 48), (3, 48), (4, 48)]
     assert all(check.gain.low == pytest.approx(check.win_rate.low - 1 / check.seats) for check in checks)
     assert all(check.gain.low > 0 for check in checks)
     points, income = (change.new for change in tuning.changes)
     assert tuning.text == POOR.replace("100", f"{points:g}").replace("- 5", f"+ {income:g}")
     assert tuning.curve[-1].over_par > tuning.curve[0].over_par
     assert tuning.curve[-1].games == tuning.search_games
-    assert run_json("replay", "games.db", "--game", 72)["seats"] == 4
+    assert [len(run_json("replay", "games.db", "--game", game)["players"]) for game in (1, 3, 6)] == [2, 3, 4]
 
 
 def test_the_check_plays_no_seed_of_the_search(monkeypatch):
@@ -81,7 +82,7 @@ def test_both_engines_find_the_same_numbers():
 
 
 def test_a_time_budget_says_how_to_repeat_it(monkeypatch):
-    monkeypatch.setattr(search.time, "monotonic", count().__next__)  # a generation takes a second
+    monkeypatch.setattr(search, "time", SimpleNamespace(monotonic=count(0.0).__next__))  # a generation takes a second
     options = ["tune", "poor.bot", "--workers", 1, "--overwrite", *TINY_OPTIONS[2:]]
     shown = run(*options, "--minutes", 0.2, "--out", "timed.db").stdout
     flags, timed = re.search(r"give (.*) in place of --minutes", shown)[1].split(), Path("poor.tuned.bot").read_bytes()

@@ -58,6 +58,7 @@ def test_nothing_to_tune_is_explained(text, complaint):
         ("1 * vp + 2 * hand - 3 * spots", (-1.5, -2, 3), "-1.5 * vp - 2 * hand + 3 * spots"),
         ("-1 * vp + hand * -2 - -3 * spots", (1, 0.0, 3), "1 * vp + hand * 0 - 3 * spots"),
         ("1.23450 * vp + hand*2", (1.2345, -20), "1.23450 * vp + hand*-20"),
+        ("vp / (hand + 5.5) - 170 + 90", (6, -12, 80), "vp / (hand + 6.0) - 12.0 + 80"),
         ("count(s in seats where-1*s.points)", (2,), "count(s in seats where 2*s.points)"),
     ],
 )
