@@ -15,7 +15,9 @@ from catanbot_runtime.rng import Shuffler
 _LINEAR_BELOW = 0.5
 _FARTHEST = 12.0  # on that scale: about 160,000 times the original weight
 _WIDENING, _WIDEST = 1.5, 5.0
-_GAIN = 0.3  # the first step, as a share of the spread
+# The first step, as a share of the spread. A narrow spread says that the weights are near their best, where noise does
+# more harm than a slow step, so the share is at most the spread itself.
+_GAIN = 0.3
 # Wide pairs tell more, but favour weights that are safe to stray from over those that play best. So they narrow.
 _PAIRS_AT_FULL_SPREAD, _SPREAD_DECAY = 500, 1 / 6
 _FIRST_REACHES = (1, 2.5, 1, 1)  # in spreads, for each pair in turn
@@ -60,7 +62,8 @@ class Spsa:
             self._centres.append(self._centres[-1])
             return
         typical_lead = math.sqrt(fmean([lead * lead for lead in leads]))
-        gain = _GAIN * self._widened * self._spread / math.sqrt(self._pairs) / typical_lead
+        spread = self._widened * self._spread
+        gain = min(_GAIN, spread) * spread / math.sqrt(self._pairs) / typical_lead
         slopes = (sum(map(mul, signs, leads)) for signs in zip(*self._signs, strict=True))
         self._centres.append([at + gain * slope for at, slope in zip(self._centres[-1], slopes, strict=True)])
         self._widened = max(1.0, self._widened / _WIDENING)
