@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple, Self
 
 import catanbot
 
-_MOVES = "c4cf5fa581c5"  # starts the fingerprint, and changes only when the search's moves do
+_MOVES = "f8dd830191b5"  # starts the fingerprint, and changes only when the search's moves do
 
 _WIDTH = 4  # candidates at a node
 _VISITS_TO_WIDEN = 8  # below the root, a node has only its usual move until then
