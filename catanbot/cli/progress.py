@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from math import isclose
 from pathlib import Path
 
 import typer
@@ -18,20 +19,21 @@ def run_shown(
     activity: str, out: Path | None, as_json: bool, describe: Callable[[Progress], str] | None = None
 ) -> Iterator[Callable[[Progress], None]]:
     """Gives a `progress` function that prints the seed and draws a bar. A failure or Ctrl-C ends the command."""
-    progress, games = progress_bar(), 0
+    progress, games, total = progress_bar(), 0, 0
     bar = progress.add_task(activity)
 
     def show(latest: Progress) -> None:
-        nonlocal games
+        nonlocal games, total
         if not latest.games:
             show_seed(latest.seed, as_json)
             if latest.stored_games:
                 print_status(f"resuming after {counted(latest.stored_games, 'stored game')}")
             stack.enter_context(progress)
         games = latest.games
-        progress.update(
-            bar, completed=games, total=latest.most_games, description=describe(latest) if describe else None
-        )
+        # A tuning's total is an estimate, and each change to it makes the bar forget its speed.
+        if games > total or not isclose(total, latest.most_games, rel_tol=0.03):
+            total = latest.most_games
+        progress.update(bar, completed=games, total=total, description=describe(latest) if describe else None)
 
     try:
         # Bad players come after wrong usage, because a `PlayerError` is a `ValueError` too.

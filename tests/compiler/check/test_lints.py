@@ -123,7 +123,7 @@ def test_a_compared_sum_is_shown_its_brackets(text, term):
 
 def test_no_whole_bot_gets_a_warning_but_for_what_it_leaves_unused():
     shipped = [path.read_text("utf-8") for path in files("catanbot.players").joinpath("bots").rglob("*.bot")]
-    assert [lint(analyse(text)) for text in shipped] == [[]] * 8
+    assert [lint(analyse(text)) for text in shipped] == [[]] * 9
     warnings = [(name, each.code) for name, text in conformance.bots().items() for each in lint(analyse(text))]
     assert warnings == [("trans_island_highway", "unused")]
 
