@@ -7,7 +7,6 @@ position's target is the outcome blended with the model's chances in later posit
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +17,7 @@ from catanbot.players.spec import PlayerSpec, compile_with
 from catanbot.tournaments.fixtures import Recorded
 from catanbot.tournaments.game_codec import unpack_answers
 from catanbot.tournaments.rotation import rotation_game
-from catanbot.tournaments.tuning.weights import Weight, numbers_for
+from catanbot.tournaments.tuning.weights import Weight, numbers_for, sizes_of
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.ruleset import Ruleset
@@ -48,8 +47,7 @@ class Model:
     @property
     def units(self) -> Array:
         """A weight's unit is its size at the start."""
-        size_for_zero = median([abs(weight.value) for weight in self.weights if weight.value] or [1.0])
-        return np.array([abs(weight.value) or size_for_zero for weight in self.weights])
+        return np.array(sizes_of([weight.value for weight in self.weights]))
 
     def stepped(self, equations: Array, rounds: float) -> list[float]:
         """The next parameters. The `equations` are one round's, and stand for those of so many `rounds`."""
@@ -74,8 +72,7 @@ def equations_for(model: Model, jobs: Sequence[Callable[[], Recorded]], engine: 
         table = [rules.seats for rules in model.tables].index(seats)
         start, scale_at = rotation_game(model.tables[table], None, recorded.seed, 0), count + 2 * table
         for first, (outcome, answers) in enumerate(zip(recorded.rotation.games, recorded.answers, strict=True)):
-            views = list(_sampled_views(start.copy(), answers, first + 1))
-            if outcome.winner is not None and views:
+            if outcome.winner is not None and (views := list(_sampled_views(start.copy(), answers, first + 1))):
                 scores = np.array(scores_by(versions, views, engine)).T.reshape(-1, seats, 1 + count)
                 on_turn = np.array([view.seat == view.to_act for view in views]).reshape(-1, seats)
                 scale, bonus = model.parameters[scale_at : scale_at + 2]

@@ -7,8 +7,9 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import cycle
 from operator import mul
-from statistics import fmean, median
+from statistics import fmean
 
+from catanbot.tournaments.tuning.weights import sizes_of
 from catanbot_runtime.rng import Shuffler
 
 # The search uses an asinh scale: logarithmic for large weights, and linear below this share of the original weight.
@@ -28,9 +29,7 @@ Weights = list[float]
 
 class Spsa:
     def __init__(self, start: Sequence[float], spread: float, seed: int) -> None:
-        sizes = [abs(value) for value in start if value]
-        size_for_zero = median(sizes) if sizes else 1.0
-        self._units = [max(_LINEAR_BELOW * (abs(value) or size_for_zero), math.ulp(0)) for value in start]
+        self._units = [max(_LINEAR_BELOW * size, math.ulp(0)) for size in sizes_of(start)]
         self._origin = [math.asinh(value / unit) for value, unit in zip(start, self._units, strict=True)]
         self._spread, self._widened, self._seed = spread, 1.0, seed
         self._pairs = 0

@@ -60,7 +60,8 @@ def _without(text: str, start: int, end: int) -> str:
 
 def _bounds(text: str, short_names: ShortNames | None) -> dict[str, int]:
     program = analyse(text, None if short_names is None else dict(short_names)).program
-    return {name: Bounds(program).of_part(part) for name, part in program.parts.items()}
+    bounds = Bounds(program)
+    return {name: bounds.of_part(part) for name, part in program.parts.items()}
 
 
 def _terms(node: ast.Expression) -> Iterator[tuple[str, ast.Expression]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from statistics import median
 from textwrap import shorten
 from typing import TypeGuard
 
@@ -75,6 +76,12 @@ def find_weights(text: str) -> list[Weight]:
 def numbers_for(weights: Sequence[Weight], values: Sequence[float]) -> dict[int, float]:
     """By offset, what the digits would have to stand for, with the signs left as they are."""
     return {each.start: -value if each.is_negative else value for each, value in zip(weights, values, strict=True)}
+
+
+def sizes_of(values: Sequence[float]) -> list[float]:
+    """How large each weight is, to scale its steps. A zero counts as the median of the others."""
+    size_for_zero = median([abs(value) for value in values if value] or [1.0])
+    return [abs(value) or size_for_zero for value in values]
 
 
 def has_marks(text: str) -> bool:
