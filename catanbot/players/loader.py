@@ -12,14 +12,13 @@ from pathlib import Path
 from traceback import extract_tb
 
 from catanbot.players.protocol import Player, PlayerError
-from catanbot.players.settings import Setting
 from catanbot.support.imports import imported_files
 
 _DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
 CLASS_PATH = re.compile(f"{_DOTTED}:{_DOTTED}")
 
 
-def instantiate(path: str, seed: int, settings: Mapping[str, Setting], *, name: str) -> Player:
+def instantiate(path: str, seed: int, settings: Mapping[str, object], *, name: str) -> Player:
     """Passes the settings as keywords, and `seed` too if the class takes one. Messages call the player `name`."""
     factory = _imported(path)
     arguments = _arguments_for(factory, seed, settings, name)
@@ -98,8 +97,8 @@ def _imported(path: str) -> Callable[..., Player]:
 
 
 def _arguments_for(
-    factory: Callable[..., Player], seed: int, settings: Mapping[str, Setting], name: str
-) -> Mapping[str, Setting]:
+    factory: Callable[..., Player], seed: int, settings: Mapping[str, object], name: str
+) -> Mapping[str, object]:
     if "seed" in settings:
         raise PlayerError("seed is not a setting: each game gives its players their seeds")
     try:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from catanbot.engines.choice import Engine
 from catanbot.formulas.compiling import CompiledBot, compile_bot
@@ -28,6 +28,7 @@ ShortNames = tuple[tuple[str, str], ...]
 Compiler = Callable[[str, ShortNames | None], CompiledBot]
 
 _BOT_SETTINGS = ("depth", "think_longer", "guard")
+_SEARCH_WITH_A_FORMULA = re.compile(r"(mcts):((?:[^:]*,)?\s*formula\s*=.*)", re.DOTALL)
 _PYTHON_FILE = re.compile(r"(?:.*[/\\])?(?P<module>[^/\\:]+)\.py(?::(?P<name>\w+))?")
 
 
@@ -46,6 +47,7 @@ class PlayerSpec:
     guard: bool = False
     factory: str | None = None  # the `module:Class` of a player that is not a bot
     arguments: Mapping[str, Setting] = field(default_factory=dict, hash=False)  # for the factory
+    formula_text: str | None = None  # of the file that `mcts` is given as its formula
     fingerprint: str | None = field(default=None, compare=False)  # of the factory's code, when `parse` saw it
     short_names: ShortNames | None = None  # a bot's, unless they are the usual ones
     numbers: Mapping[int, float] = field(default_factory=dict, hash=False)  # replace a bot's own at these offsets
@@ -61,6 +63,10 @@ class PlayerSpec:
         _check_for_common_mistakes(source)
         settings = parse_settings(written_settings)
         spec = cls.of(written.removesuffix(":"), _entry_for(source), settings)
+        if spec.factory == TREE_SEARCH and _looks_like_a_path(path := str(spec.arguments.get("formula"))):
+            formula = load_bot(path)
+            warnings = tuple(each.render(path) for each in formula.warnings)
+            spec = replace(spec, formula_text=formula.text, warnings=warnings)
         built = replace(spec, guard=False).build(seed=0)  # only the player knows which settings it allows
         if spec.factory:
             return replace(spec, fingerprint=fingerprint_of(spec.factory, built))
@@ -122,14 +128,16 @@ class PlayerSpec:
                 compiled = with_numbers(compiled, self.numbers)
             return Bot(compiled, seed, self.depth, self.think_longer, guard=self.guard, engine=engine)
         assert self.factory is not None
-        arguments = {"engine": engine, **self.arguments} if self.factory == TREE_SEARCH else self.arguments
+        arguments: dict[str, object] = dict(self.arguments)
+        if self.formula_text is not None:
+            arguments["formula"] = compiler(self.formula_text, None)
         built = instantiate(self.factory, checked_seed(seed), arguments, name=split_settings(self.name)[0])
         if self.fingerprint is not None and self.fingerprint != fingerprint_of(self.factory, built):
             raise PlayerError(f"a worker has another version of {self.name}, or its code was changed during the run")
         return Guarded(built, seed) if self.guard else built
 
 
-def player(name: str, seed: int = 0, **settings: Setting) -> Player:
+def player(name: str, seed: int = 0, **settings: Any) -> Player:
     """A registered player, a level such as `level3`, or an importable `module:Class`.
 
     Settings may also follow the name, as on the command line. A class is imported, so seat a name that comes from a
@@ -145,6 +153,8 @@ def player(name: str, seed: int = 0, **settings: Setting) -> Player:
 
 def split_settings(written: str) -> tuple[str, str]:
     r"""The name, class or path, and its settings. The colons of `C:\mine.bot` and `module:Class` are their own."""
+    if search := _SEARCH_WITH_A_FORMULA.fullmatch(written):  # whose settings may hold a path
+        return search[1], search[2]
     source, colon, settings = written.rpartition(":")
     is_class = CLASS_PATH.fullmatch(written) and settings not in _BOT_SETTINGS
     return (source, settings) if colon and not is_class and not _looks_like_a_path(settings) else (written, "")

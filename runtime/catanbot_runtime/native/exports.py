@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from catanbot_runtime.native import game_loop
+from catanbot_runtime.native import game_loop, playout
 from catanbot_runtime.native.rules import movegen, roads, sha256
 from catanbot_runtime.native.search import evaluator, root
 
@@ -10,6 +10,7 @@ EXPORTS: tuple[Callable[..., object], ...] = (
     evaluator.score_batch,
     game_loop.play,
     movegen.list_options,
+    playout.play_out,
     root.choose,
     roads.roads_to,
     sha256.start_with,

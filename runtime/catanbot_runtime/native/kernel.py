@@ -11,14 +11,15 @@ from catanbot_runtime.model.geometry import MAX_SEATS
 from catanbot_runtime.model.moves import Offer
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.model.view_data import ViewData
-from catanbot_runtime.native import flatten, game_loop, model
+from catanbot_runtime.native import flatten, game_loop, model, playout
 from catanbot_runtime.native.exports import symbol_of
 from catanbot_runtime.native.jit import Library
 from catanbot_runtime.native.memory import address_of, clear_bytes, items_of, set_items
-from catanbot_runtime.native.rules import movegen, roads, sha256
-from catanbot_runtime.native.rules.state import View
+from catanbot_runtime.native.rules import movegen, roads, sha256, state
 from catanbot_runtime.native.search import evaluator, root
+from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.movegen import legal_options
+from catanbot_runtime.rules.state import State
 from catanbot_runtime.search.root import Choice, Fallback
 
 MOST_MEMO_BYTES = 1 << 19
@@ -85,11 +86,12 @@ class Kernel:
     def __init__(self, code: bytes) -> None:
         self._library = Library(code)
         self.play = self._function(game_loop.play)
+        self.play_out = self._function(playout.play_out)
         self._list_options = self._function(movegen.list_options)
         self._choose = self._function(root.choose)
         self._score_batch = self._function(evaluator.score_batch)
         self._start_with = self._function(sha256.start_with)
-        self.stream = lru_cache(maxsize=64)(self._new_stream)
+        self._stream = lru_cache(maxsize=64)(self._new_stream)
         self._idle: list[list[Workspace]] = [[] for _ in range(MAX_SEATS)]
 
     def decide(self, player: NativePlayer, view: ViewData) -> Choice | None:
@@ -98,7 +100,7 @@ class Kernel:
             flat = flatten.flat_view(view)
         except flatten.Unflattenable:
             return None
-        if not self._with_options(flat, view):
+        if not self.list_options(flat, view):
             return None
         stream = self.random_bits(player, view.position.seat)
         with self._workspace_for(player, view.position) as search:
@@ -133,8 +135,30 @@ class Kernel:
                 its_scores += items_of(batch.scores, batch.count)
         return scores
 
+    def list_options(self, flat: state.View, view: ViewData) -> bool:
+        """Lists the options that the view has, which a host may have narrowed. False if it has added an offer."""
+        assert view.decision is not None
+        wanted = view.decision.options
+        if isinstance(wanted[-1], Offer) and not flatten.as_listed(wanted[-1]):  # those that a host adds come last
+            return False
+        if self._list_options(address_of(flat)) == len(wanted):
+            return True
+        legal = legal_options(view.position, view.turn_state, view.packed_new_dev)
+        kept = [flat.options.moves[place] for place, option in enumerate(legal) if option in wanted]
+        flat.options.count = len(kept)
+        for place, move in enumerate(kept):
+            flat.options.moves[place] = move
+        return len(kept) == len(wanted)
+
+    def flat_game(self, game: State) -> state.State:
+        """Raises `Unflattenable` for a game that only the Python engine can play."""
+        if not isinstance(game.chance, SeededChance):
+            raise flatten.Unflattenable("the native engine cannot take the dice of a record")
+        streams = (self._stream(f"{game.chance.seed}:{purpose}:") for purpose in ("dice", "deck", "steal"))
+        return flatten.flat_state(game, state.Chance(*streams))
+
     def random_bits(self, player: NativePlayer, seat: int) -> sha256.Hash:
-        return self.stream(f"{player.seed}:{seat}:")
+        return self._stream(f"{player.seed}:{seat}:")
 
     def workspace(self, player: NativePlayer, seat: int, board: model.Board, rules: model.Ruleset) -> Workspace:
         """Enter it, to have it alone until you leave. The next to ask for that seat gets it, with its caches."""
@@ -165,18 +189,3 @@ class Kernel:
         stream, text = sha256.Hash(), ctypes.create_string_buffer(prefix.encode())
         self._start_with(address_of(stream), address_of(text), len(prefix))
         return stream
-
-    def _with_options(self, flat: View, view: ViewData) -> bool:
-        """Lists the options that the view has, which a host may have narrowed. False if it has added an offer."""
-        assert view.decision is not None
-        wanted = view.decision.options
-        if isinstance(wanted[-1], Offer) and not flatten.as_listed(wanted[-1]):  # those that a host adds come last
-            return False
-        if self._list_options(address_of(flat)) == len(wanted):
-            return True
-        legal = legal_options(view.position, view.turn_state, view.packed_new_dev)
-        kept = [flat.options.moves[place] for place, option in enumerate(legal) if option in wanted]
-        flat.options.count = len(kept)
-        for place, move in enumerate(kept):
-            flat.options.moves[place] = move
-        return len(kept) == len(wanted)

@@ -10,8 +10,7 @@ from catanbot_runtime.native import flatten, game_loop, model
 from catanbot_runtime.native.kernel import Kernel, NativePlayer
 from catanbot_runtime.native.memory import address_of, items_of, pointer_to
 from catanbot_runtime.native.rules import moves
-from catanbot_runtime.native.rules.state import OVER, Chance
-from catanbot_runtime.rules.chance import SeededChance
+from catanbot_runtime.native.rules.state import OVER
 from catanbot_runtime.rules.state import State
 
 _NO_ANSWER = -1
@@ -37,10 +36,7 @@ class Table:
 
     def load(self, state: State) -> None:
         """Takes over the Python engine's state, as after a move that is not among the options."""
-        if not isinstance(state.chance, SeededChance):
-            raise flatten.Unflattenable("the native engine cannot take the dice of a record")
-        streams = (self._kernel.stream(f"{state.chance.seed}:{purpose}:") for purpose in ("dice", "deck", "steal"))
-        self._game.state, self._answer = flatten.flat_state(state, Chance(*streams)), _NO_ANSWER
+        self._game.state, self._answer = self._kernel.flat_game(state), _NO_ANSWER
 
     def answer(self, index: int) -> None:
         """Settles the decision that `play` stopped at."""

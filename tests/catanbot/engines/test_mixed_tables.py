@@ -9,7 +9,6 @@ import pytest
 
 from catanbot import Bot, Game, Offer, compare, player
 from catanbot.game_loop import play_game
-from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.search.root import RootSearch
 from tests.catanbot.players.agents.commands import ours
 from tests.catanbot.players.strangers import Last
@@ -71,13 +70,6 @@ def test_beside_an_agent(python_searches):
     native = run(*arguments, "--engine", "native").stdout
     assert not python_searches
     assert native == run(*arguments, "--engine", "python").stdout
-
-
-def test_the_tree_searchs_formula_follows_the_engine(python_searches):
-    spec, view = PlayerSpec.parse("mcts:formula=starter,simulations=4"), Game(2, 1).view(0)
-    native = spec.build(0, engine="native").choose(view)
-    assert not python_searches
-    assert native == spec.build(0).choose(view)
 
 
 def test_the_house_steps_in_for_a_bot_that_cannot_judge_one_move(monkeypatch):

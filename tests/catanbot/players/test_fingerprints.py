@@ -53,7 +53,9 @@ def digest(names, views):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("names", "step"), [(["random"], 1), (["house", "steward"], 1), (["mcts:formula=fixed"], 3)], ids=str
+    ("names", "step"),
+    [(["random"], 1), (["house", "steward"], 1), (["mcts:formula=fixed,simulations=128"], 3)],
+    ids=str,
 )
 def test_a_shipped_players_fingerprint_is_a_digest_of_its_moves(names, step, decisions, fixed_formula):
     """If this fails, the player's moves have changed: give its class the new digest as its `fingerprint`."""

@@ -1,94 +1,84 @@
-"""The tree search."""
+"""The player that searches by play-outs."""
 
-import ast
-import re
+import pickle
 from itertools import count
-from pathlib import Path
 
 import pytest
 
 import catanbot
 from catanbot.players import mcts
+from catanbot.players.spec import PlayerSpec
+from catanbot.search import best_move
 from catanbot_runtime.model.moves import Accept, Decline, Offer
+from catanbot_runtime.native.simulator import Simulator
 from tests.support.games import Table, decisions
 
-SOURCE = ast.parse(Path(mcts.__file__).read_text("utf-8"))
-DOCS = Path(__file__).parents[3] / "docs"
+STARTER = catanbot.bots()["starter"].text
+
+
+def searcher(seed=0, **settings):
+    return catanbot.player("mcts", seed, **{"formula": "starter", "simulations": 128} | settings)
+
+
+def choices(player, views):
+    return [player.choose(view) for view in views]
 
 
 @pytest.fixture(scope="module")
 def views():
-    played = decisions(catanbot.Game(2, seed=3, max_turns=30), catanbot.player("house"))
-    return [view for view in played if len(view.decision.options) > 1][::8]
+    played = decisions(catanbot.Game(3, seed=3, max_turns=45), catanbot.player("house"))
+    return [view for view in played if len(view.decision.options) > 1][::4]
 
 
 @pytest.fixture
-def worlds(monkeypatch):
-    """The seed and the game of each simulation."""
-    seeds, seen, deal, simulate = {}, [], catanbot.View.deal, mcts._Search._simulate
+def simulations(monkeypatch, views):
+    """The world's seed, the option and the length of each play-out that goes past the turn."""
+    searcher().choose(views[0])  # measures the formula's scale
+    seen, seeds, deal, play_out = [], [], Simulator.deal, Simulator.play_out
 
-    def dealing(view, seed):
-        world = deal(view, seed)
-        seeds[id(world)] = seed
-        return world
+    def dealing(simulator, seed):
+        seeds.append(seed)
+        deal(simulator, seed)
 
-    def simulating(search, world, index):
-        seen.append((seeds[id(world)], index, world))
-        return simulate(search, world, index)
+    def playing(simulator, index, turns):
+        seen.extend([(seeds[-1], index, turns)] if turns else [])
+        return play_out(simulator, index, turns)
 
-    monkeypatch.setattr(catanbot.View, "deal", dealing)
-    monkeypatch.setattr(mcts._Search, "_simulate", simulating)
+    monkeypatch.setattr(Simulator, "deal", dealing)
+    monkeypatch.setattr(Simulator, "play_out", playing)
     return seen
 
 
-def nodes(kind):
-    return [node for node in ast.walk(SOURCE) if isinstance(node, kind)]
-
-
-def test_it_imports_only_catanbot_and_exact_arithmetic():
-    assert [alias.name for node in nodes(ast.Import) for alias in node.names] == ["catanbot"]
-    imported = {node.module: {alias.name for alias in node.names} for node in nodes(ast.ImportFrom)}
-    assert imported.keys() <= {"collections.abc", "dataclasses", "math", "time", "typing"}
-    assert imported["math"] <= {"fsum", "inf", "sqrt"}
-    assert not nodes(ast.Pow)
-    assert not {"pow", "sum", "getattr"} & {node.id for node in nodes(ast.Name)}
-
-
-def test_it_reads_only_what_the_docs_name():
-    pages = "".join((DOCS / page).read_text("utf-8") for page in ("python.md", "views.md", "players.md"))
-    documented = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", pages))))
-    own = {node.name for node in nodes(ast.FunctionDef)}
-    own |= {node.attr for node in nodes(ast.Attribute) if isinstance(node.ctx, ast.Store)}
-    own |= {node.target.id for node in nodes(ast.AnnAssign) if isinstance(node.target, ast.Name)}
-    allowed = {*own, *documented, *catanbot.__all__, *dir(list), *dir(dict), *dir(str)}
-    assert {node.attr for node in nodes(ast.Attribute)} - allowed == set()
-    of_catanbot = {node.attr for node in nodes(ast.Attribute) if getattr(node.value, "id", None) == "catanbot"}
-    assert of_catanbot <= set(catanbot.__all__)
-
-
 def test_a_choice_depends_on_the_seed_and_the_view_alone(views):
-    player = catanbot.player("mcts", 1)
-    copies = [catanbot.View.from_json(view.to_json()) for view in views]
-    assert [player.choose(view) for view in views] == [catanbot.player("mcts", 1).choose(view) for view in copies]
+    copies = [catanbot.View.from_json(view.to_json()) for view in reversed(views)]
+    chosen = choices(searcher(1), views)
+    assert chosen[::-1] == choices(pickle.loads(pickle.dumps(searcher(1))), copies)
+    assert chosen != choices(searcher(2), views)
 
 
-def test_each_simulation_has_a_fresh_world_and_plays_through_the_rivals_turn(views, worlds):
-    simulated = 0
+@pytest.mark.parametrize("budget", [16, 50, 300])
+def test_it_keeps_its_budget_and_plays_rival_moves_on_the_same_worlds(budget, views, simulations):
+    most = 0
     for view in views:
-        worlds.clear()
-        catanbot.player("mcts", simulations=9, formula="starter").choose(view)
-        assert len({(seed, index) for seed, index, _ in worlds}) == len(worlds) <= 9
-        assert all(world.over or world.view(0).turn == view.turn + 2 for _, _, world in worlds)
-        simulated += len(worlds)
-    assert simulated > len(views)
+        simulations.clear()
+        searcher(simulations=budget).choose(view)
+        assert len(set(simulations)) == len(simulations) <= budget
+        assert {turns for _, _, turns in simulations} <= {4 if view.turn else 24}
+        seeds = [seed for seed, _, _ in simulations]
+        assert all(seeds.count(seed) > 1 for seed in seeds)
+        most = max(most, len(simulations))
+    assert most > budget / 2
 
 
-def test_a_node_that_is_often_reached_tries_other_moves():
-    view = catanbot.Game(2, seed=0).view(0)
-    search = mcts._Search(mcts._Evaluator(catanbot.player("starter").compiled, 0, "python"), view, 0, float("inf"))
-    for seed in range(20):
-        search._simulate(view.deal(seed), 20)
-    assert max(sum(bool(edge.values) for edge in node.edges) for node in search._tree.values()) > 1
+def test_with_too_few_simulations_it_plays_as_its_formula(views):
+    assert choices(searcher(simulations=15), views) == choices(catanbot.Bot(STARTER, depth=2), views)
+
+
+def test_a_formulas_units_do_not_matter(views):
+    small, large = (f"{4**power} * victory_points + {4**power} * cards_per_roll" for power in (1, 6))
+    chosen = choices(searcher(formula=catanbot.compile_bot(small)), views)
+    assert chosen == choices(searcher(formula=catanbot.compile_bot(large)), views)
+    assert chosen != choices(catanbot.Bot(small, depth=2), views)
 
 
 def test_it_refuses_a_trade_that_its_formula_takes_and_that_loses_the_game():
@@ -96,16 +86,20 @@ def test_it_refuses_a_trade_that_its_formula_takes_and_that_loses_the_game():
     table = Table.arranged(2, settlements={0: [0, 51], 1: [12]}, roads={1: [(12, 17, 23)]}, hands=hands, target=3)
     table.play(Offer({"wool": 2}, {"ore": 1}))
     assert table.options[catanbot.player("starter", depth=2).choose(table.view)] == Accept()
-    assert table.options[catanbot.player("mcts", formula="starter").choose(table.view)] == Decline()
+    assert table.options[searcher().choose(table.view)] == Decline()
 
 
-def test_past_its_deadline_it_plays_the_houses_move(views, monkeypatch):
-    unhurried = [catanbot.player("mcts", 2).choose(view) for view in views]
-    house = [catanbot.player("house", 2).choose(view) for view in views]
-    assert house != unhurried
-    monkeypatch.setattr(mcts, "monotonic", count().__next__)  # a second passes at each look at the clock
-    assert [catanbot.player("mcts", 2, deadline=2).choose(view) for view in views] == house
-    assert [catanbot.player("mcts", 2, deadline=10**9).choose(view) for view in views] == unhurried
+def test_past_its_deadline_it_plays_the_best_move_so_far(views, simulations, monkeypatch):
+    unhurried, usual = choices(searcher(), views), choices(catanbot.Bot(STARTER, depth=2), views)
+    assert usual != unhurried
+    clock = count().__next__  # a second passes at each look
+    monkeypatch.setattr(mcts, "monotonic", clock)
+    monkeypatch.setattr(best_move, "monotonic", clock)
+    assert choices(searcher(deadline=0), views) == usual
+    assert choices(searcher(deadline=10**9), views) == unhurried
+    simulations.clear()
+    searcher(deadline=5).choose(views[0])
+    assert len({seed for seed, _, _ in simulations}) == 3
 
 
 def test_a_deadline_is_refused_in_measured_games():
@@ -119,11 +113,35 @@ def test_a_wrong_setting_is_explained(setting):
         catanbot.player(f"mcts:{setting}")
 
 
-@pytest.mark.parametrize(("seats", "simulations"), [(2, 1), (6, 3)])
-@pytest.mark.slow
-def test_it_plays_at_any_table_on_any_budget(seats, simulations):
-    game = catanbot.Game(seats, seed=0, max_turns=seats)
-    players = [catanbot.player("mcts", simulations=simulations), *[catanbot.player("house")] * (seats - 1)]
+@pytest.mark.parametrize("written", ["mcts:formula={},simulations=128", "mcts:simulations=128, formula={}"])
+def test_a_command_may_name_a_file_as_the_formula(written, views, tmp_path):
+    path = tmp_path / "mine.bot"
+    path.write_text(STARTER)
+    spec = PlayerSpec.parse(written.format(path))
+    with pytest.raises(ValueError, match="formula must be"):  # it reads no file for a name that may be a stranger's
+        catanbot.player(written.format(path))
+    path.unlink()
+    assert choices(spec.build(0), views) == choices(searcher(), views)
+    assert spec.fingerprint == searcher().fingerprint
+    with pytest.raises(catanbot.BadFile, match=r"mine\.bot"):
+        PlayerSpec.parse(written.format(path))
+
+
+def test_it_says_when_there_is_no_native_engine(monkeypatch):
+    monkeypatch.setattr(mcts, "kernel_for", lambda engine: None)
+    with pytest.raises(catanbot.PlayerError, match="mcts cannot be built: it needs the native engine"):
+        searcher()
+
+
+def test_its_formula_decides_what_the_kernel_cannot_hold():
+    view = catanbot.Game(2, seed=1, target=2**40).view(0)
+    assert searcher().choose(view) == catanbot.Bot(STARTER, depth=2).choose(view)
+
+
+@pytest.mark.parametrize(("seats", "text"), [(2, "0"), (6, STARTER)], ids=["no opinion", "six seats"])
+def test_it_plays_at_any_table_with_any_formula(seats, text):
+    game = catanbot.Game(seats, seed=0, max_turns=2 * seats)
+    players = [searcher(simulations=16, formula=catanbot.compile_bot(text)), *[catanbot.player("house")] * (seats - 1)]
     while not game.over:
         game.apply(game.to_act, players[game.to_act].choose(game.view(game.to_act)))
     assert len(game.view(0).me.settlements) >= 2

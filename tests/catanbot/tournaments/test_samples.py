@@ -146,7 +146,7 @@ def test_a_released_tree_search_is_not_pooled_with_one_whose_formula_has_changed
     monkeypatch.setattr(mcts, "_MOVES", "61dd5092a94a")
     assert short_tournament(released, PYTHON_PLAYERS, games=4).summary.games == 4
     entries = catanbot.bots()
-    monkeypatch.setattr(catanbot, "bots", lambda: entries | {"novice": entries["starter"]})
+    monkeypatch.setattr(mcts, "bots", lambda: entries | {"novice": entries["starter"]})
     with pytest.raises(catanbot.BadFile, match="the code of mcts:formula=novice,simulations=1 has changed"):
         short_tournament(released, PYTHON_PLAYERS)
 

@@ -67,6 +67,13 @@ def choose(search: Search, view: View, stream: Hash) -> Choice:
     return choice
 
 
+def count_before_offers(options: Options) -> int:
+    count = options.count
+    while count and moves.kind_of(options.moves[count - 1]) == moves.OFFER:
+        count -= 1
+    return count
+
+
 def _begin(search: Search, view: View, stream: Hash) -> None:
     """Keeps the last decision's boards and scores for as long as they can come up again."""
     tree, evaluator, start = search.expectimax.tree, search.expectimax.evaluator, search.root.position
@@ -101,9 +108,7 @@ def _rank_wins(search: Search, options: Options) -> None:
 
 def _choose_move(search: Search, view: View) -> None:
     choice, evaluator, options = search.choice, search.expectimax.evaluator, view.options
-    phase, counters, first_offer = view.turn_state.phase, view.position.counters, options.count
-    while first_offer and moves.kind_of(options.moves[first_offer - 1]) == moves.OFFER:
-        first_offer -= 1
+    phase, counters, first_offer = view.turn_state.phase, view.position.counters, count_before_offers(options)
     fallback = PARTIAL
     _search_one_move(search, options, first_offer)
     if phase == SETTLE and search.depth > 1 and opening.has_settlements_to_come(view.position):

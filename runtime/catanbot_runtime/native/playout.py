@@ -1,0 +1,80 @@
+"""A play-out: one move in a dealt world, and then a formula in every seat. Each seat decides from its own view."""
+
+from typing import Annotated
+
+from catanbot_runtime.native.memory import Array, Ref, Struct, Word, call, copy, has
+from catanbot_runtime.native.model import BySeat
+from catanbot_runtime.native.rules import moves
+from catanbot_runtime.native.rules.apply import apply
+from catanbot_runtime.native.rules.movegen import list_options
+from catanbot_runtime.native.rules.sha256 import Hash
+from catanbot_runtime.native.rules.state import OVER, State, View, show_ledger, show_position
+from catanbot_runtime.native.search import root
+from catanbot_runtime.native.search.root import Search
+
+_LONGEST_LINE = 32
+_DEPENDS_ON_THE_WORLD = sum(1 << kind for kind in (moves.ROLL, moves.BUY_CARD, moves.MONOPOLY, moves.ROBBER))
+
+
+class Line(Struct):
+    """A move, and the moves that follow it in every world. They are searched once, and then replayed."""
+
+    count: int
+    moves: Annotated[Array[Word], _LONGEST_LINE]
+
+
+class Playout(Struct):
+    world: State
+    first_depth: int  # of the opening, and of the first mover's moves in this turn. All other moves are at depth 1.
+    searches: BySeat[Ref[Search]]
+    random_bits: BySeat[Hash]
+    state: State
+    view: View
+    scores: BySeat[float]
+
+
+def play_out(playout: Playout, line: Line, last_turn: int) -> None:
+    """Plays from `world` to the end of `last_turn`, and scores every seat."""
+    playout.state = playout.world
+    state, view = playout.state, playout.view
+    _finish_turn(playout, line)
+    while state.turn_state.phase != OVER and state.counters.turn <= last_turn:
+        apply(state, _policy_move(playout, 1, False))
+    for seat in range(state.rules.seats):
+        show_position(state, seat, view)
+        position, evaluator = copy(view.position), playout.searches[seat].expectimax.evaluator
+        show_ledger(state, seat, position.ledger)
+        playout.scores[seat] = call(evaluator.formula.score, position, seat, evaluator.frame)
+
+
+def _finish_turn(playout: Playout, line: Line) -> None:
+    """Plays the line, and extends it until chance or a rival has had a say. Rivals open alike in every world."""
+    state, seat, turn = playout.state, playout.state.turn_state.to_act, playout.state.counters.turn
+    for place in range(line.count):
+        apply(state, line.moves[place])
+    is_known, has_offered = True, moves.kind_of(line.moves[0]) == moves.OFFER
+    while state.turn_state.phase != OVER and state.counters.turn == turn:
+        is_own = state.turn_state.to_act == seat or not turn
+        move = _policy_move(playout, playout.first_depth if is_own else 1, is_own and has_offered)
+        is_known &= is_own and not has(_DEPENDS_ON_THE_WORLD, moves.kind_of(line.moves[line.count - 1]))
+        if is_known and line.count < _LONGEST_LINE:
+            line.moves[line.count] = move
+            line.count += 1
+        apply(state, move)
+
+
+def _policy_move(playout: Playout, depth: int, must_confirm: bool) -> int:
+    """It makes no offers, which would take most of the time. Where `house` would step in, it takes the first option."""
+    state, view, options = playout.state, playout.view, playout.view.options
+    seat = state.turn_state.to_act
+    show_position(state, seat, view)
+    list_options(view)
+    options.count = root.count_before_offers(options)
+    if must_confirm and options.moves[options.count - 1] == moves.CANCEL:
+        options.count -= 1
+    if options.count == 1:
+        return options.moves[0]
+    show_ledger(state, seat, view.ledger)
+    playout.searches[seat].depth = depth
+    choice = root.choose(playout.searches[seat], view, playout.random_bits[seat])
+    return options.moves[choice.index if choice.fallback < root.HOUSE else 0]

@@ -1,0 +1,41 @@
+"""A play-out in the kernel ends where the Python engine ends, in the game that `View.deal` gives."""
+
+from contextlib import ExitStack
+
+import pytest
+from msgspec.structs import replace
+
+import catanbot
+from catanbot.engines.choice import load_kernel
+from catanbot_runtime.model.moves import Cancel, Offer
+from catanbot_runtime.model.turn_state import Decision
+from catanbot_runtime.native.simulator import Leaf, Simulator
+from tests.support.games import decisions
+
+FORMULA = catanbot.compile_bot(catanbot.bots()["counter"].text)
+
+
+def played_in_python(view, seed, index, turns):
+    world, bots = view.deal(seed), {depth: catanbot.Bot(FORMULA, depth=depth) for depth in (1, 2)}
+    world.apply(view.seat, index)
+    while not world.over and (seen := world.view(world.to_act)).turn <= view.turn + turns:
+        options = tuple(option for option in seen.decision.options if not isinstance(option, Offer))
+        is_first_turn = seen.turn == view.turn and (seen.seat == view.seat or not view.turn)
+        chosen = bots[1 + is_first_turn].choose(replace(seen, decision=Decision(seen.decision.kind, options)))
+        world.apply(seen.seat, chosen - (options[chosen] == Cancel() and seen.seat == view.seat))
+    return Leaf(tuple(FORMULA.evaluate(world.view(seat)).value for seat in range(world.seats)), world.winner)
+
+
+@pytest.mark.parametrize("seats", [2, 4, 6])
+def test_play_outs_equal_the_python_engines(seats):
+    kernel, bot, sample = load_kernel(checked=True), catanbot.Bot(FORMULA, depth=2), {}
+    for view in decisions(catanbot.Game(seats, seed=seats, target=8), catanbot.player("house")):
+        for index, option in enumerate(view.decision.options):
+            sample[view.decision.kind, option.move, view.turn > 0] = view, index
+    assert len(sample) > 12
+    for view, index in sample.values():
+        with ExitStack() as stack:
+            simulator = Simulator(kernel, bot._native_player(), view, stack)
+            for seed, turns in (1, 0), (2, 0), (3, 3):  # the later ones replay what the first has found
+                simulator.deal(seed)
+                assert simulator.play_out(index, turns) == played_in_python(view, seed, index, turns)
