@@ -56,6 +56,5 @@ def schedule() -> list[Pairing]:
         *(Pairing(style, "house", 2, _RUNG_GAMES) for style in _STYLES),
         Pairing("steward", "house", 2, 2 * _RUNG_GAMES),
         Pairing("steward", "house", 4, _RUNG_GAMES),
-        Pairing("mcts", f"{formula}:depth=1", 2, 500, "stronger"),
-        Pairing("mcts", f"{formula}:depth=2", 2, 200),
+        Pairing("mcts", f"{formula}:depth=2", 2, 600, "a rung above"),
     ]

@@ -12,7 +12,7 @@ from catanbot_compiler.syntax.settings_note import DEFAULT_DEPTH, read_depth
 # Weakest first. `catanbot ladder` measures each against the one before.
 RUNGS = ("random", "novice", "starter", "general", "champion")
 TREE_SEARCH = "catanbot.players.mcts:TreeSearch"
-SIMULATIONS = 2048
+SIMULATIONS = 4096
 
 _HOUSE = "Hand-written rules: the baseline, and the caretaker of a seat whose player cannot answer."
 _STEWARD = "The house with further rules: blocking the leader, harbour plans, award races, trade caution."

@@ -6,7 +6,6 @@ import pytest
 from msgspec.structs import replace
 
 import catanbot
-from catanbot.engines.choice import load_kernel
 from catanbot_runtime.model.moves import Cancel, Offer
 from catanbot_runtime.model.turn_state import Decision
 from catanbot_runtime.native.simulator import Leaf, Simulator
@@ -27,15 +26,15 @@ def played_in_python(view, seed, index, turns):
 
 
 @pytest.mark.parametrize("seats", [2, 4, 6])
-def test_play_outs_equal_the_python_engines(seats):
-    kernel, bot, sample = load_kernel(checked=True), catanbot.Bot(FORMULA, depth=2), {}
+def test_play_outs_equal_the_python_engines(seats, checked_kernel):
+    bot, sample = catanbot.Bot(FORMULA, depth=2), {}
     for view in decisions(catanbot.Game(seats, seed=seats, target=8), catanbot.player("house")):
         for index, option in enumerate(view.decision.options):
             sample[view.decision.kind, option.move, view.turn > 0] = view, index
     assert len(sample) > 12
     for view, index in sample.values():
         with ExitStack() as stack:
-            simulator = Simulator(kernel, bot._native_player(), view, stack)
+            simulator = Simulator(checked_kernel, bot._native_player(), view, stack)
             for seed, turns in (1, 0), (2, 0), (3, 3):  # the later ones replay what the first has found
                 simulator.deal(seed)
                 assert simulator.play_out(index, turns) == played_in_python(view, seed, index, turns)
