@@ -39,17 +39,20 @@ class TreeSearch:
                 yours = "your own bot, as a .bot file in a command or a compiled bot in Python"
                 raise ValueError(f"formula must be one of {', '.join(texts)}, or {yours}; not {formula!r}")
             formula = compile_bot(texts[formula])
-        if not kernel_for("native"):
-            raise ValueError("it needs the native engine, which cannot load on this machine")
-        if not formula._native:
-            raise ValueError("formula must be small enough for the native engine to compile")
         self._bot = Bot(formula, seed, _DEPTH, engine="native")
+        if not (kernel := kernel_for("native")):
+            raise ValueError("it needs the native engine, which cannot load on this machine")
+        if not (player := self._bot._native_player()):
+            raise ValueError("formula must be small enough for the native engine to compile")
+        from catanbot.search.chances import scale_of  # `search` imports LLVM, which some machines lack
+
+        self._scale = scale_of(kernel, player._replace(seed=0))
         self._simulations, self._deadline = simulations, inf if deadline is None else deadline
         self.fingerprint = f"{_MOVES} {formula.hash[:16]}"
 
     @in_game_order
     def choose(self, view: View) -> int | None:
-        from catanbot.search.best_move import best_move  # it imports LLVM, which some machines lack
+        from catanbot.search.best_move import best_move
 
         ends_at, choice = monotonic() + self._deadline, self._bot.decide(view)
         if choice is None:
@@ -59,4 +62,4 @@ class TreeSearch:
         kernel, player = kernel_for("native"), self._bot._native_player()
         assert kernel is not None
         assert player is not None
-        return best_move(kernel, player, view, choice.index, self._simulations, ends_at)
+        return best_move(kernel, player, self._scale, view, choice.index, self._simulations, ends_at)

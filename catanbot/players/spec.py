@@ -28,7 +28,7 @@ ShortNames = tuple[tuple[str, str], ...]
 Compiler = Callable[[str, ShortNames | None], CompiledBot]
 
 _BOT_SETTINGS = ("depth", "think_longer", "guard")
-_SEARCH_WITH_A_FORMULA = re.compile(r"(mcts):((?:[^:]*,)?\s*formula\s*=.*)", re.DOTALL)
+_SEARCH_WITH_A_FORMULA = re.compile(r"(mcts):((?:[^:]*,)?\s*(?i:formula)\s*=[^=]*(?:,.*)?)")
 _PYTHON_FILE = re.compile(r"(?:.*[/\\])?(?P<module>[^/\\:]+)\.py(?::(?P<name>\w+))?")
 
 

@@ -7,18 +7,23 @@ from math import fsum, sqrt
 from time import monotonic
 from typing import NamedTuple
 
-from catanbot.search.chances import chance_to_win, scale_of
+from msgspec.structs import replace
+
+from catanbot.search.chances import chance_to_win
 from catanbot.search.race import Candidate, Race
 from catanbot_runtime.model.moves import Offer
+from catanbot_runtime.model.turn_state import Decision
 from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.native.flatten import Unflattenable
 from catanbot_runtime.native.kernel import Kernel, NativePlayer
 from catanbot_runtime.native.simulator import Leaf, Simulator
 from catanbot_runtime.rng import word_for
+from catanbot_runtime.rules.movegen import legal_options
 
 _SCREENING_WORLDS = 4
 _BATCH = 8  # worlds between two narrowings of a race, and the fewest that a candidate gets
 _TOLERANCE = 0.3  # of one simulation. It shrinks with the budget, as noise does.
+_MOST_TOLERANCE = 0.027  # from 0.033 on, every challenger would drop out before its first play-out
 
 
 class _Stage(NamedTuple):
@@ -33,17 +38,26 @@ _OPENING, _PLAY = _Stage(24, 0.25, 20), _Stage(4, 0.07, 10)
 
 
 def best_move(
-    kernel: Kernel, player: NativePlayer, view: ViewData, usual: int, simulations: int, ends_at: float
+    kernel: Kernel, player: NativePlayer, scale: float, view: ViewData, usual: int, simulations: int, ends_at: float
 ) -> int:
     """An option's index. `usual` is the formula's own, which stands unless another does better."""
-    policy, best = player._replace(seed=0), usual  # so that the formula's scale is measured once
+    policy, view, best = player._replace(seed=0), _without_added_offers(view, usual), usual
     with ExitStack() as stack, suppress(Unflattenable):
         simulator, word = Simulator(kernel, policy, view, stack), word_for(player.seed, view.seat, view.ply)
-        for leader in _Search(simulator, view, scale_of(kernel, policy), word).leaders(usual, simulations):
+        for leader in _Search(simulator, view, scale, word).leaders(usual, simulations):
             best = leader
             if monotonic() >= ends_at:
                 break
     return best
+
+
+def _without_added_offers(view: ViewData, usual: int) -> ViewData:
+    """The kernel cannot make an offer that a host has added to the options. Those come last."""
+    assert view.decision is not None
+    legal, options = legal_options(view.position, view.turn_state, view.packed_new_dev), view.decision.options
+    while len(options) > usual + 1 and options[-1] not in legal:
+        options = options[:-1]
+    return replace(view, decision=Decision(view.decision.kind, options))
 
 
 class _Search:
@@ -57,7 +71,8 @@ class _Search:
             return
         stage = _PLAY if self._view.turn else _OPENING
         turns = max(stage.turns, self._view.position.rules.seats)
-        race = Race(self._screened(usual), stage.noise, stage.prior_worlds, _TOLERANCE / sqrt(simulations))
+        tolerance = min(_TOLERANCE / sqrt(simulations), _MOST_TOLERANCE)
+        race = Race(self._screened(usual), stage.noise, stage.prior_worlds, tolerance)
         race.narrow()
         del race.candidates[simulations // _BATCH :]
         while len(race.candidates) > 1 and simulations >= _BATCH * len(race.candidates):
@@ -69,7 +84,7 @@ class _Search:
         yield race.candidates[0].index
 
     def _screened(self, usual: int) -> list[Candidate]:
-        """Of options that end the turn alike, such as declined offers or two moves in either order, it keeps one."""
+        """Of options that score alike in the first world, such as offers that nobody takes, it keeps one."""
         self._simulator.deal(next(self._seeds))
         distinct: dict[Leaf, Candidate] = {}
         for index in usual, *self._challengers(usual):

@@ -39,4 +39,4 @@ def scale_of(kernel: Kernel, player: NativePlayer) -> float:
                 simulator.deal(board * _WORLDS + world)
                 first, second = simulator.play_out(choice.index if choice else 0, _TURNS).scores
                 leads.append(abs(first - second))
-    return _SCALE_PER_LEAD * median(leads) or 1.0
+    return _SCALE_PER_LEAD * median([lead for lead in leads if lead] or [1.0])

@@ -21,6 +21,7 @@ from catanbot.tournaments.results import Results, results_of
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import DEFAULT_GAMES, Schedule, rotations_for
+from catanbot.tournaments.tuning.ablation import Ablation
 from catanbot_runtime.arguments import checked_count
 from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS, RuleOptions, preset_of, ruleset_for
 from catanbot_runtime.game.start import checked_start
@@ -104,7 +105,7 @@ def stored_results(players: Sequence[PlayerArgument], options: RuleOptions, *set
     if settings != (DEFAULT_GAMES, None, False, None, None, None) or {**DEFAULT_OPTIONS, **options} != DEFAULT_OPTIONS:
         raise ValueError(f"{path} is reported as it was played, so give no settings; to play on, repeat its command")
     if not isinstance(results := load_results(path), Results):
-        kind = "compare" if isinstance(results, Comparison) else "tune"
+        kind = "compare" if isinstance(results, Comparison) else "terms" if isinstance(results, Ablation) else "tune"
         raise BadFile(path, f"it was made by {kind}, and is no tournament; `catanbot report` gives its results")
     return results
 

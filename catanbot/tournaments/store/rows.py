@@ -69,12 +69,13 @@ class StoredPlayer(Struct, frozen=True):
 
     @classmethod
     def of(cls, entrant: Entrant) -> Self:
-        return cls(entrant.label, entrant.spec.name, entrant.spec.fingerprint, entrant.spec.text, entrant.spec.settings)
+        spec = entrant.spec
+        return cls(entrant.label, spec.name, spec.fingerprint, spec.text or spec.formula_text, spec.settings)
 
     @property
     def depth(self) -> int | None:
         """The depth that a bot played at. A note in its text may say another."""
-        return None if self.text is None else int(self.settings["depth"])
+        return None if self.text is None or self.fingerprint else int(self.settings["depth"])
 
     @property
     def hash(self) -> str | None:

@@ -13,7 +13,8 @@ CREATE TABLE run (
     checksum INTEGER NOT NULL
 );
 
--- A bot has a `hash` and a `text`, and a Python player has a `fingerprint`. `settings` is a JSON object.
+-- A bot has a `hash` and a `text`, and a Python player has a `fingerprint`. `mcts` with a file as its formula has all three.
+-- `settings` is a JSON object.
 CREATE TABLE players (
     player INTEGER PRIMARY KEY,
     label TEXT NOT NULL,

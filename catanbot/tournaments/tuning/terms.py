@@ -43,9 +43,10 @@ def find_terms(text: str, short_names: ShortNames | None, *, everywhere: bool) -
             except BotError:  # only where a 0 joins the word before it, or reads as part of a number with a comma
                 continue
             part = name if is_part else SCORE
-            terms.append(
-                Term(name, written, *locate(text, node.start), node.start, node.end, bounds[part] - cheaper[part])
-            )
+            steps = bounds[part] - cheaper[part]
+            if found:  # deleting the term would also save the 0 and its operator, each time that they are reached
+                steps += _bounds(f"{text[: node.start]}(0 + 0){text[node.end :]}", short_names)[part] - cheaper[part]
+            terms.append(Term(name, written, *locate(text, node.start), node.start, node.end, steps))
     return terms
 
 

@@ -4,13 +4,17 @@ import pickle
 from itertools import count
 
 import pytest
+from msgspec.structs import replace
 
 import catanbot
 from catanbot.players import mcts
 from catanbot.players.spec import PlayerSpec
 from catanbot.search import best_move
+from catanbot.tournaments.store.reader import open_reader
 from catanbot_runtime.model.moves import Accept, Decline, Offer
+from catanbot_runtime.model.turn_state import Decision
 from catanbot_runtime.native.simulator import Simulator
+from tests.catanbot.tournaments.running import short_tournament
 from tests.support.games import Table, decisions
 
 STARTER = catanbot.bots()["starter"].text
@@ -31,9 +35,9 @@ def views():
 
 
 @pytest.fixture
-def simulations(monkeypatch, views):
+def simulations(monkeypatch):
     """The world's seed, the option and the length of each play-out that goes past the turn."""
-    searcher().choose(views[0])  # measures the formula's scale
+    searcher()  # measures the formula's scale
     seen, seeds, deal, play_out = [], [], Simulator.deal, Simulator.play_out
 
     def dealing(simulator, seed):
@@ -56,7 +60,7 @@ def test_a_choice_depends_on_the_seed_and_the_view_alone(views):
     assert chosen != choices(searcher(2), views)
 
 
-@pytest.mark.parametrize("budget", [16, 50, 300])
+@pytest.mark.parametrize("budget", [16, 50, 150])
 def test_it_keeps_its_budget_and_plays_rival_moves_on_the_same_worlds(budget, views, simulations):
     most = 0
     for view in views:
@@ -66,7 +70,7 @@ def test_it_keeps_its_budget_and_plays_rival_moves_on_the_same_worlds(budget, vi
         assert {turns for _, _, turns in simulations} <= {4 if view.turn else 24}
         seeds = [seed for seed, _, _ in simulations]
         assert all(seeds.count(seed) > 1 for seed in seeds)
-        most = max(most, len(simulations))
+        most = max(most, len(simulations) * (view.turn > 0))
     assert most > budget / 2
 
 
@@ -74,8 +78,9 @@ def test_with_too_few_simulations_it_plays_as_its_formula(views):
     assert choices(searcher(simulations=15), views) == choices(catanbot.Bot(STARTER, depth=2), views)
 
 
-def test_a_formulas_units_do_not_matter(views):
-    small, large = (f"{4**power} * victory_points + {4**power} * cards_per_roll" for power in (1, 6))
+@pytest.mark.parametrize("text", ["victory_points + cards_per_roll", "100 * victory_points + knights_played"])
+def test_a_formulas_units_do_not_matter(text, views):
+    small, large = f"({text}) / 1024", f"({text}) * 1024"
     chosen = choices(searcher(formula=catanbot.compile_bot(small)), views)
     assert chosen == choices(searcher(formula=catanbot.compile_bot(large)), views)
     assert chosen != choices(catanbot.Bot(small, depth=2), views)
@@ -113,7 +118,7 @@ def test_a_wrong_setting_is_explained(setting):
         catanbot.player(f"mcts:{setting}")
 
 
-@pytest.mark.parametrize("written", ["mcts:formula={},simulations=128", "mcts:simulations=128, formula={}"])
+@pytest.mark.parametrize("written", ["mcts:formula={},simulations=128", "mcts:simulations=128, Formula={}"])
 def test_a_command_may_name_a_file_as_the_formula(written, views, tmp_path):
     path = tmp_path / "mine.bot"
     path.write_text(STARTER)
@@ -125,6 +130,30 @@ def test_a_command_may_name_a_file_as_the_formula(written, views, tmp_path):
     assert spec.fingerprint == searcher().fingerprint
     with pytest.raises(catanbot.BadFile, match=r"mine\.bot"):
         PlayerSpec.parse(written.format(path))
+
+
+def test_a_run_keeps_the_text_of_that_file(tmp_path):
+    path, out = tmp_path / "mine.bot", tmp_path / "games.db"
+    players = [f"mcts:formula={path},simulations=1", "random"]
+    path.write_text(STARTER)
+    short_tournament(out, players, games=2, max_turns=1)
+    with open_reader(out) as stored:
+        assert stored.player(0).text == STARTER
+    path.write_text("victory_points")
+    with pytest.raises(catanbot.BadFile, match=r"the text of mcts:formula=.* has changed"):
+        short_tournament(out, players, games=4, max_turns=1)
+
+
+def test_it_still_searches_where_a_host_adds_an_offer(views):
+    added, player, compared = Offer({"ore": 1}, {"grain": 2}), searcher(), 0
+    for view in views:
+        if isinstance(view.decision.options[-1], Offer) and view.me.hand.ore:
+            wider = replace(view, decision=Decision("turn", (*view.decision.options, added)))
+            usual = catanbot.Bot(STARTER, depth=2).choose(wider)
+            if usual == catanbot.Bot(STARTER, depth=2).choose(view):
+                assert player.choose(wider) == player.choose(view)
+                compared += player.choose(view) != usual
+    assert compared
 
 
 def test_it_says_when_there_is_no_native_engine(monkeypatch):

@@ -90,6 +90,7 @@ def test_a_spec_outlives_its_file_and_travels(tmp_path):
         ("mine", "by its path"),
         ("mine.bot:depth=2:guard=true", "commas between them"),
         ("mcts:deadline=0.5:guard=true", "commas between them"),
+        ("mcts:formula=mine.bot:simulations=32", "commas between them"),
         ("mine.py", "not its file: mine:Class,"),
         ("mine.py:Timid:guard=true", "not its file: mine:Timid,"),
         ("players/mine.py:Timid", "not its file: mine:"),

@@ -25,8 +25,16 @@ def test_terms_are_found_in_branches_and_factors_and_a_part_may_be_one():
 def test_a_terms_steps_include_the_lets_that_only_it_needs():
     dear = find_terms(TEXT, None, everywhere=False)[0]
     assert without(TEXT, dear) == TEXT.replace("(spot_of_mine", "(0")
-    assert dear.steps == catanbot.compile_bot(TEXT).max_steps - catanbot.compile_bot(without(TEXT, dear)).max_steps > 80
+    saved = catanbot.compile_bot(TEXT).max_steps - catanbot.compile_bot(without(TEXT, dear)).max_steps
+    assert dear.steps - 2 == saved > 80  # the 0 and its operator are left
     assert (dear.line, dear.column) == (2, 28)
+
+
+@pytest.mark.parametrize(("text", "term"), [("vp{}", " + hand"), ("fn f = vp{}; f * f", " - 8 * resource_types")])
+def test_a_terms_steps_are_what_deleting_it_saves(text, term):
+    whole, rest = text.format(term), text.format("")
+    found = next(each for each in find_terms(whole, None, everywhere=True) if term.endswith(each.text))
+    assert found.steps == catanbot.compile_bot(whole).max_steps - catanbot.compile_bot(rest).max_steps
 
 
 @pytest.mark.slow
