@@ -31,7 +31,7 @@ def milliseconds(names, seats):
 
 
 def main(games=400, *budgets):
-    names = [f"mcts:simulations={simulations}" for simulations in budgets or (64, 512, 2048, 8192)]
+    names = [f"mcts:simulations={simulations}" for simulations in budgets or (64, 512, 2048, 4096, 8192)]
     for seats in TIMED_GAMES:
         print(f"ms with {seats} seats:", *(f"{each:.1f}" for each in milliseconds(names, seats).values()), flush=True)
     for name in names:
