@@ -29,6 +29,8 @@ from catanbot_runtime.search.root import Choice
 if TYPE_CHECKING:
     __version__: str
 
+    from catanbot.reviews.entrant import EntrantReview, review_entrant
+    from catanbot.reviews.game import Review, review
     from catanbot.tournaments.compare import Comparison, compare
     from catanbot.tournaments.results import Results
     from catanbot.tournaments.tournament import tournament
@@ -41,11 +43,15 @@ if TYPE_CHECKING:
 _MODULES_OF_LATE_NAMES = {
     "Ablation": "catanbot.tournaments.tuning.ablation",
     "Comparison": "catanbot.tournaments.compare",
+    "EntrantReview": "catanbot.reviews.entrant",
     "Results": "catanbot.tournaments.results",
+    "Review": "catanbot.reviews.game",
     "Tuning": "catanbot.tournaments.tuning.result",
     "WorkerError": "catanbot.tournaments.worker",
     "ablate": "catanbot.tournaments.tuning.ablation",
     "compare": "catanbot.tournaments.compare",
+    "review": "catanbot.reviews.game",
+    "review_entrant": "catanbot.reviews.entrant",
     "tournament": "catanbot.tournaments.tournament",
     "tune": "catanbot.tournaments.tuning.tuner",
 }
@@ -59,6 +65,7 @@ __all__ = [
     "Choice",
     "Comparison",
     "CompiledBot",
+    "EntrantReview",
     "Evaluation",
     "Explanation",
     "FormatError",
@@ -70,6 +77,7 @@ __all__ = [
     "PlayerError",
     "Record",
     "Results",
+    "Review",
     "RuleOptions",
     "Tuning",
     "View",
@@ -83,6 +91,8 @@ __all__ = [
     "level_for",
     "load_bot",
     "player",
+    "review",
+    "review_entrant",
     "tournament",
     "tune",
     "word_for",

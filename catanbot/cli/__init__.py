@@ -17,6 +17,7 @@ from catanbot.cli import (
     play,
     replay,
     report,
+    review,
     serve,
     show,
     terms,
@@ -41,6 +42,7 @@ app.command("eval")(eval_.evaluate)
 app.command("play")(play.play)
 app.command("replay")(replay.replay)
 app.command("why")(why.why)
+app.command("review")(review.review)
 app.command("show")(show.show)
 app.command("agent")(agent.agent)
 app.command("bots")(bots.bots)

@@ -42,8 +42,9 @@ def start_from(path: str | None, ply: int | None, seat: int | None, game: int | 
     return None
 
 
-def record_from(path: str, game: int | None = None) -> Record:
-    return _stored_game(path, game) or load_record(path)
+def record_from(path: str, game: int | None = None, or_else: str = "") -> Record:
+    """`or_else` is what the command takes in place of a tournament's game."""
+    return _stored_game(path, game, or_else) or load_record(path)
 
 
 def view_from(path: str, ply: int | None = None, seat: int | None = None, game: int | None = None) -> View:
@@ -69,7 +70,7 @@ def view_in(source: View | Record, ply: int | None, seat: int | None) -> View:
     return replayed.view(seat)
 
 
-def _stored_game(path: str, game: int | None) -> Record | None:
+def _stored_game(path: str, game: int | None, or_else: str = "") -> Record | None:
     """None if no game is named, and the file is not a tournament's."""
     with as_bad_file(path):
         if game is None and not is_database(Path(path)):
@@ -78,5 +79,7 @@ def _stored_game(path: str, game: int | None) -> Record | None:
         raise typer.BadParameter("it needs the path of a tournament's file, not standard input", param_hint="--game")
     with open_reader(Path(path)) as stored:
         if game is None:
-            raise BadFile(path, f"it holds {counted(stored.games, 'game')}; name one with --game N")
+            raise BadFile(
+                path, f"it holds {counted(stored.games, 'game')}; name one with --game N{or_else and ', or '}{or_else}"
+            )
         return stored.record(game)

@@ -15,7 +15,7 @@ _SCALE_PER_LEAD = 0.85
 
 def chance_to_win(leaf: Leaf, seat: int, scale: float) -> float:
     """With two seats, a lead of `scale` is a chance of 85%."""
-    if leaf.winner is not None:
+    if leaf.is_over:
         return float(leaf.winner == seat)
     own = leaf.scores[seat]
     return 1 / fsum([_odds((score - own) / scale) for score in leaf.scores])

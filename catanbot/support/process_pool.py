@@ -89,8 +89,8 @@ class ProcessPool:
 
     is_remote = False
 
-    def __init__(self, count: int) -> None:
-        self._count, self.window = count, count * JOBS_PER_WORKER
+    def __init__(self, count: int, jobs_per_worker: int = JOBS_PER_WORKER) -> None:
+        self._count, self.window = count, count * jobs_per_worker
         self._lock, self._closed = Lock(), False
         self._start()
 

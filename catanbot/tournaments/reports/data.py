@@ -37,7 +37,8 @@ def finding_as_json(finding: msgspec.Struct, seed: int) -> str:
     """One line of ASCII with all the fields that are not bytes, and with `str(finding)` as `sentence`."""
     fields = {name: value for name, value in msgspec.structs.asdict(finding).items() if not isinstance(value, bytes)}
     # Many JSON readers would round a number of 128 bits.
-    return json.dumps(msgspec.to_builtins(fields | {"seed": str(seed), "sentence": str(finding)}), allow_nan=False)
+    fields |= {"seed": str(seed), "sentence": str(finding)}
+    return json.dumps(msgspec.to_builtins(fields, enc_hook=dict), allow_nan=False)
 
 
 def csv_report(summary: Summary) -> str:

@@ -33,7 +33,7 @@ def standings(summary: Summary) -> str:
     left, right = figure.subplots(1, 2, sharey=True, gridspec_kw={"wspace": 0.07})
     _draw_rates(left, [standing.win_rate for standing in ranked], [standing.par for standing in ranked])
     _draw_ratings(right, ranked)
-    labels = [_shortened(standing.label) for standing in ranked]
+    labels = [shortened(standing.label) for standing in ranked]
     left.set_yticks(range(len(ranked)), labels, parse_math=False, usetex=False, fontsize=8 if crowded else 10)
     for axes, title in ((left, "Win rate (grey line: among equals)"), (right, "Rating")):
         _style_axes(axes, len(ranked))
@@ -100,22 +100,26 @@ def _style_axes(axes: Axes, rows: int) -> None:
     axes.spines[:].set_visible(False)
 
 
-def _shortened(label: str) -> str:
+def shortened(label: str) -> str:
     """Cuts out the middle, since paths differ at their end and names at their start."""
     text, half = printable(label), _LONGEST_LABEL // 2
     return text if len(text) <= _LONGEST_LABEL else f"{text[: half - 1]}…{text[-half:]}"
 
 
 def _data_url(figure: Figure) -> str:
-    svg = io.BytesIO()
+    return svg_url(figure_bytes(figure, "svg"))
+
+
+def figure_bytes(figure: Figure, image_format: str) -> bytes:
+    image, metadata = io.BytesIO(), dict.fromkeys(("Creator", "Date", "Format", "Type"))
     with (
         _SAVING,
         matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "catanbot"}),
         warnings.catch_warnings(),
     ):
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure.savefig(svg, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
-    return svg_url(svg.getvalue())
+        figure.savefig(image, format=image_format, metadata=metadata)
+    return image.getvalue()
 
 
 def svg_url(svg: bytes) -> str:

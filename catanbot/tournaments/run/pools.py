@@ -16,13 +16,17 @@ T = TypeVar("T")
 
 @contextmanager
 def open_pool(
-    workers: int | None = None, executor: Executor | None = None, scheduler: str | None = None
+    workers: int | None = None,
+    executor: Executor | None = None,
+    scheduler: str | None = None,
+    *,
+    jobs_per_worker: int = JOBS_PER_WORKER,
 ) -> Iterator[Pool]:
     """By default, it starts a process for each core. With an `executor`, `workers` says how many that has."""
     if workers is not None:
         workers = checked_count("workers", workers)
     try:
-        with closing(_pool_for(workers, executor, scheduler)) as pool:
+        with closing(_pool_for(workers, executor, scheduler, jobs_per_worker)) as pool:
             yield pool
     except BrokenExecutor as error:
         if executor is not None:
@@ -34,7 +38,7 @@ def open_pool(
         raise WorkerError(f"the workers cannot be started: {error}; {advice}") from error
 
 
-def _pool_for(workers: int | None, executor: Executor | None, scheduler: str | None) -> Pool:
+def _pool_for(workers: int | None, executor: Executor | None, scheduler: str | None, jobs_per_worker: int) -> Pool:
     if scheduler is not None:
         if workers is not None or executor is not None:
             raise ValueError("a scheduler brings its own workers, so give it without workers or an executor")
@@ -44,7 +48,7 @@ def _pool_for(workers: int | None, executor: Executor | None, scheduler: str | N
     if executor is not None:
         return ExternalExecutor(executor, workers or getattr(executor, "_max_workers", None) or cpu_count())
     workers = workers or cpu_count()
-    return InProcess() if workers == 1 else ProcessPool(workers)
+    return InProcess() if workers == 1 else ProcessPool(workers, jobs_per_worker)
 
 
 class InProcess(Pool):

@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from catanbot.players.agents.forfeit import names_with_forfeits
-from catanbot.stats.outcomes import Rotation
+from catanbot.stats.outcomes import GameOutcome, Rotation
+from catanbot.support.files import BadFile
 from catanbot.support.sqlite import damage
 from catanbot.tournaments.fixtures import Generation, Recorded
 from catanbot.tournaments.game_codec import play_answers
@@ -19,6 +20,8 @@ from catanbot.tournaments.store.formats import RUN_FILE
 from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot_runtime.errors import FormatError
 from catanbot_runtime.game.record import Record
+
+_MOST_LABELS_LISTED = 30
 
 
 class Reader:
@@ -62,18 +65,40 @@ class Reader:
     def record(self, number: int) -> Record:
         """Replays a game from its seed and answers, and checks it against its stored result."""
         with RUN_FILE.errors_explained(self.path):
-            if not 1 <= number <= self.games:
-                held = f"its games run from 1 to {self.games:,}" if self.games else "it holds no games yet"
-                raise FormatError(f"there is no game {number:,}: {held}")
-            index, _, first_game, *_ = self._row_of_rotation_with(number)
-            recorded, place = self.rotation(index), number - first_game
-            if not 0 <= place < len(recorded.answers):
-                raise damage(f"game {number} is not in its rotation")
-            return self._replayed(recorded, place)
+            return self._replayed(*self._rotation_with(number))
+
+    def outcome(self, number: int) -> GameOutcome:
+        with RUN_FILE.errors_explained(self.path):
+            recorded, place = self._rotation_with(number)
+            return recorded.rotation.games[place]
+
+    def seats_of(self, player: int) -> list[tuple[int, int]]:
+        """Each game and seat that the player had, in order."""
+        with RUN_FILE.errors_explained(self.path):
+            found = self._select("seats", "player = ? AND game <= ? ORDER BY game, seat", player, self.games)
+            return [(game, seat) for game, seat, *_ in found]
+
+    def player_labelled(self, label: str) -> int:
+        labels = [self.player(index).label for index in range(self.players)]
+        if label not in labels:
+            listed = ", ".join(labels[:_MOST_LABELS_LISTED]) + (", ..." if len(labels) > _MOST_LABELS_LISTED else "")
+            raise BadFile(self.path, f"it has no entrant {label!r}; it has {listed}")
+        return labels.index(label)
 
     def rotation_of(self, game: int) -> int:
         with RUN_FILE.errors_explained(self.path):
             return int(self._row_of_rotation_with(game)[0])
+
+    def _rotation_with(self, number: int) -> tuple[Recorded, int]:
+        """With the game's place in it."""
+        if not 1 <= number <= self.games:
+            held = f"its games run from 1 to {self.games:,}" if self.games else "it holds no games yet"
+            raise FormatError(f"there is no game {number:,}: {held}")
+        index, _, first_game, *_ = self._row_of_rotation_with(number)
+        recorded, place = self.rotation(index), number - first_game
+        if not 0 <= place < len(recorded.answers):
+            raise damage(f"game {number} is not in its rotation")
+        return recorded, place
 
     def _row_of_rotation_with(self, game: int) -> rows.Row:
         found = self._select("rotations", "rotation = (SELECT rotation FROM games WHERE game = ?)", game)

@@ -19,6 +19,7 @@ _DEPENDS_ON_THE_WORLD = sum(1 << kind for kind in (moves.ROLL, moves.BUY_CARD, m
 class Line(Struct):
     """A move, and the moves that follow it in every world. They are searched once, and then replayed."""
 
+    is_binding: bool  # whether the seat that made the open offer must close it with a seat that accepts
     count: int
     moves: Annotated[Array[Word], _LONGEST_LINE]
 
@@ -52,11 +53,11 @@ def _finish_turn(playout: Playout, line: Line) -> None:
     state, seat, turn = playout.state, playout.state.turn_state.to_act, playout.state.counters.turn
     for place in range(line.count):
         apply(state, line.moves[place])
-    is_known, has_offered = True, moves.kind_of(line.moves[0]) == moves.OFFER
+    is_known = line.count > 0
     while state.turn_state.phase != OVER and state.counters.turn == turn:
         is_own = state.turn_state.to_act == seat or not turn
-        move = _policy_move(playout, playout.first_depth if is_own else 1, is_own and has_offered)
-        is_known &= is_own and not has(_DEPENDS_ON_THE_WORLD, moves.kind_of(line.moves[line.count - 1]))
+        move = _policy_move(playout, playout.first_depth if is_own else 1, line.is_binding)
+        is_known = is_known and is_own and not has(_DEPENDS_ON_THE_WORLD, moves.kind_of(line.moves[line.count - 1]))
         if is_known and line.count < _LONGEST_LINE:
             line.moves[line.count] = move
             line.count += 1

@@ -7,8 +7,11 @@ from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.native import flatten, model, playout
 from catanbot_runtime.native.kernel import Kernel, NativePlayer
 from catanbot_runtime.native.memory import address_of, items_of, pointer_to
+from catanbot_runtime.native.rules import moves
+from catanbot_runtime.native.rules.state import OVER
 from catanbot_runtime.rules.deal import dealt_state
 from catanbot_runtime.rules.determinise import dealt_chance, sample_deal
+from catanbot_runtime.rules.state import State
 
 
 class Leaf(NamedTuple):
@@ -16,22 +19,30 @@ class Leaf(NamedTuple):
 
     scores: tuple[float, ...]  # each seat's, from its own view
     winner: int | None
+    is_over: bool  # by a win, or at the turn cap
 
 
 class Simulator:
     """`player` has every seat. The searches' memory is held until `stack` closes.
 
+    The view's seat goes through with its own offers. With `trusts_offers`, so does the rival whose offer it answers.
     Raises `Unflattenable` for a decision that only the Python engine can hold.
     """
 
-    def __init__(self, kernel: Kernel, player: NativePlayer, view: ViewData, stack: ExitStack) -> None:
+    def __init__(
+        self, kernel: Kernel, player: NativePlayer, view: ViewData, stack: ExitStack, *, trusts_offers: bool = False
+    ) -> None:
         self._kernel, self._view, self._playout = kernel, view, playout.Playout()
         flat, position = flatten.flat_view(view), view.position
         if not kernel.list_options(flat, view):
             raise flatten.Unflattenable("the native engine cannot take an offer that a host has added")
-        self._lines = [playout.Line() for _ in range(flat.options.count)]
-        for place, line in enumerate(self._lines):
-            line.count, line.moves[0] = 1, flat.options.moves[place]
+        self._lines: dict[int | None, playout.Line] = {None: playout.Line()}
+        for index, move in enumerate(items_of(flat.options.moves, flat.options.count)):
+            line = self._lines[index] = playout.Line()
+            line.count, line.moves[0] = 1, move
+            line.is_binding = moves.kind_of(move) == moves.OFFER or (
+                trusts_offers and view.turn_state.phase == "answer"
+            )
         self._playout.first_depth = player.depth
         board, rules = flatten.flat_board(position.board_state.board), flatten.flat_rules(position.rules)
         for seat in range(position.rules.seats):
@@ -40,12 +51,16 @@ class Simulator:
 
     def deal(self, seed: int) -> None:
         """Later play-outs start from the game that `View.deal` gives for this seed."""
-        self._playout.world = self._kernel.flat_game(dealt_state(sample_deal(self._view, seed), dealt_chance(seed)))
+        self.load(dealt_state(sample_deal(self._view, seed), dealt_chance(seed)))
 
-    def play_out(self, index: int, turns: int) -> Leaf:
-        """Takes that option, and plays the rest of this turn and as many more."""
+    def load(self, world: State) -> None:
+        """Later play-outs start from this game, which the view must be of."""
+        self._playout.world = self._kernel.flat_game(world)
+
+    def play_out(self, index: int | None, turns: int) -> Leaf:
+        """Takes that option, or the player's own for None, and plays the rest of this turn and as many more."""
         last_turn = self._view.position.counters.turn + turns
         self._kernel.play_out(address_of(self._playout), address_of(self._lines[index]), last_turn)
-        winner = self._playout.state.turn_state.winner
+        ended = self._playout.state.turn_state
         scores = items_of(self._playout.scores, self._view.position.rules.seats)
-        return Leaf(tuple(scores), None if winner == model.NONE else winner)
+        return Leaf(tuple(scores), None if ended.winner == model.NONE else ended.winner, ended.phase == OVER)

@@ -39,7 +39,8 @@ def test_the_first_of_equals_leads():
 
 
 def test_a_chance_heeds_every_rival():
-    assert chance_to_win(Leaf((7, 7, 7, 7), None), 0, 10) == 0.25
-    assert chance_to_win(Leaf((17, 7), None), 0, 10) == pytest.approx(0.854, abs=0.001)
-    assert chance_to_win(Leaf((7, 9, 0), None), 0, 10) > chance_to_win(Leaf((7, 9, 8), None), 0, 10)
-    assert [chance_to_win(Leaf((90, 7), 1), seat, 10) for seat in (0, 1)] == [0, 1]
+    assert chance_to_win(Leaf((7, 7, 7, 7), None, False), 0, 10) == 0.25
+    assert chance_to_win(Leaf((17, 7), None, False), 0, 10) == pytest.approx(0.854, abs=0.001)
+    assert chance_to_win(Leaf((7, 9, 0), None, False), 0, 10) > chance_to_win(Leaf((7, 9, 8), None, False), 0, 10)
+    assert [chance_to_win(Leaf((90, 7), 1, True), seat, 10) for seat in (0, 1)] == [0, 1]
+    assert chance_to_win(Leaf((90, 7), None, True), 0, 10) == 0

@@ -22,7 +22,9 @@ def played_in_python(view, seed, index, turns):
         is_first_turn = seen.turn == view.turn and (seen.seat == view.seat or not view.turn)
         chosen = bots[1 + is_first_turn].choose(replace(seen, decision=Decision(seen.decision.kind, options)))
         world.apply(seen.seat, chosen - (options[chosen] == Cancel() and seen.seat == view.seat))
-    return Leaf(tuple(FORMULA.evaluate(world.view(seat)).value for seat in range(world.seats)), world.winner)
+    return Leaf(
+        tuple(FORMULA.evaluate(world.view(seat)).value for seat in range(world.seats)), world.winner, world.over
+    )
 
 
 @pytest.mark.parametrize("seats", [2, 4, 6])

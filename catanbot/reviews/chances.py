@@ -1,0 +1,35 @@
+"""The course of a game, with every card known: each seat's chance to win, and what each roll and card did to it."""
+
+from math import fsum
+from operator import sub
+
+from msgspec import Struct
+
+from catanbot.players.spec import PlayerSpec
+from catanbot.reviews.policy import TO_THE_END, one_round, policy_of, worlds
+from catanbot.stats.estimate import Estimate, mean_of
+from catanbot_runtime.rules.state import State
+
+
+class Moment(Struct, frozen=True):
+    """Each seat's chance to win, before the move at `ply`."""
+
+    ply: int
+    turn: int
+    chances: tuple[float, ...]
+
+
+def moment_of(spec: PlayerSpec, state: State, seed: int, playouts: int) -> Moment:
+    """All moments share their dice, so that much of the noise cancels between one and the next."""
+    by_seat = policy_of(spec).true_chances(state, None, worlds(seed, "moments", 0, playouts), TO_THE_END)
+    return Moment(state.ply, state.counters.turn, tuple(fsum(chances) / playouts for chances in by_seat))
+
+
+def luck_of(spec: PlayerSpec, before: State, option: int, after: State, seed: int, playouts: int) -> list[Estimate]:
+    """For each seat, its chance after what really came of the move, less its chance after what might have.
+
+    The play-outs are short, since the noise of whole games would swamp a sum over every roll.
+    """
+    policy, seeds, turns = policy_of(spec), worlds(seed, "luck", before.ply, playouts), one_round(before.rules.seats)
+    real, possible = policy.true_chances(after, None, seeds, turns), policy.true_chances(before, option, seeds, turns)
+    return [mean_of(list(map(sub, *pair))) for pair in zip(real, possible, strict=True)]

@@ -1,0 +1,123 @@
+"""Judges one decision, from its seat's view alone.
+
+Short play-outs choose one move to set against the move played. Whole games in fresh worlds then measure the gap, so
+that neither the choosing nor the formula's opinions bias it.
+"""
+
+from math import fsum, sqrt
+from operator import sub
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from catanbot.explain.move_text import words_for
+from catanbot.players.spec import PlayerSpec
+from catanbot.reviews.decisions import Played, Step, Topic, topic_of
+from catanbot.reviews.policy import TO_THE_END, Policy, one_round, policy_of, worlds
+from catanbot.stats.estimate import Estimate, mean_of
+from catanbot.stats.gain import Gain
+from catanbot_runtime.model.moves import EndTurn, Option
+
+_SHORT_WORLDS = 48
+_OPENING_TURNS = 24  # a placement takes longer than other moves to pay
+_LEAST_SHORT_GAP = 0.01  # that is worth whole games
+_FIRST_BATCH = 64
+_LEAST_LOSS = 0.02  # that is called a mistake
+_PROOF = 3.0  # standard errors. A game has dozens of contests, and each is looked at several times.
+_RELATIVE_ERROR = 0.15  # that is fine enough to rank a mistake by
+
+
+class Verdict(Struct, frozen=True):
+    """A decision that was played out to the end of the game. Chances are as its seat could see them, from 0 to 1."""
+
+    ply: int
+    turn: int
+    seat: int
+    topic: Topic
+    move: Option
+    move_words: str
+    alternative: Option
+    alternative_words: tuple[str, ...]  # for it, and for the moves that the formula follows it with
+    chance: float  # after `move`
+    loss: Gain  # what `alternative` would add to that
+    is_mistake: bool
+    playouts: int  # of each move
+
+
+class Contest(NamedTuple):
+    played: Step
+    defence: Step  # the better way to go on from it: the formula's, or the record's own
+    challenger: Step
+    short_gap: float
+
+
+def judge(spec: PlayerSpec, played: Played, seed: int, playouts: int) -> Verdict | None:
+    """None if no other move looks better."""
+    contest = contest_for(spec, played, seed)
+    return contest and settle(spec, contest, seed, playouts)
+
+
+def contest_for(spec: PlayerSpec, played: Played, seed: int) -> Contest | None:
+    policy, view = policy_of(spec), played.step.view
+    challenger = policy.challenger(played.step, seed)
+    if challenger == played.step:
+        return None
+    turns = one_round(view.position.rules.seats) if view.turn else _OPENING_TURNS
+    seeds = worlds(seed, "short", view.ply, _SHORT_WORLDS)
+    means = {step: fsum(policy.chances_as_seen(step, seeds, turns)) / len(seeds) for step in {*played, challenger}}
+    defence = max(played, key=means.__getitem__)
+    gap = means[challenger] - means[defence]
+    return Contest(played.step, defence, challenger, gap) if gap >= _LEAST_SHORT_GAP else None
+
+
+def unbiased_loss(spec: PlayerSpec, contest: Contest, seed: int, playouts: int) -> float:
+    """Too rough for one decision, but right on average. `settle` is not, since it stops on what it sees."""
+    _, gaps = _whole_games(policy_of(spec), contest, worlds(seed, "rough", contest.played.view.ply, playouts))
+    return fsum(gaps) / playouts
+
+
+def settle(spec: PlayerSpec, contest: Contest, seed: int, playouts: int) -> Verdict:
+    """Plays both moves in more and more worlds, until the answer is clear or `playouts` are spent on each."""
+    policy, (view, _) = policy_of(spec), contest.played
+    seeds, chances, gaps = worlds(seed, "whole", view.ply, playouts), list[float](), list[float]()
+    while True:
+        more_chances, more_gaps = _whole_games(policy, contest, seeds[len(gaps) :][: max(_FIRST_BATCH, len(gaps) // 2)])
+        chances += more_chances
+        gaps += more_gaps
+        loss = mean_of(gaps, added_squares=2)  # as if each move had once won where the other lost
+        if len(gaps) == playouts or _is_settled(loss, len(gaps) / playouts):
+            break
+    line = policy.line_from(contest.challenger)
+    if len(line) > 1 and isinstance(line[-1].move, EndTurn):
+        line.pop()
+    return Verdict(
+        ply=view.ply,
+        turn=view.turn,
+        seat=view.seat,
+        topic=topic_of(contest.played, contest.challenger.move),
+        move=contest.played.move,
+        move_words=words_for(contest.played.move, view.position),
+        alternative=contest.challenger.move,
+        alternative_words=tuple(words_for(step.move, step.view.position) for step in line),
+        chance=fsum(chances) / len(chances),
+        loss=loss.interval(),
+        is_mistake=_is_mistake(loss),
+        playouts=len(gaps),
+    )
+
+
+def _whole_games(policy: Policy, contest: Contest, seeds: range) -> tuple[list[float], list[float]]:
+    """In each world, the chance with the move played, and the challenger's lead over that."""
+    defended = policy.chances_as_seen(contest.defence, seeds, TO_THE_END)
+    return defended, list(map(sub, policy.chances_as_seen(contest.challenger, seeds, TO_THE_END), defended))
+
+
+def _is_mistake(loss: Estimate) -> bool:
+    return loss.value >= max(_LEAST_LOSS, _PROOF * loss.error)
+
+
+def _is_settled(loss: Estimate, spent: float) -> bool:
+    """It is a mistake of a known size, or the rest of the play-outs are unlikely to show that it is one."""
+    if _is_mistake(loss):
+        return loss.error <= _RELATIVE_ERROR * loss.value
+    return not _is_mistake(Estimate(loss.value + loss.error, loss.error * sqrt(spent)))
