@@ -27,7 +27,7 @@ from catanbot_runtime.rng import Shuffler, derive_seed
 from catanbot_runtime.wording import counted
 
 _TOPICS: tuple[Topic, ...] = get_args(Topic)
-_PLAYOUTS_PER_SAMPLE = 32  # each decision gets this fraction of an example's play-outs
+_PLAYOUTS_PER_ROUGH_ONE = 32  # the sums take a rough count of each decision, and only the examples a full one
 _TRIES_FOR_AN_EXAMPLE = 3
 
 
@@ -93,7 +93,7 @@ def review_entrant(
     with open_reader(Path(path)) as stored:
         seats = _sample(stored, entrant, games, seed)
         records = {game: stored.record(game) for game in seats}
-    seeds, samples = {game: derive_seed(seed, "game", game) for game in seats}, playouts // _PLAYOUTS_PER_SAMPLE
+    seeds, samples = {game: derive_seed(seed, "game", game) for game in seats}, playouts // _PLAYOUTS_PER_ROUGH_ONE
     jobs = [partial(_losses_in, spec, game, records[game], seat, seeds[game], samples) for game, seat in seats.items()]
     with open_runner(workers, len(jobs) + len(_TOPICS), progress) as runner:
         losses = [loss for found in runner.run(jobs) for loss in found]

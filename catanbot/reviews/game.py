@@ -5,11 +5,10 @@ from functools import partial
 from itertools import pairwise
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from catanbot.reviews.chances import Moment, luck_of, moment_of
+from catanbot.reviews.chances import Moment, luck_of, moment_of, without_its_dice
 from catanbot.reviews.decisions import decisions_in
-from catanbot.reviews.limits import DEFAULT_PLAYOUTS
+from catanbot.reviews.limits import DEFAULT_PLAYOUTS, PLAYOUTS_PER_SAMPLE
 from catanbot.reviews.running import ReviewProgress, checked, open_runner
 from catanbot.reviews.verdicts import Verdict, judge
 from catanbot.stats.estimate import Estimate, sum_of
@@ -22,11 +21,7 @@ from catanbot_runtime.formats.record import Result
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.model import moves
-from catanbot_runtime.rules.chance import SeededChance
-from catanbot_runtime.rules.state import State
 from catanbot_runtime.wording import counted
-
-_PLAYOUTS_PER_SAMPLE = 8  # a moment, and a roll's luck, get this fraction of the play-outs of a close decision
 
 
 class Luck(Struct, frozen=True):
@@ -87,15 +82,17 @@ def review(
     seats = range(record.settings.seats)
     judged = seats if seat is None else [checked_seat(seat, len(seats))]
     label, spec, seed, playouts = checked(player, seed, playouts)
-    games, samples = list(record.steps(seed=0)), playouts // _PLAYOUTS_PER_SAMPLE
+    games, samples = list(record.steps(seed=0)), playouts // PLAYOUTS_PER_SAMPLE
     decisions = [each for each in decisions_in(games, record.events) if each.step.view.seat in judged]
-    moments = [partial(moment_of, spec, _state_of(game), seed, samples) for game in _turn_starts(games)]
+    moments = [partial(moment_of, spec, without_its_dice(game), seed, samples) for game in _turn_starts(games)]
     draws, lucks = [], []
     for (before, after), event in zip(pairwise(games), record.events, strict=True):
         if event.outcome is not None and (decision := before.view(event.seat).decision):
             option = decision.options.index(event.move)
             draws.append(type(event.move))
-            lucks.append(partial(luck_of, spec, _state_of(before), option, _state_of(after), seed, samples))
+            lucks.append(
+                partial(luck_of, spec, without_its_dice(before), option, without_its_dice(after), seed, samples)
+            )
     with open_runner(workers, len(moments) + len(decisions) + len(lucks), progress) as runner:
         curve = runner.run(moments)
         found = runner.run([partial(judge, spec, each, seed, playouts) for each in decisions])
@@ -111,11 +108,6 @@ def review(
         for each in seats
     )
     return Review(label, seed, playouts, record.result, tuple(curve), tuple(verdicts), tuple(by_seat))
-
-
-def _state_of(game: Game) -> State:
-    """Without the record's dice, which a play-out must not know."""
-    return replace(game._state, chance=SeededChance(0))
 
 
 def _turn_starts(games: Sequence[Game]) -> Iterator[Game]:

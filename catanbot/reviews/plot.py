@@ -1,5 +1,7 @@
 """The graph of a game's winning chances, with its mistakes marked."""
 
+from textwrap import shorten
+
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
@@ -11,7 +13,7 @@ from catanbot.tournaments.reports.plots import figure_bytes, shortened
 from catanbot_compiler.diagnostics.excerpt import printable
 from catanbot_runtime.render.art import INK, SEAT_STYLES
 
-_LABELLED_MISTAKES = 6
+_LABELLED_MISTAKES = 10
 
 
 def plot(review: Review, image_format: str) -> bytes:
@@ -33,9 +35,9 @@ def plot(review: Review, image_format: str) -> bytes:
         size, colour = min(6 + 50 * mistake.loss.value, 16), SEAT_STYLES[mistake.seat].colour
         axes.plot(*point, "v", markersize=size, color=colour, markeredgecolor=INK, clip_on=False)
         if rank < _LABELLED_MISTAKES:
-            text = f"ply {mistake.ply}: \N{MINUS SIGN}{100 * mistake.loss.value:.0f}"
+            text, offset = f"\N{MINUS SIGN}{100 * mistake.loss.value:.0f}", (0, 11 if point[1] < 0.5 else -17)
             box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
-            axes.annotate(text, point, (0, 11), textcoords="offset points", ha="center", fontsize=8, bbox=box)
+            axes.annotate(text, point, offset, textcoords="offset points", ha="center", fontsize=8, bbox=box)
     if review.mistakes:
         axes.plot([], [], "v", color="lightgrey", markeredgecolor=INK, label="a mistake, and the points that it cost")
     if not moments[0].turn:
@@ -47,7 +49,7 @@ def plot(review: Review, image_format: str) -> bytes:
     axes.margins(x=0.01)
     axes.grid(axis="y", color="#e5e7eb")
     axes.spines[["top", "right"]].set_visible(False)
-    axes.set_title(printable(ending(review)), loc="left", parse_math=False, wrap=True)
-    for text in figure.legend(loc="outside lower center", ncols=4, frameon=False).get_texts():
-        text.set_parse_math(False)
+    axes.set_title(printable(shorten(ending(review), 100)), loc="left", parse_math=False)
+    for label in figure.legend(loc="outside lower center", ncols=4, frameon=False).get_texts():
+        label.set_parse_math(False)
     return figure_bytes(figure, image_format)

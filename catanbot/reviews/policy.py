@@ -31,7 +31,9 @@ class Policy(NamedTuple):
     scale: float
 
     def challenger(self, played: Step, seed: int) -> Step:
-        """The option that `mcts` would put in the place of the one played, which may be that one."""
+        """The option that `mcts` would put in the place of the one played, which may be that one. Of two, the other."""
+        if len(played.options) == 2:
+            return Step(played.view, 1 - played.option)
         player = self.player._replace(seed=seed)
         return Step(
             played.view, best_move(self.kernel, player, self.scale, played.view, played.option, _SIMULATIONS, inf)
@@ -41,7 +43,7 @@ class Policy(NamedTuple):
         """The chance of the seat that takes the step, in a world dealt from its view with each seed."""
         chances = []
         with ExitStack() as stack:
-            simulator = Simulator(self.kernel, self.player, step.view, stack, trusts_offers=True)
+            simulator = Simulator(self.kernel, self.player, step.view, stack, faithful=True)
             for seed in seeds:
                 simulator.deal(seed)
                 chances.append(chance_to_win(simulator.play_out(step.option, turns), step.view.seat, self.scale))
@@ -92,8 +94,3 @@ def policy_of(spec: PlayerSpec) -> Policy:
 def worlds(seed: int, purpose: str, ply: int, count: int) -> range:
     first = derive_seed(seed, purpose, ply)
     return range(first, first + count)
-
-
-def one_round(seats: int) -> int:
-    """The turns of a short play-out: enough for every seat to spend what it holds."""
-    return max(seats, 4)

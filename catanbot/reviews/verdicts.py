@@ -13,14 +13,14 @@ from msgspec import Struct
 from catanbot.explain.move_text import words_for
 from catanbot.players.spec import PlayerSpec
 from catanbot.reviews.decisions import Played, Step, Topic, topic_of
-from catanbot.reviews.policy import TO_THE_END, Policy, one_round, policy_of, worlds
+from catanbot.reviews.policy import TO_THE_END, Policy, policy_of, worlds
+from catanbot.search.best_move import short_turns
 from catanbot.stats.estimate import Estimate, mean_of
 from catanbot.stats.gain import Gain
 from catanbot_runtime.model.moves import EndTurn, Option
 
 _SHORT_WORLDS = 48
-_OPENING_TURNS = 24  # a placement takes longer than other moves to pay
-_LEAST_SHORT_GAP = 0.01  # that is worth whole games
+_LEAST_SHORT_GAP = 0.015  # that is worth whole games
 _FIRST_BATCH = 64
 _LEAST_LOSS = 0.02  # that is called a mistake
 _PROOF = 3.0  # standard errors. A game has dozens of contests, and each is looked at several times.
@@ -62,7 +62,7 @@ def contest_for(spec: PlayerSpec, played: Played, seed: int) -> Contest | None:
     challenger = policy.challenger(played.step, seed)
     if challenger == played.step:
         return None
-    turns = one_round(view.position.rules.seats) if view.turn else _OPENING_TURNS
+    turns = short_turns(view)
     seeds = worlds(seed, "short", view.ply, _SHORT_WORLDS)
     means = {step: fsum(policy.chances_as_seen(step, seeds, turns)) / len(seeds) for step in {*played, challenger}}
     defence = max(played, key=means.__getitem__)
@@ -120,4 +120,4 @@ def _is_settled(loss: Estimate, spent: float) -> bool:
     """It is a mistake of a known size, or the rest of the play-outs are unlikely to show that it is one."""
     if _is_mistake(loss):
         return loss.error <= _RELATIVE_ERROR * loss.value
-    return not _is_mistake(Estimate(loss.value + loss.error, loss.error * sqrt(spent)))
+    return not _is_mistake(Estimate(loss.value + loss.error / 2, loss.error * sqrt(spent)))

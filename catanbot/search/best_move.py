@@ -51,6 +51,15 @@ def best_move(
     return best
 
 
+def short_turns(view: ViewData) -> int:
+    """How many more turns a play-out lasts, so that a move of this decision has time to pay."""
+    return max(_stage_of(view).turns, view.position.rules.seats)
+
+
+def _stage_of(view: ViewData) -> _Stage:
+    return _PLAY if view.turn else _OPENING
+
+
 def _without_added_offers(view: ViewData, usual: int) -> ViewData:
     """The kernel cannot make an offer that a host has added to the options. Those come last."""
     assert view.decision is not None
@@ -69,8 +78,7 @@ class _Search:
         yield usual
         if simulations < 2 * _BATCH:
             return
-        stage = _PLAY if self._view.turn else _OPENING
-        turns = max(stage.turns, self._view.position.rules.seats)
+        stage, turns = _stage_of(self._view), short_turns(self._view)
         tolerance = min(_TOLERANCE / sqrt(simulations), _MOST_TOLERANCE)
         race = Race(self._screened(usual), stage.noise, stage.prior_worlds, tolerance)
         race.narrow()

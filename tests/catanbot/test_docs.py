@@ -34,7 +34,7 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_api_examples_run(capsys):
-    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("python.md", "engines.md"))
+    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("python.md", "engines.md", "review.md"))
     for example in re.findall(r"```python\n(.*?)```", pages, re.DOTALL):
         exec(example, {})
     assert "settlement on" in capsys.readouterr().out

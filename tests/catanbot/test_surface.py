@@ -17,6 +17,10 @@ from catanbot.hosting import server
 from catanbot.players.agents import messages
 from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Entry
+from catanbot.reviews.chances import Moment
+from catanbot.reviews.entrant import Example, TopicCost
+from catanbot.reviews.game import Luck, SeatReview
+from catanbot.reviews.verdicts import Verdict
 from catanbot.stats import summary
 from catanbot.stats.gain import Gain
 from catanbot.tournaments.compare import Finding
@@ -53,6 +57,7 @@ def classes_of(module):
 # Not named by `catanbot`, but handed out by what is.
 RESULTS = [
     *(Change, Claim, Cost, CutShort, Entry, Finding, Gain, Progress, RankedOption, Refusal, Share),
+    *(Example, Luck, Moment, SeatReview, TopicCost, Verdict),
     *(cards.Cards, cards.DevCards, events.Event, turn_state.Decision, record.Result, record.Settings),
     *classes_of(view_items),
     *classes_of(summary),

@@ -26,7 +26,9 @@ class Line(Struct):
 
 class Playout(Struct):
     world: State
-    first_depth: int  # of the opening, and of the first mover's moves in this turn. All other moves are at depth 1.
+    first_depth: int  # of the opening, and of the first mover's moves in this turn
+    later_depth: int  # of all other moves
+    makes_offers: bool  # after this turn
     searches: BySeat[Ref[Search]]
     random_bits: BySeat[Hash]
     state: State
@@ -40,7 +42,7 @@ def play_out(playout: Playout, line: Line, last_turn: int) -> None:
     state, view = playout.state, playout.view
     _finish_turn(playout, line)
     while state.turn_state.phase != OVER and state.counters.turn <= last_turn:
-        apply(state, _policy_move(playout, 1, False))
+        apply(state, _policy_move(playout, playout.later_depth, playout.makes_offers, False))
     for seat in range(state.rules.seats):
         show_position(state, seat, view)
         position, evaluator = copy(view.position), playout.searches[seat].expectimax.evaluator
@@ -56,7 +58,7 @@ def _finish_turn(playout: Playout, line: Line) -> None:
     is_known = line.count > 0
     while state.turn_state.phase != OVER and state.counters.turn == turn:
         is_own = state.turn_state.to_act == seat or not turn
-        move = _policy_move(playout, playout.first_depth if is_own else 1, line.is_binding)
+        move = _policy_move(playout, playout.first_depth if is_own else playout.later_depth, False, line.is_binding)
         is_known = is_known and is_own and not has(_DEPENDS_ON_THE_WORLD, moves.kind_of(line.moves[line.count - 1]))
         if is_known and line.count < _LONGEST_LINE:
             line.moves[line.count] = move
@@ -64,13 +66,14 @@ def _finish_turn(playout: Playout, line: Line) -> None:
         apply(state, move)
 
 
-def _policy_move(playout: Playout, depth: int, must_confirm: bool) -> int:
-    """It makes no offers, which would take most of the time. Where `house` would step in, it takes the first option."""
+def _policy_move(playout: Playout, depth: int, makes_offers: bool, must_confirm: bool) -> int:
+    """Where `house` would step in, it takes the first option."""
     state, view, options = playout.state, playout.view, playout.view.options
     seat = state.turn_state.to_act
     show_position(state, seat, view)
     list_options(view)
-    options.count = root.count_before_offers(options)
+    if not makes_offers:
+        options.count = root.count_before_offers(options)
     if must_confirm and options.moves[options.count - 1] == moves.CANCEL:
         options.count -= 1
     if options.count == 1:

@@ -25,12 +25,14 @@ class Leaf(NamedTuple):
 class Simulator:
     """`player` has every seat. The searches' memory is held until `stack` closes.
 
-    The view's seat goes through with its own offers. With `trusts_offers`, so does the rival whose offer it answers.
+    For speed, later turns are at depth 1 and have no offers. If `faithful`, they are at the player's depth, and have
+    offers unless there are two seats, where one side of a trade always loses. A rival also stands by its open offer.
+
     Raises `Unflattenable` for a decision that only the Python engine can hold.
     """
 
     def __init__(
-        self, kernel: Kernel, player: NativePlayer, view: ViewData, stack: ExitStack, *, trusts_offers: bool = False
+        self, kernel: Kernel, player: NativePlayer, view: ViewData, stack: ExitStack, *, faithful: bool = False
     ) -> None:
         self._kernel, self._view, self._playout = kernel, view, playout.Playout()
         flat, position = flatten.flat_view(view), view.position
@@ -40,10 +42,9 @@ class Simulator:
         for index, move in enumerate(items_of(flat.options.moves, flat.options.count)):
             line = self._lines[index] = playout.Line()
             line.count, line.moves[0] = 1, move
-            line.is_binding = moves.kind_of(move) == moves.OFFER or (
-                trusts_offers and view.turn_state.phase == "answer"
-            )
-        self._playout.first_depth = player.depth
+            line.is_binding = moves.kind_of(move) == moves.OFFER or (faithful and view.turn_state.phase == "answer")
+        self._playout.first_depth, self._playout.later_depth = player.depth, player.depth if faithful else 1
+        self._playout.makes_offers = faithful and position.rules.seats > 2
         board, rules = flatten.flat_board(position.board_state.board), flatten.flat_rules(position.rules)
         for seat in range(position.rules.seats):
             self._playout.searches[seat] = pointer_to(stack.enter_context(kernel.workspace(player, seat, board, rules)))
