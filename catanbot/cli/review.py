@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from catanbot.reviews.game import Review
 
 _IMAGE_SUFFIXES = (".png", ".svg")
-_MOMENTS_SHOWN = 10
+_MOMENTS_SHOWN, _TOP = 9, 5
 
 
 def review(
@@ -33,7 +33,9 @@ def review(
     ],
     game: GameOption = None,
     seat: Annotated[int | None, typer.Option(metavar="N", help="Judge only this seat's decisions.")] = None,
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="How many of each seat's mistakes to list.")] = 5,
+    top: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help=f"Mistakes to list for each seat.  [default: {_TOP}]")
+    ] = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw the chances, in a new .png or .svg.")
     ] = None,
@@ -44,7 +46,13 @@ def review(
         int | None, typer.Option(min=2, metavar="N", help=f"How many of them to sample.  [default: {DEFAULT_GAMES}]")
     ] = None,
     playouts: Annotated[
-        int, typer.Option(min=LEAST_PLAYOUTS, max=MOST_PLAYOUTS, metavar="N", help="The most for a move in doubt.")
+        int,
+        typer.Option(
+            min=LEAST_PLAYOUTS,
+            max=MOST_PLAYOUTS,
+            metavar="N",
+            help="The most for a move in doubt. More is slower and finer.",
+        ),
     ] = DEFAULT_PLAYOUTS,
     seed: Annotated[int | None, typer.Option(metavar="S", help="The same seed gives the same review.")] = None,
     workers: run_options.Workers = None,
@@ -53,7 +61,7 @@ def review(
     """Show where a game was won and lost: each seat's chances, its mistakes and its luck."""
     if entrant is None and games is not None:
         raise typer.BadParameter("it needs --entrant; for one game, use --game", param_hint="--games")
-    for flag, value in ("--game", game), ("--seat", seat), ("--plot", plot):
+    for flag, value in ("--game", game), ("--seat", seat), ("--top", top), ("--plot", plot):
         if entrant is not None and value is not None:
             raise typer.BadParameter("it is for one game, and --entrant reviews many", param_hint=flag)
     if plot is not None and plot.suffix.lower() not in _IMAGE_SUFFIXES:
@@ -83,7 +91,7 @@ def review(
             one = catanbot.review(
                 player, record, seat=seat, seed=seed, playouts=playouts, workers=workers, progress=progress
             )
-        print_out(one.to_json()) if as_json else _show_game(one, top)
+        print_out(one.to_json()) if as_json else _show_game(one, top or _TOP)
         if plot is not None:
             from catanbot.reviews.plot import plot as draw
 
@@ -106,7 +114,7 @@ def _progress_shown(seed: int, as_json: bool) -> Iterator[Callable[[int, int], N
             yield show
     except KeyboardInterrupt:
         progress.stop()
-        print_status("interrupted; a smaller --playouts is quicker")
+        print_status("interrupted; a smaller --playouts is quicker, and rougher")
         raise typer.Exit(INTERRUPTED) from None
     finally:
         progress.stop()
@@ -125,20 +133,23 @@ def _show_game(review: "Review", top: int) -> None:
         review.moments[last],
     ]
     print_table(
-        ("chance to win, on turn", "start", *(str(moment.turn) for moment in shown[1:-1]), "end"),
+        ("chance to win, on turn", "start", *(str(moment.turn) for moment in shown[1:-1]), "last move"),
         ((advice.seat_name(review, seat), *(f"{moment.chances[seat]:.0%}" for moment in shown)) for seat in seats),
     )
     for seat in seats:
-        if review.seats[seat].cost:
+        if review.seats[seat].decisions:
             print_out("", *advice.mistakes_of(review, seat, top))
     print_out("")
     print_table(
-        ("points of chance from", "mistakes", "all luck", "dice", "steals", "cards drawn"),
+        ("in points of chance", "lost by mistakes", "luck, roughly", "dice", "steals", "cards drawn"),
         (
             (
                 advice.seat_name(review, seat),
-                advice.points(each.cost, -1) if each.cost else "not judged",
-                *map(advice.points, (each.luck.total, each.luck.dice, each.luck.steals, each.luck.cards)),
+                advice.points(each.cost) if each.cost else "not judged",
+                *(
+                    f"{100 * luck:+z.0f}"
+                    for luck in (each.luck.total, each.luck.dice, each.luck.steals, each.luck.cards)
+                ),
             )
             for seat, each in enumerate(review.seats)
         ),
@@ -151,11 +162,11 @@ def _show_entrant(review: "EntrantReview", player: str, path: str) -> None:
 
     with open_reader(Path(path)) as stored:
         entrant = stored.player(stored.player_labelled(review.entrant))
-    explainer = entrant.name if entrant.depth else player
+    explainer = entrant.label if entrant.depth else player
     print_out(str(review), "")
     print_table(
-        ("decisions", "points of chance lost a game"),
-        ((each.topic, advice.points(each.cost, digits=1).removeprefix("+")) for each in review.topics),
+        ("decisions", "points of chance lost, in an average game"),
+        ((each.topic, advice.points(each.cost, digits=1)) for each in review.topics),
     )
     for each in review.topics:
         if each.example:

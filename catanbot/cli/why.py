@@ -12,8 +12,10 @@ from catanbot.cli.output import bad_files_reported, print_json, print_out
 from catanbot.cli.views import GameOption, ViewArgument, source_from, view_in
 from catanbot.explain.explanation import Explanation, option_lines
 from catanbot.players.bot import Bot
+from catanbot.players.spec import PlayerSpec
 from catanbot.support.atomic_write import check_writable, write_file
-from catanbot.support.files import BadFile
+from catanbot.support.files import BadFile, as_bad_file
+from catanbot.tournaments.store.reader import open_reader
 from catanbot_runtime.formats.codec import encode
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.view import View
@@ -23,11 +25,16 @@ from catanbot_runtime.render import draw
 
 
 def why(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="A .bot file or example bot, as mine.bot:depth=2.")],
+    bot: Annotated[
+        str,
+        typer.Argument(metavar="BOT", help="A .bot file or example bot, as mine.bot:depth=2. Or an entrant's label."),
+    ],
     path: ViewArgument,
     ply: Annotated[int | None, typer.Option(metavar="N", help="In a record: the move numbered N by replay.")] = None,
     game: GameOption = None,
-    seed: Annotated[int, typer.Option(help="The bot's seed, which settles ties.")] = 0,
+    seed: Annotated[
+        int | None, typer.Option(metavar="S", help="Settles ties. By default an entrant's own, or 0.")
+    ] = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="How many options to list.")] = 10,
     detail: Annotated[int, typer.Option(min=0, metavar="N", help="For how many of them to show the working.")] = 2,
     svg: Annotated[
@@ -37,13 +44,17 @@ def why(
 ) -> None:
     """Rank the options of a decision as a bot does, and show its working."""
     with bad_files_reported(as_json):
-        with wrong_usage("--seed"):
-            player = players_from([bot])[0].build(seed)
-        if not isinstance(player, Bot):
-            raise typer.BadParameter(f"{bot} has no formula to explain", param_hint="BOT")
         source = source_from(path, game)
         played = _move_played(source, ply) if isinstance(source, Record) else None
         view = view_in(source, ply, None)
+        entrant = None if game is None else _entrant(bot, Path(path), game, view.seat)
+        spec, usual_seed = entrant or (players_from([bot])[0], 0)
+        seed = usual_seed if seed is None else seed
+        if spec.text is None:
+            raise typer.BadParameter(f"{bot} has no formula to explain", param_hint="BOT")
+        with wrong_usage("--seed"), as_bad_file(bot):  # today's language may refuse a stored bot
+            player = spec.build(seed)
+        assert isinstance(player, Bot)
         explanation = player.explain(view)
         if explanation is None:
             raise BadFile(path, f"seat {view.seat} has no decision in it: {_why_no_decision(view)}")
@@ -57,6 +68,19 @@ def why(
         print_out(
             *explanation.lines(top, detail), *_against_record(explanation, played, detail), f"Ties fall by seed {seed}."
         )
+
+
+def _entrant(label: str, path: Path, game: int, seat: int) -> tuple[PlayerSpec, int] | None:
+    """The stored bot with that label, and the seed that it had in the game: in that seat, if it had several."""
+    with open_reader(path) as stored:
+        for index, player in enumerate(stored.all_players()):
+            if player.label == label:
+                if player.depth is None:
+                    return PlayerSpec(label), 0
+                seated, seeds = [each.player for each in stored.outcome(game).seats], stored.seeds_in(game)
+                own = [seeds[place] for place in (seat, *range(len(seated))) if seated[place] == index]
+                return player.spec(), own[0] if own else 0
+    return None
 
 
 def _why_no_decision(view: View) -> str:

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from catanbot.players.spec import PlayerSpec
 from catanbot.reviews.policy import TO_THE_END, policy_of, worlds
-from catanbot.stats.estimate import Estimate, mean_of
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.state import State
@@ -33,11 +32,11 @@ def moment_of(spec: PlayerSpec, state: State, seed: int, playouts: int) -> Momen
     return Moment(state.ply, state.counters.turn, tuple(fsum(chances) / playouts for chances in by_seat))
 
 
-def luck_of(spec: PlayerSpec, before: State, option: int, after: State, seed: int, playouts: int) -> list[Estimate]:
+def luck_of(spec: PlayerSpec, before: State, option: int, after: State, seed: int, playouts: int) -> list[float]:
     """For each seat, its chance after what really came of the move, less its chance after what might have.
 
     The play-outs last one round, since the noise of whole games would swamp a sum over every roll.
     """
     policy, seeds, turns = policy_of(spec), worlds(seed, "luck", before.ply, playouts), before.rules.seats
     real, possible = policy.true_chances(after, None, seeds, turns), policy.true_chances(before, option, seeds, turns)
-    return [mean_of(list(map(sub, *pair))) for pair in zip(real, possible, strict=True)]
+    return [fsum(map(sub, *pair)) / playouts for pair in zip(real, possible, strict=True)]

@@ -40,15 +40,15 @@ class Step(NamedTuple):
         return self.options[self.option]
 
 
-class Played(NamedTuple):
-    """A move, and the last that its seat went on to make before it learned anything new."""
-
-    step: Step
-    last_step: Step
+# A move, and those that its seat went on to make before it learned anything new.
+Line = Sequence[Step]
 
 
-def decisions_in(games: Sequence[Game], events: Sequence[Event]) -> Iterator[Played]:
-    """`games` are the record's steps. An offer is left out, since it binds nobody and forgoes no other move."""
+def decisions_in(games: Sequence[Game], events: Sequence[Event]) -> Iterator[Line]:
+    """A line from each decision. `games` are the record's steps.
+
+    An offer is left out, since it binds nobody and forgoes no other move.
+    """
     line: list[Step] = []
     for game, after, event in zip(games, games[1:], events, strict=False):
         if isinstance(event.move, Offer):
@@ -64,8 +64,8 @@ def decisions_in(games: Sequence[Game], events: Sequence[Event]) -> Iterator[Pla
     yield from _with_a_choice(line)
 
 
-def _with_a_choice(line: Sequence[Step]) -> Iterator[Played]:
-    return (Played(step, line[-1]) for step in line if len(step.options) > 1)
+def _with_a_choice(line: Line) -> Iterator[Line]:
+    return (line[place:] for place, step in enumerate(line) if len(step.options) > 1)
 
 
 def view_without_offers(game: Game) -> View:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from scipy.special import stdtrit
 
 from catanbot.players.spec import PlayerSpec
-from catanbot.reviews.decisions import Topic, decisions_in, topic_of
+from catanbot.reviews.decisions import Topic, decisions_in
 from catanbot.reviews.limits import DEFAULT_GAMES, DEFAULT_PLAYOUTS
 from catanbot.reviews.running import ReviewProgress, checked, open_runner
 from catanbot.reviews.verdicts import Contest, Verdict, contest_for, settle, unbiased_loss
@@ -39,11 +39,11 @@ class Example(Struct, frozen=True):
 class TopicCost(Struct, frozen=True):
     topic: Topic
     cost: Gain  # the chance to win that better moves would add, in an average game
-    example: Example | None  # None if no move of this kind had a rival
+    example: Example | None  # None if no better move of this kind was found
 
 
 class EntrantReview(Struct, frozen=True):
-    """`topics` has the greatest cost first. `str` gives a sentence."""
+    """`topics` has the clear costs first, and the greatest first. `str` gives a sentence."""
 
     player: str
     entrant: str
@@ -56,22 +56,17 @@ class EntrantReview(Struct, frozen=True):
         return finding_as_json(self, self.seed)
 
     def __str__(self) -> str:
-        games, worst = counted(len(self.games), "game"), self.topics[0]
-        if worst.cost.low <= 0:
+        games, (first, *others) = counted(len(self.games), "game"), self.topics
+        clear = ["the robber" if each.topic == "robber" else each.topic for each in self.topics if each.cost.low > 0]
+        if not clear:
             return f"In {games}, no kind of decision clearly cost {self.entrant} anything."
-        if worst.cost.low <= self.topics[1].cost.value:
-            both = f"{_named(worst)} and {_named(self.topics[1])}"
-            return f"In {games}, {self.entrant} lost most on {both}; more games may tell which costs more."
-        return f"In {games}, {self.entrant} lost most on {_named(worst)}."
-
-
-def _named(topic: TopicCost) -> str:
-    return "the robber" if topic.topic == "robber" else topic.topic
+        if all(first.cost.low > other.cost.high for other in others):
+            return f"In {games}, {self.entrant} lost most on {clear[0]}."
+        return f"In {games}, {self.entrant} clearly lost on {', and on '.join(clear)}. More games may settle the order."
 
 
 class _Loss(NamedTuple):
     game: int
-    topic: Topic
     contest: Contest
     value: float
 
@@ -97,14 +92,14 @@ def review_entrant(
     jobs = [partial(_losses_in, spec, game, records[game], seat, seeds[game], samples) for game, seat in seats.items()]
     with open_runner(workers, len(jobs) + len(_TOPICS), progress) as runner:
         losses = [loss for found in runner.run(jobs) for loss in found]
-        by_topic = [[loss for loss in losses if loss.topic == topic] for topic in _TOPICS]
+        by_topic = [[loss for loss in losses if loss.contest.topic == topic] for topic in _TOPICS]
         examples = runner.run([partial(_example, spec, _worst(each), seeds, playouts) for each in by_topic])
     quantile = float(stdtrit(len(seats) - 1, (1 + CONFIDENCE) / 2))
     topics = []
     for topic, its_losses, example in zip(_TOPICS, by_topic, examples, strict=True):
         by_game = [fsum(loss.value for loss in its_losses if loss.game == game) for game in seats]
         topics.append(TopicCost(topic, mean_of(by_game).interval(quantile), example))
-    topics.sort(key=lambda each: -each.cost.value)
+    topics.sort(key=lambda each: (each.cost.low <= 0, -each.cost.value))
     return EntrantReview(label, entrant, seed, playouts, tuple(seats), tuple(topics))
 
 
@@ -125,11 +120,8 @@ def _sample(stored: Reader, entrant: str, games: int, seed: int) -> dict[int, in
 
 def _losses_in(spec: PlayerSpec, game: int, record: Record, seat: int, seed: int, playouts: int) -> list[_Loss]:
     decisions = decisions_in(list(record.steps(seed=0)), record.events)
-    contests = filter(None, (contest_for(spec, each, seed) for each in decisions if each.step.view.seat == seat))
-    return [
-        _Loss(game, topic_of(each.played, each.challenger.move), each, unbiased_loss(spec, each, seed, playouts))
-        for each in contests
-    ]
+    contests = filter(None, (contest_for(spec, each, seed) for each in decisions if each[0].view.seat == seat))
+    return [_Loss(game, each, unbiased_loss(spec, each, seed, playouts)) for each in contests]
 
 
 def _worst(losses: list[_Loss]) -> list[_Loss]:
@@ -143,4 +135,5 @@ def _example(spec: PlayerSpec, worst: list[_Loss], seeds: dict[int, int], playou
         tried.append(Example(loss.game, settle(spec, loss.contest, seeds[loss.game], playouts)))
         if tried[-1].verdict.is_mistake:
             return tried[-1]
-    return max(tried, key=lambda example: example.verdict.loss.low, default=None)
+    likely = (example for example in tried if example.verdict.loss.value > 0)
+    return max(likely, key=lambda example: example.verdict.loss.low, default=None)

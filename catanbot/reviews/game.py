@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import pairwise
+from math import fsum
 
 from msgspec import Struct
 
@@ -25,12 +26,12 @@ from catanbot_runtime.wording import counted
 
 
 class Luck(Struct, frozen=True):
-    """What chance added to a seat's chance to win, over the whole game. Rivals' steals and cards count too."""
+    """Roughly what chance added to a seat's chance to win, over the game. Rivals' steals and cards count too."""
 
-    dice: Gain
-    steals: Gain
-    cards: Gain
-    total: Gain
+    dice: float
+    steals: float
+    cards: float
+    total: float
 
 
 class SeatReview(Struct, frozen=True):
@@ -83,7 +84,7 @@ def review(
     judged = seats if seat is None else [checked_seat(seat, len(seats))]
     label, spec, seed, playouts = checked(player, seed, playouts)
     games, samples = list(record.steps(seed=0)), playouts // PLAYOUTS_PER_SAMPLE
-    decisions = [each for each in decisions_in(games, record.events) if each.step.view.seat in judged]
+    decisions = [each for each in decisions_in(games, record.events) if each[0].view.seat in judged]
     moments = [partial(moment_of, spec, without_its_dice(game), seed, samples) for game in _turn_starts(games)]
     draws, lucks = [], []
     for (before, after), event in zip(pairwise(games), record.events, strict=True):
@@ -101,7 +102,7 @@ def review(
     by_seat = (
         SeatReview(
             record.players[each] if record.players else None,
-            sum(decision.step.view.seat == each for decision in decisions),
+            sum(decision[0].view.seat == each for decision in decisions),
             _cost_to(each, verdicts) if each in judged else None,
             _luck_for(each, luck),
         )
@@ -128,7 +129,7 @@ def _cost_to(seat: int, verdicts: Sequence[Verdict]) -> Gain:
     return sum_of(Estimate(loss.value, (loss.high - loss.value) / Z) for loss in losses).interval()
 
 
-def _luck_for(seat: int, luck: Sequence[tuple[type[moves.Move], Sequence[Estimate]]]) -> Luck:
+def _luck_for(seat: int, luck: Sequence[tuple[type[moves.Move], Sequence[float]]]) -> Luck:
     sources = moves.Roll, moves.Robber, moves.BuyCard
-    sums = [sum_of(by_seat[seat] for draw, by_seat in luck if draw is source) for source in sources]
-    return Luck(*(each.interval() for each in (*sums, sum_of(sums))))
+    dice, steals, cards = [fsum(by_seat[seat] for draw, by_seat in luck if draw is source) for source in sources]
+    return Luck(dice, steals, cards, fsum((dice, steals, cards)))

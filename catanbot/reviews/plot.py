@@ -13,8 +13,6 @@ from catanbot.tournaments.reports.plots import figure_bytes, shortened
 from catanbot_compiler.diagnostics.excerpt import printable
 from catanbot_runtime.render.art import INK, SEAT_STYLES
 
-_LABELLED_MISTAKES = 10
-
 
 def plot(review: Review, image_format: str) -> bytes:
     moments = review.moments
@@ -29,12 +27,14 @@ def plot(review: Review, image_format: str) -> bytes:
         axes.plot(
             places, curve, color=colour, linewidth=2, path_effects=outline, label=shortened(seat_name(review, seat))
         )
-    for rank, mistake in enumerate(review.mistakes):
-        place = np.interp(mistake.ply, plies, places)
-        point = place, np.interp(place, places, curves[mistake.seat])
+    labelled: list[tuple[float, float]] = []
+    for mistake in review.mistakes:
+        place = float(np.interp(mistake.ply, plies, places))
+        point = place, float(np.interp(place, places, curves[mistake.seat]))
         size, colour = min(6 + 50 * mistake.loss.value, 16), SEAT_STYLES[mistake.seat].colour
         axes.plot(*point, "v", markersize=size, color=colour, markeredgecolor=INK, clip_on=False)
-        if rank < _LABELLED_MISTAKES:
+        if all(abs(place - x) > len(places) / 30 or abs(point[1] - y) > 0.06 for x, y in labelled):
+            labelled.append(point)
             text, offset = f"\N{MINUS SIGN}{100 * mistake.loss.value:.0f}", (0, 11 if point[1] < 0.5 else -17)
             box = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 1}
             axes.annotate(text, point, offset, textcoords="offset points", ha="center", fontsize=8, bbox=box)
@@ -42,7 +42,7 @@ def plot(review: Review, image_format: str) -> bytes:
         axes.plot([], [], "v", color="lightgrey", markeredgecolor=INK, label="a mistake, and the points that it cost")
     if not moments[0].turn:
         axes.axvspan(places[0], min(1, places[-1]), color="#f3f4f6", zorder=0)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.xaxis.set_major_formatter(lambda turn, _: f"{turn:.0f}" if turn > 0 else "" if turn else "opening")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.set(xlabel="turn", ylabel="chance to win", ylim=(-0.02, 1.02))

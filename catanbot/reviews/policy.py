@@ -46,6 +46,7 @@ class Policy(NamedTuple):
             simulator = Simulator(self.kernel, self.player, step.view, stack, faithful=True)
             for seed in seeds:
                 simulator.deal(seed)
+                simulator.break_ties_by(seed)
                 chances.append(chance_to_win(simulator.play_out(step.option, turns), step.view.seat, self.scale))
         return chances
 
@@ -60,6 +61,7 @@ class Policy(NamedTuple):
             simulator = Simulator(self.kernel, self.player._replace(depth=1), game.view(game.to_act), stack)
             for seed in seeds:
                 simulator.load(replace(state, chance=SeededChance(seed)))
+                simulator.break_ties_by(seed)
                 leaves.append(simulator.play_out(option, turns))
         return [[chance_to_win(leaf, seat, self.scale) for leaf in leaves] for seat in seats]
 

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from catanbot.explain.move_text import words_for
 from catanbot.players.spec import PlayerSpec
-from catanbot.reviews.decisions import Played, Step, Topic, topic_of
+from catanbot.reviews.decisions import Line, Step, Topic, topic_of
 from catanbot.reviews.policy import TO_THE_END, Policy, policy_of, worlds
+from catanbot.reviews.words import words_for_steps
 from catanbot.search.best_move import short_turns
 from catanbot.stats.estimate import Estimate, mean_of
 from catanbot.stats.gain import Gain
-from catanbot_runtime.model.moves import EndTurn, Option
+from catanbot_runtime.model.moves import Option
 
 _SHORT_WORLDS = 48
 _LEAST_SHORT_GAP = 0.015  # that is worth whole games
@@ -35,7 +35,7 @@ class Verdict(Struct, frozen=True):
     seat: int
     topic: Topic
     move: Option
-    move_words: str
+    move_words: tuple[str, ...]  # for it, and for the moves that the seat followed it with
     alternative: Option
     alternative_words: tuple[str, ...]  # for it, and for the moves that the formula follows it with
     chance: float  # after `move`
@@ -45,40 +45,45 @@ class Verdict(Struct, frozen=True):
 
 
 class Contest(NamedTuple):
-    played: Step
-    defence: Step  # the better way to go on from it: the formula's, or the record's own
+    played: Line
+    defence: Step  # the best way found to go on from the move played
     challenger: Step
     short_gap: float
 
+    @property
+    def topic(self) -> Topic:
+        return topic_of(self.played[0], self.challenger.move)
 
-def judge(spec: PlayerSpec, played: Played, seed: int, playouts: int) -> Verdict | None:
-    """None if no other move looks better."""
+
+def judge(spec: PlayerSpec, played: Line, seed: int, playouts: int) -> Verdict | None:
+    """Of the line's first move. None if no other looks better."""
     contest = contest_for(spec, played, seed)
     return contest and settle(spec, contest, seed, playouts)
 
 
-def contest_for(spec: PlayerSpec, played: Played, seed: int) -> Contest | None:
-    policy, view = policy_of(spec), played.step.view
-    challenger = policy.challenger(played.step, seed)
-    if challenger == played.step:
+def contest_for(spec: PlayerSpec, played: Line, seed: int) -> Contest | None:
+    policy, (first, *later) = policy_of(spec), played
+    challenger = policy.challenger(first, seed)
+    if challenger == first:
         return None
-    turns = short_turns(view)
-    seeds = worlds(seed, "short", view.ply, _SHORT_WORLDS)
-    means = {step: fsum(policy.chances_as_seen(step, seeds, turns)) / len(seeds) for step in {*played, challenger}}
-    defence = max(played, key=means.__getitem__)
+    # A move is not to blame for a plan that the formula would not finish, nor for a mistake that the seat made next.
+    defences = [first, played[-1], *(policy.challenger(step, seed) for step in later if len(step.options) > 1)]
+    seeds, turns = worlds(seed, "short", first.view.ply, _SHORT_WORLDS), short_turns(first.view)
+    means = {step: fsum(policy.chances_as_seen(step, seeds, turns)) / len(seeds) for step in {*defences, challenger}}
+    defence = max(defences, key=means.__getitem__)
     gap = means[challenger] - means[defence]
-    return Contest(played.step, defence, challenger, gap) if gap >= _LEAST_SHORT_GAP else None
+    return Contest(played, defence, challenger, gap) if gap >= _LEAST_SHORT_GAP else None
 
 
 def unbiased_loss(spec: PlayerSpec, contest: Contest, seed: int, playouts: int) -> float:
     """Too rough for one decision, but right on average. `settle` is not, since it stops on what it sees."""
-    _, gaps = _whole_games(policy_of(spec), contest, worlds(seed, "rough", contest.played.view.ply, playouts))
+    _, gaps = _whole_games(policy_of(spec), contest, worlds(seed, "rough", contest.played[0].view.ply, playouts))
     return fsum(gaps) / playouts
 
 
 def settle(spec: PlayerSpec, contest: Contest, seed: int, playouts: int) -> Verdict:
     """Plays both moves in more and more worlds, until the answer is clear or `playouts` are spent on each."""
-    policy, (view, _) = policy_of(spec), contest.played
+    policy, view = policy_of(spec), contest.played[0].view
     seeds, chances, gaps = worlds(seed, "whole", view.ply, playouts), list[float](), list[float]()
     while True:
         more_chances, more_gaps = _whole_games(policy, contest, seeds[len(gaps) :][: max(_FIRST_BATCH, len(gaps) // 2)])
@@ -87,18 +92,15 @@ def settle(spec: PlayerSpec, contest: Contest, seed: int, playouts: int) -> Verd
         loss = mean_of(gaps, added_squares=2)  # as if each move had once won where the other lost
         if len(gaps) == playouts or _is_settled(loss, len(gaps) / playouts):
             break
-    line = policy.line_from(contest.challenger)
-    if len(line) > 1 and isinstance(line[-1].move, EndTurn):
-        line.pop()
     return Verdict(
         ply=view.ply,
         turn=view.turn,
         seat=view.seat,
-        topic=topic_of(contest.played, contest.challenger.move),
-        move=contest.played.move,
-        move_words=words_for(contest.played.move, view.position),
+        topic=contest.topic,
+        move=contest.played[0].move,
+        move_words=words_for_steps(contest.played),
         alternative=contest.challenger.move,
-        alternative_words=tuple(words_for(step.move, step.view.position) for step in line),
+        alternative_words=words_for_steps(policy.line_from(contest.challenger)),
         chance=fsum(chances) / len(chances),
         loss=loss.interval(),
         is_mistake=_is_mistake(loss),

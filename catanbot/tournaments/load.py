@@ -13,7 +13,7 @@ from catanbot.tournaments.tuning.result import Tuning, tuning_of
 def load_results(path: Path) -> Results | Comparison | Tuning | Ablation:
     """Gives what the command that made the file gave. The run may have been cut short, or may still be going."""
     with open_reader(path) as stored:
-        header, players = stored.header, [stored.player(index) for index in range(stored.players)]
+        header, players = stored.header, stored.all_players()
         rotations = stored.all_rotations()
         match header.kind:
             case "tournament":

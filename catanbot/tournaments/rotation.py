@@ -33,11 +33,15 @@ def rotation_game(rules: Ruleset, start: View | None, seed: int, place: int) -> 
     return new_game(rules, seed if start is None else derive_seed(seed, "deal", place), start)
 
 
+def player_seed(seed: int, place: int) -> int:
+    """For the player with that seat in the first game. With the game's own seed, it could work out the dice."""
+    return derive_seed(seed, "player", place)
+
+
 def play_rotation(job: Job, compiler: Compiler = compile_with) -> Recorded:
     """A game for each seat. In each, the next player has seat 0."""
     seats, seed = len(job.specs), job.fixture.seed
-    # A player that held the game's own seed could work out the dice.
-    seeds = [derive_seed(seed, "player", place) for place in range(seats)]
+    seeds = [player_seed(seed, place) for place in range(seats)]
     game, outcomes, records = None, [], []
     for first in range(seats):
         if game is None or job.start is not None:

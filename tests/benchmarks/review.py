@@ -1,6 +1,6 @@
 """How far `review` can be trusted.
 
-python -m tests.benchmarks.review planted [GAMES] | calibration [GAMES] | robber
+python -m tests.benchmarks.review planted [GAMES] | calibration [GAMES] | luck [GAMES] | robber
 
 A count here shares no play-out code with the review: bots play dealt games to the end, as they do in a tournament.
 """
@@ -8,6 +8,7 @@ A count here shares no play-out code with the review: bots play dealt games to t
 import sys
 from functools import partial
 from itertools import count
+from math import sqrt
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -15,7 +16,7 @@ from tempfile import TemporaryDirectory
 import catanbot
 from catanbot.game_loop import play_game
 from catanbot.players.spec import PlayerSpec
-from catanbot.reviews.chances import moment_of, without_its_dice
+from catanbot.reviews.chances import luck_of, moment_of, without_its_dice
 from catanbot.reviews.limits import DEFAULT_PLAYOUTS, PLAYOUTS_PER_SAMPLE
 from catanbot.stats.estimate import mean_of
 from catanbot.support.process_pool import in_order
@@ -49,7 +50,8 @@ def counted_loss(bot, view, move, better, worlds, seed):
     def wins(option, world):
         game = view.deal(derive_seed(seed, "count", world))
         game.apply(view.seat, view.decision.options.index(option))
-        return play_measured(game, [bot] * game.seats, range(game.seats), "native")[0].winner == view.seat
+        player = catanbot.Bot(bot.compiled, derive_seed(seed, "ties", world), engine="native")
+        return play_measured(game, [player] * game.seats, range(game.seats), "native")[0].winner == view.seat
 
     return mean_of([wins(better, world) - wins(move, world) for world in range(worlds)])
 
@@ -147,6 +149,29 @@ def calibration(games=1000):
                 )
 
 
+def luck_and_result(number):
+    """Between equals, all of the change in a seat's chance after the opening is luck."""
+    record = finished(catanbot.Game(2, SEED + number, max_offers=0), bot_named("champion"))
+    spec, games = PlayerSpec.parse("champion"), list(record.steps(seed=0))
+    samples, states = DEFAULT_PLAYOUTS // PLAYOUTS_PER_SAMPLE, list(map(without_its_dice, games))
+    luck = 0
+    for ply, event in enumerate(record.events):
+        if event.outcome is not None:
+            option = games[ply].view(event.seat).decision.options.index(event.move)
+            luck += luck_of(spec, states[ply], option, states[ply + 1], number, samples)[0]
+    start = moment_of(spec, next(state for state in states if state.counters.turn), number, 1000).chances[0]
+    return luck, (record.result.winner == 0) - start
+
+
+def luck(games=30):
+    pairs = list(on_all_cores(luck_and_result, range(games)))
+    error = sqrt(fmean((shown - real) ** 2 for shown, real in pairs))
+    agreeing = sum(shown * real > 0 for shown, real in pairs)
+    print(
+        f"luck has the result's sign in {agreeing} of {games} games, and a root mean square error of {100 * error:.0f}"
+    )
+
+
 def robber():
     text = catanbot.bots()["general"].text
     with TemporaryDirectory() as folder:
@@ -165,4 +190,6 @@ def robber():
 
 if __name__ == "__main__":
     print_machine()
-    {"planted": planted, "calibration": calibration, "robber": robber}[sys.argv[1]](*map(int, sys.argv[2:]))
+    {"planted": planted, "calibration": calibration, "luck": luck, "robber": robber}[sys.argv[1]](
+        *map(int, sys.argv[2:])
+    )

@@ -73,7 +73,7 @@ class Run:
         if stored.games < games:
             check_extendable(stored, JUDGEMENT_VERSION)
         rotations = (stored.rotation(index).rotation for index in range(stored.rotation_of(games) + 1))
-        return [stored.player(index) for index in range(stored.players)], rotations
+        return stored.all_players(), rotations
 
     def stored_generations(self) -> list[Generation]:
         return [] if self._file is None else self._file.stored.generations()

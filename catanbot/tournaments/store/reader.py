@@ -14,7 +14,7 @@ from catanbot.support.files import BadFile
 from catanbot.support.sqlite import damage
 from catanbot.tournaments.fixtures import Generation, Recorded
 from catanbot.tournaments.game_codec import play_answers
-from catanbot.tournaments.rotation import rotation_game
+from catanbot.tournaments.rotation import player_seed, rotation_game
 from catanbot.tournaments.store import rows
 from catanbot.tournaments.store.formats import RUN_FILE
 from catanbot.tournaments.store.rows import Header, StoredPlayer
@@ -72,14 +72,24 @@ class Reader:
             recorded, place = self._rotation_with(number)
             return recorded.rotation.games[place]
 
+    def seeds_in(self, number: int) -> list[int]:
+        """The seed of each seat's player in that game."""
+        with RUN_FILE.errors_explained(self.path):
+            recorded, place = self._rotation_with(number)
+            seats = len(recorded.answers)
+            return [player_seed(recorded.seed, (place + seat) % seats) for seat in range(seats)]
+
     def seats_of(self, player: int) -> list[tuple[int, int]]:
         """Each game and seat that the player had, in order."""
         with RUN_FILE.errors_explained(self.path):
             found = self._select("seats", "player = ? AND game <= ? ORDER BY game, seat", player, self.games)
             return [(game, seat) for game, seat, *_ in found]
 
+    def all_players(self) -> list[StoredPlayer]:
+        return [self.player(index) for index in range(self.players)]
+
     def player_labelled(self, label: str) -> int:
-        labels = [self.player(index).label for index in range(self.players)]
+        labels = [player.label for player in self.all_players()]
         if label not in labels:
             listed = ", ".join(labels[:_MOST_LABELS_LISTED]) + (", ..." if len(labels) > _MOST_LABELS_LISTED else "")
             raise BadFile(self.path, f"it has no entrant {label!r}; it has {listed}")

@@ -7,6 +7,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, Self
 
@@ -15,7 +16,10 @@ from msgspec import Struct
 from msgspec.structs import asdict, astuple
 
 from catanbot.players.agents.forfeit import Forfeit
-from catanbot.players.settings import Setting
+from catanbot.players.loader import fingerprint_of
+from catanbot.players.registry import find, is_player_name
+from catanbot.players.settings import Setting, parse_settings
+from catanbot.players.spec import PlayerSpec, split_settings
 from catanbot.stats.outcomes import GameOutcome, Rotation, SeatOutcome
 from catanbot.support.sqlite import damage
 from catanbot.tournaments.entrants import Entrant
@@ -71,6 +75,22 @@ class StoredPlayer(Struct, frozen=True):
     def of(cls, entrant: Entrant) -> Self:
         spec = entrant.spec
         return cls(entrant.label, spec.name, spec.fingerprint, spec.text or spec.formula_text, spec.settings)
+
+    def spec(self) -> PlayerSpec:
+        """Raises `ValueError` for a Python class, since a file must not choose a module to import."""
+        settings = dict(self.settings)
+        if self.depth is not None:
+            names = parse_settings(str(settings["short_names"])) if "short_names" in settings else None
+            short_names = None if names is None else tuple((short, str(full)) for short, full in names.items())
+            return PlayerSpec(
+                self.name, self.text, self.depth, guard=bool(settings.get("guard")), short_names=short_names
+            )
+        if not is_player_name(source := split_settings(self.name)[0]):
+            raise ValueError(f"{self.label} is a Python player or an agent, whose code is not stored")
+        entry = find(source)
+        settings = {name: value for name, value in settings.items() if name not in entry.private_arguments}
+        spec = replace(PlayerSpec.of(self.name, entry, settings), formula_text=self.text)
+        return replace(spec, fingerprint=fingerprint_of(str(spec.factory), replace(spec, guard=False).build(0)))
 
     @property
     def depth(self) -> int | None:

@@ -29,6 +29,7 @@ class Playout(Struct):
     first_depth: int  # of the opening, and of the first mover's moves in this turn
     later_depth: int  # of all other moves
     makes_offers: bool  # after this turn
+    extends_lines: bool
     searches: BySeat[Ref[Search]]
     random_bits: BySeat[Hash]
     state: State
@@ -55,7 +56,7 @@ def _finish_turn(playout: Playout, line: Line) -> None:
     state, seat, turn = playout.state, playout.state.turn_state.to_act, playout.state.counters.turn
     for place in range(line.count):
         apply(state, line.moves[place])
-    is_known = line.count > 0
+    is_known = playout.extends_lines and line.count > 0
     while state.turn_state.phase != OVER and state.counters.turn == turn:
         is_own = state.turn_state.to_act == seat or not turn
         move = _policy_move(playout, playout.first_depth if is_own else playout.later_depth, False, line.is_binding)

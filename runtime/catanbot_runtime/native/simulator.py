@@ -25,8 +25,9 @@ class Leaf(NamedTuple):
 class Simulator:
     """`player` has every seat. The searches' memory is held until `stack` closes.
 
-    For speed, later turns are at depth 1 and have no offers. If `faithful`, they are at the player's depth, and have
-    offers unless there are two seats, where one side of a trade always loses. A rival also stands by its open offer.
+    For speed, the first turn's moves are searched once for all worlds, and later turns are at depth 1 with no offers.
+    If `faithful`, every move is searched at the player's depth. Later turns then have offers, unless there are two
+    seats, where one side of a trade always loses. A rival also stands by its open offer.
 
     Raises `Unflattenable` for a decision that only the Python engine can hold.
     """
@@ -44,11 +45,17 @@ class Simulator:
             line.count, line.moves[0] = 1, move
             line.is_binding = moves.kind_of(move) == moves.OFFER or (faithful and view.turn_state.phase == "answer")
         self._playout.first_depth, self._playout.later_depth = player.depth, player.depth if faithful else 1
+        self._playout.extends_lines = not faithful
         self._playout.makes_offers = faithful and position.rules.seats > 2
         board, rules = flatten.flat_board(position.board_state.board), flatten.flat_rules(position.rules)
         for seat in range(position.rules.seats):
             self._playout.searches[seat] = pointer_to(stack.enter_context(kernel.workspace(player, seat, board, rules)))
-            self._playout.random_bits[seat] = kernel.random_bits(player, seat)
+        self.break_ties_by(player.seed)
+
+    def break_ties_by(self, seed: int) -> None:
+        """In place of the player's own seed."""
+        for seat in range(self._view.position.rules.seats):
+            self._playout.random_bits[seat] = self._kernel.random_bits(NativePlayer(seed), seat)
 
     def deal(self, seed: int) -> None:
         """Later play-outs start from the game that `View.deal` gives for this seed."""

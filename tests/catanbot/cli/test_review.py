@@ -47,7 +47,9 @@ def test_a_bad_robber_is_named_first_and_why_opens_its_example():
     lines = run(
         "review", "general", "games.db", "--entrant", "bad; robber", *QUICK, "--playouts", 512
     ).stdout.splitlines()
-    assert lines[1].startswith("In 16 games, bad; robber lost most on the robber")
+    assert lines[1].startswith("In 16 games, bad; robber ")
+    assert lines[4].startswith("robber ")
+    assert "on the robber" in lines[1]
     command = shlex.split(next(line for line in lines if "catanbot why" in line))
     opened = run_json(*command[1:])
     assert opened["played"]["move"] == "robber"

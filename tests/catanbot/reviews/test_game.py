@@ -86,16 +86,16 @@ def test_a_roll_is_lucky_for_the_seat_that_it_pays():
         game = Table.arranged(2, settlements=pieces, hands=hands, target=3, rolled=False, dice=[total]).game
         before = without_its_dice(game.copy())
         game.apply(0, 0)
-        lucks[total] = [each.value for each in luck_of(GENERAL, before, 0, without_its_dice(game), 1, 256)]
+        lucks[total] = luck_of(GENERAL, before, 0, without_its_dice(game), 1, 256)
     assert lucks[10][0] > 0.7 > 0 > lucks[11][0]
     assert lucks[10][1] == pytest.approx(-lucks[10][0])
 
 
 def test_luck_is_told_by_its_source(record, review):
     luck = review.seats[0].luck
-    assert luck.total.value == pytest.approx(luck.dice.value + luck.steals.value + luck.cards.value)
+    assert luck.total == pytest.approx(luck.dice + luck.steals + luck.cards)
     kinds = {event.move.move for event in record.events if event.outcome}
-    assert [bool(each.value) for each in (luck.dice, luck.steals, luck.cards)] == [
+    assert [bool(each) for each in (luck.dice, luck.steals, luck.cards)] == [
         kind in kinds for kind in ("roll", "robber", "buy_card")
     ]
 
@@ -104,7 +104,7 @@ def test_luck_is_told_by_its_source(record, review):
 def test_a_game_that_has_hardly_begun(record, plies):
     review = catanbot.review("starter", record.replay(plies).record(), **QUICK)
     assert review.moments[-1].ply == plies
-    assert review.seats[0].luck.total.value == 0
+    assert review.seats[0].luck.total == 0
     assert plot(review, "png").startswith(b"\x89PNG")
 
 
