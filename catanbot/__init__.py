@@ -29,6 +29,8 @@ from catanbot_runtime.search.root import Choice
 if TYPE_CHECKING:
     __version__: str
 
+    from catanbot.leagues.league import League
+    from catanbot.leagues.table import LeagueTable
     from catanbot.reviews.entrant import EntrantReview, review_entrant
     from catanbot.reviews.game import Review, review
     from catanbot.tournaments.compare import Comparison, compare
@@ -44,6 +46,8 @@ _MODULES_OF_LATE_NAMES = {
     "Ablation": "catanbot.tournaments.tuning.ablation",
     "Comparison": "catanbot.tournaments.compare",
     "EntrantReview": "catanbot.reviews.entrant",
+    "League": "catanbot.leagues.league",
+    "LeagueTable": "catanbot.leagues.table",
     "Results": "catanbot.tournaments.results",
     "Review": "catanbot.reviews.game",
     "Tuning": "catanbot.tournaments.tuning.result",
@@ -72,6 +76,8 @@ __all__ = [
     "Game",
     "HexGrid",
     "IllegalMove",
+    "League",
+    "LeagueTable",
     "Offer",
     "Player",
     "PlayerError",

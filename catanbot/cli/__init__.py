@@ -13,7 +13,9 @@ from catanbot.cli import (
     compare,
     compile_,
     eval_,
+    games,
     ladder,
+    league,
     play,
     replay,
     report,
@@ -52,6 +54,8 @@ app.command("compare")(compare.compare)
 app.command("tune")(tune.tune)
 app.command("terms")(terms.terms)
 app.command("report")(report.report)
+app.command("games")(games.games)
+app.add_typer(league.app, name="league")
 app.command("warm")(warm.warm)
 app.command("serve")(serve.serve)
 app.command("workshop")(workshop.workshop)

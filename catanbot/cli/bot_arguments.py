@@ -8,8 +8,9 @@ from typing import Annotated, TypeVar
 import typer
 
 from catanbot.formulas.compiling import CompiledBot
-from catanbot.formulas.loading import bot_files_in, read_bot
-from catanbot.players.notices import warn_of_namesakes
+from catanbot.formulas.folders import Folder, LeftOut, read_folder
+from catanbot.formulas.loading import read_bot
+from catanbot.players.notices import warn_of, warn_of_namesakes
 from catanbot.players.registry import find, is_player_name
 from catanbot.players.spec import split_settings
 from catanbot.support.files import BadFile, as_bad_file
@@ -44,16 +45,22 @@ def summary_of(name: str, compiled: CompiledBot) -> dict[str, object]:
     return {"file": name, "hash": compiled.hash, "max_steps": compiled.max_steps, "warnings": warnings}
 
 
-def bots_from(arguments: Iterable[str], compiler: Callable[[str], T]) -> Iterator[tuple[str, T | BadFile]]:
-    """Each bot's name, with what `compiler` makes of it or what is wrong. A folder stands for the bots in it."""
+def bots_from(
+    arguments: Iterable[str], compiler: Callable[[str], T], not_taken: Callable[[list[LeftOut]], None] = warn_of
+) -> Iterator[tuple[str, T | BadFile]]:
+    """Each bot's name, with what `compiler` makes of it or what is wrong.
+
+    A folder stands for the bots in it, and its other files go to `not_taken`.
+    """
     for argument in arguments:
         try:
             with as_bad_file(argument):
                 is_folder = bool(argument) and not is_player_name(argument) and Path(argument).is_dir()
-            names = bot_files_in(argument) if is_folder else [argument]
+            names, others = read_folder(argument) if is_folder else Folder([argument], [])
         except BadFile as problem:
             yield argument, problem
             continue
+        not_taken(others)
         for name in names:
             try:
                 yield name, bot_from(name, compiler)

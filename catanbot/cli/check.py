@@ -4,11 +4,15 @@ from dataclasses import asdict
 from typing import Annotated
 
 import typer
+from msgspec import to_builtins
 
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.bot_arguments import bots_from, print_warnings, summary_of
 from catanbot.cli.output import REFUSED, print_error, print_json, print_out, print_table
 from catanbot.formulas.compiling import CompiledBot, compile_bot
+from catanbot.formulas.copies import copies_among, copies_note
+from catanbot.formulas.folders import LeftOut
+from catanbot.players.notices import warn_of
 from catanbot.support.files import BadFile
 from catanbot_compiler.cost.itemise import Cost, costs_by_part
 from catanbot_runtime.wording import counted
@@ -23,18 +27,23 @@ def check(
     as_json: AsJson = False,
 ) -> None:
     """Check bots, and show their refusals or their hash and steps."""
-    accepted, refused = [], []
-    for name, outcome in bots_from(bots, compile_bot):
+    accepted, refused, not_taken, texts = [], [], list[LeftOut](), {}
+    for name, outcome in bots_from(bots, compile_bot, not_taken.extend):
         if isinstance(outcome, BadFile):
             refused.append(outcome.to_dict())
             if not as_json:
                 print_error(outcome)
-        elif as_json:
+            continue
+        texts[name] = name, outcome.text, outcome.depth
+        if as_json:
             accepted.append(_findings(name, outcome, cost))
         else:
             _report(name, outcome, cost)
+    copies = copies_among(texts.values())
     if as_json:
-        print_json({"accepted": accepted, "refused": refused})
+        print_json({"accepted": accepted, "refused": refused, "not_taken": to_builtins(not_taken), "copies": copies})
+    else:
+        warn_of([*not_taken, *map(copies_note, copies)])
     if refused:
         raise typer.Exit(REFUSED)
 

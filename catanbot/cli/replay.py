@@ -9,12 +9,10 @@ import typer
 from catanbot.cli.arguments import AsJson
 from catanbot.cli.output import bad_files_reported, print_json, print_out, print_table
 from catanbot.cli.views import GameOption, record_from, view_in
+from catanbot.explain.move_text import cards_gained
 from catanbot_runtime.formats.record import EARLY_ENDINGS
 from catanbot_runtime.game.game import Game, play_move
 from catanbot_runtime.game.record import Record
-from catanbot_runtime.model.cards import Cards
-from catanbot_runtime.model.events import Event
-from catanbot_runtime.model.moves import Monopoly, Roll, Settlement
 from catanbot_runtime.wording import counted
 
 
@@ -55,9 +53,9 @@ def _move_list(record: Record) -> Iterator[str]:
         if view.turn != turn:
             turn = view.turn
             yield f"Turn {turn}: {_label(record, view.current)}" if turn else "Opening"
-        before = _hands(game)
+        before = game.copy()
         play_move(game, event.move)
-        yield "; ".join([f"{event.ply:{width}}  {event}", *_cards_gained(event, before, _hands(game))])
+        yield "; ".join([f"{event.ply:{width}}  {event}", *cards_gained(event, before, game)])
 
 
 def _dealt_cards(record: Record, game: Game) -> Iterator[str]:
@@ -65,18 +63,6 @@ def _dealt_cards(record: Record, game: Game) -> Iterator[str]:
     for view in map(game.view, range(game.seats)):
         held = ", and ".join(str(cards) for cards in (view.hand, view.dev) if cards) or "no cards"
         yield f"  {_label(record, view.seat)} holds {held}"
-
-
-def _hands(game: Game) -> list[Cards]:
-    return [game.view(seat).hand for seat in range(game.seats)]
-
-
-def _cards_gained(event: Event, before: list[Cards], after: list[Cards]) -> Iterator[str]:
-    """The cards that a move hands out without naming them."""
-    if isinstance(event.move, Roll | Monopoly | Settlement):
-        for seat, (old, new) in enumerate(zip(before, after, strict=True)):
-            if new.total > old.total:
-                yield f"seat {seat} gets {Cards(new.packed - old.packed)}"
 
 
 def _show_result(record: Record) -> None:

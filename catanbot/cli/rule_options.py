@@ -41,22 +41,25 @@ _FLAGS = {
 def with_rule_options(command: Callable[..., None]) -> Callable[..., None]:
     """Shows Typer a flag for each rule in place of the command's `options`, which gets those that the user gave."""
 
+    own_parameters = inspect.signature(command).parameters
+
     @wraps(command)
     def with_flags(context: typer.Context, **arguments: Any) -> None:
         flags = {name: arguments.pop(name) for name in _FLAGS}
         if flags["board"] is not None and not _is_a_line(flags["board"]):
             with bad_files_reported(arguments["as_json"]):
                 flags["board"] = load_board_line(flags["board"])
+        arguments |= {"context": context} if "context" in own_parameters else {}
         command(options={name: value for name, value in flags.items() if _is_given(context, name)}, **arguments)
 
     parameters = [inspect.Parameter("context", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=typer.Context)]
-    for parameter in inspect.signature(command).parameters.values():
+    for parameter in own_parameters.values():
         if parameter.name == "options":
             parameters += (
                 parameter.replace(name=name, annotation=_FLAGS[name], default=default)
                 for name, default in DEFAULT_OPTIONS.items()
             )
-        else:
+        elif parameter.name != "context":
             parameters.append(parameter)
     vars(with_flags)["__signature__"] = inspect.Signature(parameters)
     with_flags.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}

@@ -22,6 +22,9 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on 
 EngineOption = Annotated[
     Engine, typer.Option(help="Both play the same moves. Native is far faster; Python starts at once.")
 ]
+SkipRefused = Annotated[bool, typer.Option("--skip-refused", help="Go on without the files that are refused.")]
+Site = Annotated[Path | None, typer.Option(metavar="DIR", help="Write pages to publish, with games to step through.")]
+ShowText = Annotated[bool, typer.Option("--show-text", help="Put each bot's text on its page of the site.")]
 
 _FLAG_MEANT = {
     ".bot": "tune --write",
@@ -54,6 +57,16 @@ def failures_reported(as_json: bool) -> Iterator[None]:
             yield
     except WorkerError as error:
         refuse("bad_worker", error, as_json)
+
+
+@contextmanager
+def skipping_suggested(quiet: bool) -> Iterator[None]:
+    try:
+        yield
+    except ExceptionGroup:
+        if not quiet:
+            print_status("These cannot play. With --skip-refused, the others go on without the files that are refused.")
+        raise
 
 
 def show_seed(seed: int, as_json: bool) -> None:

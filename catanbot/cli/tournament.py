@@ -23,11 +23,12 @@ from catanbot_runtime.wording import counted
 if TYPE_CHECKING:
     from catanbot.tournaments.tournament import Tournament
 
-_PLAYER_HELP = "Names, .bot files or folders of them, with any settings (mine.bot:depth=2). Or a stored tournament."
+_PLAYER_HELP = "Names, .bot files or folders, with any settings (mine.bot:depth=2). Or games.db, or games.db:top=4."
 
 
 @with_rule_options
 def tournament(
+    context: typer.Context,
     players: Annotated[list[str], typer.Argument(metavar="PLAYER", help=_PLAYER_HELP)],
     games: Annotated[
         int, typer.Option(min=1, metavar="N", help="Games in all, rounded up to whole rotations.")
@@ -49,11 +50,15 @@ def tournament(
     game: GameOption = None,
     csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a row for each player.")] = None,
     html: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a report with plots.")] = None,
+    skip_refused: run_options.SkipRefused = False,
+    site: run_options.Site = None,
+    show_text: run_options.ShowText = False,
     agents: Agents = None,
     agent_timeout: AgentTimeout = DEFAULT_TIMEOUT,
     as_json: AsJson = False,
 ) -> None:
     """Measure players against each other, with intervals and ratings."""
+    from catanbot.tournaments.site.publishing import games_file, publish
     from catanbot.tournaments.tournament import open_tournament, stored_results
 
     with run_options.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
@@ -61,11 +66,12 @@ def tournament(
         start = start_from(start_file, ply, seat, game)
         with wrong_usage():
             stored = stored_results(players, options, games, seats, field, seed, out, start)
+            file = context.with_resource(games_file(players[0] if stored else out, site, show_text))
         if stored is None:
             opening = open_tournament(
-                players, games, seats, field, options, seed, out, workers, None, scheduler, start, engine
+                players, games, seats, field, options, seed, file, workers, None, scheduler, start, engine, skip_refused
             )
-            with wrong_usage():
+            with wrong_usage(), run_options.skipping_suggested(skip_refused or as_json):
                 ready = stack.enter_context(opening)
             run_options.show_seed(ready.seed, as_json)
             _explain_games(ready, games)
@@ -86,6 +92,9 @@ def tournament(
         for path, report in (csv, results.to_csv), (html, results.to_html):
             if path is not None:
                 write_report(path, report())
+        if file and site is not None:
+            publish(results, file, site, show_text)
+            print_status(f"the site starts at {site / 'index.html'}")
     if csv is not None and results.cut_short:  # the CSV has no place to say so, and standard output may go unread
         print_status(f"warning: {csv} holds partial results. {results.cut_short}")
 

@@ -1,10 +1,13 @@
 """Moves as a player at the table would say them."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
+from catanbot_runtime.game.game import Game
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.board import Board
 from catanbot_runtime.model.cards import NO_RESOURCE, RESOURCES, Cards, DevCards
+from catanbot_runtime.model.events import Event
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.search.principal_variation import Step
@@ -32,6 +35,15 @@ def words_for_line(line: list[Step]) -> tuple[str, ...]:
     return tuple(
         _supposing(previous) + _whose(step) + words_for(step.move, step.before) for previous, step in pairwise(line)
     )
+
+
+def cards_gained(event: Event, before: Game, after: Game) -> Iterator[str]:
+    """The cards that a move hands out without naming them."""
+    if isinstance(event.move, moves.Roll | moves.Monopoly | moves.Settlement):
+        for seat in range(before.seats):
+            old, new = before.view(seat).hand, after.view(seat).hand
+            if new.total > old.total:
+                yield f"seat {seat} gets {Cards(new.packed - old.packed)}"
 
 
 def _whose(step: Step) -> str:

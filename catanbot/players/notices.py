@@ -5,10 +5,12 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from catanbot.formulas.loading import BOT_SUFFIX, bot_files_in
+from catanbot.formulas.folders import read_folder
+from catanbot.formulas.loading import BOT_SUFFIX
 from catanbot.players.registry import is_shipped
 from catanbot.players.spec import PlayerSpec, split_settings
 from catanbot.support.files import BadFile
+from catanbot_compiler.diagnostics.excerpt import printable
 
 _log = logging.getLogger(__name__)
 
@@ -18,6 +20,11 @@ def warn_about(specs: Sequence[PlayerSpec], written: Iterable[str]) -> None:
     warn_of_namesakes(written)
     for warning in dict.fromkeys(warning for spec in specs for warning in spec.warnings):
         _log.warning("%s\n", warning)
+
+
+def warn_of(findings: Iterable[object]) -> None:
+    for finding in findings:
+        _log.warning("%s", printable(str(finding)))
 
 
 def warn_of_namesakes(written: Iterable[str]) -> None:
@@ -35,6 +42,6 @@ def _kind_of(path: Path) -> str | None:
     with suppress(OSError, BadFile):
         if path.is_file():
             return f"file {path}"
-        if path.is_dir() and bot_files_in(str(path)):
+        if path.is_dir() and read_folder(str(path)):
             return f"folder {path}/"
     return None

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.events import Event
@@ -42,6 +43,13 @@ class Step(NamedTuple):
 
 # A move, and those that its seat went on to make before it learned anything new.
 Line = Sequence[Step]
+
+
+def steps_of(record: Record) -> list[Game]:
+    """The game at each ply. If nobody made an offer, its rules allow none, so that the play-outs make none either."""
+    if not any(isinstance(event.move, Offer) for event in record.events):
+        record = replace(record, settings=replace(record.settings, max_offers=0))
+    return list(record.steps(seed=0))
 
 
 def decisions_in(games: Sequence[Game], events: Sequence[Event]) -> Iterator[Line]:

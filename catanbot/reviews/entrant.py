@@ -10,7 +10,7 @@ from msgspec import Struct
 from scipy.special import stdtrit
 
 from catanbot.players.spec import PlayerSpec
-from catanbot.reviews.decisions import Topic, decisions_in
+from catanbot.reviews.decisions import Topic, decisions_in, steps_of
 from catanbot.reviews.limits import DEFAULT_GAMES, DEFAULT_PLAYOUTS
 from catanbot.reviews.running import ReviewProgress, checked, open_runner
 from catanbot.reviews.verdicts import Contest, Verdict, contest_for, settle, unbiased_loss
@@ -119,7 +119,7 @@ def _sample(stored: Reader, entrant: str, games: int, seed: int) -> dict[int, in
 
 
 def _losses_in(spec: PlayerSpec, game: int, record: Record, seat: int, seed: int, playouts: int) -> list[_Loss]:
-    decisions = decisions_in(list(record.steps(seed=0)), record.events)
+    decisions = decisions_in(steps_of(record), record.events)
     contests = filter(None, (contest_for(spec, each, seed) for each in decisions if each[0].view.seat == seat))
     return [_Loss(game, each, unbiased_loss(spec, each, seed, playouts)) for each in contests]
 

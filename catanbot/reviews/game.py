@@ -8,7 +8,7 @@ from math import fsum
 from msgspec import Struct
 
 from catanbot.reviews.chances import Moment, luck_of, moment_of, without_its_dice
-from catanbot.reviews.decisions import decisions_in
+from catanbot.reviews.decisions import decisions_in, steps_of
 from catanbot.reviews.limits import DEFAULT_PLAYOUTS, PLAYOUTS_PER_SAMPLE
 from catanbot.reviews.running import ReviewProgress, checked, open_runner
 from catanbot.reviews.verdicts import Verdict, judge
@@ -83,7 +83,7 @@ def review(
     seats = range(record.settings.seats)
     judged = seats if seat is None else [checked_seat(seat, len(seats))]
     label, spec, seed, playouts = checked(player, seed, playouts)
-    games, samples = list(record.steps(seed=0)), playouts // PLAYOUTS_PER_SAMPLE
+    games, samples = steps_of(record), playouts // PLAYOUTS_PER_SAMPLE
     decisions = [each for each in decisions_in(games, record.events) if each[0].view.seat in judged]
     moments = [partial(moment_of, spec, without_its_dice(game), seed, samples) for game in _turn_starts(games)]
     draws, lucks = [], []

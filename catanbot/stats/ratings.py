@@ -20,7 +20,7 @@ ELO_PER_LOGIT = 400 / log(10)
 # The prior: each player wins half a game and loses half against one extra player. That keeps every rating finite.
 _PRIOR_WINS = 0.5
 _LEAST_SHARE_OF_MEAN_INFORMATION = 0.1
-_TOLERANCE = 1e-9
+_TOLERANCE, _ROUGH_TOLERANCE = 1e-9, 0.05
 _MOST_ITERATIONS = 300  # reached when a gap has no bound, so that the prior alone sets its size
 
 
@@ -28,7 +28,7 @@ class RatingTally:
     """Records who sat and who won in each rotation, in four bytes a game."""
 
     def __init__(self, players: int) -> None:
-        self._players, self._seats = players, 0
+        self.players, self._seats = players, 0  # more players may join later
         self._rows = array("H")
 
     def add(self, table: Sequence[int], wins: Mapping[int, int]) -> None:
@@ -44,17 +44,34 @@ class RatingTally:
         seated, won = self._matrices()
         ratings: dict[int, Rating] = {}
         for group, members in enumerate(_connected_groups(seated, won)):
-            rotations = np.flatnonzero(won[:, members].sum(axis=1))
-            fit = _Fit(seated[rotations][:, members], won[rotations][:, members])
-            ratings.update(zip(members.tolist(), fit.ratings(group), strict=True))
+            ratings.update(zip(members.tolist(), _fit_of(members, seated, won).ratings(group), strict=True))
         return ratings
+
+    def anchored_ratings(self, anchor: int) -> dict[int, Rating]:
+        """With that player at 0. Players that no games connect to it are left out."""
+        if self._rows:
+            seated, won = self._matrices()
+            for members in _connected_groups(seated, won):
+                if anchor in members:
+                    ratings = _fit_of(members, seated, won).anchored_ratings(members.tolist().index(anchor))
+                    return dict(zip(members.tolist(), ratings, strict=True))
+        return {}
+
+    def strengths(self) -> tuple[Floats, Floats]:
+        """Each player's odds of winning, to a common factor, and the Fisher information that its games hold."""
+        strengths, information = np.ones(self.players), np.zeros(self.players)
+        if self._rows:
+            seated, won = self._matrices()
+            for members in _connected_groups(seated, won):
+                strengths[members], information[members] = _fit_of(members, seated, won).strengths()
+        return strengths, information
 
     def _matrices(self) -> tuple[csr_array, csr_array]:
         """A row for each rotation: seats held and games won, by player."""
         rows = np.frombuffer(self._rows, dtype=np.uint16).reshape(-1, 2 * self._seats)
         rows = rows[np.lexsort(rows.T)]  # one order for any order of play, so that sums round alike
         players, wins = (half.ravel() for half in np.hsplit(rows, 2))
-        places, shape = (np.arange(len(rows)).repeat(self._seats), players), (len(rows), self._players)
+        places, shape = (np.arange(len(rows)).repeat(self._seats), players), (len(rows), self.players)
         seated = coo_array((np.ones(len(wins)), places), shape=shape).tocsr()
         won = coo_array((wins.astype(np.float64), places), shape=shape).tocsr()
         return seated, won
@@ -68,6 +85,11 @@ def _connected_groups(seated: csr_array, won: csr_array) -> list[NDArray[np.intp
     count, groups = csgraph.connected_components(_who_beat_whom(seated, won), directed=False)
     members = (np.flatnonzero(groups == group) for group in range(count))
     return sorted((each for each in members if len(each) > 1), key=len, reverse=True)
+
+
+def _fit_of(members: NDArray[np.intp], seated: csr_array, won: csr_array) -> "_Fit":
+    rotations = np.flatnonzero(won[:, members].sum(axis=1))
+    return _Fit(seated[rotations][:, members], won[rotations][:, members])
 
 
 class _Fit:
@@ -105,7 +127,27 @@ class _Fit:
                 bool(sets_zero[player]),
             )
 
-    def _most_likely_logits(self) -> Floats:
+    def anchored_ratings(self, anchor: int) -> Iterator[Rating]:
+        logits = self._most_likely_logits()
+        information, observed = self._covariances(np.exp(logits))
+        others = np.arange(self._players) != anchor
+        contrasts = (np.eye(self._players) - ~others)[others]
+        half_widths = self._half_widths(contrasts, information + self._prior_information(np.exp(logits)), observed)
+        beats = _who_beat_whom(self._seated, self._won)
+        has_floor, has_ceiling = (np.isfinite(csgraph.dijkstra(each, indices=[anchor])[0]) for each in (beats.T, beats))
+        for player in range(self._players):
+            half_width = 0.0 if player == anchor else next(half_widths)
+            lead = logits[player] - logits[anchor]
+            low, value, high = (float(ELO_PER_LOGIT * (lead + side * half_width)) for side in (-1, 0, 1))
+            yield Rating(
+                value, low if has_floor[player] else None, high if has_ceiling[player] else None, 0, player == anchor
+            )
+
+    def strengths(self) -> tuple[Floats, Floats]:
+        strengths = np.exp(self._most_likely_logits(_ROUGH_TOLERANCE))
+        return strengths[:-1] / strengths[-1], self._covariances(strengths)[0].diagonal()
+
+    def _most_likely_logits(self, tolerance: float = _TOLERANCE) -> Floats:
         """Iterative Luce spectral ranking, with each game split into weighted wins over the other seats.
 
         That gives the step of `choix.lsr_top1`, which loops over games in Python and takes no fractional prior.
@@ -118,7 +160,7 @@ class _Fit:
             wins = self._prior + np.pad(beaten * np.add.outer(own, own), (0, 1))
             np.fill_diagonal(wins, 0)
             step = choix.lsr_pairwise_dense(wins, initial_params=logits) - logits
-            if np.abs(step).max() < _TOLERANCE:
+            if np.abs(step).max() < tolerance:
                 break
             logits += step / 2  # whole steps can swing back and forth when results are one-sided
         return logits

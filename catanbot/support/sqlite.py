@@ -51,7 +51,7 @@ class FileKind:
                 raise (FormatError(meaning) if meaning else damage(error)) from None
 
     @contextmanager
-    def open(self, path: Path, *, write: bool) -> Iterator[sqlite3.Connection]:
+    def open(self, path: Path, *, write: bool, wait: bool = False) -> Iterator[sqlite3.Connection]:
         """Gives a connection that sees the current format, in a transaction that the caller must commit.
 
         A writer holds the lock, and has created or migrated the file in that transaction. If it never commits, the
@@ -71,7 +71,7 @@ class FileKind:
                 connection.executescript("PRAGMA trusted_schema = OFF; PRAGMA temp_store = MEMORY")
                 if write:
                     connection.execute("PRAGMA cache_spill = OFF")  # so that nothing reaches the file before a commit
-                    lock(connection)
+                    lock(connection, wait=wait)
                 else:
                     connection.execute("BEGIN")
                 self._make_current(connection, path, write)
@@ -110,9 +110,9 @@ def connect(path: Path, mode: str = "rwc") -> sqlite3.Connection:
     return sqlite3.connect(address, uri=True, isolation_level=None, timeout=_TIMEOUT_MS / 1000, check_same_thread=False)
 
 
-def lock(connection: sqlite3.Connection) -> None:
-    """Begins a write transaction, or fails at once. The lock keeps out other writers, and ends with the process."""
-    connection.execute("PRAGMA busy_timeout = 0")
+def lock(connection: sqlite3.Connection, *, wait: bool = False) -> None:
+    """Begins a write transaction, or fails: at once, unless told to `wait`. The lock ends with the process."""
+    connection.execute(f"PRAGMA busy_timeout = {_TIMEOUT_MS if wait else 0}")
     connection.execute("BEGIN IMMEDIATE")
     connection.execute(f"PRAGMA busy_timeout = {_TIMEOUT_MS}")
 

@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from catanbot.formulas.compiling import CompiledBot
-from catanbot.formulas.loading import BOT_SUFFIX, bot_files_in
+from catanbot.formulas.folders import Folder, LeftOut, read_folder
+from catanbot.formulas.loading import BOT_SUFFIX
 from catanbot.players.bot import Bot
-from catanbot.players.notices import warn_about
+from catanbot.players.notices import warn_about, warn_of
 from catanbot.players.registry import is_player_name
 from catanbot.players.spec import PlayerSpec, split_settings
 from catanbot.support.files import BadFile, as_bad_file
@@ -25,23 +27,35 @@ class Entrant:
     spec: PlayerSpec
 
 
+class Entries(NamedTuple):
+    entrants: list[Entrant]
+    left_out: tuple[LeftOut, ...]
+
+
 def listed(players: Iterable[PlayerArgument] | PlayerArgument) -> list[PlayerArgument]:
     """One player may be given without a list."""
     return [players] if isinstance(players, str) or not isinstance(players, Iterable) else list(players)
 
 
-def entrants_from(players: Iterable[PlayerArgument]) -> list[Entrant]:
+def entrants_from(players: Iterable[PlayerArgument | PlayerSpec]) -> list[Entrant]:
+    return entries_from(players).entrants
+
+
+def entries_from(players: Iterable[PlayerArgument | PlayerSpec], skip_refused: bool = False) -> Entries:
     """Checks every player before it raises, so that the user can correct all the mistakes at once.
 
     Raises a group of `BadFile` if any file is refused, and `ValueError` if only names or settings are wrong.
+    `skip_refused` leaves out a refused file in place of that, unless it is named and not there.
     """
-    specs: list[PlayerSpec] = []
+    specs, left_out = list[PlayerSpec](), list[LeftOut]()
     bad_files, mistakes = {}, {}
-    arguments = list(map(written_or_spec, players))
+    arguments = [each if isinstance(each, PlayerSpec) else written_or_spec(each) for each in players]
     for argument in arguments:
-        members: Sequence[str | PlayerSpec]
+        members: Sequence[str | PlayerSpec] = [argument]
         try:
-            members = _members_of(argument) if isinstance(argument, str) else [argument]
+            if isinstance(argument, str):
+                members, not_taken = _members_of(argument)
+                left_out += not_taken
         except BadFile as problem:
             bad_files[problem.path], members = problem, []
         if len(specs) + len(members) > MOST_ENTRANTS:
@@ -51,16 +65,21 @@ def entrants_from(players: Iterable[PlayerArgument]) -> list[Entrant]:
             try:
                 specs.append(_measurable(PlayerSpec.parse(member) if isinstance(member, str) else member))
             except BadFile as problem:
-                bad_files[written] = problem
+                if skip_refused and os.path.lexists(problem.path):
+                    left_out.append(LeftOut.of(problem))
+                else:
+                    bad_files[written] = problem
             except ValueError as mistake:
                 mistakes[written] = str(mistake)
+    left_out = list(dict.fromkeys(left_out))
+    warn_of(left_out)
     if bad_files:
         problems = [*bad_files.values(), *(BadFile(written, mistake) for written, mistake in mistakes.items())]
         raise ExceptionGroup("some players cannot be seated", problems)
     if mistakes:
         raise ValueError("; ".join(f"{written}: {mistake}" for written, mistake in mistakes.items()))
     warn_about(specs, [argument for argument in arguments if isinstance(argument, str)])
-    return [Entrant(label, spec) for label, spec in zip(_labels([spec.name for spec in specs]), specs, strict=True)]
+    return Entries(list(map(Entrant, _labels([spec.name for spec in specs]), specs)), tuple(left_out))
 
 
 def written_or_spec(player: PlayerArgument) -> str | PlayerSpec:
@@ -79,14 +98,15 @@ def written_or_spec(player: PlayerArgument) -> str | PlayerSpec:
     raise TypeError(f"a player is a name, a path, a Bot or a CompiledBot, not a {type(player).__name__}; {advice}")
 
 
-def _members_of(argument: str) -> list[str]:
+def _members_of(argument: str) -> Folder:
     """A folder stands for the bots in it, each with the folder's settings."""
     with as_bad_file(argument):
         # A folder's own name may hold a colon, as a time of day does.
         source, settings = (argument, "") if Path(argument).is_dir() else split_settings(argument)
         if not source or is_player_name(source) or not Path(source).is_dir():
-            return [argument]
-    return [f"{bot}:{settings}" if settings else bot for bot in bot_files_in(source)]
+            return Folder([argument], [])
+    bots, not_taken = read_folder(source)
+    return Folder([f"{bot}:{settings}" if settings else bot for bot in bots], not_taken)
 
 
 def _measurable(spec: PlayerSpec) -> PlayerSpec:

@@ -24,4 +24,13 @@ def load_results(path: Path) -> Results | Comparison | Tuning | Ablation:
                 return tuning_of(header, players, stored.generations(), rotations)
             case "terms":
                 return ablation_of(header, players, rotations)
+            case "league":
+                raise BadFile(path, "it holds a league; `catanbot league show` gives its table")
         raise BadFile(path, f"it was made by {header.kind}, which this catanbot does not have; upgrade catanbot")
+
+
+def load_tournament(path: Path) -> Results:
+    if not isinstance(results := load_results(path), Results):
+        kind = "compare" if isinstance(results, Comparison) else "terms" if isinstance(results, Ablation) else "tune"
+        raise BadFile(path, f"it was made by {kind}, and is no tournament; `catanbot report` gives its results")
+    return results

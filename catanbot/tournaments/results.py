@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from msgspec import to_builtins
 
+from catanbot.formulas.copies import copies_note
+from catanbot.formulas.folders import LeftOut
 from catanbot.stats.outcomes import Rotation
 from catanbot.stats.summarise import summarise
 from catanbot.stats.summary import Summary
@@ -13,8 +15,12 @@ from catanbot.tournaments.reports.data import csv_report, json_report, start_fie
 from catanbot.tournaments.reports.page import html_report
 from catanbot.tournaments.reports.terminal import terminal_report
 from catanbot.tournaments.reports.wording import rules_heading
-from catanbot.tournaments.store.rows import Header, StoredPlayer
+from catanbot.tournaments.store.rows import Header, StoredPlayer, copies_in
+from catanbot_compiler.diagnostics.excerpt import printable
 from catanbot_runtime.game.view import View
+from catanbot_runtime.wording import counted
+
+_MOST_FILES_NAMED = 20
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -26,11 +32,14 @@ class Results:
     summary: Summary
     cut_short: CutShort | None = None
     start: View | None = None  # the position that every game was dealt from
+    left_out: tuple[LeftOut, ...] = ()  # the files of a folder that were not taken, and those that were refused
+    copies: tuple[tuple[str, ...], ...] = ()  # the labels of bots that are the same but for notes and spacing
 
     def to_json(self) -> str:
         # Many JSON readers would round a number of 128 bits.
         about = {"seed": str(self.seed), "settings": self.settings, "cut_short": to_builtins(self.cut_short)}
-        return json_report(self.summary, about | start_field(self.start))
+        entries = {"left_out": to_builtins(self.left_out), "copies": self.copies}
+        return json_report(self.summary, about | start_field(self.start) | entries)
 
     def to_csv(self) -> str:
         return csv_report(self.summary)
@@ -42,7 +51,10 @@ class Results:
         return terminal_report(self.summary, self._notes(), rules_heading(self.settings), self.start)
 
     def _notes(self) -> list[str]:
-        return [str(self.cut_short)] if self.cut_short else []
+        names = ", ".join(each.name for each in self.left_out[:_MOST_FILES_NAMED])
+        more = ", ..." if len(self.left_out) > _MOST_FILES_NAMED else "."
+        left_out = names and f"{counted(len(self.left_out), 'file')} did not play: {names}{more}"
+        return [printable(str(note)) for note in (self.cut_short, left_out, *map(copies_note, self.copies)) if note]
 
     def __repr__(self) -> str:
         return (
@@ -53,4 +65,6 @@ class Results:
 def results_of(header: Header, players: Sequence[StoredPlayer], rotations: Iterable[Rotation]) -> Results:
     summary = summarise([each.label for each in players], rotations, [each.depth for each in players])
     partial = cut_short(summary.games, header.planned_games)
-    return Results(header.seed, header.all_settings, summary, partial, header.start)
+    return Results(
+        header.seed, header.all_settings, summary, partial, header.start, header.left_out, copies_in(players)
+    )

@@ -11,17 +11,17 @@ from catanbot.engines.choice import Engine
 from catanbot.players.game_order import ViewOrDict, as_view
 from catanbot.players.registry import is_player_name
 from catanbot.stats.outcomes import Rotation
-from catanbot.support.files import BadFile, as_bad_file, is_database
+from catanbot.support.files import as_bad_file, is_database
 from catanbot.support.game_files import load_view
-from catanbot.tournaments.compare import Comparison
-from catanbot.tournaments.entrants import PlayerArgument, entrants_from, listed
-from catanbot.tournaments.load import load_results
+from catanbot.tournaments.entrants import PlayerArgument, entries_from, listed
+from catanbot.tournaments.finalists import with_finalists
+from catanbot.tournaments.load import load_tournament
 from catanbot.tournaments.progress import Progress, ProgressCallback, ignore_progress
 from catanbot.tournaments.results import Results, results_of
 from catanbot.tournaments.run.pools import open_pool
 from catanbot.tournaments.run.run import Run, open_run
 from catanbot.tournaments.schedule import DEFAULT_GAMES, Schedule, rotations_for
-from catanbot.tournaments.tuning.ablation import Ablation
+from catanbot.tournaments.site.publishing import games_file, publish
 from catanbot_runtime.arguments import checked_count
 from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS, RuleOptions, preset_of, ruleset_for
 from catanbot_runtime.game.start import checked_start
@@ -62,10 +62,11 @@ def open_tournament(
     scheduler: str | None = None,
     start: View | None = None,
     engine: Engine = "native",
+    skip_refused: bool = False,
 ) -> Iterator[Tournament]:
     """Checks every argument before the first game, and creates the file only once they have all passed."""
     games = checked_count("games", games)
-    entrants, field = entrants_from(players), bool(field)
+    (entrants, left_out), field = entries_from(with_finalists(players), skip_refused), bool(field)
     if len(entrants) < (2 if start is None or field else 1):  # from a position, one player may take every seat
         raise ValueError("a tournament needs at least 2 players: add an opponent, such as house")
     if start is None:
@@ -87,6 +88,7 @@ def open_tournament(
             out=out,
             start=start,
             engine=engine,
+            left_out=left_out,
         ) as run,
     ):
         yield Tournament(run, Schedule(len(entrants), rules.seats, run.seed, field), planned)
@@ -104,10 +106,7 @@ def stored_results(players: Sequence[PlayerArgument], options: RuleOptions, *set
             return None
     if settings != (DEFAULT_GAMES, None, False, None, None, None) or {**DEFAULT_OPTIONS, **options} != DEFAULT_OPTIONS:
         raise ValueError(f"{path} is reported as it was played, so give no settings; to play on, repeat its command")
-    if not isinstance(results := load_results(path), Results):
-        kind = "compare" if isinstance(results, Comparison) else "terms" if isinstance(results, Ablation) else "tune"
-        raise BadFile(path, f"it was made by {kind}, and is no tournament; `catanbot report` gives its results")
-    return results
+    return load_tournament(path)
 
 
 def tournament(
@@ -124,6 +123,9 @@ def tournament(
     scheduler: str | None = None,
     engine: Engine = "native",
     progress: ProgressCallback | None = None,
+    skip_refused: bool = False,
+    site: Location | None = None,
+    show_text: bool = False,
     **options: Unpack[RuleOptions],
 ) -> Results:
     """Play whole rotations between `players`: names, `.bot` files or folders, as on the command line, or bots.
@@ -133,18 +135,25 @@ def tournament(
     The `engine` changes only the speed; where the native one cannot load, the Python one plays.
     A tournament's file in place of the players gives the results of the games that it holds, and plays none.
     With `start`, a view, a position as a dict or the path of either, every game is dealt afresh from that position.
+    `skip_refused` plays without the files that are refused. `site` is a folder for pages to publish, which hold the
+    bots' text only with `show_text`. `"games.db:top=4"` stands for the best four of a stored tournament.
     The other keywords set the rules, as those of `Game` do: `rules="duel"`, `target=12`.
 
     Raises a group of `BadFile` for refused bots, a `BadFile` for `out` or `start`, `ValueError` for a wrong argument,
     and `WorkerError`.
     """
     players = listed(players)
-    if stored := stored_results(players, options, games, seats, field, seed, out, start):
-        return stored
     if start is not None:
         start = load_view(os.fspath(start)) if isinstance(start, str | os.PathLike) else as_view(start)
-    opening = open_tournament(
-        players, games, seats, field, options, seed, out, workers, executor, scheduler, start, engine
-    )
-    with opening as ready, closing(ready.play(progress or ignore_progress)) as rotations:
-        return ready.results(rotations)
+    stored = stored_results(players, options, games, seats, field, seed, out, start)
+    with games_file(str(players[0]) if stored else out, site, show_text) as file:
+        if not (results := stored):
+            where = workers, executor, scheduler
+            opening = open_tournament(
+                players, games, seats, field, options, seed, file, *where, start, engine, skip_refused
+            )
+            with opening as ready, closing(ready.play(progress or ignore_progress)) as rotations:
+                results = ready.results(rotations)
+        if file and site is not None:
+            publish(results, file, Path(site), show_text)
+    return results

@@ -36,7 +36,7 @@ def html_report(
     meetings = tables.meetings(summary) if summary.head_to_head else []
     return template.render(
         about={
-            printable(name).replace("_", " "): _in_words(value)
+            printable(name).replace("_", " "): in_words(value)
             for name, value in (about or {}).items()
             if value is not None
         },
@@ -56,5 +56,5 @@ def html_report(
     )
 
 
-def _in_words(value: object) -> str:
+def in_words(value: object) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else printable(str(value))

@@ -113,8 +113,8 @@ def meetings(summary: Summary) -> list[list[Meeting | None]]:
     return [[sides.get((player, rival)) for rival in order] for player in order]
 
 
-def caveats(summary: Summary) -> Iterator[str]:
-    """Sentences that keep a reader from misreading the standings."""
+def caveats(summary: Summary, *, examples: bool = True) -> Iterator[str]:
+    """Sentences that keep a reader from misreading the standings. The `examples` of forfeits may quote a program."""
     if _shows_par(summary):
         yield "Par is a player's win rate among equals, for the seats that it held."
     if summary.games and (idle := sum(not standing.games for standing in summary.players)):
@@ -128,7 +128,7 @@ def caveats(summary: Summary) -> Iterator[str]:
         yield "Players that nearly always lose, or win, are left out of the mean rating of 0."
     if any(standing.forfeits for standing in summary.players):
         yield FORFEITS
-    for standing in summary.ranked():
+    for standing in summary.ranked() if examples else ():
         for forfeits in standing.forfeits:
             how_often = f"{counted(forfeits.count, 'time')} ({forfeits.cause})"
             yield printable(f"{standing.label} forfeited {how_often}, as when it {forfeits.example}.")

@@ -16,6 +16,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from catanbot.engines.choice import Engine, checked_engine, usable_engine
+from catanbot.formulas.folders import LeftOut
 from catanbot.players.spec import PlayerSpec
 from catanbot.stats.outcomes import Rotation
 from catanbot.support.process_pool import Pool, in_order
@@ -157,6 +158,7 @@ def open_run(
     out: str | os.PathLike[str] | None = None,
     start: View | None = None,
     engine: Engine = "native",
+    left_out: tuple[LeftOut, ...] = (),
 ) -> Iterator[Run]:
     """Starts a run, or resumes the one in `out`. Without a `seed`, it takes the file's, or else a secret one.
 
@@ -176,6 +178,7 @@ def open_run(
         catanbot_version(),
         JUDGEMENT_VERSION,
         start,
+        left_out,
     )
     if out is None:
         yield Run(header, entrants, pool, None, engine)
@@ -188,4 +191,4 @@ def open_run(
         check_same_run(file.stored, replace(header, seed=stored.seed) if seed is None else header, players)
         if stored.judgement != JUDGEMENT_VERSION:
             _log.warning("the stored games were played with judgement version %d", stored.judgement)
-        yield Run(replace(stored, planned_games=planned), entrants, pool, file, engine)
+        yield Run(replace(stored, planned_games=planned, left_out=left_out), entrants, pool, file, engine)

@@ -70,5 +70,18 @@ def _to_format_3(connection: sqlite3.Connection, schema: str) -> None:
     )
 
 
+def _to_format_4(connection: sqlite3.Connection, schema: str) -> None:
+    """A league gets its tables."""
+    run_script(
+        connection,
+        f"""CREATE TABLE {schema}.members (player INTEGER PRIMARY KEY, name TEXT NOT NULL, version INTEGER,
+            status TEXT NOT NULL, checksum INTEGER NOT NULL);
+        CREATE TABLE {schema}.scores (score INTEGER PRIMARY KEY, judgement INTEGER NOT NULL, rotation INTEGER,
+            players TEXT NOT NULL, wins TEXT NOT NULL, id TEXT UNIQUE, posted TEXT, checksum INTEGER NOT NULL)""",
+    )
+
+
 _BUSY = "another run or program is using it; try again when that has ended"
-RUN_FILE = FileKind("tournament file", b"Ctan", __package__, _BUSY, migrations=[_to_format_2, _to_format_3])
+RUN_FILE = FileKind(
+    "tournament file", b"Ctan", __package__, _BUSY, migrations=[_to_format_2, _to_format_3, _to_format_4]
+)

@@ -62,6 +62,9 @@ class Reader:
     def all_rotations(self) -> Iterator[Rotation]:
         return (self.rotation(index).rotation for index in range(self.rotations))
 
+    def all_games(self) -> Iterator[tuple[int, GameOutcome]]:
+        return enumerate((game for rotation in self.all_rotations() for game in rotation.games), 1)
+
     def record(self, number: int) -> Record:
         """Replays a game from its seed and answers, and checks it against its stored result."""
         with RUN_FILE.errors_explained(self.path):

@@ -6,7 +6,7 @@ SQLite does not notice a value that has changed on disk, so each row ends with a
 import json
 import sqlite3
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from typing import Any, Self
@@ -15,6 +15,8 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, astuple
 
+from catanbot.formulas.copies import copies_among
+from catanbot.formulas.folders import LeftOut
 from catanbot.players.agents.forfeit import Forfeit
 from catanbot.players.loader import fingerprint_of
 from catanbot.players.registry import find, is_player_name
@@ -41,6 +43,8 @@ _COLUMNS = {
         player_trades, discarded, decisions, steps, out_of_steps""",
     "forfeits": "game, seat, ply, cause, detail",
     "generations": "generation, seconds, games, results, pool_games, over_par, checksum",
+    "members": "player, name, version, status, checksum",
+    "scores": "score, judgement, rotation, players, wins, id, posted, checksum",
 }
 
 
@@ -56,6 +60,7 @@ class Header(Struct, frozen=True):
     version: str  # of the catanbot that began the run
     judgement: int
     start: View | None = None  # the position that every game is dealt from
+    left_out: tuple[LeftOut, ...] = ()  # by the last command that added games
 
     @property
     def all_settings(self) -> dict[str, object]:
@@ -102,6 +107,12 @@ class StoredPlayer(Struct, frozen=True):
         return None if self.text is None else text_hash(normalise(self.text))
 
 
+def copies_in(players: Iterable[StoredPlayer]) -> tuple[tuple[str, ...], ...]:
+    """Their labels. A player that was named twice, and so numbered, is meant to be its own copy."""
+    bots = {(each.name, each.label.partition(" #")[0]): each for each in players if each.depth}.values()
+    return copies_among((each.label, str(each.text), frozenset(each.settings.items())) for each in bots)
+
+
 def select(connection: sqlite3.Connection, table: str, where: str = "1", *values: object) -> list[Row]:
     # Fetching all the rows ends the query, which would otherwise keep a writer waiting.
     return connection.execute(f"SELECT {_COLUMNS[table]} FROM {table} WHERE {where}", values).fetchall()
@@ -113,8 +124,9 @@ def insert(connection: sqlite3.Connection, table: str, rows: Sequence[Row]) -> N
 
 
 def header_row(header: Header) -> Row:
-    kind, seed, players, planned, rules, settings, *versions, start = astuple(header)
+    kind, seed, players, planned, rules, settings, *versions, start, left_out = astuple(header)
     settings = settings if start is None else {**settings, "start": json.loads(start.to_json())}
+    settings = {**settings, "left_out": msgspec.to_builtins(left_out)} if left_out else settings
     return signed((kind, str(seed), players, planned, json.dumps(asdict(rules)), json.dumps(settings), *versions))
 
 
@@ -126,7 +138,8 @@ def header_from(found: Sequence[Row]) -> Header:
         raise FormatError(f"it has rules that this catanbot does not know ({error}); upgrade catanbot") from None
     settings = json.loads(settings)
     start = View.from_json(settings.pop("start")) if "start" in settings else None
-    return Header(kind, int(seed), players, planned, rules, settings, version, judgement, start)
+    left_out = tuple(LeftOut(**each) for each in settings.pop("left_out", ()))
+    return Header(kind, int(seed), players, planned, rules, settings, version, judgement, start, left_out)
 
 
 def player_row(index: int, player: StoredPlayer) -> Row:

@@ -1,6 +1,6 @@
 -- One row. `players` counts those at the start. `planned_games` is what the last command that added games set out to
 -- play, or null if that was in format 1. `rules` and `settings` are JSON objects, and `kind` decides the latter's fields.
--- A tournament from a position has that view as `start` in its `settings`.
+-- A tournament from a position has that view as `start` in its `settings`, and one that left files out has `left_out`.
 CREATE TABLE run (
     kind TEXT NOT NULL,
     seed TEXT NOT NULL,
@@ -82,5 +82,27 @@ CREATE TABLE generations (
     results TEXT NOT NULL,
     pool_games INTEGER NOT NULL,
     over_par REAL NOT NULL,
+    checksum INTEGER NOT NULL
+);
+
+-- A league's players. A bot has a row for each `version` of its `name`. `status` is active, retired or person.
+CREATE TABLE members (
+    player INTEGER PRIMARY KEY REFERENCES players,
+    name TEXT NOT NULL,
+    version INTEGER,
+    status TEXT NOT NULL,
+    checksum INTEGER NOT NULL
+);
+
+-- All that a league's ratings count: a row for each `rotation`, and for each game that was `posted` with an `id`.
+-- `players` and `wins` are JSON lists, with an entry for each seat.
+CREATE TABLE scores (
+    score INTEGER PRIMARY KEY,
+    judgement INTEGER NOT NULL,
+    rotation INTEGER REFERENCES rotations,
+    players TEXT NOT NULL,
+    wins TEXT NOT NULL,
+    id TEXT UNIQUE,
+    posted TEXT,
     checksum INTEGER NOT NULL
 );

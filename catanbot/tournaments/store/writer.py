@@ -23,10 +23,10 @@ _LONGEST_PAUSE = 5.0
 class Writer:
     """`stored` reads what the file held when it was opened. The file does not change until something is added."""
 
-    def __init__(self, path: Path, connection: sqlite3.Connection, planned_games: int | None) -> None:
+    def __init__(self, path: Path, connection: sqlite3.Connection, header: Header) -> None:
         self._path, self._connection = path, connection
         self.stored = Reader(path, connection)
-        self._header = replace(self.stored.header, planned_games=planned_games)
+        self._header = replace(self.stored.header, planned_games=header.planned_games, left_out=header.left_out)
         self._games = self.stored.games
         self._unsaved: list[dict[str, Sequence[Row]]] = []  # rows by table, for each player, rotation or generation
         self._next_commit = time.monotonic()
@@ -73,7 +73,7 @@ def open_writer(path: Path, header: Header, players: Sequence[StoredPlayer]) -> 
                 _commit(connection, header)
             elif (verdict := connection.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise damage(verdict.splitlines()[-1])
-        writer = Writer(path, connection, header.planned_games)
+        writer = Writer(path, connection, header)
         try:
             yield writer
         finally:
@@ -81,7 +81,7 @@ def open_writer(path: Path, header: Header, players: Sequence[StoredPlayer]) -> 
 
 
 def _commit(connection: sqlite3.Connection, header: Header) -> None:
-    """The header is written again because the number of planned games may have changed."""
+    """The header is written again because the planned games, or the files left out, may have changed."""
     connection.execute("DELETE FROM run")
     rows.insert(connection, "run", [rows.header_row(header)])
     connection.execute("COMMIT")

@@ -19,7 +19,7 @@ _DEPENDS_ON_THE_WORLD = sum(1 << kind for kind in (moves.ROLL, moves.BUY_CARD, m
 class Line(Struct):
     """A move, and the moves that follow it in every world. They are searched once, and then replayed."""
 
-    is_binding: bool  # whether the seat that made the open offer must close it with a seat that accepts
+    is_binding: bool  # it starts with an offer, which its seat must close with a seat that accepts
     count: int
     moves: Annotated[Array[Word], _LONGEST_LINE]
 

@@ -26,8 +26,7 @@ class Simulator:
     """`player` has every seat. The searches' memory is held until `stack` closes.
 
     For speed, the first turn's moves are searched once for all worlds, and later turns are at depth 1 with no offers.
-    If `faithful`, every move is searched at the player's depth. Later turns then have offers, unless there are two
-    seats, where one side of a trade always loses. A rival also stands by its open offer.
+    If `faithful`, every move is searched at the player's depth, and later turns have offers.
 
     Raises `Unflattenable` for a decision that only the Python engine can hold.
     """
@@ -43,10 +42,10 @@ class Simulator:
         for index, move in enumerate(items_of(flat.options.moves, flat.options.count)):
             line = self._lines[index] = playout.Line()
             line.count, line.moves[0] = 1, move
-            line.is_binding = moves.kind_of(move) == moves.OFFER or (faithful and view.turn_state.phase == "answer")
+            line.is_binding = moves.kind_of(move) == moves.OFFER
         self._playout.first_depth, self._playout.later_depth = player.depth, player.depth if faithful else 1
         self._playout.extends_lines = not faithful
-        self._playout.makes_offers = faithful and position.rules.seats > 2
+        self._playout.makes_offers = faithful
         board, rules = flatten.flat_board(position.board_state.board), flatten.flat_rules(position.rules)
         for seat in range(position.rules.seats):
             self._playout.searches[seat] = pointer_to(stack.enter_context(kernel.workspace(player, seat, board, rules)))

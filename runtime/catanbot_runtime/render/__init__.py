@@ -55,6 +55,32 @@ def draw_board(view: ViewData, *, ranked: Sequence[Option] = (), choices: Sequen
     return _svg(width, height, sea, board, role="group", aria_label="The board")
 
 
+def draw_history(views: Sequence[ViewData]) -> str:
+    """The last view's board, which also holds the earlier views' pieces, hidden.
+
+    A piece's `data-first` and `data-last` are the indexes of the views that it stands from and to.
+    """
+    coordinates, spans = Coordinates(views[0].position.board_state.board.layout), dict[tuple[island.Piece, int], int]()
+    since: dict[island.Piece, int] = {}
+    for index, view in enumerate(views):
+        since = {piece: since.get(piece, index) for piece in island.pieces(view)}
+        spans.update(dict.fromkeys(since.items(), index))
+    pieces = (
+        element(
+            "g",
+            island.drawn(piece, coordinates),
+            data_first=first,
+            data_last=last,
+            display="inline" if last == len(views) - 1 else "none",
+        )
+        for (piece, first), last in sorted(spans.items())
+    )
+    width, height = coordinates.width, coordinates.height
+    board = group(*island.terrain(views[0], coordinates, None), *pieces, at=complex(width, height) / 2)
+    sea = element("rect", width=width, height=height, fill=art.SEA)
+    return _svg(width, height, sea, board, role="img", aria_label="The board")
+
+
 def draw_seat(seat: int) -> str:
     """An icon of the seat's settlement."""
     return _svg(32, 32, group(art.settlement(seat), at=16 + 17.5j))

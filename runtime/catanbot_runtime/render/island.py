@@ -1,11 +1,12 @@
 """Draws the island and its pieces, bottom layer first."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from catanbot_runtime.model.board import RED_NUMBERS
 from catanbot_runtime.model.view_data import ViewData
-from catanbot_runtime.model.view_items import Harbour, Hex, Seat
+from catanbot_runtime.model.view_items import Harbour, Hex
 from catanbot_runtime.render import art
 from catanbot_runtime.render.coordinates import HEX_OUTLINE, Coordinates
 from catanbot_runtime.render.svg import Point, circle, element, group, line, polygon, text
@@ -14,20 +15,44 @@ _ABOVE_THE_TOKEN, _RIGHT_OF_THE_TOKEN = -35j, 40
 _HARBOUR_OFFSHORE, _HARBOUR_GAP = 48, 0.4
 
 
+class Piece(NamedTuple):
+    layer: int  # the robber is lowest, and then the roads
+    kind: str
+    place: int
+    seat: int = 0
+
+
 def island(view: ViewData, coordinates: Coordinates) -> Iterator[Element]:
+    yield from terrain(view, coordinates, view.robber)
+    yield from (drawn(piece, coordinates) for piece in pieces(view))
+
+
+def terrain(view: ViewData, coordinates: Coordinates, blocked: int | None) -> Iterator[Element]:
     yield _shore(coordinates, art.SHALLOWS, 52)
     yield _shore(coordinates, art.SAND, 20)
     yield from (
         _harbour(harbour, _harbour_centre(harbour, view, coordinates), coordinates) for harbour in view.harbours
     )
-    yield from (_tile(hex_, coordinates) for hex_ in view.hexes)
-    yield group(
-        art.robber(), at=coordinates.hexes[view.robber] + _RIGHT_OF_THE_TOKEN, data_piece="robber", data_hex=view.robber
-    )
+    yield from (_tile(hex_, coordinates, hex_.index == blocked) for hex_ in view.hexes)
+
+
+def pieces(view: ViewData) -> Iterator[Piece]:
+    yield Piece(0, "robber", view.robber)
+    yield from (Piece(1, "road", edge, seat.index) for seat in view.seats for edge in seat.roads)
     for seat in view.seats:
-        yield from _roads(seat, coordinates)
-    for seat in view.seats:
-        yield from _buildings(seat, coordinates)
+        yield from (Piece(2, "settlement", corner, seat.index) for corner in seat.settlements)
+        yield from (Piece(2, "city", corner, seat.index) for corner in seat.cities)
+
+
+def drawn(piece: Piece, coordinates: Coordinates) -> Element:
+    _, kind, place, seat = piece
+    if kind == "robber":
+        return group(art.robber(), at=coordinates.hexes[place] + _RIGHT_OF_THE_TOKEN, data_piece=kind, data_hex=place)
+    if kind == "road":
+        road = art.road(seat, coordinates.along(place))
+        return group(road, at=coordinates.edges[place], data_piece=kind, data_edge=place, data_seat=seat)
+    building = art.city(seat) if kind == "city" else art.settlement(seat)
+    return group(building, at=coordinates.corners[place], data_piece=kind, data_corner=place, data_seat=seat)
 
 
 def _shore(coordinates: Coordinates, colour: str, width: int) -> Element:
@@ -35,19 +60,21 @@ def _shore(coordinates: Coordinates, colour: str, width: int) -> Element:
     return element("g", *outlines, fill=colour, stroke=colour, stroke_width=width)
 
 
-def _tile(hex_: Hex, coordinates: Coordinates) -> Element:
+def _tile(hex_: Hex, coordinates: Coordinates, is_blocked: bool) -> Element:
     ground = polygon((0.95 * corner for corner in HEX_OUTLINE), fill=art.TERRAINS[hex_.resource].ground)
     face = (
-        (art.symbol(hex_.resource, _ABOVE_THE_TOKEN), *_token(hex_)) if hex_.number else (art.symbol(None, scale=1.6),)
+        (art.symbol(hex_.resource, _ABOVE_THE_TOKEN), *_token(hex_, is_blocked))
+        if hex_.number
+        else (art.symbol(None, scale=1.6),)
     )
     return group(
         ground, *face, at=coordinates.hexes[hex_.index], data_tile=hex_.resource or "desert", data_hex=hex_.index
     )
 
 
-def _token(hex_: Hex) -> Iterator[Element]:
+def _token(hex_: Hex, is_blocked: bool) -> Iterator[Element]:
     colour = art.RED if hex_.number in RED_NUMBERS else art.INK
-    yield circle(19, fill=art.RULE if hex_.robber else art.TOKEN, stroke=art.TIMBER, stroke_opacity=0.5)
+    yield circle(19, fill=art.RULE if is_blocked else art.TOKEN, stroke=art.TIMBER, stroke_opacity=0.5)
     yield text(hex_.number, 19, -3j, fill=colour, font_weight="bold")
     pips = (circle(1.6, complex(4.6 * (pip - (hex_.pips - 1) / 2), 10)) for pip in range(hex_.pips))
     yield element("g", *pips, fill=colour)
@@ -73,16 +100,3 @@ def _harbour(harbour: Harbour, at: Point, coordinates: Coordinates) -> Element:
         sign = [art.symbol(harbour.resource, -7j, 0.75), text(rate, 12, 11j, fill=art.INK, font_weight="bold")]
     quay = circle(22, fill=art.TOKEN, stroke=rim, stroke_width=3.5)
     return group(*piers, quay, *sign, at=at, data_harbour=harbour.index, data_resource=harbour.resource or "any")
-
-
-def _roads(seat: Seat, coordinates: Coordinates) -> Iterator[Element]:
-    for edge in seat.roads:
-        road = art.road(seat.index, coordinates.along(edge))
-        yield group(road, at=coordinates.edges[edge], data_piece="road", data_edge=edge, data_seat=seat.index)
-
-
-def _buildings(seat: Seat, coordinates: Coordinates) -> Iterator[Element]:
-    for piece, shape, corners in (("settlement", art.settlement, seat.settlements), ("city", art.city, seat.cities)):
-        for corner in corners:
-            at = coordinates.corners[corner]
-            yield group(shape(seat.index), at=at, data_piece=piece, data_corner=corner, data_seat=seat.index)

@@ -12,7 +12,7 @@ from threading import Thread
 import pytest
 
 import catanbot
-from catanbot.formulas.loading import bot_files_in
+from catanbot.formulas.folders import read_folder
 from tests.support.cli import run, run_json
 from tests.support.games import random_game
 from tests.support.views import play_on
@@ -137,7 +137,9 @@ def test_a_folder_gives_only_its_own_bots():
     Path("bots/old.bot").mkdir()
     os.mkfifo("bots/pipe.bot")
     Path("bots/broken.bot").symlink_to("gone")
-    assert bot_files_in("bots") == ["bots/B.BOT", "bots/a.bot", "bots/broken.bot"]
+    bots, not_taken = read_folder("bots")
+    assert bots == ["bots/B.BOT", "bots/a.bot", "bots/broken.bot"]
+    assert [each.name for each in not_taken] == ["._a.bot", "a.bot~", "old.bot", "pipe.bot", "~$a.bot"]
 
 
 @posix_only

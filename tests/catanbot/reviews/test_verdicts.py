@@ -62,8 +62,8 @@ def test_a_move_is_not_blamed_for_the_mistake_that_follows_it():
     trade, waste = (
         moves.BankTrade(cards(**{give: 4}), cards(**{get: 1})) for give, get in (("wool", "ore"), ("lumber", "wool"))
     )
-    first, second, *_ = decisions_of(table, trade, waste, moves.EndTurn())
-    assert [bool(judge(MISER, line, 1, 256)) for line in (first, second)] == [False, True]
+    lines = decisions_of(table, trade, waste, moves.EndTurn())
+    assert [bool(judge(MISER, line, 1, 256)) for line in lines] == [False, False, True]
 
 
 def test_discards_are_told_together_and_moves_that_read_alike_are_told_apart():

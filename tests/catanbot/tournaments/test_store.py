@@ -145,8 +145,8 @@ def test_a_rule_that_the_file_lacks_takes_its_default_and_an_unknown_one_is_refu
 
 
 def test_a_newer_format_is_refused(out):
-    sql(out, "PRAGMA user_version = 4")
-    assert "format 4 and this catanbot reads format 3; upgrade" in refusal(out)
+    sql(out, "PRAGMA user_version = 5")
+    assert "format 5 and this catanbot reads format 4; upgrade" in refusal(out)
 
 
 @pytest.mark.parametrize("text", ["1", "100 * victory_points\n", "a,b\n" * 5000], ids=len)

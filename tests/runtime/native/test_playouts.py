@@ -18,10 +18,9 @@ def played_in_python(view, seed, index, turns, faithful):
     world, bots = view.deal(seed), {depth: catanbot.Bot(FORMULA, depth=depth) for depth in (1, 2)}
     if index is not None:
         world.apply(view.seat, index)
-    offer = view.offer if faithful and view.decision.kind == "answer" else None
-    is_binding = offer or (index is not None and isinstance(view.decision.options[index], Offer))
+    is_binding = index is not None and isinstance(view.decision.options[index], Offer)
     while not world.over and (seen := world.view(world.to_act)).turn <= view.turn + turns:
-        may_offer = faithful and world.seats > 2 and seen.turn > view.turn
+        may_offer = faithful and seen.turn > view.turn
         options = tuple(option for option in seen.decision.options if may_offer or not isinstance(option, Offer))
         is_first_turn = seen.turn == view.turn and (seen.seat == view.seat or not view.turn)
         chosen = bots[1 + (is_first_turn or faithful)].choose(

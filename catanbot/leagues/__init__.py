@@ -1,0 +1,1 @@
+"""A standing league: bots come and go, and their ratings are measured from `house`."""

@@ -1,0 +1,38 @@
+"""Chooses the tables that teach most.
+
+Each is built round the bot about which least is known. Its rivals are drawn at random, and more often the closer the
+game would be. Always taking the closest would rate a bot by how it fares against one style.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import count
+from math import sqrt
+
+import numpy as np
+
+from catanbot.leagues.store import ANCHOR
+from catanbot.stats.ratings import Floats
+from catanbot.tournaments.fixtures import Fixture
+from catanbot_runtime.rng import Shuffler, derive_seed
+
+_HALF_KNOWN = 4.0  # the information at which a rival teaches half of what a settled one does: about 16 even games
+
+
+def fixtures(
+    active: Sequence[int], strengths: Floats, information: Floats, seats: int, seed: int, first: int
+) -> Iterator[Fixture]:
+    """Endless, from the rotation numbered `first`. `strengths` and `information` have an entry for every player."""
+    odds, known = strengths[active], information[active]
+    # An error in the anchor is an error in every rating, and their sum is least when it is known this much better.
+    needs = np.where(np.array(active) == ANCHOR, sqrt(len(active) - 1), 1.0)
+    for index in count(first):
+        shuffler, table = Shuffler(seed, f"table {index}"), [int(np.argmin((known + 1) / needs))]
+        closeness = odds * odds[table[0]] / (odds + odds[table[0]]) ** 2
+        weights = closeness * (known + 1) / (known + 1 + _HALF_KNOWN)
+        while len(table) < seats:
+            sat = np.bincount(table, minlength=len(active))
+            running = np.cumsum(weights * (sat == sat.min()))  # nobody has a second seat until all have one
+            table.append(int(np.searchsorted(running, running[-1] * shuffler.below(1 << 32) / (1 << 32), side="right")))
+        shares = odds[table] / odds[table].sum()
+        np.add.at(known, table, seats * shares * (1 - shares))
+        yield Fixture(tuple(active[place] for place in shuffler.shuffled(table)), derive_seed(seed, "rotation", index))
