@@ -7,6 +7,7 @@ game would be. Always taking the closest would rate a bot by how it fares agains
 from collections.abc import Iterator, Sequence
 from itertools import count
 from math import sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,11 +19,19 @@ from catanbot_runtime.rng import Shuffler, derive_seed
 _HALF_KNOWN = 4.0  # the information at which a rival teaches half of what a settled one does: about 16 even games
 
 
-def fixtures(
-    active: Sequence[int], strengths: Floats, information: Floats, seats: int, seed: int, first: int
-) -> Iterator[Fixture]:
-    """Endless, from the rotation numbered `first`. `strengths` and `information` have an entry for every player."""
-    odds, known = strengths[active], information[active]
+class Knowledge(NamedTuple):
+    """Each has an entry for every player."""
+
+    strengths: Floats
+    information: Floats
+    games: Floats
+
+
+def fixtures(active: Sequence[int], so_far: Knowledge, seats: int, seed: int, first: int) -> Iterator[Fixture]:
+    """Endless, from the rotation numbered `first`."""
+    # Games teach almost nothing about a bot that always loses. Unless they count for something, it gets them all.
+    least = (seats - 1) / seats**2 / 2  # half of what an even game teaches
+    odds, known = so_far.strengths[active], np.maximum(so_far.information, least * so_far.games)[active]
     # An error in the anchor is an error in every rating, and their sum is least when it is known this much better.
     needs = np.where(np.array(active) == ANCHOR, sqrt(len(active) - 1), 1.0)
     for index in count(first):
@@ -34,5 +43,5 @@ def fixtures(
             running = np.cumsum(weights * (sat == sat.min()))  # nobody has a second seat until all have one
             table.append(int(np.searchsorted(running, running[-1] * shuffler.below(1 << 32) / (1 << 32), side="right")))
         shares = odds[table] / odds[table].sum()
-        np.add.at(known, table, seats * shares * (1 - shares))
+        np.add.at(known, table, seats * np.maximum(shares * (1 - shares), least))
         yield Fixture(tuple(active[place] for place in shuffler.shuffled(table)), derive_seed(seed, "rotation", index))

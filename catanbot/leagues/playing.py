@@ -7,8 +7,10 @@ from contextlib import closing
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from catanbot.engines.choice import Engine, usable_engine
-from catanbot.leagues.matchmaking import fixtures
+from catanbot.leagues.matchmaking import Knowledge, fixtures
 from catanbot.leagues.store import LeagueFile, changing, reading
 from catanbot.leagues.table import ScoreTally
 from catanbot.players.spec import PlayerSpec
@@ -64,14 +66,15 @@ class Planner:
         if (latest := max(league.judgements(), default=0)) > JUDGEMENT_VERSION:
             raise BadFile(league.stored.path, f"it has games of judgement version {latest}; upgrade catanbot")
         self._tally.catch_up(league)
-        header, (strengths, information) = league.stored.header, self._tally.ratings.strengths()
+        games = np.array([self._tally.games_by[each.player] for each in league.members], float)
+        header, so_far = league.stored.header, Knowledge(*self._tally.ratings.strengths(), games)
         while True:
             active = [
                 each.player for each in league.members if each.status == "active" and each.player not in self._refused
             ]
             if len(active) < 2:
                 raise BadFile(league.stored.path, "it has no active bot; add one with `catanbot league add`")
-            endless = fixtures(active, strengths, information, header.rules.seats, header.seed, league.stored.rotations)
+            endless = fixtures(active, so_far, header.rules.seats, header.seed, league.stored.rotations)
             planned = list(islice(endless, min(most, max(_LEAST_ROUND, len(active)))))
             seated = {player for fixture in planned for player in fixture.players}
             for player in sorted(seated - self.specs.keys()):

@@ -5,10 +5,9 @@ import shlex
 from pathlib import Path
 
 import pytest
-import typer
 
 import catanbot
-from catanbot.cli import app
+from tests.support.cli import all_commands
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -33,8 +32,11 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in PAGES[0].read_text("utf-8")] == []
 
 
-def test_the_api_examples_run(capsys):
-    pages = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("python.md", "engines.md", "review.md"))
+def test_the_api_examples_run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pages = "".join(
+        (ROOT / "docs" / name).read_text("utf-8") for name in ("python.md", "engines.md", "review.md", "leagues.md")
+    )
     for example in re.findall(r"```python\n(.*?)```", pages, re.DOTALL):
         exec(example, {})
     assert "settlement on" in capsys.readouterr().out
@@ -42,8 +44,10 @@ def test_the_api_examples_run(capsys):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands_have_the_flags_that_they_are_shown_with(page):
-    commands, unknown = typer.main.get_command(app).commands, []
-    for name, rest in re.findall(r"^(?:\$ )?catanbot ([a-z]+)(?= [-\w.]|$)([^|#\n]*)", _code(page), re.MULTILINE):
+    commands, unknown = all_commands(), []
+    for name, rest in re.findall(
+        r"^(?:\$ )?catanbot ((?:league )?[a-z]+)(?= [-\w.]|$)([^|#\n]*)", _code(page), re.MULTILINE
+    ):
         flags = {flag for each in commands[name].params for flag in (*each.opts, *each.secondary_opts)}
         unknown += [word for word in shlex.split(rest) if word.startswith("--") and word not in flags]
     assert unknown == []

@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import is_typeddict
 
 import pytest
-import typer
 
 import catanbot
-from catanbot.cli import app
 from catanbot.explain.explanation import RankedOption, Share
+from catanbot.formulas.folders import LeftOut
 from catanbot.hosting import server
+from catanbot.leagues.league import Added
+from catanbot.leagues.posting import Posted
+from catanbot.leagues.roster import Admission
+from catanbot.leagues.table import LeagueStanding
 from catanbot.players.agents import messages
 from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Entry
@@ -31,9 +34,9 @@ from catanbot_runtime.formats import record
 from catanbot_runtime.game.rule_options import DEFAULT_OPTIONS
 from catanbot_runtime.model import cards, events, moves, turn_state, view_items
 from tests.catanbot.hosting.server.serving import served
-from tests.support.cli import run_json
+from tests.support.cli import all_commands, run_json
 
-MADE_BY_USERS = {"Bot", "BotStore", "Config", "Game", "HexGrid", "Limits", "Offer"}
+MADE_BY_USERS = {"Bot", "BotStore", "Config", "Game", "HexGrid", "League", "Limits", "Offer"}
 INTERNAL = {
     "BotError": {"from_diagnostics"},
     "Cards": {"names", "of", "packed"},
@@ -57,6 +60,7 @@ def classes_of(module):
 # Not named by `catanbot`, but handed out by what is.
 RESULTS = [
     *(Change, Claim, Cost, CutShort, Entry, Finding, Gain, Progress, RankedOption, Refusal, Share),
+    *(Added, Admission, LeagueStanding, LeftOut, Posted),
     *(Example, Luck, Moment, SeatReview, TopicCost, Verdict),
     *(cards.Cards, cards.DevCards, events.Event, turn_state.Decision, record.Result, record.Settings),
     *classes_of(view_items),
@@ -118,8 +122,7 @@ def test_commands(snapshot):
         repeats = "..." if parameter.multiple or parameter.nargs == -1 else ""
         return names + repeats + ("" if default is None else f" = {default}")
 
-    commands = typer.main.get_command(app).commands
-    assert {name: list(map(usage, command.params)) for name, command in commands.items()} == snapshot
+    assert {name: list(map(usage, command.params)) for name, command in all_commands().items()} == snapshot
 
 
 def paths_in(value, path=""):

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 
+import typer
 from typer.testing import CliRunner
 
 from catanbot.cli import app
@@ -23,3 +24,12 @@ def run_json(*arguments, **expectations):
 def start(*arguments, stdout=subprocess.PIPE, **environment):
     command = [sys.executable, "-m", "catanbot", *map(str, arguments)]
     return subprocess.Popen(command, stdout=stdout, stderr=subprocess.PIPE, env=os.environ | environment)
+
+
+def all_commands():
+    """By name, which for a subcommand is two words."""
+    found = {}
+    for name, command in typer.main.get_command(app).commands.items():
+        inner = getattr(command, "commands", None)
+        found |= {f"{name} {word}": each for word, each in inner.items()} if inner else {name: command}
+    return found

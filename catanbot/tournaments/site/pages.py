@@ -35,7 +35,7 @@ class Contest:
     notes: Sequence[str]
     table: PlayerTable
     players: Sequence[int]
-    more_figures: Sequence[PlayerTable] = ()  # for the entrants' own pages, with a row for each in the same order
+    more_figures: Sequence[tuple[str, PlayerTable]] = ()  # by heading, for the entrants' own pages
     copies: Sequence[Sequence[str]] = ()
     left_out: Sequence[LeftOut] = ()
 
@@ -87,13 +87,15 @@ def _files(
         game = {"number": number, "outcome": outcome, "labels": labels, "seats": seats, "frames": frames}
         yield f"games/{number}.html", templates.get_template("game.html").render(game, board=Markup(board))
     for row, index in enumerate(contest.players):
-        player, tables = players[index], (contest.table, *contest.more_figures)
+        player, tables = players[index], (("", contest.table), *contest.more_figures)
         yield (
             pages[player.label],
             templates.get_template("entrant.html").render(
                 player=player,
                 rank=row + 1,
-                figures=[list(zip(table.headings[1:], table.rows[row][1:], strict=True)) for table in tables],
+                figures=[
+                    (heading, list(zip(table.headings, table.rows[row], strict=True))[1:]) for heading, table in tables
+                ],
                 settings=_public_settings(player),
                 copies=[
                     each for names in contest.copies if player.label in names for each in names if each != player.label

@@ -40,6 +40,8 @@ def publish(results: Results, file: Path, site: Path, show_text: bool) -> None:
         results.start and f"{start_heading(results.start)}.",
         *tables.caveats(summary, examples=False),
     ]
+    styles = tables.styles(summary, tables.BUILDING | tables.TRADING)
+    more = {"Games without a finish": tables.incomplete(summary), "In an average game": styles}
     contest = Contest(
         title="Catan tournament",
         overview=overview(summary),
@@ -47,9 +49,7 @@ def publish(results: Results, file: Path, site: Path, show_text: bool) -> None:
         notes=["The mean rating is 0.", *(str(note) for note in notes if note)],
         table=tables.standings(summary),
         players=[standing.player for standing in summary.ranked()],
-        more_figures=list(
-            filter(None, (tables.incomplete(summary), tables.styles(summary, tables.BUILDING | tables.TRADING)))
-        ),
+        more_figures=[(heading, table) for heading, table in more.items() if table],
         copies=results.copies,
         left_out=results.left_out,
     )

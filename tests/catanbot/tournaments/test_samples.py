@@ -40,6 +40,7 @@ DIGESTS = {
     "format2-tuning.db": "488a6997d1fa2cf8",
     "format3-terms.db": "cf3c7ba7c67f7c72",
     "format3-tuning.db": "3f70230fa9dd8005",
+    "format4-contest.db": "ac45284262ff8841",
 }
 PYTHON_PLAYERS = ["house", "random", "steward", "mcts:formula=novice,simulations=1"]
 MOVES = {
