@@ -1,5 +1,6 @@
 """What the commands that play many games have in common: their options, and how they fail."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ import typer
 
 from catanbot.cli.output import bad_files_reported, bad_players_reported, print_out, print_status, refuse
 from catanbot.engines.choice import Engine
+from catanbot.support.files import BadFile
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 
 Formula = Annotated[str, typer.Argument(metavar="BOT", help="A .bot file or an example bot, with any :depth=.")]
@@ -63,8 +65,8 @@ def failures_reported(as_json: bool) -> Iterator[None]:
 def skipping_suggested(quiet: bool) -> Iterator[None]:
     try:
         yield
-    except ExceptionGroup:
-        if not quiet:
+    except ExceptionGroup as group:
+        if not quiet and any(isinstance(each, BadFile) and os.path.lexists(each.path) for each in group.exceptions):
             print_status("These cannot play. With --skip-refused, the others go on without the files that are refused.")
         raise
 

@@ -16,6 +16,7 @@ from catanbot.cli.rule_options import with_rule_options
 from catanbot.cli.views import FromOption, GameOption, PlyOption, SeatOption, start_from
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
 from catanbot.stats.outcomes import Rotation
+from catanbot.support.files import real_path
 from catanbot.tournaments.schedule import DEFAULT_GAMES
 from catanbot_runtime.game.rule_options import RuleOptions
 from catanbot_runtime.wording import counted
@@ -63,6 +64,8 @@ def tournament(
 
     with run_options.failures_reported(as_json), agents_from(agents, agent_timeout), ExitStack() as stack:
         check_report_files([csv, html], out)
+        if site and html and real_path(html) == real_path(site / "index.html"):
+            raise typer.BadParameter("the site has a page of that name", param_hint="--html")
         start = start_from(start_file, ply, seat, game)
         with wrong_usage():
             stored = stored_results(players, options, games, seats, field, seed, out, start)

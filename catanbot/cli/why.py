@@ -73,14 +73,13 @@ def why(
 def _entrant(label: str, path: Path, game: int, seat: int) -> tuple[PlayerSpec, int] | None:
     """The stored bot with that label, and the seed that it had in the game: in that seat, if it had several."""
     with open_reader(path) as stored:
-        for index, player in enumerate(stored.all_players()):
-            if player.label == label:
-                if player.depth is None:
-                    return PlayerSpec(label), 0
-                seated, seeds = [each.player for each in stored.outcome(game).seats], stored.seeds_in(game)
-                own = [seeds[place] for place in (seat, *range(len(seated))) if seated[place] == index]
-                return player.spec(), own[0] if own else 0
-    return None
+        if not (called := stored.players_called(label)):
+            return None
+        seated, seeds = [each.player for each in stored.outcome(game).seats], stored.seeds_in(game)
+        own = ((seated[place], seeds[place]) for place in (seat, *range(len(seated))) if seated[place] in called)
+        index, seed = next(own, (called[-1], 0))
+        player = stored.player(index)
+    return PlayerSpec(label) if player.depth is None else player.spec(), seed
 
 
 def _why_no_decision(view: View) -> str:

@@ -69,7 +69,8 @@ def _reasons_to_leave(path: Path) -> Iterator[tuple[Path, str]]:
     if path.name.startswith(_HIDDEN):
         yield path, "it is hidden, as the files of an editor or an archiver are"
     elif path.is_dir():
-        inside = (Path(parent, name) for parent, _, names in os.walk(path) for name in names)
+        found = (Path(parent, name) for parent, folders, files in os.walk(path) for name in (*folders, *files))
+        inside = (each for each in found if each.is_symlink() or not each.is_dir())
         files = sorted(islice(inside, _MOST_NAMED_IN_A_SUBFOLDER + 1))
         if 0 < len(files) <= _MOST_NAMED_IN_A_SUBFOLDER:
             yield from ((file, "it is in a sub-folder") for file in files)

@@ -103,18 +103,23 @@ def _stored(path: Path, results: Iterator[Recorded]) -> Generator[Recorded, None
         for recorded in results:
             unsaved.append(recorded)
             if time.monotonic() >= due:
-                batch, unsaved = unsaved, []
-                _save(path, batch)
+                _save(path, unsaved)
                 due = time.monotonic() + _SECONDS_BETWEEN_COMMITS
             yield recorded
-    finally:
-        if unsaved:
-            _save(path, unsaved)
+        _save(path, unsaved)
+    except BadFile:
+        raise
+    except BaseException:
+        _save(path, unsaved, may_be_stored=True)  # Ctrl-C may have come in a save, before or after its commit
+        raise
 
 
-def _save(path: Path, batch: list[Recorded]) -> None:
-    with changing(path) as league:
-        if league.stored.rotations != batch[0].rotation.index:  # it would have played these same games
-            raise BadFile(path, "another `league run` is adding games to it; try again when that has ended")
-        for recorded in batch:
-            league.add_rotation(recorded)
+def _save(path: Path, unsaved: list[Recorded], *, may_be_stored: bool = False) -> None:
+    if unsaved:
+        with changing(path) as league:
+            if league.stored.rotations == unsaved[0].rotation.index:
+                for recorded in unsaved:
+                    league.add_rotation(recorded)
+            elif not may_be_stored:  # the other would have played these same games
+                raise BadFile(path, "another `league run` is adding games to it; try again when that has ended")
+        unsaved.clear()

@@ -21,7 +21,7 @@ class Result(Struct, forbid_unknown_fields=True):
     id: Annotated[str, Meta(min_length=1, max_length=200)] | int
     players: list[str | Person]  # in turn order
     winner: int | None  # a seat
-    judgement: Annotated[int, Meta(ge=1, le=JUDGEMENT_VERSION)] = JUDGEMENT_VERSION
+    judgement: Annotated[int, Meta(ge=1, le=JUDGEMENT_VERSION)] | None = None
 
 
 class Posted(Struct, frozen=True):
@@ -54,13 +54,17 @@ def post(league: LeagueFile, results: Iterable[Result]) -> Posted:
             if (earlier := league.posted_as(id_)) is None:
                 players = _seated(result, roster, league.stored.header.rules.seats)
                 league.add_posted(
-                    id_, posted, result.judgement, players, None if result.winner is None else players[result.winner]
+                    id_,
+                    posted,
+                    result.judgement or JUDGEMENT_VERSION,
+                    players,
+                    None if result.winner is None else players[result.winner],
                 )
                 counted.append(id_)
-            elif earlier == posted:
+            elif earlier == (posted, result.judgement or earlier[1]):
                 repeated.append(id_)
             else:
-                raise FormatError(f"that id was posted with other players or another winner: {earlier}")
+                raise FormatError("that id was posted with other players, another winner or another judgement")
         except FormatError as error:
             raise FormatError(f"result {id_!r}: {error}. None of these results was counted") from None
     return Posted(tuple(counted), tuple(repeated))

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from catanbot.formulas.copies import code_of
 from catanbot.leagues.store import ANCHOR, LeagueFile, Member, Status
+from catanbot.players.registry import is_shipped
 from catanbot.players.spec import split_settings
 from catanbot.tournaments.entrants import MOST_ENTRANTS
 from catanbot.tournaments.store.rows import StoredPlayer
@@ -25,12 +26,17 @@ class Admission(Struct, frozen=True):
     change: Literal["joined", "new version", "returned", "unchanged"]
 
 
+class NameRefused(FormatError):
+    """Nothing has changed, so other bots can still be admitted."""
+
+
 class Roster:
     """Raises `FormatError` for a name or a change that the league cannot take."""
 
     def __init__(self, league: LeagueFile) -> None:
         self._league, self._players = league, defaultdict[str, list[int]](list)
         self._added: dict[int, StoredPlayer] = {}
+        self._admitted: set[str] = set()
         for member in league.members:
             self._players[member.name].append(member.player)
 
@@ -38,10 +44,10 @@ class Roster:
         versions = self._versions(name)
         same = next((each for each in versions if _plays_alike(self._player(each), player)), None)
         if same and same.status == "active":
+            self._admitted.add(name)
             return Admission(same.label, "unchanged")
-        if versions and versions[0].version is None:
-            holder = "a person" if versions[0].status == "person" else "the league's anchor"
-            raise FormatError(f"{name} is the name of {holder}; give the bot another")
+        self._check_may_take(name, player)
+        self._admitted.add(name)
         for each in versions:
             self._league.set_status(each, "retired")
         if sum(each.status == "active" for each in self._league.members) > MOST_ENTRANTS:  # the anchor is one
@@ -78,6 +84,19 @@ class Roster:
             raise FormatError(f"{name} is a bot, and not a person")
         return member
 
+    def _check_may_take(self, name: str, player: StoredPlayer) -> None:
+        _check_name(name)
+        if name in self._admitted:
+            raise NameRefused(f"another bot that was given with it is called {name} too; rename one")
+        for first in self._versions(name)[:1]:
+            if first.version is None:
+                holder = "a person" if first.status == "person" else "the league's anchor"
+            elif _is_shipped(self._player(first)) != _is_shipped(player):
+                holder = "an entrant's bot" if _is_shipped(player) else "a shipped player in the league"
+            else:
+                return
+            raise NameRefused(f"{name} is the name of {holder}; give the bot another")
+
     def _versions(self, name: str) -> list[Member]:
         return [self._league.members[player] for player in self._players.get(name, ())]
 
@@ -85,15 +104,24 @@ class Roster:
         return self._added.get(member.player) or self._league.stored.player(member.player)
 
     def _add(self, name: str, version: int | None, status: Status, player: StoredPlayer) -> Member:
-        if not 0 < len(name) <= _LONGEST_NAME or name != name.strip() or _VERSIONED.fullmatch(name):
-            rule = f"1 to {_LONGEST_NAME} characters, no space at either end, and no @ before a number at its end"
-            raise FormatError(f"{name[: _LONGEST_NAME + 1]!r} cannot be a name, which has {rule}")
+        _check_name(name)
         if len(self._league.members) >= MOST_MEMBERS:
             raise FormatError(f"a league holds at most {MOST_MEMBERS:,} versions and people; start another")
         member = self._league.add_member(name, version, status, player)
         self._players[name].append(member.player)
         self._added[member.player] = player
         return member
+
+
+def _check_name(name: str) -> None:
+    is_text = name.encode(errors="replace").decode() == name
+    if not (is_text and 0 < len(name) <= _LONGEST_NAME) or name != name.strip() or _VERSIONED.fullmatch(name):
+        rule = f"1 to {_LONGEST_NAME} characters, no space at either end, and no @ before a number at its end"
+        raise NameRefused(f"{name[: _LONGEST_NAME + 1]!r} cannot be a name, which has {rule}")
+
+
+def _is_shipped(player: StoredPlayer) -> bool:
+    return is_shipped(split_settings(player.name)[0])
 
 
 def _plays_alike(one: StoredPlayer, other: StoredPlayer) -> bool:

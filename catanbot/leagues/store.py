@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -77,9 +77,12 @@ class LeagueFile:
         """Those that have any game."""
         return sorted(each for (each,) in self._connection.execute("SELECT DISTINCT judgement FROM scores").fetchall())
 
-    def posted_as(self, id_: str) -> str | None:
-        found = rows.select(self._connection, "scores", "id = ?", id_)
-        return str(rows.verified(found, "a score")[-1]) if found else None
+    def posted_as(self, id_: str) -> tuple[str, int] | None:
+        """What was posted with that id, and its judgement version."""
+        if not (found := rows.select(self._connection, "scores", "id = ?", id_)):
+            return None
+        _, judgement, *_, posted = rows.verified(found, "a score")
+        return posted, judgement
 
     def add_member(self, name: str, version: int | None, status: Status, player: StoredPlayer) -> Member:
         member = Member(len(self.members), name, version, status)
@@ -131,14 +134,20 @@ def reading(path: Path) -> Iterator[LeagueFile]:
 def changing(path: Path, new: tuple[Header, StoredPlayer] | None = None) -> Iterator[LeagueFile]:
     """All of the block's changes are stored, or none. `new` has the header and the anchor for a new file."""
     with RUN_FILE.errors_explained(path):
+        is_new = not path.exists()
         if new is None:
             path.stat()
-    with RUN_FILE.open(path, write=True, wait=True) as connection, RUN_FILE.errors_explained(path):
-        if new and not any(connection.execute(f"SELECT 1 FROM {table}").fetchone() for table in ("run", "players")):
-            rows.insert(connection, "run", [rows.header_row(new[0])])
-            _insert_member(connection, Member(ANCHOR, ANCHOR_NAME, None, "active"), new[1])
-        yield LeagueFile(path, connection)
-        connection.commit()
+    try:
+        with RUN_FILE.open(path, write=True, wait=True) as connection, RUN_FILE.errors_explained(path):
+            if new and not any(connection.execute(f"SELECT 1 FROM {each}").fetchone() for each in ("run", "players")):
+                rows.insert(connection, "run", [rows.header_row(new[0])])
+                _insert_member(connection, Member(ANCHOR, ANCHOR_NAME, None, "active"), new[1])
+            yield LeagueFile(path, connection)
+            connection.commit()
+    finally:
+        with suppress(OSError):
+            if is_new and not path.stat().st_size:  # SQLite made it, and nothing was stored
+                path.unlink()
 
 
 def _insert_member(connection: sqlite3.Connection, member: Member, player: StoredPlayer) -> None:

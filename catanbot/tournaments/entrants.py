@@ -1,6 +1,7 @@
 """Turns the names, files, folders and bots that a user gives into checked players, each with a unique label."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -41,11 +42,14 @@ def entrants_from(players: Iterable[PlayerArgument | PlayerSpec]) -> list[Entran
     return entries_from(players).entrants
 
 
-def entries_from(players: Iterable[PlayerArgument | PlayerSpec], skip_refused: bool = False) -> Entries:
+def entries_from(
+    players: Iterable[PlayerArgument | PlayerSpec], skip_refused: bool = False, needs_first: bool = False
+) -> Entries:
     """Checks every player before it raises, so that the user can correct all the mistakes at once.
 
     Raises a group of `BadFile` if any file is refused, and `ValueError` if only names or settings are wrong.
-    `skip_refused` leaves out a refused file in place of that, unless it is named and not there.
+    `skip_refused` leaves out a refused file in place of that, unless it is named and not there, or is a first
+    player that is needed.
     """
     specs, left_out = list[PlayerSpec](), list[LeftOut]()
     bad_files, mistakes = {}, {}
@@ -65,7 +69,7 @@ def entries_from(players: Iterable[PlayerArgument | PlayerSpec], skip_refused: b
             try:
                 specs.append(_measurable(PlayerSpec.parse(member) if isinstance(member, str) else member))
             except BadFile as problem:
-                if skip_refused and os.path.lexists(problem.path):
+                if skip_refused and (specs or not needs_first) and os.path.lexists(problem.path):
                     left_out.append(LeftOut.of(problem))
                 else:
                     bad_files[written] = problem
@@ -119,9 +123,13 @@ def _measurable(spec: PlayerSpec) -> PlayerSpec:
 
 
 def _labels(written: Sequence[str]) -> Iterator[str]:
-    """A label is the bare name if that is unique, or else the path. Players that are given twice are numbered."""
+    """A label is the bare name if that is unique, or else the path."""
     sharers = Counter(map(_bare_name, set(written)))
-    names = [name if sharers[_bare_name(name)] > 1 else _bare_name(name) for name in written]
+    return numbered([name if sharers[_bare_name(name)] > 1 else _bare_name(name) for name in written])
+
+
+def numbered(names: Sequence[str]) -> Iterator[str]:
+    """Those that are given twice get a number."""
     repeats, taken = Counter(names), set(names)
     for name in names:
         label, number = name, 0
@@ -137,3 +145,8 @@ def _bare_name(written: str) -> str:
     path = Path(source)
     name = path.stem if path.suffix.lower() == BOT_SUFFIX else path.name
     return f"{name}:{settings}" if settings else name
+
+
+def without_folders(label: str) -> str:
+    """A label may be a path, or hold that of a formula for `mcts`."""
+    return re.sub(r"(?is)^(mcts:.*formula\s*=)?.*[/\\]", r"\1", label)

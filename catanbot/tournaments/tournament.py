@@ -66,7 +66,7 @@ def open_tournament(
 ) -> Iterator[Tournament]:
     """Checks every argument before the first game, and creates the file only once they have all passed."""
     games = checked_count("games", games)
-    (entrants, left_out), field = entries_from(with_finalists(players), skip_refused), bool(field)
+    (entrants, left_out), field = entries_from(with_finalists(players), skip_refused, bool(field)), bool(field)
     if len(entrants) < (2 if start is None or field else 1):  # from a position, one player may take every seat
         raise ValueError("a tournament needs at least 2 players: add an opponent, such as house")
     if start is None:

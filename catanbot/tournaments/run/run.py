@@ -191,4 +191,6 @@ def open_run(
         check_same_run(file.stored, replace(header, seed=stored.seed) if seed is None else header, players)
         if stored.judgement != JUDGEMENT_VERSION:
             _log.warning("the stored games were played with judgement version %d", stored.judgement)
+        else:
+            file.save_left_out()
         yield Run(replace(stored, planned_games=planned, left_out=left_out), entrants, pool, file, engine)

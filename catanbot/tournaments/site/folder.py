@@ -5,11 +5,12 @@ from pathlib import Path
 
 from catanbot.formulas.loading import BOT_SUFFIX
 from catanbot.support.atomic_write import check_writable, write_file
-from catanbot.support.files import BadFile, as_bad_file, real_path
+from catanbot.support.files import BadFile, as_bad_file, is_database, real_path
 
 MARK = "Written by catanbot, which replaces this file"  # near the start of each, in every release
 STATIC_FILES = ("site.css", "replay.js")
 
+_PARTS = "entrants", "games"
 _MARK_WITHIN = 200  # bytes
 
 
@@ -17,9 +18,11 @@ def check_site_folder(folder: Path, games: Path | None) -> None:
     """Fails before any game is played, if the site would replace a user's file, or lie beside the bots' texts."""
     with as_bad_file(folder):
         inside = games is not None and real_path(games).is_relative_to(real_path(folder))
-        private = games if inside else next((path for path in folder.rglob("*") if _is_a_bot(path)), None)
+        private = games if inside else next((path for path in folder.rglob("*") if _may_hold_a_bot(path)), None)
         if private:
-            raise BadFile(folder, f"it would publish the bots' text, which is in {private}; choose another folder")
+            raise BadFile(folder, f"it would publish the bots' text, which {private} may hold; choose another folder")
+        for path in (folder / part for part in _PARTS if (folder / part).is_file()):
+            raise BadFile(path, "it is a file, where the site needs a folder")
         for path in _pages_in(folder):
             if not path.is_file() or not _is_ours(path):
                 raise BadFile(path, "catanbot did not write it, so it is not replaced; choose another folder")
@@ -43,12 +46,12 @@ def write_site_folder(folder: Path, games: Path, files: Iterable[tuple[str, str]
 def _pages_in(folder: Path) -> Iterator[Path]:
     """The files there that have the name of one of a site's."""
     yield from (path for name in ("index.html", *STATIC_FILES) if (path := folder / name).exists())
-    for part in "entrants", "games":
+    for part in _PARTS:
         yield from (path for path in (folder / part).glob("*.html") if path.stem.isdecimal())
 
 
-def _is_a_bot(path: Path) -> bool:
-    return path.suffix.lower() == BOT_SUFFIX
+def _may_hold_a_bot(path: Path) -> bool:
+    return BOT_SUFFIX in map(str.lower, path.suffixes) or (path.suffix != ".html" and is_database(path))
 
 
 def _is_ours(path: Path) -> bool:

@@ -13,6 +13,7 @@ from catanbot.formulas.folders import NOT_TAKEN, LeftOut
 from catanbot.stats.outcomes import GameOutcome
 from catanbot.tournaments.reports.page import in_words
 from catanbot.tournaments.reports.tables import PlayerTable
+from catanbot.tournaments.reports.wording import NOTHING
 from catanbot.tournaments.site.folder import MARK, STATIC_FILES, write_site_folder
 from catanbot.tournaments.site.replay import replay_of
 from catanbot.tournaments.store.games import PlayedGame, played_by
@@ -34,10 +35,12 @@ class Contest:
     settings: Mapping[str, object]
     notes: Sequence[str]
     table: PlayerTable
+    labels: Sequence[str]  # of all the file's players
     players: Sequence[int]
     more_figures: Sequence[tuple[str, PlayerTable]] = ()  # by heading, for the entrants' own pages
     copies: Sequence[Sequence[str]] = ()
     left_out: Sequence[LeftOut] = ()
+    has_posted_games: bool = False
 
 
 @dataclass(slots=True)
@@ -72,7 +75,7 @@ def _files(
 ) -> Iterator[tuple[str, str]]:
     """The index comes last, so that it never links to a page that is not there yet."""
     players, histories = stored.all_players(), defaultdict[int, _History](_History)
-    labels = [player.label for player in players]
+    labels = contest.labels
     for number, outcome in games:
         for index in {seat.player for seat in outcome.seats}:
             histories[index].add(played_by(index, number, outcome, labels))
@@ -89,16 +92,21 @@ def _files(
     for row, index in enumerate(contest.players):
         player, tables = players[index], (("", contest.table), *contest.more_figures)
         yield (
-            pages[player.label],
+            pages[labels[index]],
             templates.get_template("entrant.html").render(
                 player=player,
-                rank=row + 1,
+                label=labels[index],
+                rank=None if contest.table.rows[row][contest.table.headings.index("rating")] == NOTHING else row + 1,
                 figures=[
                     (heading, list(zip(table.headings, table.rows[row], strict=True))[1:]) for heading, table in tables
                 ],
                 settings=_public_settings(player),
                 copies=[
-                    each for names in contest.copies if player.label in names for each in names if each != player.label
+                    each
+                    for names in contest.copies
+                    if labels[index] in names
+                    for each in names
+                    if each != labels[index]
                 ],
                 history=histories[index],
                 rivals=histories[index].met.most_common(_MOST_RIVALS_LISTED),

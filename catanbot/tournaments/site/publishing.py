@@ -7,6 +7,9 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from msgspec.structs import replace
+
+from catanbot.tournaments.entrants import numbered, without_folders
 from catanbot.tournaments.reports import tables
 from catanbot.tournaments.reports.wording import overview, start_heading
 from catanbot.tournaments.results import Results
@@ -34,7 +37,11 @@ def games_file(
 def publish(results: Results, file: Path, site: Path, show_text: bool) -> None:
     from catanbot.tournaments.site.pages import Contest, write_site  # Jinja is slow to load
 
-    summary = results.summary
+    # The organiser's folders are private.
+    private = [standing.label for standing in results.summary.players]
+    public = dict(zip(private, numbered(list(map(without_folders, private))), strict=True))
+    players = tuple(replace(standing, label=public[standing.label]) for standing in results.summary.players)
+    summary = replace(results.summary, players=players)
     notes = [
         results.cut_short,
         results.start and f"{start_heading(results.start)}.",
@@ -48,9 +55,10 @@ def publish(results: Results, file: Path, site: Path, show_text: bool) -> None:
         settings={"seed": results.seed, **results.settings},
         notes=["The mean rating is 0.", *(str(note) for note in notes if note)],
         table=tables.standings(summary),
+        labels=list(public.values()),
         players=[standing.player for standing in summary.ranked()],
         more_figures=[(heading, table) for heading, table in more.items() if table],
-        copies=results.copies,
+        copies=[[public[label] for label in group] for group in results.copies],
         left_out=results.left_out,
     )
     with open_reader(file) as stored:

@@ -1,5 +1,6 @@
 """Reading a stored run, which may still be going on."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -91,12 +92,23 @@ class Reader:
     def all_players(self) -> list[StoredPlayer]:
         return [self.player(index) for index in range(self.players)]
 
-    def player_labelled(self, label: str) -> int:
+    def players_called(self, label: str) -> list[int]:
+        """The player with that label, or else every version of a league's bot with that name."""
         labels = [player.label for player in self.all_players()]
-        if label not in labels:
-            listed = ", ".join(labels[:_MOST_LABELS_LISTED]) + (", ..." if len(labels) > _MOST_LABELS_LISTED else "")
-            raise BadFile(self.path, f"it has no entrant {label!r}; it has {listed}")
-        return labels.index(label)
+        if label in labels:
+            return [labels.index(label)]
+        is_league = self.header.kind == "league"
+        return [
+            index for index, each in enumerate(labels) if is_league and re.fullmatch(rf"{re.escape(label)}@\d+", each)
+        ]
+
+    def player_labelled(self, label: str) -> int:
+        """Of several versions, the latest."""
+        if found := self.players_called(label):
+            return found[-1]
+        labels = [player.label for player in self.all_players()]
+        listed = ", ".join(labels[:_MOST_LABELS_LISTED]) + (", ..." if len(labels) > _MOST_LABELS_LISTED else "")
+        raise BadFile(self.path, f"it has no entrant {label!r}; it has {listed}")
 
     def rotation_of(self, game: int) -> int:
         with RUN_FILE.errors_explained(self.path):

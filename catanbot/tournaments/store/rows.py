@@ -4,6 +4,7 @@ SQLite does not notice a value that has changed on disk, so each row ends with a
 """
 
 import json
+import re
 import sqlite3
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
@@ -60,7 +61,7 @@ class Header(Struct, frozen=True):
     version: str  # of the catanbot that began the run
     judgement: int
     start: View | None = None  # the position that every game is dealt from
-    left_out: tuple[LeftOut, ...] = ()  # by the last command that added games
+    left_out: tuple[LeftOut, ...] = ()  # by the last command that ran it
 
     @property
     def all_settings(self) -> dict[str, object]:
@@ -109,7 +110,7 @@ class StoredPlayer(Struct, frozen=True):
 
 def copies_in(players: Iterable[StoredPlayer]) -> tuple[tuple[str, ...], ...]:
     """Their labels. A player that was named twice, and so numbered, is meant to be its own copy."""
-    bots = {(each.name, each.label.partition(" #")[0]): each for each in players if each.depth}.values()
+    bots = {(each.name, re.sub(r" #\d+$", "", each.label)): each for each in players if each.depth}.values()
     return copies_among((each.label, str(each.text), frozenset(each.settings.items())) for each in bots)
 
 

@@ -43,6 +43,12 @@ class Writer:
         self._unsaved.append({"generations": [rows.generation_row(index, generation)]})
         self._save_if_due()
 
+    def save_left_out(self) -> None:
+        """They may have changed, though the run adds no game."""
+        if self._header.left_out != self.stored.header.left_out:
+            with RUN_FILE.errors_explained(self._path):
+                _commit(self._connection, replace(self.stored.header, left_out=self._header.left_out))
+
     def _save_if_due(self) -> None:
         if time.monotonic() >= self._next_commit:
             self.save()

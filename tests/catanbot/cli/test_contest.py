@@ -17,7 +17,7 @@ FILES = {
     "copy.bot": f"# all mine\n{TEXT.replace(' ', '')}\n",
     "champion.bot": "victory_points # </pre><script>alert(1)</script>",
     f"{ODD_NAME}.bot": f"# catanbot: depth=2\n{TEXT}",
-    "broken.bot": "7771 * victory_pionts",
+    "broken.bot": "(7771 * victory_points).pionts",
     "frank.bot.txt": TEXT,
     "late/zed.bot": TEXT,
     ".DS_Store": "",
@@ -26,7 +26,7 @@ LEFT_OUT = {
     ".DS_Store": "not_taken",
     "frank.bot.txt": "not_taken",
     "late/zed.bot": "not_taken",
-    "broken.bot": "unknown_name",
+    "broken.bot": "wrong_kind",
 }
 SHORT = "--games", 24, "--seats", 2, "--seed", 1, "--target", 4, "--max-turns", 40, "--workers", 1
 
@@ -79,6 +79,24 @@ def test_a_refusal_stops_the_run_unless_it_is_skipped_and_a_missing_file_always_
     )
 
 
+def test_the_first_player_of_a_field_is_never_skipped():
+    run("tournament", "entries/broken.bot", "novice", "starter", "--field", "--skip-refused", *SHORT, status=1)
+
+
+def test_a_label_that_is_a_path_is_published_without_its_folders():
+    players = (
+        Path("entries/champion.bot").absolute(),
+        "champion",
+        f"mcts:formula={Path('entries/alice.bot').absolute()},simulations=1",
+    )
+    catanbot.tournament(players, games=3, seed=1, target=3, workers=1, site="site")
+    assert ("entries" in site_text(), "champion.bot" in site_text(), "formula=alice.bot" in site_text()) == (
+        False,
+        True,
+        True,
+    )
+
+
 def test_the_stored_results_keep_what_was_left_out_and_the_copies():
     shutil.rmtree("entries")
     results = run_json("report", "games.db")
@@ -89,7 +107,7 @@ def test_the_stored_results_keep_what_was_left_out_and_the_copies():
 
 def test_a_run_resumes_when_only_the_files_left_out_have_changed():
     Path("entries/broken.bot").unlink()
-    run("tournament", "entries", *SHORT, "--games", 26, "--out", "games.db")
+    run("tournament", "entries", *SHORT, "--out", "games.db")
     assert len(catanbot.tournament("games.db").left_out) == 3
 
 
@@ -98,7 +116,7 @@ def test_the_site_accounts_for_every_file_and_keeps_texts_and_paths_private(play
     for name in FILES:
         assert escape(name.removesuffix(".bot")).replace("&#x27;", "&#39;") in index
     assert catanbot.compile_bot(TEXT).hash in everything
-    assert [secret for secret in ("117.25", "7771", "Did you mean", str(played), "<img") if secret in everything] == []
+    assert [secret for secret in ("117.25", "7771", str(played), "<img") if secret in everything] == []
     for page in Path("site").rglob("*.html"):
         links = re.findall(r'(?:href|src)="(?!data:|#)([^"]+)"', page.read_text())
         assert [link for link in links if not (page.parent / link).is_file()] == []
@@ -122,11 +140,14 @@ def test_text_is_shown_as_text_when_asked_and_goes_again_with_the_pages_of_an_ea
     [
         ("--site mine", "catanbot did not write it"),
         ("--site .", "would publish"),
+        ("--site heats", "would publish"),
         ("--site new --out new/a.db", "would publish"),
     ],
 )
 def test_a_site_is_refused_before_any_game(options, message):
     Path("mine").mkdir()
+    Path("heats").mkdir()
+    shutil.copy("games.db", "heats/one")
     Path("mine/index.html").write_text("my page")
     refused = run("tournament", "novice", "starter", *options.split(), status=1)
     assert (message in refused.stderr, refused.stdout, Path("mine/index.html").read_text()) == (True, "", "my page")

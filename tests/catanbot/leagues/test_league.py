@@ -12,6 +12,7 @@ import pytest
 import catanbot
 from catanbot.leagues import roster
 from catanbot.leagues.matchmaking import Knowledge, fixtures
+from catanbot.leagues.store import LeagueFile
 from catanbot.stats.ratings import RatingTally
 from catanbot_runtime.search import JUDGEMENT_VERSION
 from tests.catanbot.test_samples import holds
@@ -61,6 +62,16 @@ def test_versions(league):
     assert (standings(league)["alice@1"].games, standings(league)["alice@3"].status) == (games, "retired")
 
 
+def test_a_files_name_is_its_own_whatever_comes_with_it(league):
+    Path("sent").mkdir()
+    for name in "alice", "house", "bob@2":
+        Path(f"sent/{name}.bot").write_text(TEXT.format(7))
+    added = league.add(["sent", "sent/alice.bot", "general:depth=1"], skip_refused=True)
+    assert [each.label for each in added.bots] == ["alice@2", "alice@2", "general:depth=1@1"]
+    assert [each.name for each in added.left_out] == ["bob@2.bot", "house.bot"]
+    assert changes(league, "sent/alice.bot:depth=2") == [("alice@3", "new version")]
+
+
 def test_a_copy_of_another_bot_is_pointed_out(league):
     assert league.add({"eve": bot(120, "# mine\n")}).copies == (("alice@1", "eve@1"),)
 
@@ -79,9 +90,7 @@ def test_the_table_counts_the_stored_games_and_house_is_at_zero(league):
             <= sum(game["result"] == "unfinished" for game in listed)
         )
     game = run_json("games", "league.db", "alice@1")["games"][0]
-    assert (
-        "the same move" in run("why", "alice@1", "league.db", "--game", game["game"], "--ply", 2 * game["seat"]).stdout
-    )
+    assert "the same move" in run("why", "alice", "league.db", "--game", game["game"], "--ply", 2 * game["seat"]).stdout
 
 
 @pytest.mark.slow
@@ -132,6 +141,21 @@ def test_ctrl_c_keeps_the_finished_games(league):
     assert league.table().games == 10
 
 
+def test_ctrl_c_in_a_save_loses_nothing(league, monkeypatch):
+    add_rotation, interrupted = LeagueFile.add_rotation, []
+
+    def add_or_interrupt(file, recorded):
+        if recorded.rotation.index == 3 and not interrupted:
+            interrupted.append(True)
+            raise KeyboardInterrupt
+        add_rotation(file, recorded)
+
+    monkeypatch.setattr(LeagueFile, "add_rotation", add_or_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        league.run(8, workers=1)
+    assert league.table().games == 8
+
+
 def test_a_result_counts_once_even_after_its_bot_has_a_new_version(league):
     assert league.post([RESULT, RESULT]).counted == ("a",)
     league.add({"alice": bot(1)})
@@ -144,7 +168,8 @@ def test_a_result_counts_once_even_after_its_bot_has_a_new_version(league):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"id": "first", "winner": 0}, "that id was posted with other players or another winner"),
+        ({"id": "first", "winner": 0}, "that id was posted with other players, another winner"),
+        ({"id": "first", "judgement": 1}, "another judgement"),
         ({"players": ["alise", "bob"]}, "no bot 'alise'"),
         ({"players": ["alice@2", "bob"]}, "no bot 'alice@2'"),
         ({"players": ["Bea", "bob"]}, "Bea is a person"),
@@ -191,6 +216,9 @@ def test_a_bot_that_a_later_release_refuses_sits_out(league, monkeypatch, caplog
     [
         ("league add league.db general --seats 3 --target 9", 1, "seats and target cannot change"),
         ("league add league.db house.bot", 1, "house is the name of the league's anchor"),
+        ("league add new.db house.bot", 1, "house is the name of the league's anchor"),
+        ("league add league.db general general.bot", 1, "is called general too"),
+        ("league add league.db random.bot", 1, "the name of a shipped player"),
         ("league add league.db general broken.bot", 1, "--skip-refused"),
         ("league add league.db catanbot.players.house:HousePlayer", 2, "a league cannot keep it"),
         ("league add house.bot general", 2, "the league's file comes first"),
@@ -204,7 +232,8 @@ def test_a_bot_that_a_later_release_refuses_sits_out(league, monkeypatch, caplog
     ],
 )
 def test_refusals_change_nothing(league, command, status, message):
-    Path("house.bot").write_text("victory_points")
+    for name in "house", "general", "random":
+        Path(f"{name}.bot").write_text("victory_points")
     Path("broken.bot").write_text("?")
     shutil.copyfile(SAMPLES / "format1-two-seats.db", "games.db")
     before = {path: path.read_bytes() for path in Path().iterdir()}
