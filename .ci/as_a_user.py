@@ -18,13 +18,26 @@ LOCK = Path(__file__).parents[1].absolute() / "requirements.lock"
 
 def check_tournament(catanbot, home):
     (home / "mine.bot").write_text("100 * victory_points + 120 * cards_per_roll")
-    options = ["--games", "8", "--workers", "2", "--out", "games.db", "--html", "report.html", "--json"]
+    options = [
+        "--games",
+        "8",
+        "--workers",
+        "2",
+        "--out",
+        "games.db",
+        "--html",
+        "report.html",
+        "--site",
+        "site",
+        "--json",
+    ]
     command = [catanbot, "tournament", "mine.bot", "level3", *options]
     done = subprocess.run(command, cwd=home, capture_output=True, check=True)
     assert json.loads(done.stdout)["games"] == 8
     assert list((home / "cache").glob("kernel-*.bin"))
     assert b"Python engine" not in done.stderr
     assert "<img" in (home / "report.html").read_text("utf-8")
+    assert "slider" in (home / "site" / "replay.js").read_text("utf-8")
 
 
 def check_missing_extra(catanbot, home):

@@ -33,7 +33,7 @@ def test_check_gives_the_hash_and_steps():
     bot = catanbot.compile_bot(GOOD)
     assert run("check", "good.bot").stdout == f"good.bot: ok, at most {bot.max_steps:,} steps, hash {bot.hash}\n"
     accepted = [{"file": "good.bot", "hash": bot.hash, "max_steps": bot.max_steps, "warnings": []}]
-    assert run_json("check", "good.bot") == {"accepted": accepted, "refused": []}
+    assert run_json("check", "good.bot") == {"accepted": accepted, "refused": [], "not_taken": [], "copies": []}
 
 
 def test_check_goes_on_past_a_refusal_and_shows_them_all():

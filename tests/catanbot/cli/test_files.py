@@ -102,13 +102,17 @@ def test_a_gigabyte_is_refused_without_being_read(reader):
     refusal(reader, "gone.bot")  # so that the command's imports are not counted
     with Path("huge.bot").open("wb") as file:
         file.truncate(10**9)
-    tracemalloc.start()
-    try:
-        message, (_, peak) = refusal(reader, "huge.bot"), tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
+    peaks = []
+    for name in "gone.bot", "huge.bot", "huge.bot":  # the first gives what Typer takes to build the commands
+        tracemalloc.start()
+        try:
+            message = refusal(reader, name)
+            peaks.append(tracemalloc.get_traced_memory()[1])
+        finally:
+            tracemalloc.stop()
     assert "far too big" in message
-    assert peak < 900_000  # under the smallest limit
+    # One run may pay for the growth of a table of Python's own, but reading the file would show in both.
+    assert min(peaks[1:]) - peaks[0] < 300_000  # far under the smallest limit
 
 
 @posix_only
@@ -162,7 +166,7 @@ def test_a_missing_file_points_to_its_look_alike(there, shown):
 
 def test_a_folder_of_bots_saved_by_notepad():
     saved("bots/mine.bot.txt", BOT)
-    assert "the name of mine.bot.txt must end in .bot" in refusal("tournament", "bots")
+    assert "mine.bot.txt is not taken, since its name must end in .bot" in refusal("tournament", "bots")
 
 
 def test_a_tournaments_file_that_lacks_its_last_byte():
