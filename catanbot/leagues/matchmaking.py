@@ -1,7 +1,8 @@
 """Chooses the tables that teach most.
 
 Each is built round the bot about which least is known. Its rivals are drawn at random, and more often the closer the
-game would be. Always taking the closest would rate a bot by how it fares against one style.
+game would be. Always taking the closest would rate a bot by how it fares against one style. The anchor meets all
+alike, since any bias in its rivals would shift every rating.
 """
 
 from collections.abc import Iterator, Sequence
@@ -36,7 +37,7 @@ def fixtures(active: Sequence[int], so_far: Knowledge, seats: int, seed: int, fi
     needs = np.where(np.array(active) == ANCHOR, sqrt(len(active) - 1), 1.0)
     for index in count(first):
         shuffler, table = Shuffler(seed, f"table {index}"), [int(np.argmin((known + 1) / needs))]
-        closeness = odds * odds[table[0]] / (odds + odds[table[0]]) ** 2
+        closeness = 1 if active[table[0]] == ANCHOR else np.sqrt(odds * odds[table[0]]) / (odds + odds[table[0]])
         weights = closeness * (known + 1) / (known + 1 + _HALF_KNOWN)
         while len(table) < seats:
             sat = np.bincount(table, minlength=len(active))

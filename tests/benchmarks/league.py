@@ -30,7 +30,7 @@ def settling(seats=4, games=12_000):
     long = {each.label: each.rating.value for each in results.summary.players}
     with TemporaryDirectory() as folder:
         before = catanbot.League(Path(folder, "before.db"))
-        before.add(bots[:29], seats=seats, seed=SEED + 1)
+        before.add(bots[:29], seats=seats, seed=SEED + 2)
         before.run(games // 5 - games // 50)
         for bot in bots[29:]:
             league = catanbot.League(shutil.copyfile(before.path, Path(folder, f"{bot.stem}.db")))

@@ -300,7 +300,7 @@ def test_a_newcomer_sits_at_every_table_until_it_has_caught_up():
 
 def test_close_rivals_meet_more_often_and_the_anchor_plays_most():
     met = Counter(player for table in planned([1e4, 1e4, 1e4, 0], [1, 1, 30, 1]) for player in table)
-    assert met[1] > 4 * met[2] > 0
+    assert met[1] > 2 * met[2] > 0
     games = Counter(player for table in planned([0] * 26, rotations=1000) for player in table)
     assert games[0] > 2 * max(games[player] for player in range(1, 26))
 
