@@ -57,8 +57,9 @@ class Policy(NamedTuple):
             return [[float(game.winner == seat) for _ in seeds] for seat in seats]
         leaves = []
         with ExitStack() as stack:
-            # At a greater depth, the seat to act would play its turn better than the others play theirs.
-            simulator = Simulator(self.kernel, self.player._replace(depth=1), game.view(game.to_act), stack)
+            # After the opening, a greater depth would have the seat to act play its turn better than the others.
+            player = self.player._replace(depth=1) if state.counters.turn else self.player
+            simulator = Simulator(self.kernel, player, game.view(game.to_act), stack)
             for seed in seeds:
                 simulator.load(replace(state, chance=SeededChance(seed)))
                 simulator.break_ties_by(seed)

@@ -149,9 +149,9 @@ def calibration(games=1000):
                 )
 
 
-def luck_and_result(number):
+def luck_and_result(options, number):
     """Between equals, all of the change in a seat's chance after the opening is luck."""
-    record = finished(catanbot.Game(2, SEED + number, max_offers=0), bot_named("champion"))
+    record = finished(catanbot.Game(2, SEED + number, **options), bot_named("champion"))
     spec, games = PlayerSpec.parse("champion"), list(record.steps(seed=0))
     samples, states = DEFAULT_PLAYOUTS // PLAYOUTS_PER_SAMPLE, list(map(without_its_dice, games))
     luck = 0
@@ -164,12 +164,13 @@ def luck_and_result(number):
 
 
 def luck(games=30):
-    pairs = list(on_all_cores(luck_and_result, range(games)))
-    error = sqrt(fmean((shown - real) ** 2 for shown, real in pairs))
-    agreeing = sum(shown * real > 0 for shown, real in pairs)
-    print(
-        f"luck has the result's sign in {agreeing} of {games} games, and a root mean square error of {100 * error:.0f}"
-    )
+    for options in {"max_offers": 0}, {"rules": "duel"}:
+        pairs = list(on_all_cores(partial(luck_and_result, options), range(games)))
+        error = sqrt(fmean((shown - real) ** 2 for shown, real in pairs))
+        agreeing = sum(shown * real > 0 for shown, real in pairs)
+        print(
+            f"{options}: luck has the result's sign in {agreeing} of {games}; root mean square error {100 * error:.0f}"
+        )
 
 
 def robber():
