@@ -77,10 +77,10 @@ def test_a_migration_that_is_killed_leaves_the_old_file(old, spills):
     script = f"""import dataclasses, os, pathlib, signal, sys
 from catanbot.tournaments.store import formats
 connect = sys.modules["catanbot.support.sqlite"].lock
-def lock(connection):
+def lock(connection, wait):
     connection.execute("PRAGMA cache_spill = {spills}")
     connection.execute("PRAGMA cache_size = 1")
-    connect(connection)
+    connect(connection, wait=wait)
 sys.modules["catanbot.support.sqlite"].lock = lock
 def die(connection, schema):
     connection.execute("UPDATE games SET answers = zeroblob(100000)")
