@@ -88,14 +88,15 @@ class Roster:
         _check_name(name)
         if name in self._admitted:
             raise NameRefused(f"another bot that was given with it is called {name} too; rename one")
-        for first in self._versions(name)[:1]:
-            if first.version is None:
-                holder = "a person" if first.status == "person" else "the league's anchor"
-            elif _is_shipped(self._player(first)) != _is_shipped(player):
-                holder = "an entrant's bot" if _is_shipped(player) else "a shipped player in the league"
-            else:
-                return
-            raise NameRefused(f"{name} is the name of {holder}; give the bot another")
+        if not (versions := self._versions(name)):
+            return
+        if versions[0].version is None:
+            holder = "a person" if versions[0].status == "person" else "the league's anchor"
+        elif _is_shipped(self._player(versions[0])) != _is_shipped(player):
+            holder = "an entrant's bot" if _is_shipped(player) else "a shipped player in the league"
+        else:
+            return
+        raise NameRefused(f"{name} is the name of {holder}; give the bot another")
 
     def _versions(self, name: str) -> list[Member]:
         return [self._league.members[player] for player in self._players.get(name, ())]

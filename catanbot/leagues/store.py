@@ -42,7 +42,6 @@ class Member(NamedTuple):
 class Score(NamedTuple):
     """Who sat and who won in a rotation, or in one posted game. A player's wins stand at its first seat."""
 
-    number: int
     rotation: int | None
     players: list[int]
     wins: list[int]
@@ -69,9 +68,9 @@ class LeagueFile:
             if len(found) != last - first + 1:
                 raise damage("rows are missing")
             for row in found:
-                number, its_judgement, rotation, players, wins, *_ = rows.verified([row], "a score")
+                _, its_judgement, rotation, players, wins, *_ = rows.verified([row], "a score")
                 if its_judgement == judgement:
-                    yield Score(number, rotation, _NUMBERS.decode(players), _NUMBERS.decode(wins))
+                    yield Score(rotation, _NUMBERS.decode(players), _NUMBERS.decode(wins))
 
     def judgements(self) -> list[int]:
         """Those that have any game."""
