@@ -54,7 +54,7 @@ def _table(game: Game, players: Sequence[Player], engine: Engine, stack: ExitSta
     from catanbot_runtime.native.table import Table
 
     try:
-        return Table(kernel, game._state, list(map(_native_player, players)), stack)
+        return Table(kernel, game._state, list(map(native_player, players)), stack)
     except Unflattenable:
         return None
 
@@ -64,7 +64,7 @@ def _can_be_native(player: Player) -> bool:
     return type(player) is RandomPlayer or (type(player) is Bot and not player.guard)
 
 
-def _native_player(player: Player) -> "NativePlayer | None":
+def native_player(player: Player) -> "NativePlayer | None":
     from catanbot_runtime.native.kernel import NativePlayer
 
     if type(player) is RandomPlayer:
@@ -81,7 +81,7 @@ def _play_out(game: Game, players: Sequence[Player], answers: list[Answer], tabl
             answers.append(index)
         if game.over:
             break
-        answers.append(answer := _play_decision(game, players[game.to_act], all_stats[game.to_act]))
+        answers.append(answer := play_decision(game, players[game.to_act], all_stats[game.to_act]))
         if table and (listed := as_int(answer)) is not None:
             table.answer(listed)
         elif table:
@@ -91,7 +91,7 @@ def _play_out(game: Game, players: Sequence[Player], answers: list[Answer], tabl
     return all_stats
 
 
-def _play_decision(game: Game, player: Player, stats: SearchStats) -> Answer:
+def play_decision(game: Game, player: Player, stats: SearchStats) -> Answer:
     view = game.view(seat := game.to_act)
     stats.decisions += view.decision is not None and len(view.decision.options) > 1
     try:

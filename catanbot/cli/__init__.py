@@ -13,6 +13,7 @@ from catanbot.cli import (
     compare,
     compile_,
     eval_,
+    export,
     games,
     ladder,
     league,
@@ -55,6 +56,7 @@ app.command("tune")(tune.tune)
 app.command("terms")(terms.terms)
 app.command("report")(report.report)
 app.command("games")(games.games)
+app.command("export")(export.export)
 app.add_typer(league.app, name="league")
 app.command("warm")(warm.warm)
 app.command("serve")(serve.serve)

@@ -11,8 +11,8 @@ from catanbot.cli.arguments import wrong_usage
 from catanbot.cli.output import bad_files_reported, print_json, print_out, refuse
 from catanbot.engines.choice import Engine
 from catanbot.hosting.server import Config, Limits
-from catanbot.hosting.server.extra import require_extra
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
+from catanbot.support.extras import require_extra
 
 _DEFAULT = Config(data=Path("catanbot-data"))
 _LIMITS = _DEFAULT.limits
@@ -90,7 +90,7 @@ def serve(
     The operator's token is CATANBOT_OPERATOR_TOKEN, or else the file operator-token in the data folder.
     """
     try:
-        require_extra()
+        require_extra("server", "the server")
     except ImportError as error:
         refuse("missing_extra", error, as_json=False)
     from catanbot.hosting.server.app import create_app

@@ -15,7 +15,7 @@ from catanbot.cli.arguments import wrong_usage
 from catanbot.cli.output import bad_files_reported, print_json, print_out, refuse
 from catanbot.cli.run_options import EngineOption
 from catanbot.hosting.server.config import LOOPBACK_HOSTS, checked_host
-from catanbot.hosting.server.extra import require_extra
+from catanbot.support.extras import require_extra
 
 
 def workshop(
@@ -37,7 +37,7 @@ def workshop(
 ) -> None:
     """Write a bot in the browser, watch it, ask it why, play against it and measure it."""
     try:
-        require_extra("the workshop", "markdown_it", "segno")
+        require_extra("server", "the workshop", "markdown_it", "segno")
     except ImportError as error:
         refuse("missing_extra", error, as_json=False)
     from catanbot.hosting.server.run import listen

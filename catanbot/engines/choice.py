@@ -38,6 +38,13 @@ def kernel_for(engine: Engine) -> "Kernel | None":
         return None
 
 
+def required_kernel(feature: str) -> "Kernel":
+    """For what only the native engine does. Raises `ValueError` where it cannot load."""
+    if not (kernel := kernel_for("native")):
+        raise ValueError(f"{feature} needs the native engine, which cannot load on this machine")
+    return kernel
+
+
 def load_kernel(*, checked: bool = False) -> "Kernel":
     """Raises `NativeUnavailable`. A `checked` kernel, for tests, ends the process at an index that is out of range."""
     try:

@@ -20,7 +20,7 @@ CLASS_PATH = re.compile(f"{_DOTTED}:{_DOTTED}")
 
 def instantiate(path: str, seed: int, settings: Mapping[str, object], *, name: str) -> Player:
     """Passes the settings as keywords, and `seed` too if the class takes one. Messages call the player `name`."""
-    factory = _imported(path)
+    factory = imported(path)
     arguments = _arguments_for(factory, seed, settings, name)
     try:
         player = factory(**arguments)
@@ -37,7 +37,7 @@ def instantiate(path: str, seed: int, settings: Mapping[str, object], *, name: s
 
 def fingerprint_of(path: str, player: Player) -> str | None:
     """Tells one version of a Python player from another: its own `fingerprint`, or else the hash of its source."""
-    factory = _imported(path)
+    factory = imported(path)
     # A function may return someone else's player, whose fingerprint says nothing about the function.
     given = getattr(player if type(player) is factory else factory, "fingerprint", None)
     if not isinstance(given, str):
@@ -46,8 +46,16 @@ def fingerprint_of(path: str, player: Player) -> str | None:
     return f"{given} {_source_hash(factory)}" if is_inherited else given
 
 
+def callable_fingerprint(function: Callable[..., object]) -> str | None:
+    """Its own `fingerprint`, or else the hash of its source, or of its class's."""
+    if isinstance(given := getattr(function, "fingerprint", None), str):
+        return given
+    source: Callable[..., object] = function if inspect.isroutine(function) else type(function)
+    return _source_hash(getattr(source, "__func__", source))
+
+
 @cache  # the code that was imported goes on playing, even if its file is edited afterwards
-def _source_hash(factory: Callable[..., Player]) -> str | None:
+def _source_hash(factory: Callable[..., object]) -> str | None:
     """Covers the files that define it and its base classes, and those of its own that it imports.
 
     Python's own are left out, so that any version will do.
@@ -59,8 +67,8 @@ def _source_hash(factory: Callable[..., Player]) -> str | None:
                 sources.append(inspect.getsource(module))
     home = inspect.getmodule(factory)
     if sources and home and (file := getattr(home, "__file__", None)):
-        imported = imported_files(Path(file), home.__package__ or "")
-        sources += (each.read_text("utf-8", "replace") for each in imported)
+        files = imported_files(Path(file), home.__package__ or "")
+        sources += (each.read_text("utf-8", "replace") for each in files)
     return sha256("".join(sources).encode()).hexdigest() if sources else None
 
 
@@ -73,7 +81,7 @@ def describe(error: BaseException) -> str:
     return f"{told} ({Path(frames[-1].filename).name}, line {frames[-1].lineno})"
 
 
-def _imported(path: str) -> Callable[..., Player]:
+def imported(path: str) -> Callable[..., Player]:
     module_name, _, attributes = path.partition(":")
     try:
         module = import_module(module_name)
@@ -92,7 +100,7 @@ def _imported(path: str) -> Callable[..., Player]:
     except AttributeError:
         raise PlayerError(f"{path} cannot be imported: {module_name} has no {attributes}") from None
     if not callable(found):
-        raise PlayerError(f"{path} is not a class")
+        raise PlayerError(f"{path} is not a class or a function")
     return found
 
 

@@ -12,7 +12,7 @@ from catanbot_compiler.syntax.settings_note import DEFAULT_DEPTH, read_depth
 # Weakest first. `catanbot ladder` measures each against the one before.
 RUNGS = ("random", "novice", "starter", "general", "champion")
 TREE_SEARCH = "catanbot.players.mcts:TreeSearch"
-SIMULATIONS = 4096
+SEARCH_FORMULA, SIMULATIONS = "champion", 4096
 
 _HOUSE = "Hand-written rules: the baseline, and the caretaker of a seat whose player cannot answer."
 _STEWARD = "The house with further rules: blocking the leader, harbour plans, award races, trade caution."
@@ -46,7 +46,7 @@ def shipped_entries() -> list[Entry]:
             label="Tree search",
             description="Tries a formula's move against the others, by Monte Carlo play-outs on dealt worlds.",
             factory=TREE_SEARCH,
-            defaults={"formula": "champion", "simulations": SIMULATIONS},
+            defaults={"formula": SEARCH_FORMULA, "simulations": SIMULATIONS},
         ),
     ]
 

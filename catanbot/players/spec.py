@@ -14,7 +14,7 @@ from catanbot.formulas.template import with_numbers
 from catanbot.players.bot import Bot
 from catanbot.players.entry import Entry
 from catanbot.players.guard import Guarded
-from catanbot.players.loader import CLASS_PATH, fingerprint_of, instantiate
+from catanbot.players.loader import CLASS_PATH, fingerprint_of, imported, instantiate
 from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.registry import find, is_player_name
 from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
@@ -28,7 +28,7 @@ ShortNames = tuple[tuple[str, str], ...]
 Compiler = Callable[[str, ShortNames | None], CompiledBot]
 
 _BOT_SETTINGS = ("depth", "think_longer", "guard")
-_SEARCH_WITH_A_FORMULA = re.compile(r"(mcts):((?:[^:]*,)?\s*(?i:formula)\s*=[^=]*(?:,.*)?)")
+_SEARCH_WITH_A_PATH = re.compile(r"(mcts):((?:[^:]*,)?\s*(?i:formula|evaluator)\s*=[^=]*(?:,.*)?)")
 _PYTHON_FILE = re.compile(r"(?:.*[/\\])?(?P<module>[^/\\:]+)\.py(?::(?P<name>\w+))?")
 
 
@@ -48,6 +48,7 @@ class PlayerSpec:
     factory: str | None = None  # the `module:Class` of a player that is not a bot
     arguments: Mapping[str, Setting] = field(default_factory=dict, hash=False)  # for the factory
     formula_text: str | None = None  # of the file that `mcts` is given as its formula
+    evaluator: str | None = None  # the `module:function` that `mcts` is given, which only `parse` may set
     fingerprint: str | None = field(default=None, compare=False)  # of the factory's code, when `parse` saw it
     short_names: ShortNames | None = None  # a bot's, unless they are the usual ones
     numbers: Mapping[int, float] = field(default_factory=dict, hash=False)  # replace a bot's own at these offsets
@@ -67,6 +68,10 @@ class PlayerSpec:
             formula = load_bot(path)
             warnings = tuple(each.render(path) for each in formula.warnings)
             spec = replace(spec, formula_text=formula.text, warnings=warnings)
+        if spec.factory == TREE_SEARCH and (evaluator := spec.arguments.get("evaluator")) is not None:
+            if not CLASS_PATH.fullmatch(str(evaluator)):
+                raise ValueError(f"evaluator={evaluator} names no function: write evaluator=module:function")
+            spec = replace(spec, evaluator=str(evaluator))
         built = replace(spec, guard=False).build(seed=0)  # only the player knows which settings it allows
         if spec.factory:
             return replace(spec, fingerprint=fingerprint_of(spec.factory, built))
@@ -131,6 +136,8 @@ class PlayerSpec:
         arguments: dict[str, object] = dict(self.arguments)
         if self.formula_text is not None:
             arguments["formula"] = compiler(self.formula_text, None)
+        if self.evaluator is not None:
+            arguments["evaluator"] = imported(self.evaluator)
         built = instantiate(self.factory, checked_seed(seed), arguments, name=split_settings(self.name)[0])
         if self.fingerprint is not None and self.fingerprint != fingerprint_of(self.factory, built):
             raise PlayerError(f"a worker has another version of {self.name}, or its code was changed during the run")
@@ -153,7 +160,7 @@ def player(name: str, seed: int = 0, **settings: Any) -> Player:
 
 def split_settings(written: str) -> tuple[str, str]:
     r"""The name, class or path, and its settings. The colons of `C:\mine.bot` and `module:Class` are their own."""
-    if search := _SEARCH_WITH_A_FORMULA.fullmatch(written):  # whose settings may hold a path
+    if search := _SEARCH_WITH_A_PATH.fullmatch(written):  # whose settings may hold a path
         return search[1], search[2]
     source, colon, settings = written.rpartition(":")
     is_class = CLASS_PATH.fullmatch(written) and settings not in _BOT_SETTINGS

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from catanbot.engines.choice import kernel_for
+from catanbot.engines.choice import required_kernel
 from catanbot.players.bot import Bot
 from catanbot.players.spec import PlayerSpec
 from catanbot.reviews.decisions import Step, ends_a_line, view_without_offers
@@ -85,8 +85,7 @@ def policy_of(spec: PlayerSpec) -> Policy:
         raise ValueError(f"{spec.name} is not a formula, and only a formula can play the play-outs; try champion")
     if spec.guard:
         raise ValueError("guard is not a setting of a review, whose play-outs use the formula alone")
-    if not (kernel := kernel_for("native")):
-        raise ValueError("a review needs the native engine, which cannot load on this machine")
+    kernel = required_kernel("a review")
     bot = spec.build(0, engine="native")
     assert isinstance(bot, Bot)
     if not (player := bot._native_player()):

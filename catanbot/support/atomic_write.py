@@ -4,26 +4,23 @@ import errno
 import os
 import secrets
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import BinaryIO
 
 from catanbot.support.files import BadFile, as_bad_file, real_path
 
 _TAKEN = "it already exists, and is never overwritten; remove it or choose another name"
 
 
-def atomic_write(
-    path: Path,
-    contents: str | bytes,
-    *,
-    overwrite: bool,
-    sync: bool = True,
-    temp: Path | None = None,
-    keep_access: bool = False,
-) -> None:
-    """Writes a temporary file, by default beside `path`, and then gives it that name. Raises `OSError`.
+@contextmanager
+def atomic_file(
+    path: Path, *, overwrite: bool, sync: bool = True, temp: Path | None = None, keep_access: bool = False
+) -> Iterator[BinaryIO]:
+    """Opens a temporary file, by default beside `path`, and at the end gives it that name. Raises `OSError`.
 
     With `keep_access`, a file that is replaced passes on who may read and write it.
     """
@@ -34,7 +31,7 @@ def atomic_write(
         with open(temp, "xb", opener=partial(os.open, mode=0o600 if inherits else 0o666)) as file:
             if inherits:
                 _copy_access(path, temp)
-            file.write(contents.encode() if isinstance(contents, str) else contents)
+            yield file
             if sync:
                 file.flush()
                 os.fsync(file.fileno())
@@ -48,12 +45,32 @@ def atomic_write(
         temp.unlink(missing_ok=True)
 
 
-def write_file(path: Path, contents: str | bytes, *, overwrite: bool = False) -> None:
-    """`atomic_write` for a path that a user named. It overwrites the target of a link, and raises `BadFile`."""
+def atomic_write(
+    path: Path,
+    contents: str | bytes,
+    *,
+    overwrite: bool,
+    sync: bool = True,
+    temp: Path | None = None,
+    keep_access: bool = False,
+) -> None:
+    with atomic_file(path, overwrite=overwrite, sync=sync, temp=temp, keep_access=keep_access) as file:
+        file.write(_as_bytes(contents))
+
+
+@contextmanager
+def users_file(path: Path, *, overwrite: bool = False) -> Iterator[BinaryIO]:
+    """`atomic_file` for a path that a user named. It overwrites the target of a link, and raises `BadFile`."""
     with as_bad_file(path):
         if overwrite:
             _require_not_read_only(path)
-        atomic_write(real_path(path) if overwrite else path, contents, overwrite=overwrite, keep_access=overwrite)
+        with atomic_file(real_path(path) if overwrite else path, overwrite=overwrite, keep_access=overwrite) as file:
+            yield file
+
+
+def write_file(path: Path, contents: str | bytes, *, overwrite: bool = False) -> None:
+    with users_file(path, overwrite=overwrite) as file:
+        file.write(_as_bytes(contents))
 
 
 def check_writable(path: Path, *, overwrite: bool = False) -> None:
@@ -69,6 +86,10 @@ def make_folder(folder: Path) -> None:
     if folder.is_file():
         raise BadFile(folder, "it is a file, where a folder is needed")
     folder.mkdir(parents=True, exist_ok=True)
+
+
+def _as_bytes(contents: str | bytes) -> bytes:
+    return contents.encode() if isinstance(contents, str) else contents
 
 
 def _copy_access(old: Path, new: Path) -> None:

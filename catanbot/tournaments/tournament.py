@@ -4,6 +4,7 @@ import os
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -146,7 +147,8 @@ def tournament(
     if start is not None:
         start = load_view(os.fspath(start)) if isinstance(start, str | os.PathLike) else as_view(start)
     stored = stored_results(players, options, games, seats, field, seed, out, start)
-    with games_file(str(players[0]) if stored else out, site, show_text) as file:
+    kept = str(players[0]) if stored else out
+    with games_file(kept, site, show_text) as file:
         if not (results := stored):
             where = workers, executor, scheduler
             opening = open_tournament(
@@ -156,4 +158,4 @@ def tournament(
                 results = ready.results(rotations)
         if file and site is not None:
             publish(results, file, Path(site), show_text)
-    return results
+    return replace(results, file=None if kept is None else Path(kept).absolute())

@@ -33,8 +33,8 @@ class Shuffler:
         return int(self._random() * bound)
 
     def shuffled(self, items: Iterable[T]) -> list[T]:
-        order = list(items)
+        order, random = list(items), self._random
         for last in range(len(order) - 1, 0, -1):
-            other = self.below(last + 1)
+            other = int(random() * (last + 1))  # `below`, inlined
             order[last], order[other] = order[other], order[last]
         return order

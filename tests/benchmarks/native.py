@@ -73,7 +73,7 @@ def _kernel_steps(games, seed):
     return seconds, steps
 
 
-def _fastcatan_steps(seed, count=256, rounds=1500):
+def fastcatan_steps(seed, count=256, rounds=1500):
     """Only its masks and steps are timed. Ours also choose the moves."""
     os.environ["OMP_NUM_THREADS"] = "1"
     import fastcatan
@@ -94,7 +94,7 @@ def peers(rounds=20):
     meters = {
         "Catanatron, random": peer_games(),
         "random": Meter(partial(_native_games, partial(player, "random"), 200), "catanbot"),
-        "fastcatan": Meter(_fastcatan_steps, "numpy", times_itself=True),
+        "fastcatan": Meter(fastcatan_steps, "numpy", times_itself=True),
         "the kernel alone": Meter(partial(_kernel_steps, 200), "catanbot", times_itself=True),
         "Catanatron, value": peer_games(Opponent.VALUE),
         "yardsticks": Meter(partial(_native_games, partial(Bot, YARDSTICK), 100), "catanbot"),

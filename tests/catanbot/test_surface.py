@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import re
 import shutil
 from enum import Enum
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import is_typeddict
 import pytest
 
 import catanbot
+from catanbot import env
 from catanbot.explain.explanation import RankedOption, Share
 from catanbot.formulas.folders import LeftOut
 from catanbot.hosting import server
@@ -26,8 +28,10 @@ from catanbot.reviews.game import Luck, SeatReview
 from catanbot.reviews.verdicts import Verdict
 from catanbot.stats import summary
 from catanbot.stats.gain import Gain
+from catanbot.stats.outcomes import SeatOutcome
 from catanbot.tournaments.compare import Finding
 from catanbot.tournaments.progress import CutShort, Progress
+from catanbot.tournaments.store.games import StoredGame
 from catanbot.tournaments.tuning.weights import Change
 from catanbot_compiler.diagnostics.errors import Refusal
 from catanbot_runtime.formats import record
@@ -61,6 +65,7 @@ def classes_of(module):
 RESULTS = [
     *(Change, Claim, Cost, CutShort, Entry, Finding, Gain, Progress, RankedOption, Refusal, Share),
     *(Added, Admission, LeagueStanding, LeftOut, Posted),
+    *(SeatOutcome, StoredGame),
     *(Example, Luck, Moment, SeatReview, TopicCost, Verdict),
     *(cards.Cards, cards.DevCards, events.Event, turn_state.Decision, record.Result, record.Settings),
     *classes_of(view_items),
@@ -99,6 +104,14 @@ def described(name, thing):
 @pytest.mark.parametrize("package", [catanbot, server], ids=lambda package: package.__name__)
 def test_names(package, snapshot):
     assert "\n".join(described(name, getattr(package, name)) for name in package.__all__) == snapshot
+
+
+def test_names_of_env(snapshot):
+    """Only a class's own members, since the rest are its library's."""
+    found = [getattr(env, name) for name in env.__all__]
+    found += [member for cls in found if inspect.isclass(cls) for member in vars(cls).values()]
+    functions = (each for each in found if inspect.isfunction(each) and not re.match("_[a-z]", each.__name__))
+    assert "\n".join([*env.__all__, *(each.__qualname__ + signature(each) for each in functions)]) == snapshot
 
 
 def test_results(snapshot):

@@ -15,9 +15,9 @@ if not TYPE_CHECKING:
         # Imported late, because workers and the command line import this package and need no web framework.
         if name != "create_app":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        from catanbot.hosting.server.extra import require_extra
+        from catanbot.support.extras import require_extra
 
-        require_extra()
+        require_extra("server", "the server")
         from catanbot.hosting.server.app import create_app
 
         return create_app

@@ -1,14 +1,35 @@
-"""A stored game as one of its players had it."""
+"""A stored game with its players' labels: whole, or as one of them had it."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
-from catanbot.stats.outcomes import GameOutcome
+from catanbot.stats.outcomes import GameOutcome, SeatOutcome
 from catanbot.tournaments.store.reader import Reader
 
 GameResult = Literal["won", "lost", "unfinished"]
+
+
+class StoredGame(Struct, frozen=True, gc=False):
+    """The tuples have an entry for each seat, in turn order."""
+
+    game: int  # its number, from 1
+    rotation: int  # the games of one share a board and dice
+    players: tuple[str, ...]
+    winner: int | None  # the seat that won on the board
+    turns: int
+    seats: tuple[SeatOutcome, ...]
+    forfeited: tuple[bool, ...]
+
+
+def stored_games(stored: Reader) -> Iterator[StoredGame]:
+    labels = [each.label for each in stored.all_players()]
+    games = ((rotation.index, game) for rotation in stored.all_rotations() for game in rotation.games)
+    for number, (rotation, game) in enumerate(games, 1):
+        players = tuple(labels[seat.player] for seat in game.seats)
+        forfeited = tuple(any(each.seat == seat for each in game.forfeits) for seat in range(len(players)))
+        yield StoredGame(number, rotation, players, game.winner, game.turns, game.seats, forfeited)
 
 
 class PlayedGame(Struct, frozen=True, gc=False):

@@ -20,6 +20,7 @@ from catanbot.tournaments.store import rows
 from catanbot.tournaments.store.formats import RUN_FILE
 from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot_runtime.errors import FormatError
+from catanbot_runtime.game.game import Game
 from catanbot_runtime.game.record import Record
 
 _MOST_LABELS_LISTED = 30
@@ -70,6 +71,12 @@ class Reader:
         """Replays a game from its seed and answers, and checks it against its stored result."""
         with RUN_FILE.errors_explained(self.path):
             return self._replayed(*self._rotation_with(number))
+
+    def start_of(self, recorded: Recorded, place: int) -> Game:
+        """A rotation's game, before its first answer."""
+        return rotation_game(
+            replace(self.header.rules, seats=len(recorded.answers)), self.header.start, recorded.seed, place
+        )
 
     def outcome(self, number: int) -> GameOutcome:
         with RUN_FILE.errors_explained(self.path):
@@ -132,10 +139,7 @@ class Reader:
         return found[0]
 
     def _replayed(self, recorded: Recorded, place: int) -> Record:
-        outcome = recorded.rotation.games[place]
-        game = rotation_game(
-            replace(self.header.rules, seats=len(outcome.seats)), self.header.start, recorded.seed, place
-        )
+        outcome, game = recorded.rotation.games[place], self.start_of(recorded, place)
         try:
             play_answers(game, recorded.answers[place])
             record = game.record(

@@ -25,6 +25,7 @@ from catanbot_runtime.rules.apply import RULES
 from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.deal import Deal
 from catanbot_runtime.rules.movegen import legal_options, offer_error
+from catanbot_runtime.rules.outcomes import ChanceOutcome, chosen_chance, outcomes_of
 from catanbot_runtime.rules.state import State
 
 if TYPE_CHECKING:
@@ -91,8 +92,18 @@ class Game:
         seat = checked_seat(seat, self.seats)
         return View(state.position_of(seat), turn_state, state.new_devs[seat], state.known_to(seat), state.ply, None)
 
-    def apply(self, seat: int, answer: int | Offer | None, ply: int | None = None) -> None:
-        """Play an option's index, or a free offer. Give `ply` to have an answer to an earlier decision refused."""
+    def apply(
+        self,
+        seat: int,
+        answer: int | Offer | None,
+        ply: int | None = None,
+        *,
+        outcome: ChanceOutcome | tuple[int, int] = None,
+    ) -> None:
+        """Play an option's index, or a free offer. Give `ply` to have an answer to an earlier decision refused.
+
+        An `outcome`, one of those that `outcomes` lists, takes the place of the game's own dice or draw.
+        """
         state = self._state
         to_act = state.turn_state.to_act
         view = self._cached_view or self.view(to_act)
@@ -107,9 +118,23 @@ class Game:
             move = options[answer]
         else:
             move = _move_for(answer, view, view.decision)
+        chance = state.chance
+        if outcome is not None:
+            state.chance = chosen_chance(state, move, outcome)
         self._history.append((to_act, move, RULES[type(move)](state, to_act, move)))
+        state.chance = chance
         state.ply += 1
         self._cached_view = None
+
+    def outcomes(self, answer: int | Offer) -> dict[ChanceOutcome, float]:
+        """The probability of each outcome of an answer: a dice total, or the card that is bought or stolen.
+
+        A move without chance has the one outcome None. The odds are this game's, so they show its secrets.
+        """
+        view = self.view(self.to_act)
+        if view.decision is None:
+            raise IllegalMove("the game is over")
+        return outcomes_of(self._state, _move_for(answer, view, view.decision))
 
     def copy(self) -> Game:
         """An independent game in the same state, with the same dice and cards to come."""

@@ -41,6 +41,7 @@ def best_ratios(first: int, second: int) -> int:
     return pack(map(min, unpack(first), unpack(second))) & ~TOTAL
 
 
+@cache
 def _harbour_ratios(resource: int) -> int:
     return pack(3 if resource == NO_RESOURCE else 2 if each == resource else 4 for each in KINDS) & ~TOTAL
 

@@ -1,7 +1,7 @@
 """The moves. Each is immutable, prints in plain words, and has its JSON name as `.move`."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, get_args
 
 import msgspec
 from msgspec import Struct
@@ -151,3 +151,4 @@ Option = (
     | Cancel
 )
 Options = tuple[Option, ...]
+MOVE_NAMES = tuple(str(kind.__struct_config__.tag) for kind in get_args(Option))

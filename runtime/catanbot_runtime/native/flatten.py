@@ -48,6 +48,8 @@ def _converter(ctype: CType) -> Callable[[Any], Any]:
         return lambda sets: ctype.from_buffer_copy(
             b"".join([each.to_bytes(16, "little") for each in sets]).ljust(size, b"\0")
         )
+    if is_array(ctype) and ctype._type_ is ctypes.c_uint8:
+        return lambda items: ctype.from_buffer_copy(bytes(items).ljust(ctypes.sizeof(ctype), b"\0"))  # far faster
     if is_array(ctype) and is_array(ctype._type_):
         return lambda rows: tuple(map(tuple, rows))
     return tuple if is_array(ctype) else lambda value: model.NONE if value is None else value

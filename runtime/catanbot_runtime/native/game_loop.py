@@ -39,7 +39,7 @@ class Game(Struct):
     players: BySeat[Player]
     tallies: BySeat[Tally]
     view: View
-    answered: int  # since the last pause
+    answered: int  # since Python last took the answers
     answers: Annotated[Array[Word], _PLIES_BETWEEN_PAUSES]
 
 
@@ -48,7 +48,6 @@ def play(game: Game, answer: int) -> int:
     state, view, steps = game.state, game.view, 0
     if 0 <= answer < view.options.count:
         apply(state, view.options.moves[answer])
-    game.answered = 0
     while state.turn_state.phase != OVER:
         if game.answered == _PLIES_BETWEEN_PAUSES or steps > _STEPS_BETWEEN_PAUSES:
             return PAUSED
@@ -80,6 +79,10 @@ def _play_option(game: Game, index: int) -> None:
     game.tallies[game.state.turn_state.to_act].made[moves.kind_of(move)] += 1
     if moves.kind_of(move) == moves.CONFIRM:
         game.tallies[moves.first(move)].partnered += 1
+    play_untallied(game, index)
+
+
+def play_untallied(game: Game, index: int) -> None:
     game.answers[game.answered] = index
     game.answered += 1
-    apply(game.state, move)
+    apply(game.state, game.view.options.moves[index])

@@ -4,7 +4,7 @@ import ctypes
 import mmap
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, get_type_hints
 
 from catanbot_runtime.model.geometry import MAX_SEATS
@@ -21,8 +21,6 @@ from catanbot_runtime.rules.chance import SeededChance
 from catanbot_runtime.rules.movegen import legal_options
 from catanbot_runtime.rules.state import State
 from catanbot_runtime.search.root import Choice, Fallback
-
-MOST_MEMO_BYTES = 1 << 19
 
 _FALLBACKS: dict[int, Fallback | None] = {root.NO_FALLBACK: None, root.SHALLOWER: "shallower", root.PARTIAL: "partial"}
 _Entry = ctypes.CFUNCTYPE(ctypes.c_double, *[ctypes.c_int64] * 3)
@@ -58,7 +56,7 @@ class Workspace:
     def __init__(self, roads_to: int, idle: list["Workspace"]) -> None:
         self.search: root.Search = _reserved(root.Search)
         self._evaluator, self._idle = self.search.expectimax.evaluator, idle
-        self._memos = _reserved(ctypes.c_char * MOST_MEMO_BYTES)
+        self._memos = _reserved(ctypes.c_char * model.MOST_MEMO_BYTES)
         self._evaluator.frame.memos, self._evaluator.frame.roads_to = address_of(self._memos), roads_to
         self._owners: tuple[object, ...] = ()  # also keeps alive all that the search points to
 
@@ -85,12 +83,13 @@ class Kernel:
 
     def __init__(self, code: bytes) -> None:
         self._library = Library(code)
-        self.play = self._function(game_loop.play)
-        self.play_out = self._function(playout.play_out)
-        self._list_options = self._function(movegen.list_options)
-        self._choose = self._function(root.choose)
-        self._score_batch = self._function(evaluator.score_batch)
-        self._start_with = self._function(sha256.start_with)
+        self.function = cache(self._new_function)
+        self.play = self.function(game_loop.play)
+        self.play_out = self.function(playout.play_out)
+        self._list_options = self.function(movegen.list_options)
+        self._choose = self.function(root.choose)
+        self._score_batch = self.function(evaluator.score_batch)
+        self._start_with = self.function(sha256.start_with)
         self._stream = lru_cache(maxsize=64)(self._new_stream)
         self._idle: list[list[Workspace]] = [[] for _ in range(MAX_SEATS)]
 
@@ -154,8 +153,10 @@ class Kernel:
         """Raises `Unflattenable` for a game that only the Python engine can play."""
         if not isinstance(game.chance, SeededChance):
             raise flatten.Unflattenable("the native engine cannot take the dice of a record")
-        streams = (self._stream(f"{game.chance.seed}:{purpose}:") for purpose in ("dice", "deck", "steal"))
-        return flatten.flat_state(game, state.Chance(*streams))
+        return flatten.flat_state(game, self.flat_chance(game.chance.seed))
+
+    def flat_chance(self, seed: int) -> state.Chance:
+        return state.Chance(*(self._stream(f"{seed}:{purpose}:") for purpose in ("dice", "deck", "steal")))
 
     def random_bits(self, player: NativePlayer, seat: int) -> sha256.Hash:
         return self._stream(f"{player.seed}:{seat}:")
@@ -173,7 +174,7 @@ class Kernel:
         board, rules = flatten.flat_board(position.board_state.board), flatten.flat_rules(position.rules)
         return self.workspace(player, position.seat, board, rules)
 
-    def _function(self, function: Callable[..., object]) -> Callable[..., int]:
+    def _new_function(self, function: Callable[..., object]) -> Callable[..., int]:
         """Numba's convention: pointers to the result and to an exception come first. All the rest are 64 bits wide."""
         prototype = ctypes.CFUNCTYPE(ctypes.c_int32, *[ctypes.c_int64] * (len(get_type_hints(function)) + 1))
         compiled = prototype(self._library.address_of(symbol_of(function)))

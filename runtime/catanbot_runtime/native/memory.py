@@ -37,10 +37,11 @@ _PLAIN = {int: ctypes.c_int64, float: ctypes.c_double, bool: ctypes.c_bool}
 def ctype_of(annotation: Any) -> CType:
     if get_origin(annotation) is not Annotated:
         return _PLAIN.get(annotation, annotation)
-    base, detail = get_args(annotation)
+    base, detail, *notes = get_args(annotation)  # nested annotations are one list, from the innermost on
     if detail is ctypes.POINTER:
         return ctypes.POINTER(ctype_of(base))
-    return ctype_of(*get_args(base)) * detail if isinstance(detail, int) else detail
+    ctype = ctype_of(*get_args(base)) * detail if isinstance(detail, int) else detail
+    return ctypes.POINTER(ctype) if ctypes.POINTER in notes else ctype
 
 
 @cache
@@ -79,6 +80,16 @@ else:
 def pointer_to(struct: T) -> T:
     """What a `Ref` field takes outside the kernel."""
     return cast(T, ctypes.pointer(cast(CType, struct)))
+
+
+def set_address(struct: Any, field: str, address: int) -> None:
+    """Points a `Ref` field at memory that the caller keeps alive."""
+    ctypes.c_void_p.from_buffer(struct, getattr(type(struct), field).offset).value = address
+
+
+def array_of(struct: type[T], count: int) -> Sequence[T]:
+    """Of zeros."""
+    return cast(Sequence[T], (cast(CType, struct) * count)())
 
 
 def items_of(array: Array[T], count: int) -> list[T]:
@@ -164,6 +175,24 @@ def size(members: int) -> int:
 @primitive
 def indices(members: int) -> Iterator[int]:
     """The members of a set, ascending."""
+    raise NotImplementedError
+
+
+@primitive
+def tally(members: int, counts: Array[Byte]) -> None:
+    """Adds one to the count of each member of a set, without a branch."""
+    raise NotImplementedError
+
+
+@primitive
+def store_bytes(number: int, target: Array[Byte]) -> None:
+    """Fills a short array with a number's bytes, from the lowest on."""
+    raise NotImplementedError
+
+
+@primitive
+def prefetch(target: object) -> None:
+    """Asks the processor to load all of it into its cache."""
     raise NotImplementedError
 
 

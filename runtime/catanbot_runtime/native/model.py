@@ -14,6 +14,7 @@ from catanbot_runtime.model.supply import SUPPLIES
 from catanbot_runtime.native.memory import Array, Bits, Byte, Ref, Struct, T, Word
 
 NONE = 255  # in a `Byte` that the Python engine may set to None
+MOST_MEMO_BYTES = 1 << 19  # of one bot
 
 BySeat = Annotated[Array[T], NOBODY + 1]
 ByHex = Annotated[Array[T], len(LARGE.hexes)]

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from catanbot_runtime.native.memory import Array, Ref, Struct, Word, call, copy, has
+from catanbot_runtime.native.memory import Array, Ref, Struct, Word, call, has, uninitialised
 from catanbot_runtime.native.model import BySeat
 from catanbot_runtime.native.rules import moves
 from catanbot_runtime.native.rules.apply import apply
@@ -40,15 +40,20 @@ class Playout(Struct):
 def play_out(playout: Playout, line: Line, last_turn: int) -> None:
     """Plays from `world` to the end of `last_turn`, and scores every seat."""
     playout.state = playout.world
-    state, view = playout.state, playout.view
+    state = playout.state
     _finish_turn(playout, line)
     while state.turn_state.phase != OVER and state.counters.turn <= last_turn:
         apply(state, _policy_move(playout, playout.later_depth, playout.makes_offers, False))
     for seat in range(state.rules.seats):
-        show_position(state, seat, view)
-        position, evaluator = copy(view.position), playout.searches[seat].expectimax.evaluator
-        show_ledger(state, seat, position.ledger)
-        playout.scores[seat] = call(evaluator.formula.score, position, seat, evaluator.frame)
+        playout.scores[seat] = own_score(playout.searches[seat], state, seat)
+
+
+def own_score(search: Search, state: State, seat: int) -> float:
+    """By the search's formula, from the seat's own view."""
+    view, evaluator = uninitialised(View), search.expectimax.evaluator
+    show_position(state, seat, view)
+    show_ledger(state, seat, view.position.ledger)
+    return call(evaluator.formula.score, view.position, seat, evaluator.frame)
 
 
 def _finish_turn(playout: Playout, line: Line) -> None:

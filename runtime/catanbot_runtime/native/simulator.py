@@ -8,7 +8,7 @@ from catanbot_runtime.native import flatten, model, playout
 from catanbot_runtime.native.kernel import Kernel, NativePlayer
 from catanbot_runtime.native.memory import address_of, items_of, pointer_to
 from catanbot_runtime.native.rules import moves
-from catanbot_runtime.native.rules.state import OVER
+from catanbot_runtime.native.rules.state import OVER, TurnState
 from catanbot_runtime.rules.deal import dealt_state
 from catanbot_runtime.rules.determinise import dealt_chance, sample_deal
 from catanbot_runtime.rules.state import State
@@ -20,6 +20,23 @@ class Leaf(NamedTuple):
     scores: tuple[float, ...]  # each seat's, from its own view
     winner: int | None
     is_over: bool  # by a win, or at the turn cap
+
+
+def listed_moves(kernel: Kernel, view: ViewData) -> list[int]:
+    """The view's options, as the kernel has them."""
+    flat = flatten.flat_view(view)
+    if not kernel.list_options(flat, view):
+        raise flatten.Unflattenable("the native engine cannot take an offer that a host has added")
+    return items_of(flat.options.moves, flat.options.count)
+
+
+def dealt_world(view: ViewData, seed: int) -> State:
+    """The game that `View.deal` gives for this seed."""
+    return dealt_state(sample_deal(view, seed), dealt_chance(seed))
+
+
+def leaf_at(turn_state: TurnState, scores: tuple[float, ...]) -> Leaf:
+    return Leaf(scores, None if turn_state.winner == model.NONE else turn_state.winner, turn_state.phase == OVER)
 
 
 class Simulator:
@@ -35,11 +52,9 @@ class Simulator:
         self, kernel: Kernel, player: NativePlayer, view: ViewData, stack: ExitStack, *, faithful: bool = False
     ) -> None:
         self._kernel, self._view, self._playout = kernel, view, playout.Playout()
-        flat, position = flatten.flat_view(view), view.position
-        if not kernel.list_options(flat, view):
-            raise flatten.Unflattenable("the native engine cannot take an offer that a host has added")
+        position = view.position
         self._lines: dict[int | None, playout.Line] = {None: playout.Line()}
-        for index, move in enumerate(items_of(flat.options.moves, flat.options.count)):
+        for index, move in enumerate(listed_moves(kernel, view)):
             line = self._lines[index] = playout.Line()
             line.count, line.moves[0] = 1, move
             line.is_binding = moves.kind_of(move) == moves.OFFER
@@ -57,8 +72,8 @@ class Simulator:
             self._playout.random_bits[seat] = self._kernel.random_bits(NativePlayer(seed), seat)
 
     def deal(self, seed: int) -> None:
-        """Later play-outs start from the game that `View.deal` gives for this seed."""
-        self.load(dealt_state(sample_deal(self._view, seed), dealt_chance(seed)))
+        """Later play-outs start from the world of this seed."""
+        self.load(dealt_world(self._view, seed))
 
     def load(self, world: State) -> None:
         """Later play-outs start from this game, which the view must be of."""
@@ -68,6 +83,5 @@ class Simulator:
         """Takes that option, or the player's own for None, and plays the rest of this turn and as many more."""
         last_turn = self._view.position.counters.turn + turns
         self._kernel.play_out(address_of(self._playout), address_of(self._lines[index]), last_turn)
-        ended = self._playout.state.turn_state
         scores = items_of(self._playout.scores, self._view.position.rules.seats)
-        return Leaf(tuple(scores), None if ended.winner == model.NONE else ended.winner, ended.phase == OVER)
+        return leaf_at(self._playout.state.turn_state, tuple(scores))

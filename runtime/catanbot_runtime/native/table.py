@@ -16,6 +16,12 @@ from catanbot_runtime.rules.state import State
 _NO_ANSWER = -1
 
 
+def take_answers(game: game_loop.Game) -> list[int]:
+    """Those that the kernel has given since the last call."""
+    answers, game.answered = items_of(game.answers, game.answered), 0
+    return answers
+
+
 class Table:
     """Python answers for a seat whose player is None. The searches' memory is held until `stack` closes.
 
@@ -47,7 +53,7 @@ class Table:
         answers, status = [], game_loop.PAUSED
         while status == game_loop.PAUSED:
             status, self._answer = self._kernel.play(address_of(self._game), self._answer), _NO_ANSWER
-            answers += items_of(self._game.answers, self._game.answered)
+            answers += take_answers(self._game)
         return answers
 
     @property

@@ -1,7 +1,7 @@
-"""Where a game's dice, drawn cards and stolen cards come from: a seed, or a record."""
+"""Where a game's dice, drawn cards and stolen cards come from: a seed, a record, or a caller."""
 
 from collections.abc import Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from catanbot_runtime.model.cards import DEV_CARDS, RESOURCE_INDEX
 from catanbot_runtime.model.events import Event
@@ -9,6 +9,10 @@ from catanbot_runtime.model.geometry import indices
 from catanbot_runtime.model.packing import TOTAL, count_of, kind_at
 from catanbot_runtime.model.turn_state import DICE_DECK, dice_bit, dice_of
 from catanbot_runtime.rng import derive_seed
+
+
+def dice_left(drawn: int) -> tuple[int, ...]:
+    return indices(~drawn & (1 << DICE_DECK) - 1)
 
 
 class ChanceSource(Protocol):
@@ -29,7 +33,7 @@ class SeededChance:
         self.seed = seed
 
     def roll(self, turn: int, drawn: int) -> tuple[int, int]:
-        outcomes = indices(~drawn & (1 << DICE_DECK) - 1)
+        outcomes = dice_left(drawn)
         return dice_of(outcomes[derive_seed(self.seed, "dice", turn) % len(outcomes)])
 
     def draw(self, deck: int) -> int:
@@ -77,3 +81,19 @@ class ReplayedChance:
         if earlier_steals < len(self._steals) and count_of(hand, self._steals[earlier_steals]):
             return self._steals[earlier_steals]
         return self._fresh.steal(hand, earlier_steals)
+
+
+class ChosenChance(NamedTuple):
+    """Gives the outcome that a caller has chosen for one move: the two dice, or the kind of a card."""
+
+    dice: tuple[int, int] = (0, 0)
+    card: int = 0
+
+    def roll(self, turn: int, drawn: int) -> tuple[int, int]:
+        return self.dice
+
+    def draw(self, deck: int) -> int:
+        return self.card
+
+    def steal(self, hand: int, earlier_steals: int) -> int:
+        return self.card

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 import catanbot
+from catanbot.engines import choice
 from catanbot.players import mcts
 from catanbot.players.spec import PlayerSpec
 from catanbot.search import best_move
@@ -157,7 +158,7 @@ def test_it_still_searches_where_a_host_adds_an_offer(views):
 
 
 def test_it_says_when_there_is_no_native_engine(monkeypatch):
-    monkeypatch.setattr(mcts, "kernel_for", lambda engine: None)
+    monkeypatch.setattr(choice, "kernel_for", lambda engine: None)
     with pytest.raises(catanbot.PlayerError, match="mcts cannot be built: it needs the native engine"):
         searcher()
 

@@ -11,8 +11,9 @@ from catanbot_compiler.ir.inputs import Input, Reads, rival_key
 from catanbot_compiler.ir.nodes import Function, Var, in_call_order
 from catanbot_compiler.ir.verify import verify
 from catanbot_runtime.native import jit, model
-from catanbot_runtime.native.kernel import MOST_MEMO_BYTES, NativeFormula
+from catanbot_runtime.native.kernel import NativeFormula
 from catanbot_runtime.native.memory import CType, address_of, fields_of
+from catanbot_runtime.native.model import MOST_MEMO_BYTES
 
 # LLVM cannot be interrupted, so these keep it to about two seconds. Its optimiser takes quadratic time on branches.
 MOST_NODES = 8_000

@@ -9,9 +9,10 @@ from numba.extending import lower_builtin, models, register_model
 
 from catanbot_runtime.native import codegen, memory
 from catanbot_runtime.native.build.types import BITS, BitsType, Pointer, StructClass, builtin
-from catanbot_runtime.native.codegen import INT8, INT64, INT128, POINTER
+from catanbot_runtime.native.codegen import BOOL, INT8, INT32, INT64, INT128, POINTER
 from catanbot_runtime.native.memory import CType
 
+_CACHE_LINE = 64
 _SET = (types.Integer, BitsType)
 
 
@@ -138,6 +139,28 @@ def _next_member(context: Any, builder: ir.IRBuilder, signature: Any, operands: 
     builder.store(rest, operands[0])
     result.set_valid(codegen.is_nonzero(builder, members))
     result.yield_(lowest)
+
+
+@builtin(memory.tally, lambda members, counts: types.none(members, counts), _SET, Pointer)
+def _tally(builder: ir.IRBuilder, signature: Any, members: ir.Value, counts: ir.Value) -> None:
+    length = ctypes.sizeof(signature.args[1].target)
+    for first in range(0, length, 32):  # LLVM is slow and wasteful with long vectors of an odd length
+        width, address = min(32, length - first), codegen.offset(builder, counts, first)
+        part = builder.trunc(builder.lshr(members, members.type(first)), ir.IntType(width))
+        ones = builder.zext(builder.bitcast(part, ir.VectorType(BOOL, width)), ir.VectorType(INT8, width))
+        codegen.store_as_is(builder, address, builder.add(codegen.load_as(builder, address, ones.type), ones))
+
+
+@builtin(memory.store_bytes, lambda _, target: types.none(types.int64, target), types.Integer, Pointer)
+def _store_bytes(builder: ir.IRBuilder, signature: Any, number: ir.Value, target: ir.Value) -> None:
+    codegen.store_as_is(builder, target, builder.trunc(number, ir.IntType(8 * ctypes.sizeof(signature.args[1].target))))
+
+
+@builtin(memory.prefetch, lambda given: types.none(given), Pointer)
+def _prefetch(builder: ir.IRBuilder, signature: Any, target: ir.Value) -> None:
+    for at in range(0, ctypes.sizeof(signature.args[0].target), _CACHE_LINE):
+        hints = INT32(0), INT32(3), INT32(1)  # to read, into every level, as data
+        codegen.call_intrinsic(builder, "llvm.prefetch.p0", ir.VoidType(), codegen.offset(builder, target, at), *hints)
 
 
 @builtin(

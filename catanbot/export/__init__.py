@@ -1,0 +1,1 @@
+"""Streams a stored run to Parquet."""
