@@ -26,8 +26,9 @@ COLUMNS = [column for column, name in enumerate(FEATURES) if _USED.match(name)]
 
 
 def run_catanbot(arguments: str) -> None:
-    with_this_module = os.environ | {"PYTHONPATH": str(Path(__file__).parent)}
-    subprocess.check_call([sys.executable, "-m", "catanbot", *arguments.split()], env=with_this_module)
+    # Workers import this module. There is one for each core, so NumPy's own threads would only slow them.
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parent), "OMP_NUM_THREADS": "1"}
+    subprocess.check_call([sys.executable, "-m", "catanbot", *arguments.split()], env=environment)
 
 
 def export_games(games: int) -> None:

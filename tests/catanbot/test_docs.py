@@ -34,9 +34,8 @@ def test_the_readme_lists_every_page():
 
 def test_the_api_examples_run(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    pages = "".join(
-        (ROOT / "docs" / name).read_text("utf-8") for name in ("python.md", "engines.md", "review.md", "leagues.md")
-    )
+    names = "python", "engines", "review", "leagues", "research", "encoding"
+    pages = "".join((ROOT / "docs" / f"{name}.md").read_text("utf-8") for name in names)
     for example in re.findall(r"```python\n(.*?)```", pages, re.DOTALL):
         exec(example, {})
     assert "settlement on" in capsys.readouterr().out
