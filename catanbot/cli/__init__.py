@@ -1,9 +1,10 @@
 """The `catanbot` command. Each subcommand is a module with one function, listed here."""
 
 from importlib import metadata
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from catanbot.cli import (
     agent,
@@ -32,7 +33,26 @@ from catanbot.cli import (
 )
 from catanbot.cli.output import guarded_streams, notices_shown, print_out
 
+# By who needs them.
+_GROUPS = {
+    "To write a bot": ("workshop", "check", "play", "why", "eval", "bots"),
+    "To measure and improve it": ("compare", "tournament", "tune", "terms", "report"),
+    "To study a game or a position": ("review", "replay", "show"),
+    "To run a contest or a game site": ("league", "games", "serve", "agent", "compile", "warm"),
+    "For research": ("export", "arena", "ladder"),
+}
+
+
+class _GroupedCommands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Typer groups commands only in its Rich help, which is slow to load and draws boxes."""
+        for heading, names in _GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(f"{name:10}", self.commands[name].get_short_help_str(200)) for name in names])
+
+
 app = typer.Typer(
+    cls=_GroupedCommands,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

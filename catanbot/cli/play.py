@@ -29,6 +29,7 @@ from catanbot.cli.views import FromOption, GameOption, PlyOption, SeatOption, st
 from catanbot.engines.choice import usable_engine
 from catanbot.players.agents.forfeit import Forfeit, names_with_forfeits
 from catanbot.players.agents.player import DEFAULT_TIMEOUT
+from catanbot.players.seating import seating_of_spec
 from catanbot.players.spec import PlayerSpec
 from catanbot.support.atomic_write import check_writable, write_file
 from catanbot.support.files import BadFile, as_bad_file
@@ -143,6 +144,10 @@ def _play_series(series: Series, games: int, records: _RecordWriter | None) -> T
             if records is not None:
                 seated = (names[seat.player] for seat in played.outcome.seats)
                 record = played.replayed().record(names_with_forfeits(seated, played.outcome.forfeits))
+                specs = (series.players[seat.player] for seat in played.outcome.seats)
+                record = msgspec.structs.replace(
+                    record, seating=tuple(map(seating_of_spec, specs, played.player_seeds))
+                )
                 write_file(records.place_of(number), record.to_json() + "\n")
             tally.add(played)
     return tally

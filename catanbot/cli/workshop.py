@@ -35,7 +35,7 @@ def workshop(
     browser: Annotated[bool, typer.Option("--browser/--no-browser", help="Open the workshop in the browser.")] = True,
     as_json: Annotated[bool, typer.Option("--json", help="Print the link, or the refusal, as JSON.")] = False,
 ) -> None:
-    """Write a bot in the browser, watch it, ask it why, play against it and measure it."""
+    """Write, play, study, measure and tune a bot in the browser."""
     try:
         require_extra("server", "the workshop", "markdown_it", "segno")
     except ImportError as error:

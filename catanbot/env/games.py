@@ -128,6 +128,7 @@ class Games:
                     pass
         for index in renewed:
             self.steps["reward"][index] = self.steps["rewards"][index] = 0  # later scores are measured from the first
+            clear_bytes(self._slots[index].owed)
         steps = self.steps
         self.ended = (steps["terminated"] | steps["truncated"]).nonzero()[0].tolist() if self._batch.ended else []
         self._is_ready = True
@@ -179,10 +180,11 @@ class Games:
         return NO_CHOICE if answer is None else answer
 
     def _game(self, index: int) -> Game:
-        episode = self._episodes[index]
+        episode, was_ready, self._is_ready = self._episodes[index], self._is_ready, False  # in case of Ctrl-C
         answers, episode.answers = episode.answers + take_answers(self._slots[index].game), []
         for answer in answers:
             episode.game.apply(episode.game.to_act, answer)
+        self._is_ready = was_ready
         return episode.game
 
 

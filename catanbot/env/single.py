@@ -13,6 +13,7 @@ from catanbot.env import spaces
 from catanbot.env.games import Games, as_actions
 from catanbot.env.task import Opponents, task_of
 from catanbot.formulas.compiling import CompiledBot
+from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.rule_options import RuleOptions
 from catanbot_runtime.game.view import View
@@ -50,7 +51,7 @@ class CatanEnv(gymnasium.Env[Any, np.int64], EzPickle):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        super().reset(seed=seed)
+        super().reset(seed=None if seed is None else checked_seed(seed))
         observation, _, _, _, info = self._outcome(self._games.reset(seed))
         return observation, info
 

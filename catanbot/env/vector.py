@@ -3,6 +3,7 @@
 from typing import Any, Unpack
 
 import numpy as np
+from gymnasium.utils import EzPickle
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
@@ -21,7 +22,7 @@ from catanbot_runtime.game.view import View
 MOST_ENVS = 16_384
 
 
-class CatanVectorEnv(VectorEnv[Any, Any, Any]):
+class CatanVectorEnv(VectorEnv[Any, Any, Any], EzPickle):
     """`num_envs` games that the kernel steps together. It takes the arguments of `CatanEnv`.
 
     Without `opponents` it is self-play: each observation is that of the seat to act, and each reward goes to the seat
@@ -40,14 +41,19 @@ class CatanVectorEnv(VectorEnv[Any, Any, Any]):
         reward: str | CompiledBot = "win",
         illegal_reward: float | None = None,
         seed: int | None = None,
+        render_mode: None = None,
         **options: Unpack[RuleOptions],
     ) -> None:
+        if render_mode is not None:
+            raise ValueError("a batch has no render_mode; view(index).to_svg() draws one of its games")
         self.num_envs = checked_count("num_envs", num_envs, 1, MOST_ENVS)
         self._games = Games(task_of(seats, options, opponents, seat, reward, illegal_reward), self.num_envs, seed)
         self.single_observation_space, self.single_action_space = spaces.observation_space(), spaces.action_space()
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._every = np.broadcast_to(True, self.num_envs)
+        given = {"opponents": opponents, "seat": seat, "reward": reward, "illegal_reward": illegal_reward}
+        EzPickle.__init__(self, num_envs, seats, **given, seed=seed, **options)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None

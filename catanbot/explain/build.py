@@ -5,7 +5,7 @@ from math import fsum
 from typing import NamedTuple
 
 from catanbot.explain.explanation import Explanation, RankedOption, Share
-from catanbot.explain.move_text import words_for, words_for_line
+from catanbot.explain.move_text import words_among, words_for_line
 from catanbot.formulas.compiling import CompiledBot
 from catanbot_compiler.breakdown import Breakdown
 from catanbot_runtime.model import moves
@@ -63,7 +63,7 @@ class _Builder:
 
     def option(self, index: int) -> RankedOption:
         move = self._options[index]
-        words, is_trade = words_for(move, self._position), isinstance(move, _TRADING)
+        words, is_trade = words_among(move, self._options, self._position), isinstance(move, _TRADING)
         if index not in self._ranks:
             return RankedOption(index, move, words, is_trade=is_trade, wins=index in self._search.wins)
         value = self._ranks[index][0]

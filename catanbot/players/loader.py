@@ -5,7 +5,7 @@ import re
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
@@ -46,12 +46,13 @@ def fingerprint_of(path: str, player: Player) -> str | None:
     return f"{given} {_source_hash(factory)}" if is_inherited else given
 
 
-def callable_fingerprint(function: Callable[..., object]) -> str | None:
-    """Its own `fingerprint`, or else the hash of its source, or of its class's."""
-    if isinstance(given := getattr(function, "fingerprint", None), str):
-        return given
+def callable_fingerprint(function: Callable[..., object]) -> str:
+    """The hash of its source, or of its class's, and then any `fingerprint` that it gives for its data."""
+    given = getattr(function, "fingerprint", None)
+    while isinstance(function, partial):
+        function = function.func
     source: Callable[..., object] = function if inspect.isroutine(function) else type(function)
-    return _source_hash(getattr(source, "__func__", source))
+    return f"{_source_hash(getattr(source, '__func__', source))}" + f" {given}" * isinstance(given, str)
 
 
 @cache  # the code that was imported goes on playing, even if its file is edited afterwards

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
-from catanbot.explain.move_text import words_for
+from catanbot.explain.move_text import words_among
 from catanbot.reviews.decisions import Step
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import Cards
@@ -30,6 +30,4 @@ def _words_for_step(step: Step) -> str:
         if view.current == view.seat:
             return f"{move} ({offer.give} for {offer.get})"
         return f"{move} seat {view.current}'s {offer.give} for {offer.get}"
-    words = words_for(move, view.position)
-    has_a_twin = any(words_for(other, view.position) == words for other in step.options if other != move)
-    return f"{words} ({move})" if has_a_twin else words
+    return words_among(move, step.options, view.position)

@@ -16,6 +16,7 @@ from catanbot_runtime.native.learning import lockstep
 from catanbot_runtime.native.memory import address_of, array_of, set_address
 from catanbot_runtime.native.simulator import Leaf, dealt_world, leaf_at, listed_moves
 from catanbot_runtime.rng import derive_seed
+from catanbot_runtime.search.wins import winning_options
 
 Evaluator = Callable[[Observation], ArrayLike | tuple[ArrayLike, ArrayLike]]
 
@@ -29,6 +30,8 @@ class _Verdict(NamedTuple):
 
 def learned_move(kernel: Kernel, evaluator: Evaluator, view: View, seed: int, simulations: int, ends_at: float) -> int:
     """An option's index."""
+    if wins := winning_options(view):
+        return wins[0]
     view = without_added_offers(view, 0)
     assert view.decision is not None
     options, root = view.decision.options, encode(view)
@@ -76,6 +79,8 @@ def _evaluated(evaluator: Evaluator, batch: Observation) -> _Verdict:
     """The kernel reads these arrays unchecked, so their shapes must be right."""
     rows, given = len(batch["observation"]), evaluator(batch)
     parts = given if isinstance(given, tuple) else [given]
+    if not 0 < len(parts) <= 2:
+        raise ValueError(f"the evaluator gave a tuple of {len(parts)}, where values and priors are needed")
     values, *priors = (np.asarray(part, np.float64, order="C") for part in parts)
     if values.shape not in ((rows,), (rows, 1)):
         raise ValueError(f"the evaluator gave values of shape {values.shape}, where ({rows},) is needed")

@@ -74,7 +74,9 @@ class Results:
 
         def read() -> Iterator[T]:
             with open_reader(file) as stored:
-                if stored.header.seed != self.seed or stored.games < self.summary.games:
+                header, labels = stored.header, [each.label for each in stored.all_players()]
+                own = self.seed, self.settings, [each.label for each in self.summary.players]
+                if (header.seed, header.all_settings, labels) != own or stored.games < self.summary.games:
                     raise BadFile(file, "it no longer holds the games of these results")
                 yield from islice(items(stored), self.summary.games)
 

@@ -26,6 +26,7 @@ class Played:
     start: Game
     answers: Sequence[Answer]
     outcome: GameOutcome
+    player_seeds: Sequence[int]  # by seat
 
     def replayed(self) -> Game:
         game = self.start.copy()
@@ -53,9 +54,10 @@ class Series:
         entrants = [(number + seat) % seats for seat in range(seats)]
         game = new_game(self.rules, seed, self.start)
         # A player that held the game's own seed could work out the dice.
-        players = [self.players[each].build(derive_seed(seed, "player", each), engine=self.engine) for each in entrants]
+        seeds = [derive_seed(seed, "player", each) for each in entrants]
+        players = [self.players[each].build(own, engine=self.engine) for each, own in zip(entrants, seeds, strict=True)]
         outcome, answers = play_measured(game, players, entrants, self.engine)
-        return Played(game, answers, outcome)
+        return Played(game, answers, outcome, seeds)
 
 
 @dataclass(slots=True)

@@ -67,7 +67,7 @@ RESULTS = [
     *(Added, Admission, LeagueStanding, LeftOut, Posted),
     *(SeatOutcome, StoredGame),
     *(Example, Luck, Moment, SeatReview, TopicCost, Verdict),
-    *(cards.Cards, cards.DevCards, events.Event, turn_state.Decision, record.Result, record.Settings),
+    *(cards.Cards, cards.DevCards, events.Event, turn_state.Decision, record.Result, record.Seating, record.Settings),
     *classes_of(view_items),
     *classes_of(summary),
     *(move for move in classes_of(moves) if move not in (moves.Move, moves.Offer)),

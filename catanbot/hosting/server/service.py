@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from loky import cpu_count
+from msgspec.structs import replace
 
 from catanbot.formulas.store import BotStore
 from catanbot.hosting.server.choosing import Chooser
@@ -26,6 +27,7 @@ from catanbot.hosting.server.work.thinking import Thinking
 from catanbot.hosting.server.work.workers import Workers
 from catanbot.support.atomic_write import make_folder
 from catanbot.support.files import as_bad_file
+from catanbot_runtime.game.view import View
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,10 @@ class Service:
             await enter(upkeep.running())
             yield cls(config, catalogue, operator, metrics, repository, workers, uploads, chooser, lobby, upkeep)
 
-    async def open_table(self, request: NewGame, client: str) -> tuple[Table, Secrets]:
+    async def open_table(self, request: NewGame, client: str, start: View | None = None) -> tuple[Table, Secrets]:
+        """With `start`, which has the request's seats, the game is dealt from that view, and plays by its rules."""
         setup, secrets = await admit(request, client, self.config, self.catalogue, self.uploads)
+        if start is not None:
+            setup = replace(setup, rules=start.position.rules, start=replace(start, ply=0, decision=None).to_json())
         await self.upkeep.delete_some_games()
         return await self.lobby.open(setup, client), secrets

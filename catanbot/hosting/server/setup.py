@@ -3,7 +3,12 @@
 from msgspec import Struct, field
 
 from catanbot.hosting.server.schemas import BotSeat, OpenSeat, Seat
+from catanbot.players.registry import is_player_name
+from catanbot.players.seating import seating_of, seating_of_spec
+from catanbot.players.spec import PlayerSpec
+from catanbot_runtime.formats.record import Seating
 from catanbot_runtime.game.game import Game, new_game
+from catanbot_runtime.game.view import View
 from catanbot_runtime.model.ruleset import Ruleset
 from catanbot_runtime.rng import derive_seed
 
@@ -20,6 +25,7 @@ class Setup(Struct, frozen=True, kw_only=True):
     seat_timeout: float | None
     beat: float
     opened_at: float  # Unix time
+    start: str | None = None  # the JSON of a view at ply 0, for a game that is dealt from it
 
     def is_open(self, seat: int) -> bool:
         return isinstance(self.seats[seat], OpenSeat)
@@ -33,16 +39,30 @@ class Setup(Struct, frozen=True, kw_only=True):
         return derive_seed(int(self.seed), "player", seat)
 
     def player_names(self) -> list[str]:
-        return [seat.label or _name_of(seat) for seat in self.seats]
+        return list(map(name_of, self.seats))
 
     def new_game(self) -> Game:
-        return new_game(self.rules, int(self.seed))
+        return new_game(self.rules, int(self.seed), None if self.start is None else View.from_json(self.start))
+
+    def seating(self, seat: int) -> Seating | None:
+        """For the record. It holds the seat's seed, so it is a secret while people play."""
+        seated, seed = self.seats[seat], self.player_seed(seat)
+        if isinstance(seated, BotSeat):
+            settings = {"depth": seated.depth or 1, "think_longer": seated.think_longer, "guard": seated.guard}
+            return seating_of("", seated.hash, settings, seed)
+        if isinstance(seated, OpenSeat):
+            return None
+        if not is_player_name(name := str(seated.name)):  # an agent, or a player that is no longer installed
+            return Seating(name, None, "guard=true" * seated.guard, str(seed))
+        return seating_of_spec(PlayerSpec.registered(name, **{"guard": True} if seated.guard else {}), seed)
 
     def __repr__(self) -> str:
         return f"<Setup for {len(self.seats)} seats>"  # so that the seed reaches no log
 
 
-def _name_of(seat: Seat) -> str:
+def name_of(seat: Seat) -> str:
+    if seat.label:
+        return seat.label
     if isinstance(seat, BotSeat):
         return f"{seat.hash}:depth={seat.depth}" + ",think_longer=true" * seat.think_longer + ",guard=true" * seat.guard
     return "open" if isinstance(seat, OpenSeat) else str(seat.name) + ":guard=true" * seat.guard

@@ -16,3 +16,8 @@ CREATE TABLE versions (
     saved_at REAL NOT NULL,  -- Unix time
     PRIMARY KEY (name, number)
 );
+
+CREATE TABLE jobs (
+    number INTEGER PRIMARY KEY,
+    job TEXT NOT NULL  -- JSON: a match, tuning, test of terms or review, with what it measured and its result
+);

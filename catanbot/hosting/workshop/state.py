@@ -13,11 +13,9 @@ from loky import cpu_count
 
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.config import Config
-from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.tokens import new_token
-from catanbot.hosting.workshop.measuring import Match
-from catanbot.hosting.workshop.saved_bots import Library
-from catanbot.hosting.workshop.schemas import MatchRequest
+from catanbot.hosting.workshop.jobs.runner import JobRunner
+from catanbot.hosting.workshop.saved_bots import WORKSHOP_FILE, Library
 from catanbot.hosting.workshop.watching.session_cache import SessionCache
 
 ONE_TIME_KEY_SECONDS = 300
@@ -40,27 +38,25 @@ class WorkshopState:
     config: Config
     library: Library
     sessions: SessionCache
+    jobs: JobRunner
     launch_key: OneTimeKey = field(default_factory=OneTimeKey)  # for the link on the browser's command line
-    match: Match | None = None  # the latest
 
     @classmethod
     @asynccontextmanager
     async def running(cls, config: Config) -> AsyncIterator[Self]:
-        """Raises `BadFile` if the saved bots cannot be read."""
+        """Raises `BadFile` if the saved bots or results cannot be read."""
         folder = Path(config.data)
-        with Library.opened(folder / "workshop.sqlite") as library:
-            state = cls(config, library, SessionCache(folder / "records"))
+        with Library.opened(path := folder / "workshop.sqlite") as library:
+            with WORKSHOP_FILE.errors_explained(path):
+                jobs = JobRunner(library.connection)
             try:
-                yield state
+                yield cls(config, library, SessionCache(folder / "records"), jobs)
             finally:
-                if state.match:
-                    await state.match.cancel()
+                await jobs.cancel()
 
-    def start_match(self, request: MatchRequest) -> Match:
-        if self.match and self.match.status == "running":
-            raise ApiError("busy", "a match is being played already; stop it first")
-        self.match = Match(request, self.config.workers or cpu_count(), self.config.engine)
-        return self.match
+    @property
+    def workers(self) -> int:
+        return self.config.workers or int(cpu_count())
 
 
 def state_of(request: ApiRequest) -> WorkshopState:

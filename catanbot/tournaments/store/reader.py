@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from catanbot.players.agents.forfeit import names_with_forfeits
+from catanbot.players.seating import seating_of
 from catanbot.stats.outcomes import GameOutcome, Rotation
 from catanbot.support.files import BadFile
 from catanbot.support.sqlite import damage
@@ -86,9 +87,7 @@ class Reader:
     def seeds_in(self, number: int) -> list[int]:
         """The seed of each seat's player in that game."""
         with RUN_FILE.errors_explained(self.path):
-            recorded, place = self._rotation_with(number)
-            seats = len(recorded.answers)
-            return [player_seed(recorded.seed, (place + seat) % seats) for seat in range(seats)]
+            return _player_seeds(*self._rotation_with(number))
 
     def seats_of(self, player: int) -> list[tuple[int, int]]:
         """Each game and seat that the player had, in order."""
@@ -140,17 +139,25 @@ class Reader:
 
     def _replayed(self, recorded: Recorded, place: int) -> Record:
         outcome, game = recorded.rotation.games[place], self.start_of(recorded, place)
+        players = [self.player(seat.player) for seat in outcome.seats]
         try:
             play_answers(game, recorded.answers[place])
-            record = game.record(
-                names_with_forfeits((self.player(seat.player).label for seat in outcome.seats), outcome.forfeits)
-            )
+            record = game.record(names_with_forfeits((each.label for each in players), outcome.forfeits))
             stored = True, outcome.winner, tuple(seat.points for seat in outcome.seats)
             if (game.over, game.winner, record.result.points) != stored:
                 raise FormatError("its answers lead to another result")
         except FormatError as error:
             raise FormatError(f"the run was begun by catanbot {self.header.version}, and here {error}") from None
-        return record
+        seating = (
+            seating_of(each.name, each.hash if each.depth else None, each.settings, seed)
+            for each, seed in zip(players, _player_seeds(recorded, place), strict=True)
+        )
+        return replace(record, seating=tuple(seating))
+
+
+def _player_seeds(recorded: Recorded, place: int) -> list[int]:
+    seats = len(recorded.answers)
+    return [player_seed(recorded.seed, (place + seat) % seats) for seat in range(seats)]
 
 
 @contextmanager

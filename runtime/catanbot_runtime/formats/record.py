@@ -50,6 +50,15 @@ class Result(Schema, frozen=True, omit_defaults=True):
     reason: Reason | None = None  # why it is over, where the rules did not end it
 
 
+class Seating(Schema, frozen=True):
+    """What had a seat, closely enough to repeat its choices. A formula's text is not here, since it may be private."""
+
+    player: str | None  # a registered name; None for a bot's file, an upload or a class
+    hash: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")] | None  # of a formula
+    settings: str  # as they are written after a name, such as "depth=2,guard=true"
+    seed: Annotated[str, Meta(pattern="^[0-9]{1,40}$")]  # that broke its ties
+
+
 class RecordData(Struct, frozen=True):
     settings: Settings
     board: Board
@@ -57,6 +66,7 @@ class RecordData(Struct, frozen=True):
     events: tuple[Event, ...]
     result: Result
     start: Deal | None = None  # None for a game from the opening
+    seating: tuple[Seating | None, ...] | None = None  # by seat, with None for a person
 
 
 class _MoveForm(Schema, frozen=True):
@@ -71,6 +81,7 @@ class _RecordForm(Schema, Generic[V], frozen=True, omit_defaults=True, kw_only=T
     settings: Settings
     board: BoardForm
     players: tuple[str, ...] | None
+    seating: tuple[Seating | None, ...] | None = None
     start: StartForm[V] | None = None
     moves: tuple[_MoveForm, ...]
     result: Result
@@ -82,6 +93,7 @@ def write_record(record: RecordData) -> str:
         settings=record.settings,
         board=write_board(record.board),
         players=record.players,
+        seating=record.seating,
         start=None if record.start is None else write_start(record.start),
         moves=tuple(_MoveForm(event.ply, event.seat, event.move, event.outcome) for event in record.events),
         result=record.result,
@@ -99,8 +111,11 @@ def read_record(data: Json) -> RecordData:
     else:
         _check_same_table(start.view.position, form.settings, board)
     require(form.players is None or len(form.players) == seats, "players", f"it needs a name for each of {seats} seats")
+    require(
+        form.seating is None or len(form.seating) == seats, "seating", f"it needs an entry for each of {seats} seats"
+    )
     events = tuple(Event(move.ply, move.seat, move.move, move.outcome) for move in form.moves)
-    return RecordData(form.settings, board, form.players, events, form.result, start)
+    return RecordData(form.settings, board, form.players, events, form.result, start, form.seating)
 
 
 def _check_same_table(position: Position, settings: Settings, board: Board) -> None:

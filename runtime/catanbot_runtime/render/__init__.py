@@ -4,13 +4,13 @@ The SVG has no ids, style sheets, scripts or links, so any number can share a pa
 Elements carry their meaning in `data-` attributes, such as `data-piece="road" data-edge="7" data-seat="2"`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from xml.etree.ElementTree import Element, indent, tostring
 
 from catanbot_runtime.model.cards import Resource
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.model.view_data import ViewData
-from catanbot_runtime.render import art, island, labels, panel, ranks, sites
+from catanbot_runtime.render import art, island, labels, panel, ranks, setup, sites
 from catanbot_runtime.render.coordinates import Coordinates
 from catanbot_runtime.render.svg import Attribute, box, element, group
 
@@ -44,15 +44,24 @@ def draw_board(view: ViewData, *, ranked: Sequence[Option] = (), choices: Sequen
     Each place where one of `choices` is played gets a marker, whose `data-choices` lists their indexes.
     """
     coordinates = Coordinates(view.position.board_state.board.layout)
-    width, height = coordinates.width, coordinates.height
-    board = group(
-        *island.island(view, coordinates),
-        *ranks.marks(coordinates, ranked[: ranks.MOST_MARKED]),
-        *sites.markers(coordinates, choices),
-        at=complex(width, height) / 2,
+    marks = *ranks.marks(coordinates, ranked[: ranks.MOST_MARKED]), *sites.markers(coordinates, choices)
+    return _board_alone(coordinates, *island.island(view, coordinates), *marks, role="group")
+
+
+def draw_setup(
+    empty: ViewData, pieces: Iterable[island.Piece], heat: Mapping[int, float], places: setup.Places | None
+) -> str:
+    """The board of a view with other pieces, which need not obey the rules, and with values on some corners."""
+    layout = empty.position.board_state.board.layout
+    coordinates = Coordinates(layout)
+    return _board_alone(
+        coordinates,
+        *island.terrain(empty, coordinates, None),
+        *(island.drawn(piece, coordinates) for piece in sorted(pieces)),
+        *setup.heat_map(coordinates, heat),
+        *(setup.targets(layout, coordinates, places) if places else ()),
+        role="group",
     )
-    sea = element("rect", width=width, height=height, fill=art.SEA)
-    return _svg(width, height, sea, board, role="group", aria_label="The board")
 
 
 def draw_history(views: Sequence[ViewData]) -> str:
@@ -75,10 +84,7 @@ def draw_history(views: Sequence[ViewData]) -> str:
         )
         for (piece, first), last in sorted(spans.items())
     )
-    width, height = coordinates.width, coordinates.height
-    board = group(*island.terrain(views[0], coordinates, None), *pieces, at=complex(width, height) / 2)
-    sea = element("rect", width=width, height=height, fill=art.SEA)
-    return _svg(width, height, sea, board, role="img", aria_label="The board")
+    return _board_alone(coordinates, *island.terrain(views[0], coordinates, None), *pieces, role="img")
 
 
 def draw_seat(seat: int) -> str:
@@ -89,6 +95,12 @@ def draw_seat(seat: int) -> str:
 def draw_resource(resource: Resource) -> str:
     ground = box(36, 36, 18 + 18j, rx=7, fill=art.TERRAINS[resource].ground)
     return _svg(36, 36, ground, art.symbol(resource, 18 + 18j))
+
+
+def _board_alone(coordinates: Coordinates, *layers: Element, role: str) -> str:
+    width, height = coordinates.width, coordinates.height
+    sea = element("rect", width=width, height=height, fill=art.SEA)
+    return _svg(width, height, sea, group(*layers, at=complex(width, height) / 2), role=role, aria_label="The board")
 
 
 def _svg(width: int, height: int, *contents: Element, **attributes: Attribute) -> str:

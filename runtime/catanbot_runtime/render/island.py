@@ -63,7 +63,7 @@ def _shore(coordinates: Coordinates, colour: str, width: int) -> Element:
 def _tile(hex_: Hex, coordinates: Coordinates, is_blocked: bool) -> Element:
     ground = polygon((0.95 * corner for corner in HEX_OUTLINE), fill=art.TERRAINS[hex_.resource].ground)
     face = (
-        (art.symbol(hex_.resource, _ABOVE_THE_TOKEN), *_token(hex_, is_blocked))
+        (art.symbol(hex_.resource, _ABOVE_THE_TOKEN), element("g", *_token(hex_, is_blocked), data_token=""))
         if hex_.number
         else (art.symbol(None, scale=1.6),)
     )
@@ -99,4 +99,5 @@ def _harbour(harbour: Harbour, at: Point, coordinates: Coordinates) -> Element:
         rim = art.TERRAINS[harbour.resource].ground
         sign = [art.symbol(harbour.resource, -7j, 0.75), text(rate, 12, 11j, fill=art.INK, font_weight="bold")]
     quay = circle(22, fill=art.TOKEN, stroke=rim, stroke_width=3.5)
-    return group(*piers, quay, *sign, at=at, data_harbour=harbour.index, data_resource=harbour.resource or "any")
+    badge = element("g", quay, *sign, data_quay="")
+    return group(*piers, badge, at=at, data_harbour=harbour.index, data_resource=harbour.resource or "any")

@@ -50,7 +50,7 @@ def test_results_need_their_own_file(tmp_path):
     short_tournament(file, games=4)
     assert len(list(first.records())) == 2
     file.unlink()
-    short_tournament(file, games=2, seed=6)
+    short_tournament(file, ["house", "novice", "random"], games=2)
     with pytest.raises(catanbot.BadFile, match="no longer holds"):
         list(first.games())
 

@@ -1,12 +1,13 @@
 """What only a real process shows: its streams and its signals."""
 
+import re
 import signal
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.cli import start
+from tests.support.cli import all_commands, run, start
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes and signals")
 
@@ -43,3 +44,11 @@ def test_ctrl_c_ends_it_without_a_traceback():
         _, errors = process.communicate()
     assert process.returncode == 130
     assert b"Traceback" not in errors
+
+
+def test_the_help_lists_every_command_once_under_who_needs_it():
+    text = run("--help").stdout
+    assert sorted(re.findall(r"^  ([a-z]+) ", text.partition("To write a bot:")[2], re.MULTILINE)) == sorted(
+        {name.split()[0] for name in all_commands()}
+    )
+    assert "...\n" not in text.partition("Options:")[2]

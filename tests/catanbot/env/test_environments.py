@@ -82,11 +82,13 @@ def test_each_game_of_a_batch_is_paid_by_its_own_board():
         return np.array([[formula.evaluate(game.view(seat)).value for seat in range(3)] for game in games])
 
     observation, info = env.reset(seed=1)
+    paid = scores()
     for _ in range(60):
-        before, movers = scores(), info["seat"]
+        before, movers = scores(), (range(3), info["seat"])
         observation, rewards, *_, info = env.step(random_actions(observation["action_mask"], rng))
         assert np.array_equal(info["rewards"], scores() - before)
-        assert np.array_equal(rewards, info["rewards"][range(3), movers])
+        assert rewards == pytest.approx((scores() - paid)[movers])
+        paid[movers] = scores()[movers]
 
 
 def test_self_play_starts_a_new_game_on_the_step_after_the_last():

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -75,7 +76,13 @@ def test_it_asks_in_batches_that_fit():
     assert sum(sizes) > 100 * len(sizes)
 
 
-def test_it_trades_to_win_whatever_the_evaluator_says():
+def test_it_takes_a_certain_win_whatever_the_priors_say():
+    table = Table.arranged(2, settlements={0: [0, 51]}, hands={0: {"grain": 2, "ore": 3}}, target=3)
+    player = searcher(lambda batch: (lead(batch), batch["action_mask"] * np.arange(582)), simulations=1)
+    assert move_of(player, table).move == "city"
+
+
+def test_it_trades_to_win_whatever_the_values_say():
     table = Table.arranged(2, settlements={0: [0, 51]}, hands={0: {"grain": 2, "ore": 2, "brick": 4}}, target=3)
     trade = move_of(searcher(behind, simulations=1), table)
     assert (trade.give, trade.get) == ({"brick": 3}, {"ore": 1})
@@ -154,7 +161,8 @@ def test_its_fingerprint_is_its_evaluators():
     class Versioned:
         __call__, fingerprint = staticmethod(lead), "weights 2"
 
-    assert searcher(Versioned()).fingerprint.endswith("weights 2")
+    assert searcher(Versioned()).fingerprint == f"{searcher(behind).fingerprint} weights 2"
+    assert searcher(partial(lead)).fingerprint == searcher(lead).fingerprint
     assert searcher(lead).fingerprint == PlayerSpec.parse(WRITTEN).fingerprint != searcher(behind).fingerprint
 
 

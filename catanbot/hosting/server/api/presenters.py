@@ -89,7 +89,8 @@ def log(table: Table, seat: int | None, since: int) -> Log:
 def record(table: Table) -> Record:
     if table.live:
         raise ApiError("game_live", "a record holds every secret, so it is given only once the game has ended")
-    return table.game.record(names_with_forfeits(table.setup.player_names(), table.forfeits.values()))
+    played = table.game.record(names_with_forfeits(table.setup.player_names(), table.forfeits.values()))
+    return replace(played, seating=tuple(map(table.setup.seating, range(table.game.seats))))
 
 
 def _outcome(table: Table, for_operator: bool) -> Outcome:

@@ -15,6 +15,7 @@ from msgspec.structs import replace
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.logs import log
 from catanbot.hosting.server.schemas import Status
+from catanbot.hosting.server.setup import Setup
 from catanbot.hosting.server.storage.repository import GameRepository, StoredGame
 from catanbot.hosting.server.tokens import digest_of, new_token, seat_of
 from catanbot.players.agents.forfeit import AgentError, Forfeit
@@ -117,10 +118,27 @@ class Table:
                 raise ApiError("game_over", "the game has ended")
             digests = self.setup.token_digests.copy()
             digests[seat] = digest_of(token)
-            setup = replace(self.setup, token_digests=digests)
-            await self._repository.replace_setup(self._number, setup)
-            self.setup = setup
+            await self._change_setup(replace(self.setup, token_digests=digests))
             return seat, token
+
+        return await self._in_turn(change)
+
+    async def invite_again(self, seat: int) -> str:
+        """A new invitation for an open seat. The seat's token, and any earlier invitation, stop working."""
+
+        async def change() -> str:
+            seats, invitation = range(self.game.seats), new_token()
+            if seat not in seats or not self.setup.is_open(seat):
+                raise ApiError("not_found", "no person has that seat")
+            if not self.live:
+                raise ApiError("game_over", "the game has ended")
+            tokens, invitations = (
+                self.setup.token_digests.copy(),
+                [*self.setup.invitation_digests] or [None for _ in seats],
+            )
+            tokens[seat], invitations[seat] = None, digest_of(invitation)
+            await self._change_setup(replace(self.setup, token_digests=tokens, invitation_digests=invitations))
+            return invitation
 
         return await self._in_turn(change)
 
@@ -204,6 +222,10 @@ class Table:
                 return await change()
 
         return await asyncio.shield(locked())
+
+    async def _change_setup(self, setup: Setup) -> None:
+        await self._repository.replace_setup(self._number, setup)
+        self.setup = setup
 
     async def _play(self, answer: Answer) -> None:
         """After `IllegalMove` or a failed write, nothing has changed."""

@@ -1,12 +1,17 @@
 // The router. It shows the screen that the URL's fragment names. A screen is a function of its element, the rest
 // of the fragment, and a signal that aborts when the user leaves.
 
+import { showGames } from "./games/screen.js";
+import { showImprove } from "./improve/screen.js";
 import { showMeasure } from "./measure/screen.js";
+import { ownersWarning } from "./play/invitations.js";
 import { showPlay } from "./play/screen.js";
 import { redeemInvitation, redeemToken } from "./play/tokens.js";
+import { showReview } from "./review/screen.js";
 import { ApiError, isOwner, redeemLaunchKey, storeKey } from "./shared/api.js";
 import { el, emptyState } from "./shared/dom.js";
 import { notifyError } from "./shared/notices.js";
+import { showStudy } from "./study/screen.js";
 import { showWatch } from "./watch/screen.js";
 import { showWhy } from "./why/screen.js";
 import { showWrite } from "./write/screen.js";
@@ -16,7 +21,11 @@ const SCREENS = new Map([
   ["watch", showWatch],
   ["why", showWhy],
   ["play", showPlay],
+  ["games", showGames],
+  ["review", showReview],
+  ["study", showStudy],
   ["measure", showMeasure],
+  ["improve", showImprove],
 ]);
 
 const main = document.querySelector("main");
@@ -29,6 +38,7 @@ async function route() {
   const { signal } = navigation;
   const [name, ...rest] = location.hash.split("/").slice(1).map(encodeURIComponent);
   const screen = el("div");
+  document.querySelector("dialog")?.remove();
   try {
     markCurrent(name);
     if (await consumeSecret(name, rest, signal)) return;
@@ -52,7 +62,9 @@ async function consumeSecret(name, rest, signal) {
   } else if (name === "join") {
     location.replace(`#/play/${id}/${await redeemToken(id, secret, signal)}`);
   } else if (name === "invite") {
-    location.replace(`#/play/${id}/${await redeemInvitation(id, seat, secret ?? "")}`);
+    const join = async () => location.replace(`#/play/${id}/${await redeemInvitation(id, seat, secret ?? "")}`);
+    if (isOwner()) main.replaceChildren(await ownersWarning(id, seat, join, signal));
+    else await join();
   } else {
     return false;
   }
@@ -62,7 +74,7 @@ async function consumeSecret(name, rest, signal) {
 function markCurrent(name) {
   nav.hidden = !isOwner();
   for (const link of nav.children) {
-    link.ariaCurrent = link.hash === `#/${name}` ? "page" : null;
+    link.ariaCurrent = link.hash === `#/${name === "review" ? "games" : name}` ? "page" : null;
     if (link.ariaCurrent) document.title = `${link.textContent} · catanbot workshop`;
   }
 }

@@ -11,17 +11,26 @@ from msgspec import Struct
 from catanbot.hosting.server.api.request import ApiRequest
 from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.server.games.admission import MAX_OPEN_SEATS_WITH_THINK_LONGER
-from catanbot.hosting.server.schemas import HIGHEST_TARGET, MAX_NAME_LENGTH
+from catanbot.hosting.server.schemas import (
+    HIGHEST_DISCARD_LIMIT,
+    HIGHEST_TARGET,
+    MAX_NAME_LENGTH,
+    OFFERS_LIMIT,
+    TURNS_LIMIT,
+)
 from catanbot.hosting.workshop.depth import text_for_editor
-from catanbot.hosting.workshop.schemas import Draft
+from catanbot.hosting.workshop.schemas import Draft, Rules
 from catanbot.hosting.workshop.state import state_of
+from catanbot.hosting.workshop.studying.setup import SEAT_NAMES
 from catanbot.players.registry import bots
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.abi import MAX_DEPTH
+from catanbot_runtime.model.board import DICE_TOTALS
 from catanbot_runtime.model.cards import RESOURCES
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.model.ruleset import DEFAULT_RULES, LOWEST_TARGET
+from catanbot_runtime.model.ruleset import LOWEST_TARGET, PRESETS
 from catanbot_runtime.render import draw_resource, draw_seat
+from catanbot_runtime.render.art import SEAT_STYLES
 
 _PAGES = Path(__file__).parents[1] / "pages"
 _FIRST_EXAMPLE = "starter"
@@ -37,15 +46,20 @@ class Example(Struct):
 class Range(Struct):
     min: int
     max: int
-    default: int
 
 
 class PageConfig(Struct):
     examples: list[Example]  # a new user's editor starts with the first
     depth: Range
     seats: Range
-    target: Range
+    presets: dict[str, Rules]
+    preset_seats: dict[str, int]
+    limits: dict[str, Range]  # of the rules that are numbers
+    seat_colours: list[str]
     shared_hosts: list[str]
+    seat_names: tuple[str, ...] = SEAT_NAMES
+    resources: tuple[str, ...] = RESOURCES
+    tokens: tuple[int, ...] = tuple(total for total in DICE_TOTALS if total != 7)
     max_name_length: int = MAX_NAME_LENGTH
     max_people_with_think_longer: int = MAX_OPEN_SEATS_WITH_THINK_LONGER
 
@@ -91,9 +105,17 @@ async def get_config(request: ApiRequest) -> PageConfig:
     ]
     return PageConfig(
         examples,
-        depth=Range(1, MAX_DEPTH, 1),
-        seats=Range(MIN_SEATS, MAX_SEATS, 4),
-        target=Range(LOWEST_TARGET, HIGHEST_TARGET, DEFAULT_RULES.target),
+        depth=Range(1, MAX_DEPTH),
+        seats=Range(MIN_SEATS, MAX_SEATS),
+        presets={name: Rules.of(rules) for name, rules in PRESETS.items()},
+        preset_seats={name: rules.seats for name, rules in PRESETS.items()},
+        limits={
+            "target": Range(LOWEST_TARGET, HIGHEST_TARGET),
+            "max_offers": Range(0, OFFERS_LIMIT),
+            "discard_limit": Range(1, HIGHEST_DISCARD_LIMIT),
+            "max_turns": Range(1, TURNS_LIMIT),
+        },
+        seat_colours=[style.colour for style in SEAT_STYLES],
         shared_hosts=list(request.service.config.hosts or ()),
     )
 

@@ -12,7 +12,7 @@ from catanbot.hosting.server.errors import ApiError
 from catanbot.hosting.workshop.saved_bots import SavedBot, Version
 from catanbot.hosting.workshop.schemas import BotText, CompletionRequest, DepthRequest, Draft, Listing
 from catanbot.hosting.workshop.state import state_of
-from catanbot.hosting.workshop.writing import checking, completing
+from catanbot.hosting.workshop.writing import checking, completing, hover
 from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_compiler.syntax.settings_note import with_depth
@@ -37,6 +37,11 @@ async def check(data: JSONBody[BotText]) -> checking.CheckResult:
 @post("/complete", status_code=HTTP_200_OK)
 async def complete(data: JSONBody[CompletionRequest]) -> completing.Completions:
     return await asyncio.to_thread(completing.complete, data.text, data.caret)
+
+
+@post("/help", status_code=HTTP_200_OK)
+async def get_help(data: JSONBody[CompletionRequest]) -> hover.Help | None:
+    return await asyncio.to_thread(hover.help_at, data.text, data.caret)
 
 
 @post("/depth", status_code=HTTP_200_OK)

@@ -1,7 +1,7 @@
 """The text of a game's log and of its status line."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from msgspec import Struct
 
@@ -71,9 +71,13 @@ def context(view: View, session: ViewerSession) -> str | None:
     return None
 
 
-def with_names(text: str, session: ViewerSession) -> str:
+def with_names(text: str, name_of: Callable[[int], str]) -> str:
     """Replaces each "seat N" in the engine's text for a move with the player's name."""
-    return re.sub(r"\bseat (\d)\b", lambda seat: session.name_of(int(seat[1])), text)
+    return re.sub(r"\bseat (\d)\b", lambda seat: name_of(int(seat[1])), text)
+
+
+def sentence(text: str, name_of: Callable[[int], str]) -> str:
+    return with_names(text[0].upper() + text[1:], name_of)
 
 
 def _line(event: Event, entry: TimelineEntry, session: ViewerSession) -> LogLine:
@@ -82,7 +86,7 @@ def _line(event: Event, entry: TimelineEntry, session: ViewerSession) -> LogLine
         ply=event.ply,
         seat=event.seat,
         turn=turn_name(entry.turn),
-        text=f"{session.subject(event.seat)} {with_names(_action_text(event, entry), session)}.",
+        text=f"{session.subject(event.seat)} {with_names(_action_text(event, entry), session.name_of)}.",
         effects=list(_effects(entry, session)),
         move=event.move,
         minor=isinstance(event.move, _MINOR_MOVES),
@@ -127,5 +131,8 @@ def _effects(entry: TimelineEntry, session: ViewerSession) -> Iterator[str]:
     for seat, cards in enumerate(entry.gains):
         if cards:
             yield f"{session.subject(seat)} got {cards}."
+    for seat, cards in enumerate(entry.losses):
+        if cards:
+            yield f"{session.subject(seat)} lost {cards}."
     for award, holder in entry.awards.items():
         yield f"Nobody has the {award} now." if holder is None else f"{session.subject(holder)} took the {award}."

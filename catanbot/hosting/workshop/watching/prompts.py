@@ -5,14 +5,16 @@ from typing import Literal
 
 from msgspec import Struct
 
-from catanbot.explain.move_text import words_for
-from catanbot.hosting.workshop.watching.game_log import with_names
+from catanbot.explain.move_text import words_among
+from catanbot.hosting.workshop.watching.game_log import sentence
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import Cards
 from catanbot_runtime.model.moves import Option
+from catanbot_runtime.model.packing import count_of
 from catanbot_runtime.model.ruleset import FRIENDLY_ROBBER_POINTS
+from catanbot_runtime.model.supply import SUPPLIES
 from catanbot_runtime.model.turn_state import Decision
 from catanbot_runtime.wording import counted
 
@@ -47,10 +49,11 @@ class Prompt(Struct):
     choices: list[Button]  # one for each legal option, in order
     controls: list[Control]  # for the options that have no marker on the board
     automatic: bool  # the page may send the only option without asking
+    most_to_ask: int  # of one resource, in an offer
 
 
 def build_prompt(view: View, decision: Decision, session: ViewerSession) -> Prompt:
-    choices = [_button(option, view, session) for option in decision.options]
+    choices = [_button(option, view, decision, session) for option in decision.options]
     controls: dict[str, Control] = {}
     for index, option in enumerate(decision.options):
         if not isinstance(option, _ON_BOARD):
@@ -60,15 +63,12 @@ def build_prompt(view: View, decision: Decision, session: ViewerSession) -> Prom
     # With other people at the table, an instant answer would tell them that the seat lacks the cards.
     automatic = session.people == 1 and decision.kind in ("answer", "confirm", "build") and len(choices) == 1
     in_order = sorted(controls.values(), key=lambda control: control.widget != "main")
-    return Prompt(_prompt(view, decision, session), choices, in_order, automatic)
+    most = count_of(SUPPLIES[view.position.board_state.board.layout].bank, 0)
+    return Prompt(_prompt(view, decision, session), choices, in_order, automatic, most)
 
 
-def sentence(text: str, session: ViewerSession) -> str:
-    return with_names(text[0].upper() + text[1:], session)
-
-
-def _button(option: Option, view: View, session: ViewerSession) -> Button:
-    text = sentence(words_for(option, view.position), session)
+def _button(option: Option, view: View, decision: Decision, session: ViewerSession) -> Button:
+    text = sentence(words_among(option, decision.options, view.position), session.name_of)
     match option:
         case moves.BankTrade(give, get) | moves.Offer(give, get):
             return Button(text, give, get)
@@ -82,6 +82,8 @@ def _button(option: Option, view: View, session: ViewerSession) -> Button:
             return Button(text, seat=seat)
         case moves.Roll():
             return Button("Roll the dice")
+        case moves.EndTurn() if decision.kind == "build":
+            return Button("Finish building")
     return Button(text)
 
 

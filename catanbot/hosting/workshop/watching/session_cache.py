@@ -3,8 +3,11 @@
 import asyncio
 import hashlib
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+import msgspec
 from cachetools import LRUCache
 
 from catanbot.hosting.server.errors import ApiError
@@ -23,6 +26,10 @@ _CACHED_GAMES = 8
 
 def is_record(game_id: str) -> bool:
     return bool(_RECORD_ID.fullmatch(game_id))
+
+
+class _Players(msgspec.Struct):
+    players: tuple[str, ...] | None
 
 
 class SessionCache:
@@ -56,6 +63,14 @@ class SessionCache:
                 raise ApiError("unavailable", f"the record cannot be stored: {error.problem}") from None
         return record_id
 
+    def stored_records(self) -> Iterator[tuple[str, float, tuple[str, ...]]]:
+        """Each one's id, the time at which it was first opened, and its players."""
+        for path in self._folder.glob("*.json"):
+            with suppress(OSError, ValueError):  # the owner may delete or spoil any
+                if is_record(path.stem):
+                    players = msgspec.json.decode(path.read_bytes(), type=_Players).players
+                    yield path.stem, path.stat().st_mtime, players or ()
+
     def _path(self, record_id: str) -> Path:
         return self._folder / f"{record_id}.json"
 
@@ -66,4 +81,4 @@ class SessionCache:
             raise ApiError("not_found", "the workshop no longer has this record; open its file again") from None
         timeline = Timeline(record.replay(0))
         timeline.catch_up([event.move for event in record.events])
-        return ViewerSession(timeline, record.players or [""] * record.settings.seats, result=record.result)
+        return ViewerSession(timeline, record.players or [""] * record.settings.seats, opened=record)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from catanbot.explain.move_text import words_for
-from catanbot.hosting.server.games.replay import replay_move, require_ply
-from catanbot_runtime.game.game import Game
+from catanbot.explain.move_text import words_among
+from catanbot.hosting.server.games.replay import require_ply
+from catanbot_runtime.game.game import Game, play_move
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model import moves
 from catanbot_runtime.model.cards import RESOURCES, Cards
@@ -26,6 +26,7 @@ class TimelineEntry(NamedTuple):
     text: str
     offer: Offer | None  # the offer that was open before the move
     gains: tuple[Cards, ...]  # by seat
+    losses: tuple[Cards, ...]  # to a monopoly
     awards: dict[str, int | None]  # the awards that changed hands, with their new holders
 
 
@@ -46,7 +47,7 @@ class Timeline:
         require_ply(self.head, ply)
         game = self._snapshots[ply // _SNAPSHOT_INTERVAL].copy()
         for entry in self.entries[game.ply : ply]:
-            replay_move(game, entry.event.move)
+            play_move(game, entry.event.move)
         return game
 
 
@@ -60,16 +61,19 @@ def _play_and_describe(game: Game, move: Option) -> TimelineEntry:
     seat, ply, before = game.to_act, game.ply, game.view(game.to_act)
     assert before.decision is not None
     hands = [game.view(each).hand for each in range(game.seats)] if isinstance(move, _PUBLIC_GAINS) else []
-    replay_move(game, move)
+    play_move(game, move)
     held = award_holders(before)
     return TimelineEntry(
         event=next((event for event in game.events(seat, ply) if event.ply == ply), Event(ply, seat, move, None)),
         had_choice=len(before.decision.options) > 1,
         kind=before.decision.kind,
         turn=before.turn,
-        text=words_for(move, before.position),
+        text=words_among(move, before.decision.options, before.position),
         offer=before.offer,
         gains=tuple(_gain(hand, game.view(each).hand) for each, hand in enumerate(hands)),
+        losses=tuple(
+            _gain(game.view(each).hand, hand) for each, hand in enumerate(hands) if isinstance(move, moves.Monopoly)
+        ),
         awards={award: holder for award, holder in award_holders(game.view(seat)).items() if holder != held[award]},
     )
 

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from catanbot.hosting.server.api import presenters
 from catanbot.hosting.server.games.table import Table
 from catanbot.hosting.server.schemas import MAX_NAME_LENGTH
 from catanbot.hosting.workshop.watching.timeline import Timeline
-from catanbot_runtime.formats.record import Result
+from catanbot_runtime.formats.record import Result, Seating
+from catanbot_runtime.game.record import Record
 from catanbot_runtime.model.events import Event
 
 
@@ -17,7 +19,7 @@ class ViewerSession:
     players: Sequence[str]  # the names that the table or the record gives
     table: Table | None = None  # None for a record
     viewer: int | None = None  # the seat whose token came with the request
-    result: Result | None = None  # a record's
+    opened: Record | None = None  # None for a table
 
     @cached_property
     def names(self) -> list[str]:
@@ -44,7 +46,21 @@ class ViewerSession:
 
     def early_end(self, ply: int) -> Result | None:
         """The result, if a record ends at this ply for a reason outside the rules."""
-        return self.result if self.result and self.result.reason and ply == self.timeline.head.ply else None
+        result = self.opened.result if self.opened else None
+        return result if result and result.reason and ply == self.timeline.head.ply else None
+
+    def record(self) -> Record:
+        """Raises `ApiError` for a game that is live."""
+        if self.table is not None:
+            return presenters.record(self.table)
+        assert self.opened is not None
+        return self.opened
+
+    def seating(self, seat: int) -> Seating | None:
+        """None for a person, and in a record that does not say."""
+        if self.table is not None:
+            return self.table.setup.seating(seat)
+        return self.opened.seating[seat] if self.opened and self.opened.seating else None
 
     def has_forfeited(self, seat: int, ply: int) -> bool:
         """Whether `house` plays the seat from `ply` on, or from earlier."""

@@ -1,5 +1,6 @@
 """Explains why a bot made a move, or what another bot would have done in its place."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec import Struct
@@ -7,19 +8,24 @@ from msgspec.structs import replace
 
 from catanbot.explain.explanation import Explanation, RankedOption
 from catanbot.hosting.server.errors import ApiError
-from catanbot.hosting.server.schemas import BotSeat, PolicySeat
 from catanbot.hosting.server.service import Service
 from catanbot.hosting.server.work import jobs
 from catanbot.hosting.server.work.scheduler import Owner
 from catanbot.hosting.workshop.depth import text_for_editor
+from catanbot.hosting.workshop.saved_bots import Library
 from catanbot.hosting.workshop.schemas import Draft, WhyRequest
 from catanbot.hosting.workshop.watching import frames, game_log
-from catanbot.hosting.workshop.watching.prompts import sentence
+from catanbot.hosting.workshop.watching.game_log import sentence, with_names
 from catanbot.hosting.workshop.watching.viewer import ViewerSession
-from catanbot.players.registry import find
+from catanbot.players.entry import Entry
+from catanbot.players.registry import bots
 from catanbot.players.settings import parse_settings
-from catanbot.players.spec import PlayerSpec, split_settings
+from catanbot.players.spec import PlayerSpec
+from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.errors import BotError
+from catanbot_compiler.syntax.source import normalise, text_hash
+from catanbot_runtime.abi import MAX_DEPTH
+from catanbot_runtime.formats.record import Seating
 from catanbot_runtime.render import draw_board
 
 
@@ -27,6 +33,7 @@ class SeatedBot(Draft, frozen=True):
     """Its depth is in its text, as that of the editor's bot is."""
 
     guard: bool = False
+    label: str = ""  # with its version, if it is one
 
 
 class WhyResponse(Struct):
@@ -41,13 +48,16 @@ class WhyResponse(Struct):
     played: str | None  # None if the move is yet to be made
     played_index: int | None  # also None for an offer that is not among the options
     seated: SeatedBot | None  # the bot that had the seat, if a bot had it
+    asked: str | None  # the bot that answers, with its version
     options: list[RankedOption]  # empty if there is no bot to ask, or it does not compile
     effort: list[str]
     refusal: str | None
     overruled: bool  # the guard chose the first option, in place of the formula's own
 
 
-async def explain_move(request: WhyRequest, session: ViewerSession, service: Service, client: str) -> WhyResponse:
+async def explain_move(
+    request: WhyRequest, session: ViewerSession, library: Library, service: Service, client: str
+) -> WhyResponse:
     game = session.timeline.at(request.ply)
     seat = game.to_act
     if not session.sees_cards_of(seat):
@@ -55,9 +65,10 @@ async def explain_move(request: WhyRequest, session: ViewerSession, service: Ser
     view = game.view(seat)
     if view.decision is None:
         raise ApiError("game_over", "the game was over by then, so there was nothing to decide")
-    seated = None if session.has_forfeited(seat, view.ply) else await _seated_bot(session, seat, service, client)
+    seating = None if session.has_forfeited(seat, view.ply) else session.seating(seat)
+    seated = _seated_bot(seating, session.names[seat], library, service) if seating else None
     # Given the seed that it played with, a bot breaks ties as it did in the game.
-    seed = session.table.setup.player_seed(seat) if session.table and session.all_cards_visible else 0
+    seed = int(seating.seed) if seating and session.all_cards_visible else 0
     explanation, refusal = None, None
     if bot := request.bot or seated:
         guard = isinstance(bot, SeatedBot) and bot.guard
@@ -80,13 +91,14 @@ async def explain_move(request: WhyRequest, session: ViewerSession, service: Ser
         players=frames.players(session, game),
         earlier=max((ply for ply in plies if ply < view.ply), default=None),
         later=min((ply for ply in plies if ply > view.ply), default=None),
-        played=sentence(made.text, session) if made else None,
+        played=sentence(made.text, session.name_of) if made else None,
         played_index=next(
             (i for i, each in enumerate(view.decision.options) if made and each == made.event.move), None
         ),
         seated=seated,
-        options=[_named(option, session) for option in options],
-        effort=_effort(explanation) if explanation else [],
+        asked=label_of(request.bot, library) if request.bot else seated.label if seated else None,
+        options=[with_names_in(option, session.name_of) for option in options],
+        effort=effort_of(explanation) if explanation else [],
         refusal=refusal,
         overruled=explanation is not None and explanation.overruled,
     )
@@ -98,29 +110,36 @@ def _unforced_plies(session: ViewerSession, seat: int) -> list[int]:
     return [*plies, head.ply] if session.live and head.to_act == seat else plies
 
 
-async def _seated_bot(session: ViewerSession, seat: int, service: Service, client: str) -> SeatedBot | None:
-    name = session.names[seat]
-    seating = session.table.setup.seats[seat] if session.table else PolicySeat(name=session.players[seat])
-    if isinstance(seating, BotSeat):
-        text = text_for_editor((await service.uploads.get(seating.hash, client)).text, seating.depth)
-        return SeatedBot(name, text, think_longer=seating.think_longer, guard=seating.guard)
-    if isinstance(seating, PolicySeat) and seating.name:
-        with suppress(ValueError):  # a record's names are untrusted, so they are only looked up in the registry
-            source, settings = split_settings(seating.name)
-            spec = PlayerSpec.of(source, find(source), parse_settings(settings))
-            if spec.text is not None:
-                spec.build(seed=0)  # raises for a setting that the bot does not allow
-                text = text_for_editor(spec.text, spec.depth)
-                return SeatedBot(name, text, think_longer=spec.think_longer, guard=spec.guard or seating.guard)
+def label_of(bot: Draft, library: Library) -> str:
+    version = library.version_of(bot)
+    return version.label if version else f"{bot.name} (not saved)"
+
+
+def _seated_bot(seating: Seating, name: str, library: Library, service: Service) -> SeatedBot | None:
+    """Found by its hash, since a name proves nothing. None if the workshop does not have its text."""
+    if seating.hash is None:
+        return None
+    version = library.version_with_hash(seating.hash)
+    shipped = (each.text for each in bots().values() if each.text and text_hash(normalise(each.text)) == seating.hash)
+    with suppress(KeyError, BadFile, ValueError, BotError):  # a record's settings are untrusted
+        text = version.editor_text if version else next(shipped, None) or service.uploads.store.text(seating.hash)
+        spec = PlayerSpec.of(
+            name, Entry(name=name, label=name, description="", text=text), parse_settings(seating.settings)
+        )
+        if 1 <= spec.depth <= MAX_DEPTH:
+            text = text_for_editor(text, spec.depth)
+            is_version = version and not seating.player and text == version.editor_text
+            label = version.label if version and is_version else name
+            return SeatedBot(name, text, think_longer=spec.think_longer, guard=spec.guard, label=label)
     return None
 
 
-def _named(option: RankedOption, session: ViewerSession) -> RankedOption:
-    line = tuple(game_log.with_names(step, session) for step in option.line)
-    return replace(option, words=sentence(option.words, session), line=line)
+def with_names_in(option: RankedOption, name_of: Callable[[int], str]) -> RankedOption:
+    line = tuple(with_names(step, name_of) for step in option.line)
+    return replace(option, words=sentence(option.words, name_of), line=line)
 
 
-def _effort(explanation: Explanation) -> list[str]:
+def effort_of(explanation: Explanation) -> list[str]:
     """The last paragraph of the printed explanation: the steps used, and what the bot did if they ran out."""
     *_, closing = "\n".join(explanation.lines(top=0, detailed=0)).split("\n\n")
     return closing.splitlines()

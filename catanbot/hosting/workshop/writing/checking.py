@@ -6,7 +6,7 @@ from catanbot.hosting.workshop.depth import depth_in
 from catanbot.hosting.workshop.writing.highlight import Span, highlights
 from catanbot_compiler.check.lints import Lint, lint
 from catanbot_compiler.cost.itemise import PartCosts, costs_by_part
-from catanbot_compiler.diagnostics.errors import MOST_RENDERED, BotError, Refusal
+from catanbot_compiler.diagnostics.errors import MOST_RENDERED, BotError, Edit, Refusal
 from catanbot_compiler.diagnostics.excerpt import locate
 from catanbot_compiler.language.prices import MAX_STEPS
 from catanbot_compiler.pipeline import analyse, analyse_unbounded
@@ -21,6 +21,7 @@ class Diagnostic(Struct):
     column: int
     cause: str
     fix: str | None
+    edit: Edit | None  # that carries the fix out
 
 
 class CheckResult(Struct):
@@ -54,4 +55,4 @@ def _costs_beyond_the_limit(text: str) -> tuple[PartCosts, ...]:
 def _diagnostic(found: Refusal | Lint, text: str) -> Diagnostic:
     # An error at the end of the text is easier to see after the last word than on an empty line.
     offset = found.offset if found.offset < len(text) else len(text.rstrip())
-    return Diagnostic(offset, *locate(text, offset), found.cause, found.fix)
+    return Diagnostic(offset, *locate(text, offset), found.cause, found.fix, found.edit)

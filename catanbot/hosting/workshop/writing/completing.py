@@ -9,6 +9,8 @@ from catanbot.hosting.workshop.writing.manual import glossary
 from catanbot_compiler.check.library import library
 from catanbot_compiler.language import builtins
 from catanbot_compiler.language.kinds import Kind
+from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES
+from catanbot_compiler.syntax.lexer import Token
 from catanbot_compiler.syntax.source import normalise
 
 _Scope = dict[str, Kind | None]  # None where the tokens alone do not give the kind
@@ -19,6 +21,7 @@ class Completion(Struct):
     token_class: TokenClass
     description: str = ""
     suffix: str = ""  # text to insert after the name, such as "("
+    is_short: bool = False  # an old name, which is understood but not suggested
 
 
 class Completions(Struct):
@@ -34,11 +37,24 @@ def complete(text: str, caret: int) -> Completions:
     start, end = (typing.start, typing.end) if typing else (caret, caret)
     if (typing and typing.kind == "number") or any(span.start < caret <= span.end for span in comments_of(text)):
         return Completions(start, end, [])
+    candidates = names_at(tokens, start)
+    if text[start:end] not in candidates and text[caret:end] in candidates:  # typing in front of a finished word
+        end = caret
+    word, typed = text[start:end], text[start:caret].lower()
+    if word in candidates and caret < end:
+        return Completions(start, end, [candidates[word]])
+    matches = [
+        each for name, each in candidates.items() if name == word or (typed in name.lower() and not each.is_short)
+    ]
+    return Completions(
+        start, end, sorted(matches, key=lambda each: (each.name != word, not each.name.lower().startswith(typed)))
+    )
+
+
+def names_at(tokens: Sequence[Token], start: int) -> dict[str, Completion]:
+    """Every name that a word at this offset could be."""
     before = [token.text for token in tokens if token.end <= start]
-    typed = text[start:caret].lower()
-    candidates = {each.name: each for each in _candidates(before, [token.text for token in tokens])}
-    matches = [each for name, each in candidates.items() if typed in name.lower()]
-    return Completions(start, end, sorted(matches, key=lambda each: not each.name.lower().startswith(typed)))
+    return {each.name: each for each in _candidates(before, [token.text for token in tokens])}
 
 
 def _candidates(before: list[str], words: list[str]) -> Iterator[Completion]:
@@ -72,6 +88,9 @@ def _values(scope: _Scope) -> Iterator[Completion]:
             yield Completion(name, "board" if about else "own", about or (kind.value if kind else ""))
     for name in builtins.BUILT_IN_VALUES:
         yield Completion(name, "library", _describe("built-in value", name))
+    for name, full in DEFAULT_SHORT_NAMES.items():
+        if name not in scope:
+            yield Completion(name, "library", f"short for {full}: {_describe('built-in value', full)}", is_short=True)
     for name, kind in builtins.BOARD_NAMES.items():
         yield Completion(name, "board", _describe("list", name) or kind.value)
 

@@ -30,6 +30,7 @@ class Slot(Struct):
     choice: int  # the index of the option that the learner to act has chosen
     status: int  # of the game loop
     scores: BySeat[float]  # by the formula of the reward, at the last step
+    owed: BySeat[float]  # the rewards since each seat's last step
     game: Game
 
 
@@ -37,7 +38,7 @@ class Step(Struct):
     """Where a game stands for its learners."""
 
     rewards: Annotated[Array[float], MAX_SEATS]
-    reward: float  # of the `mover`
+    reward: float  # of the `mover`, since its last step
     seat: int  # whose observation it is
     mover: int  # the learner that took the step
     terminated: bool
@@ -118,7 +119,9 @@ def advance(batch: Batch, index: int, answer: int, observations: Observations, m
     step.seat, step.terminated = seat, state.turn_state.winner != NONE
     step.truncated = is_over and not step.terminated
     _reward(batch, index)
-    step.reward = step.rewards[step.mover]
+    for learner in indices(slot.learners):
+        slot.owed[learner] += step.rewards[learner]
+    step.reward, slot.owed[step.mover] = slot.owed[step.mover], 0.0
     batch.ended += is_over
     return 0
 

@@ -79,7 +79,7 @@ def with_pragma(pragma):
 @pytest.mark.parametrize(
     ("spoil", "complaint"),
     [
-        (with_pragma("user_version = 2"), "format 2 and this catanbot reads format 1; upgrade"),
+        (with_pragma("user_version = 3"), "format 3 and this catanbot reads format 2; upgrade"),
         (with_pragma("application_id = 7"), "not a catanbot workshop's file"),
         (lambda path: path.write_text("score: 1\n" * 50), "not a catanbot workshop's file"),
         (lambda path: path.write_bytes(path.read_bytes()[:1500]), "malformed"),

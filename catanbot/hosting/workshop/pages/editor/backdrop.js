@@ -1,7 +1,7 @@
 // The highlighted copy of the text, which lies behind a transparent textarea.
 
 import { el, fill } from "../shared/dom.js";
-import { indexesIn } from "./offsets.js";
+import { indexesIn, sharedEnds } from "./offsets.js";
 
 export class Backdrop {
   node = el("div", { class: "backdrop", "aria-hidden": "true" });
@@ -12,11 +12,7 @@ export class Backdrop {
   update(text) {
     const old = this.#text;
     if (text === old && this.node.firstChild) return;
-    const most = Math.min(old.length, text.length);
-    let head = 0;
-    let tail = 0;
-    while (head < most && old[head] === text[head]) head++;
-    while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+    const [head, tail] = sharedEnds(old, text);
     const highlights = this.#classes.map((classes) => classes.split(" ")[0]);
     const typed = new Array(text.length - head - tail).fill(highlights[head - 1] ?? "");
     this.#draw(text, highlights.slice(0, head).concat(typed, highlights.slice(old.length - tail)));

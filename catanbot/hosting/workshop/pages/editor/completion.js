@@ -25,7 +25,11 @@ export class Completion {
   }
 
   #onInput({ inputType, data }) {
-    const typed = /^insert(Composition)?Text$/.test(inputType) && /[\w.]$/.test(data ?? "");
+    // A fix or a setting is inserted as typing is, but more than a character at a time.
+    const typed =
+      (inputType !== "insertText" || data?.length === 1) &&
+      /^insert(Composition)?Text$/.test(inputType) &&
+      /[\w.]$/.test(data ?? "");
     if (typed || (this.#suggestions && inputType === "deleteContentBackward")) this.#open("typed");
     else this.#close();
   }

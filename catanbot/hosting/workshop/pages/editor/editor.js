@@ -3,10 +3,12 @@
 import { ApiError, api } from "../shared/api.js";
 import { oneAtATime, retryWhileOffline } from "../shared/async.js";
 import { el, fill } from "../shared/dom.js";
+import { ignoreSecondClick } from "../shared/double_click.js";
 import { draft, editDraft, onDraftChange } from "../shared/draft.js";
 import { Backdrop } from "./backdrop.js";
 import { Completion } from "./completion.js";
-import { indexesIn } from "./offsets.js";
+import { helpLine } from "./help.js";
+import { indexesIn, sharedEnds } from "./offsets.js";
 
 export class Editor {
   node;
@@ -27,7 +29,9 @@ export class Editor {
     const completion = new Completion(this.#textarea, this.#backdrop, signal);
     const layers = el("div", { class: "layers" }, this.#backdrop.node, this.#textarea);
     const scroller = el("div", { class: "scroller", tabindex: -1 }, layers);
-    this.node = el("div", { class: "editor" }, scroller, completion.node, this.#diagnostics);
+    const undo = el("button", { class: "quiet", onclick: () => this.#command("undo") }, "Undo");
+    const below = el("div", { class: "below" }, helpLine(this.#textarea, signal), undo);
+    this.node = el("div", { class: "editor" }, scroller, completion.node, below, this.#diagnostics);
 
     const check = oneAtATime(() => retryWhileOffline(() => this.#check(signal, onChecked), signal));
     const follow = () => {
@@ -48,13 +52,31 @@ export class Editor {
     this.#backdrop.node.children[line - 1].scrollIntoView({ block: "nearest" });
   }
 
+  /** Changes the text as typing would, so that it can be undone. */
+  rewrite(text) {
+    const old = this.#textarea.value;
+    if (text === old) return;
+    const [head, tail] = sharedEnds(old, text);
+    const typed = text.slice(head, text.length - tail);
+    this.#textarea.setSelectionRange(head, old.length - tail);
+    this.#command(typed ? "insertText" : "delete", typed);
+    if (this.#textarea.value !== text) editDraft({ text }); // the editor is hidden, or the user has left it
+  }
+
+  #command(name, value) {
+    const focused = document.activeElement;
+    this.#textarea.focus({ preventScroll: true });
+    document.execCommand(name, false, value);
+    focused.focus({ preventScroll: true });
+  }
+
   async #check(signal, onChecked) {
     const text = this.#textarea.value;
     try {
       const checked = await api("/workshop/check", { body: { text }, signal });
       if (text !== this.#textarea.value) return;
       this.#backdrop.highlight(text, checked);
-      this.#list(checked);
+      this.#list(text, checked);
       onChecked(checked);
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
@@ -65,14 +87,25 @@ export class Editor {
     }
   }
 
-  #list({ errors, warnings }) {
+  #list(text, { errors, warnings }) {
     this.#textarea.ariaInvalid = String(errors.length > 0);
-    const diagnostic = (severity, { offset, line, column, cause, fix }) =>
+    const apply = (edit) => {
+      if (text !== this.#textarea.value) return;
+      const index = indexesIn(text);
+      ignoreSecondClick();
+      this.rewrite(text.slice(0, index(edit.start)) + edit.text + text.slice(index(edit.end)));
+    };
+    const diagnostic = (severity, { offset, line, column, cause, fix, edit }) =>
       el(
-        "button",
-        { class: `diagnostic ${severity}`, onclick: () => this.select(offset) },
-        el("b", {}, `Line ${line}, column ${column}`),
-        el("span", {}, cause, " ", fix && el("em", {}, fix)),
+        "div",
+        { class: "fixable" },
+        el(
+          "button",
+          { class: `diagnostic ${severity}`, onclick: () => this.select(offset) },
+          el("b", {}, `Line ${line}, column ${column}`),
+          el("span", {}, cause, " ", fix && el("em", {}, fix)),
+        ),
+        edit && el("button", { onclick: () => apply(edit) }, "Fix it"),
       );
     fill(
       this.#diagnostics,

@@ -8,6 +8,16 @@ export function indexesIn(text) {
   return (offset) => indexes[offset] ?? text.length;
 }
 
+/** How many units two texts share at their start, and then at their end. */
+export function sharedEnds(one, other) {
+  const most = Math.min(one.length, other.length);
+  let head = 0;
+  let tail = 0;
+  while (head < most && one[head] === other[head]) head++;
+  while (head + tail < most && one.at(-1 - tail) === other.at(-1 - tail)) tail++;
+  return [head, tail];
+}
+
 export function offsetOf(text, index) {
   return [...text.slice(0, index).replace(/^\ufeff/, "")].length;
 }

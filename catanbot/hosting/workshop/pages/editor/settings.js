@@ -1,12 +1,17 @@
 // The controls for the draft's search depth and its `think_longer` setting.
 
 import { checkbox, field, numberOptions, select } from "../shared/dom.js";
-import { draft, editDraft, onDraftChange, setDepth } from "../shared/draft.js";
+import { draft, editDraft, onDraftChange, withDepth } from "../shared/draft.js";
 import { plural } from "../shared/format.js";
 
-/** The menu of depths writes the text's settings note, and shows what the editor's last check read from it. */
-export function searchControls(config, signal) {
+/** The menu of depths writes the settings note through `rewrite`, and shows what the editor's last check read from it. */
+export function searchControls(config, rewrite, signal) {
   let depthInText = "";
+  const setDepth = async (moves) => {
+    const { text } = draft();
+    const noted = await withDepth(text, moves);
+    return text === draft().text ? rewrite(noted) : setDepth(moves); // so that no keystroke is lost
+  };
   const depths = numberOptions(config.depth, (moves) => plural(moves, "move"));
   const onchange = () =>
     setDepth(Number(depth.value)).catch((error) => {

@@ -1,98 +1,70 @@
+import { BotScreen } from "../jobs/bot_screen.js";
 import { api } from "../shared/api.js";
-import { oneAtATime, retryWhileOffline, sleep } from "../shared/async.js";
-import { el, field, fill, numberOptions, options, select } from "../shared/dom.js";
-import { botFields, draft, isSameBot, loadConfig } from "../shared/draft.js";
-import { integer } from "../shared/format.js";
-import { notifyError } from "../shared/notices.js";
-import { getStored, setStored } from "../shared/storage.js";
-import { resultsPanel } from "./results.js";
+import { el, field, fill, options, select } from "../shared/dom.js";
+import { draft, isSameBot, loadConfig } from "../shared/draft.js";
+import { integer, versionLabel } from "../shared/format.js";
+import { matchBody } from "./results.js";
 
-const PATH = "/workshop/measure";
 const LADDER = "ladder";
 const GAMES = [20, 100, 400, 2000].map((games) => [games, integer(games)]);
-const POLL_INTERVAL_MS = 400;
+const ABOUT =
+  "One game is mostly luck, so this plays many, with each seat going first in turn. Your bot has one seat, and its " +
+  "opponent has the rest. Neither thinks longer. The bot is saved as a version, which keeps the result.";
+
+const keyOf = (version) => (version ? JSON.stringify({ name: version.name, number: version.number }) : LADDER);
 
 export async function showMeasure(screen, _, signal) {
-  const [config, saved] = await Promise.all([loadConfig(signal), api("/workshop/bots", { signal })]);
-  const versions = saved.filter(({ listed }) => listed).flatMap((bot) => bot.versions);
-  const last = getStored("measuring") ?? { games: 100, seats: config.seats.min, target: config.target.default };
-  const against = opponentMenu(versions);
-  const games = select(GAMES, last.games);
-  const seats = select(numberOptions(config.seats), last.seats);
-  const target = select(numberOptions(config.target), last.target);
-  // “Stop” appears where “Start” was, so the second half of a double click must not count.
-  const button = el("button", { class: "main", onclick: (click) => click.detail > 1 && click.preventDefault() });
-  const results = el("section", { class: "card results" });
-  let isRunning = false;
-  let commands = 0;
-
-  const show = (progress) => {
-    isRunning = progress?.status === "running";
-    button.textContent = isRunning ? "Stop" : "Start";
-    fill(results, resultsPanel(progress));
+  const config = await loadConfig(signal);
+  const against = el("select");
+  const listOpponents = (chosen = against.value) => {
+    const versions = page.saved.filter(({ listed }) => listed).flatMap((bot) => bot.versions);
+    const choices = versions.map((version) => [keyOf(version), versionLabel(version)]);
+    const own = versions.length > 0 && el("optgroup", { label: "A saved version" }, options(choices, chosen));
+    fill(against, options([[LADDER, "The ladder: every level"]]), own);
   };
-  const follow = oneAtATime(async () => {
-    while (isRunning) {
-      await sleep(POLL_INTERVAL_MS, signal);
-      const before = commands;
-      const progress = await retryWhileOffline(() => api(PATH, { signal }), signal);
-      if (commands === before) show(progress); // otherwise a later Start or Stop has made this response stale
-    }
+  const match = (job, label) => {
+    const canPlayOn = !page.feed.running && job.judgement === page.feed.judgement;
+    return matchBody(job, label, canPlayOn && (() => page.feed.start(`/workshop/jobs/${job.number}/more`)));
+  };
+  const page = new BotScreen(
+    config,
+    {
+      title: (label) => `How good is ${label}?`,
+      waiting: "Press Start, and the results will appear here as they come in.",
+      bodies: { match },
+      onBotChange: () => listOpponents(),
+    },
+    signal,
+  );
+  await page.load();
+  const isRunning = page.feed.jobs[0]?.status === "running" && page.feed.jobs[0].settings.kind === "match";
+  listOpponents(keyOf(isRunning ? page.latest().against : await versionToBeat(page.saved, signal)));
+
+  const games = select(GAMES, page.latest().games ?? 100);
+  const table = page.tableControls();
+  const read = () => ({
+    kind: "match",
+    games: Number(games.value),
+    against: against.value === LADDER ? null : JSON.parse(against.value),
+    ...table.read(),
   });
-  const command = async (request) => {
-    const progress = await api(PATH, { ...request, signal }).catch((error) => {
-      if (error.code !== "busy") throw error;
-      notifyError(error.message);
-      return api(PATH, { signal }); // the match that another tab started, so that it can be stopped here
-    });
-    commands++;
-    show(progress);
-    await follow();
-  };
-  const onsubmit = (event) => {
-    event.preventDefault();
-    if (isRunning) return command({ method: "DELETE" });
-    const settings = { games: Number(games.value), seats: Number(seats.value), target: Number(target.value) };
-    setStored("measuring", settings);
-    const version = versions[against.value];
-    const name =
-      version && [...`Version ${version.number} of ${version.name}`].slice(0, config.max_name_length).join("");
-    return command({ body: { ...settings, bot: draft(), against: version && botFields({ ...version, name }) } });
-  };
-
-  const about = [
-    "One game is mostly luck, so this plays many, with each seat going first in turn. Your bot has one seat, and its opponent has the rest.",
-    draft().think_longer && " No bot thinks longer in measured games.",
-  ];
-  const settings = [
-    field("Opponent", against),
-    field("Games against each", games),
-    field("Seats", seats),
-    field("Points to win", target),
-  ];
+  const fields = [field("Opponent", against), field("Games against each", games), table.fields];
   const form = el(
     "form",
-    { class: "card stack", onsubmit },
-    el("h1", {}, `How good is ${draft().name}?`),
-    el("p", { class: "aside" }, about),
-    el("div", { class: "row fields" }, settings, button),
+    { class: "card stack", onsubmit: (event) => event.preventDefault() },
+    page.heading,
+    el("p", { class: "aside" }, ABOUT),
+    el("div", { class: "row fields" }, fields, page.startButton("Start", read, { class: "main" })),
+    table.more,
   );
-  show(await api(PATH, { signal }));
-  fill(screen, form, results).className = "measure stack";
-  await follow();
+  fill(screen, form, page.feed.banner, page.results).className = "measure stack";
 }
 
-/** Preselects the newest version that differs from the draft, since that is the one an author wants to beat. */
-function opponentMenu(versions) {
-  const previous = versions.findIndex((version) => version.name === draft().name && !isSameBot(version, draft()));
-  const label = ({ name, number }, place) => [
-    place,
-    `${name}, version ${number}${place === previous ? " (the last)" : ""}`,
-  ];
-  return el(
-    "select",
-    {},
-    options([[LADDER, "The ladder: every level"]]),
-    versions.length > 0 && el("optgroup", { label: "A saved version" }, options(versions.map(label), previous)),
-  );
+/** The newest version that differs from the bot in the editor, and has no mistakes. */
+async function versionToBeat(saved, signal) {
+  for (const version of saved.find(({ name, listed }) => listed && name === draft().name)?.versions ?? []) {
+    if (isSameBot(version, draft())) continue;
+    const { errors } = await api("/workshop/check", { body: { text: version.editor_text }, signal });
+    if (!errors.length) return version;
+  }
 }

@@ -4,6 +4,8 @@ import { api, isOwner } from "../shared/api.js";
 import { retryWhileOffline } from "../shared/async.js";
 import { openDialog } from "../shared/dialog.js";
 import { el, fill } from "../shared/dom.js";
+import { ignoreSecondClick } from "../shared/double_click.js";
+import { plural } from "../shared/format.js";
 import { setStored } from "../shared/storage.js";
 import { cardIcons, seatIcon } from "../table/icons.js";
 import { devCardBadges, handPiles } from "../table/players.js";
@@ -24,6 +26,7 @@ export class Hand {
 
   constructor(id, token, board, signal) {
     [this.#id, this.#token, this.#board, this.#signal] = [id, token, board, signal];
+    this.node.dataset.game = id;
   }
 
   show(frame) {
@@ -56,6 +59,7 @@ export class Hand {
   async #play(answer, ply = this.#frame.ply) {
     if (this.#answered === ply) return;
     this.#answered = ply;
+    if (!this.#frame.decision?.automatic) ignoreSecondClick();
     try {
       await api(`/api/games/${this.#id}/intent`, { body: { ply, ...answer }, token: this.#token });
     } catch (error) {
@@ -65,56 +69,64 @@ export class Hand {
   }
 
   #button({ widget, label, choices }) {
-    const { ply, players, viewer } = this.#frame;
+    const { ply, players, viewer, decision } = this.#frame;
     const actions = {
       menu: () => this.#openMenu(label, choices),
-      trade: () => openTradeDialog(players[viewer].hand, (offer) => this.#play({ offer }, ply)),
+      trade: () => openTradeDialog(players[viewer].hand, decision.most_to_ask, (offer) => this.#play({ offer }, ply)),
     };
     const attributes = { class: widget === "main" && "main" };
     if (widget in actions) return el("button", { ...attributes, onclick: actions[widget] }, `${label}…`);
     const { give, seat } = this.#frame.decision.choices[choices[0]];
-    // “End turn” appears where “Roll” was, so the second half of a double click must not count.
-    const onclick = ({ detail }) => (widget !== "main" || detail < 2) && this.#play({ index: choices[0] }, ply);
+    const onclick = () => this.#play({ index: choices[0] }, ply);
     const picture = give ? cardIcons(give) : seat !== null && seatIcon(seat);
     return el("button", { ...attributes, "aria-label": label, onclick }, picture, label);
   }
 
   #pick(indexes, touched) {
     const { ply, decision } = this.#frame;
-    if (indexes.length > 1) return this.#openMenu("Whom will you rob?", indexes);
     const [index] = indexes;
-    const play = () => this.#play({ index }, ply);
     const marker = this.#board.markerOf(index);
-    if (!touched || marker.classList.contains("picked")) return play();
     // A finger easily misses on a small board, and a move cannot be taken back.
+    if (indexes.length === 1 && (!touched || marker.classList.contains("picked"))) return this.#play({ index }, ply);
     for (const other of this.#board.markers) other.classList.toggle("picked", other === marker);
-    this.#prompt.textContent = `${decision.choices[index].text}? Tap it again, or pick another place.`;
+    const question = indexes.length > 1 ? "Whom will you rob there?" : `${decision.choices[index].text}? Tap it again.`;
+    this.#prompt.textContent = `${question} Or pick another place.`;
+    // The victims are listed beside the board, so that the hex stays in view and a second tap cannot choose one.
+    if (!decision.controls.length) fill(this.#buttons, indexes.length > 1 && indexes.map((each) => this.#victim(each)));
+    if (indexes.length > 1 && !touched) this.#prompt.focus({ preventScroll: true });
+  }
+
+  #victim(index) {
+    const { ply, decision, players } = this.#frame;
+    const { text, seat } = decision.choices[index];
+    const { name, cards, points } = players[seat];
+    const facts = el("small", {}, `${plural(cards, "card")}, ${plural(points, "point")}`);
+    const attributes = { class: "victim", "aria-label": text, onclick: () => this.#play({ index }, ply) };
+    return el("button", attributes, seatIcon(seat), el("span", {}, name), facts);
   }
 
   #openMenu(heading, indexes) {
     const { ply, decision } = this.#frame;
     const button = (index) => {
-      const { text, give, get, seat } = decision.choices[index];
+      const { text, give, get } = decision.choices[index];
       const onclick = () => {
         dialog.close();
         return this.#play({ index }, ply);
       };
-      const face = get
-        ? [give && [cardIcons(give), "→"], cardIcons(get)]
-        : [seatIcon(seat), this.#frame.players[seat].name];
+      const face = [give && [cardIcons(give), "→"], cardIcons(get)];
       return el("button", { "aria-label": text, title: text, onclick }, face);
     };
     const dialog = openDialog(heading, el("div", { class: "row menu" }, indexes.map(button)));
   }
 
   #adviceButtons() {
-    const { ply, viewer } = this.#frame;
-    const href = `#/why/${this.#id}/${ply}/${viewer}`;
+    return [el("button", { onclick: ({ target }) => this.#hint(target) }, "Hint"), this.#askLink()];
+  }
+
+  #askLink() {
+    const href = `#/why/${this.#id}/${this.#frame.ply}/${this.#frame.viewer}`;
     if (isOwner()) setStored("asking", href);
-    return [
-      el("button", { onclick: ({ target }) => this.#hint(target) }, "Hint"),
-      isOwner() && el("a", { class: "button", href }, "Ask my bot"),
-    ];
+    return isOwner() && el("a", { class: "button", href }, "Ask my bot");
   }
 
   async #hint(button) {
@@ -123,10 +135,16 @@ export class Hand {
     const { ply, index } = await asking.finally(() => button.replaceChildren("Hint"));
     if (ply !== this.#frame.ply) return;
     const { choices, controls } = this.#frame.decision;
-    const control = this.#buttons.children[controls.findIndex((each) => each.choices.includes(index))];
+    const place = controls.findIndex((each) => each.choices.includes(index));
+    const control = this.#buttons.children[place];
     (control ?? this.#board.markerOf(index)).classList.add("hinted");
     const take = el("button", { class: "hinted", onclick: () => this.#play({ index }, ply) }, "Play it");
-    fill(this.#advice, el("p", { class: "hint" }, el("b", {}, "Hint: "), `${choices[index].text}.`), take);
+    fill(
+      this.#advice,
+      el("p", { class: "hint" }, el("b", {}, "Hint: "), `${choices[index].text}.`),
+      take,
+      this.#askLink(),
+    );
     take.focus({ preventScroll: true });
   }
 }

@@ -2,14 +2,27 @@
 
 import { api, isOwner } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
-import { el, trustedMarkup } from "../shared/dom.js";
+import { el, emptyState, trustedMarkup } from "../shared/dom.js";
 import { copy } from "../shared/files.js";
 import { seatIcon } from "../table/icons.js";
-import { invitationsAt, tokensAt } from "./tokens.js";
+import { invitationsAt, inviteAgain, tokensAt } from "./tokens.js";
 
-export async function openInvitations(id, { players, viewer }) {
+/** For the owner who opens a friend's link, perhaps only to try it. That would use it up, and show the friend's hand. */
+export async function ownersWarning(id, seat, join, signal) {
+  const { seats } = await api(`/api/games/${id}`, { signal });
+  const own = seats.findIndex(({ kind }) => kind === "open");
+  return emptyState(
+    `This link is for ${seats[seat]?.label ?? "a friend"}`,
+    "It works once, so send it on. If you take the seat here, you see its cards, and the link stops working.",
+    el("a", { class: "button main", href: `#/play/${id}/${own}` }, "Go to my own seat"),
+    el("button", { onclick: join }, "Take their seat"),
+  );
+}
+
+export async function openInvitations(id, frame) {
+  const { players, viewer } = frame;
   const { shared_hosts } = isOwner() ? await api("/workshop/config") : { shared_hosts: [] };
-  const { invited } = await api(`/api/games/${id}`);
+  const { invited, seats, status } = await api(`/api/games/${id}`);
   const address = new URL("/", location.href);
   const hosts = shared_hosts.map((host) => (host.includes(":") ? `[${host}]` : host));
   if (hosts.length && !hosts.includes(address.hostname)) address.hostname = hosts[0];
@@ -53,5 +66,20 @@ export async function openInvitations(id, { players, viewer }) {
       ];
   const advice = isOwner() ? about : "Keep this link to yourself: whoever has it sees your cards.";
   const invitations = await Promise.all(links.map(invitation));
-  openDialog(isOwner() ? "Invite" : "Another device", el("p", { class: "aside" }, advice), invitations);
+  const renew = (seat) => {
+    const onclick = async () => {
+      await inviteAgain(id, seat);
+      await openInvitations(id, frame);
+    };
+    const about = `If ${players[seat].name} has lost the seat, make a new link. Their old one then stops working.`;
+    return el(
+      "div",
+      { class: "row" },
+      el("p", { class: "aside" }, about),
+      el("button", { onclick }, "Make a new link"),
+    );
+  };
+  const hasNoLink = (seat) => seats[seat].kind === "open" && !links.some(([linked]) => Number(linked) === seat);
+  const renewals = isOwner() && status === "live" && [...seats.keys()].filter(hasNoLink).map(renew);
+  openDialog(isOwner() ? "Invite" : "Another device", el("p", { class: "aside" }, advice), invitations, renewals);
 }

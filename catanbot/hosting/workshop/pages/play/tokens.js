@@ -19,6 +19,15 @@ export function storeToken(id, seat, token) {
   setStored(`tokens.${id}`, { ...tokensAt(id), [seat]: token });
 }
 
+/** The owner's new invitation for a seat. Whoever had the seat loses it. */
+export async function inviteAgain(id, seat) {
+  const { invitation } = await api(`/workshop/games/${id}/invitation`, { body: { seat: Number(seat) } });
+  const { [seat]: _, ...others } = tokensAt(id);
+  setStored(`tokens.${id}`, others);
+  storeInvitations(id, Object.assign(invitationsAt(id), { [seat]: invitation }));
+  return invitation;
+}
+
 /** Checks a token before storing it, so that a truncated link cannot replace a good one. Returns its seat. */
 export async function redeemToken(id, token, signal) {
   try {
@@ -33,8 +42,9 @@ export async function redeemToken(id, token, signal) {
 
 /** Returns the seat. The request cannot be aborted, since the token in its response is given only once. */
 export async function redeemInvitation(id, claimedSeat, invitation) {
-  if (Object.hasOwn(tokensAt(id), claimedSeat)) return claimedSeat;
   try {
+    const { invited } = await api(`/api/games/${id}`);
+    if (Object.hasOwn(tokensAt(id), claimedSeat) && !invited.includes(Number(claimedSeat))) return claimedSeat;
     const { seat, token } = await api(`/api/games/${id}/join`, { body: { invitation } });
     storeToken(id, seat, token);
     return seat;

@@ -49,6 +49,10 @@ export async function api(path, { body, method = body ? "POST" : "GET", query = 
     const text = isFile ? "This file is far too big to be the right one." : "The text is far too long to be a bot.";
     throw new ApiError(json.code, text);
   }
+  // The server's own words for a malformed request are for programmers.
+  if (json?.code === "bad_request" && /`|^\w+: Expected/.test(json.message)) {
+    throw new ApiError(json.code, "The workshop cannot use that. If it came from a link, the link is damaged.");
+  }
   if (!reply.ok) throw new ApiError(json.code, json.message);
   return json;
 }

@@ -1,7 +1,10 @@
 import { el } from "./dom.js";
+import { ignoreSecondClick } from "./double_click.js";
 
 /** A modal box, which Escape or its button closes. The caller closes it with `.close()`. */
 export function openDialog(heading, ...contents) {
+  document.querySelector("dialog")?.remove();
+  ignoreSecondClick();
   const dialog = el(
     "dialog",
     { "aria-label": heading, onclose: () => dialog.remove() },

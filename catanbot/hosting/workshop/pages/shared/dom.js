@@ -1,8 +1,11 @@
 // Helpers that build elements. Strings always become text nodes, so a user's text can never become markup.
 
 /** An attribute named `on…` is a listener, and one named `--…` a CSS variable. False and null are left out. */
-export function el(tag, attributes = {}, ...children) {
-  const node = document.createElement(tag);
+export const el = (tag, ...rest) => build(document.createElement(tag), ...rest);
+
+export const svg = (tag, ...rest) => build(document.createElementNS("http://www.w3.org/2000/svg", tag), ...rest);
+
+function build(node, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value === null || value === undefined) continue;
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
@@ -57,4 +60,39 @@ export function emptyState(heading, text, ...actions) {
 /** Greys a button out without taking the focus from it, as `disabled` would. */
 export function setEnabled(button, available) {
   button.ariaDisabled = String(!available);
+}
+
+/** Buttons of which one is pressed. `choices` are pairs of a value and its face, with a label if that is a picture. */
+export function toggleGroup(label, choices, chosen, onChange) {
+  const buttons = choices.map(([value, face, name]) => {
+    const onclick = ({ currentTarget }) => {
+      for (const button of buttons) button.ariaPressed = String(button === currentTarget);
+      return onChange(value);
+    };
+    const attributes = { type: "button", "aria-pressed": String(value === chosen), "aria-label": name, title: name };
+    return el("button", { ...attributes, onclick }, face);
+  });
+  return el("div", { class: "switch", role: "group", "aria-label": label }, buttons);
+}
+
+/** A number with a button on each side. */
+export function counter(verb, noun, value, max, onChange) {
+  const shown = el("output");
+  const show = () => {
+    shown.textContent = value;
+    shown.classList.toggle("none", value === 0);
+    setEnabled(less, value > 0);
+    setEnabled(more, value < max);
+  };
+  const button = (by, word, face) => {
+    const onclick = () => {
+      value = Math.max(0, Math.min(value + by, max));
+      show();
+      return onChange(value);
+    };
+    return el("button", { type: "button", "aria-label": `${verb} ${word} ${noun}`, onclick }, face);
+  };
+  const [less, more] = [button(-1, "less", "−"), button(1, "more", "+")];
+  show();
+  return el("span", { class: "counter" }, less, shown, more);
 }

@@ -2,6 +2,7 @@
 // Its depth is in its text, as a settings note.
 
 import { api } from "./api.js";
+import { oneAtATime } from "./async.js";
 import { notify, notifyError } from "./notices.js";
 import { getStored, onChangeInOtherTab, setStored } from "./storage.js";
 
@@ -9,6 +10,8 @@ const DEFAULT_NAME = "My bot";
 const changes = new EventTarget();
 const announce = () => changes.dispatchEvent(new Event("change"));
 onChangeInOtherTab("draft", announce);
+onChangeInOtherTab("opened", () => notify(`Another tab has put ${draft().name} in the editor.`));
+onChangeInOtherTab("saved", () => changes.dispatchEvent(new Event("save")));
 
 /** Fetches the pages' configuration. On a first visit, it also starts the draft from the first example. */
 export async function loadConfig(signal) {
@@ -28,14 +31,8 @@ async function migrateDraft() {
   setStored("draft", { bot: await migrated(stored.bot), asOpened: await migrated(stored.asOpened) });
 }
 
-async function withDepth(text, depth) {
+export async function withDepth(text, depth) {
   return (await api("/workshop/depth", { body: { text, depth } })).text;
-}
-
-export async function setDepth(depth) {
-  const { text } = draft();
-  const noted = await withDepth(text, depth);
-  return text === draft().text ? editDraft({ text: noted }) : setDepth(depth); // so that no keystroke is lost
 }
 
 export function draft() {
@@ -66,11 +63,37 @@ export function botFields({ name, text, editor_text = text, think_longer }) {
   return { name, text: editor_text, think_longer };
 }
 
+/** The bot as it was when it was last opened or saved. */
+export const draftAsOpened = () => getStored("draft").asOpened;
+
 export async function saveDraft() {
   const bot = draft();
-  const version = await api("/workshop/save", { body: bot });
+  const version = await saveVersion(bot);
   setStored("draft", { ...getStored("draft"), asOpened: bot });
   return version;
+}
+
+export async function saveVersion(bot) {
+  const version = await api("/workshop/save", { body: bot });
+  announceSave();
+  return version;
+}
+
+export function announceSave() {
+  setStored("saved", Date.now());
+  changes.dispatchEvent(new Event("save"));
+}
+
+/** Calls `listener` with the saved bots: now, and after any tab has saved one. */
+export async function followSavedBots(listener, signal) {
+  const refresh = oneAtATime(async () => listener(await api("/workshop/bots", { signal })));
+  changes.addEventListener("save", refresh, { signal });
+  await refresh();
+}
+
+/** The newest version that is the same as this bot. */
+export function versionOf(bot, saved) {
+  return saved.find(({ name }) => name === bot.name)?.versions.find((version) => isSameBot(version, bot));
 }
 
 /** Saves any unsaved changes first. If that fails, the draft is not replaced. */
@@ -80,5 +103,6 @@ export async function replaceDraft(bot) {
     notify(`Your changes to ${name} were saved as version ${number}.`);
   }
   setStored("draft", { bot: botFields(bot), asOpened: botFields(bot) });
+  setStored("opened", Date.now());
   announce();
 }

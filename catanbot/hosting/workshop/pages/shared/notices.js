@@ -1,4 +1,4 @@
-// Short messages at the foot of the window.
+// Short messages over the header, where they cover no move.
 
 import { el } from "./dom.js";
 

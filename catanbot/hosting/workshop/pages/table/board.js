@@ -21,6 +21,13 @@ export class Board {
     }
   }
 
+  /** Rings a corner of the heat map. */
+  highlightCorner(corner) {
+    for (const disc of this.node.querySelectorAll("[data-heat]")) {
+      disc.classList.toggle("chosen", Number(disc.dataset.heat) === corner);
+    }
+  }
+
   /** Makes the markers clickable. `onPick` gets the indexes of a marker's choices, and whether the input was touch. */
   enableMarkers(choices, onPick) {
     let touched = false;
@@ -32,7 +39,7 @@ export class Board {
       marker.classList.remove("picked", "hinted");
       marker.tabIndex = place === 0 ? 0 : -1;
       marker.onpointerdown = (event) => (touched = event.pointerType === "touch");
-      marker.onclick = ({ detail }) => (touched || detail < 2) && onPick(indexes, touched);
+      marker.onclick = () => onPick(indexes, touched);
       marker.onkeydown = (event) => {
         if (event.key in DIRECTIONS) this.focus(this.#nearest(marker, DIRECTIONS[event.key]));
         else if (["Enter", " "].includes(event.key) && !event.repeat) onPick(indexes, false);

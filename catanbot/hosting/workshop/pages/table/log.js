@@ -6,11 +6,17 @@ import { seatIcon } from "./icons.js";
 export class Log {
   lines = []; // by ply
   #list = el("ol");
+  #scroller = el(
+    "div",
+    { class: "moves", tabindex: 0, role: "group", "aria-label": "Moves", onscroll: () => this.#offerToCatchUp() },
+    this.#list,
+  );
+  #latest = el("button", { class: "link", hidden: true, onclick: () => this.catchUp() }, "Latest ↓");
   node = el(
     "section",
     { class: "card log" },
-    el("h2", {}, "Log"),
-    el("div", { tabindex: 0, role: "group", "aria-label": "Moves" }, this.#list),
+    el("div", { class: "row spread" }, el("h2", {}, "Log"), this.#latest),
+    this.#scroller,
   );
   #whyLink;
 
@@ -33,6 +39,15 @@ export class Log {
     const list = this.#list;
     while (list.children.length > ply) list.lastChild.remove();
     list.append(...this.lines.slice(list.children.length, ply).map((line) => this.#item(line)));
+  }
+
+  /** Scrolls to the last move that is shown. The list is reversed, so that is its start. */
+  catchUp() {
+    this.#scroller.scrollTop = 0;
+  }
+
+  #offerToCatchUp() {
+    this.#latest.hidden = this.#scroller.scrollTop > -1;
   }
 
   #item({ ply, seat, turn, text, effects, minor, explainable }) {

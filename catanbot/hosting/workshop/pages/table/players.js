@@ -6,10 +6,11 @@ import { resourceIcon, seatIcon } from "./icons.js";
 
 /** The viewer's own cards are left to `handOf`, which shows them larger. */
 export function playerCard(player, seat, { to_act, winner, viewer, target } = {}) {
-  const { name, points, cards, dev_cards, knights, road_length, awards, hand, dev, forfeited } = player;
+  const { name, points, cards, dev_cards, knights, road_length, awards, hand, dev, forfeited, counted } = player;
   const isOpen = hand !== null && seat !== viewer;
   const facts = [
     !isOpen && plural(cards, "card"),
+    counted && cards > 0 && `${cards - Object.values(counted).reduce((sum, count) => sum + count)} unknown`,
     !isOpen && dev_cards > 0 && plural(dev_cards, "dev card"),
     road_length > 0 && `road of ${road_length}`,
     knights > 0 && `${plural(knights, "knight")} played`,
@@ -21,7 +22,7 @@ export function playerCard(player, seat, { to_act, winner, viewer, target } = {}
     "li",
     { class: "player", "aria-current": seat === to_act && "true" },
     seatIcon(seat),
-    el("b", { class: "name" }, seat === viewer ? "You" : name),
+    nameLabel(seat === viewer ? "You" : name),
     el(
       "span",
       { class: "points" },
@@ -29,6 +30,7 @@ export function playerCard(player, seat, { to_act, winner, viewer, target } = {}
       el("small", {}, target ? `/${target}` : ` point${points === 1 ? "" : "s"}`),
     ),
     isOpen && handPiles(hand),
+    counted && handPiles(counted),
     el(
       "small",
       { class: "facts" },
@@ -36,6 +38,12 @@ export function playerCard(player, seat, { to_act, winner, viewer, target } = {}
     ),
     el("span", { class: "badges" }, badges, isOpen && devCardBadges(dev)),
   );
+}
+
+/** A long name is cut short before its end, which may be its version, or the letter that tells it from its twin. */
+function nameLabel(name) {
+  const [, start, letter] = name.match(/^(.*?)((?: v\d+)?(?: [A-F])?)$/s);
+  return el("b", { class: "name", title: name }, el("span", {}, start), letter);
 }
 
 export function handPiles(hand) {

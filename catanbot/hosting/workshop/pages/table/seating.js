@@ -1,12 +1,14 @@
 // The form that opens a table.
 
 import { ApiError, api } from "../shared/api.js";
-import { checkbox, el, field, fill, numberOptions, options, select, setEnabled } from "../shared/dom.js";
-import { loadConfig } from "../shared/draft.js";
+import { el, field, fill, select, setEnabled } from "../shared/dom.js";
+import { ignoreSecondClick } from "../shared/double_click.js";
+import { loadConfig, versionOf } from "../shared/draft.js";
 import { notify } from "../shared/notices.js";
+import { rulesControls } from "../shared/rules.js";
 import { getStored, setStored } from "../shared/storage.js";
 import { seatIcon } from "./icons.js";
-import { PERSON, roster } from "./roster.js";
+import { entriesOf, PERSON, roster, rosterMenu } from "./roster.js";
 
 // The table's `beat`: how many seconds a bot's move takes in a game with people.
 const PACES = [
@@ -15,12 +17,15 @@ const PACES = [
   [0, "Instant"],
 ];
 
-/** `defaultSeats` are roster keys, `purpose` names the stored settings, and `onOpened` gets the new game. */
-export async function seatingForm({ purpose, defaultSeats, withPeople, action, extras, onOpened }, signal) {
+/**
+ * `defaultSeats` are roster keys, `purpose` names the stored settings, and `onOpened` gets the new game.
+ * A game from a `setup` has that position's seats and rules, and needs no person.
+ */
+export async function seatingForm({ purpose, defaultSeats, withPeople, setup, action, extras, onOpened }, signal) {
   const config = await loadConfig(signal);
   const groups = await roster(withPeople, signal);
-  const entries = new Map(groups.flatMap(([, members]) => members.map((entry) => [entry.key, entry])));
-  const last = getStored(`seating.${purpose}`) ?? {};
+  const entries = entriesOf(groups);
+  const last = (!setup && getStored(`seating.${purpose}`)) || {};
   const newcomer = () => ({ key: defaultSeats.at(-1), name: "" });
   const seats = (last.seats ?? defaultSeats.map((key) => ({ key, name: "" }))).map((seat) =>
     entries.has(seat.key) ? seat : newcomer(),
@@ -39,7 +44,8 @@ export async function seatingForm({ purpose, defaultSeats, withPeople, action, e
     "Add a seat",
   );
   const listSeats = () => {
-    const remover = (place) => seats.length > config.seats.min && (() => resize(() => seats.splice(place, 1)));
+    const canShrink = !setup && seats.length > config.seats.min;
+    const remover = (place) => canShrink && (() => resize(() => seats.splice(place, 1)));
     fill(
       list,
       seats.map((seat, place) => seatRow(seat, place, groups, config, remover(place))),
@@ -48,21 +54,29 @@ export async function seatingForm({ purpose, defaultSeats, withPeople, action, e
   };
   listSeats();
 
-  const target = select(numberOptions(config.target), last.target ?? config.target.default);
+  const onSeats = (count) => {
+    seats.splice(count);
+    listSeats();
+  };
+  const rules = rulesControls(config, last.rules, { onSeats });
   const pace = select(PACES, last.beat ?? PACES[1][0]);
-  const trading = checkbox("Players may trade", { checked: last.trading ?? true });
   const start = el("button", { class: "main" }, action);
   const onsubmit = async (event) => {
     event.preventDefault();
-    const beat = withPeople ? Number(pace.value) : 0;
-    const settings = { seats, target: Number(target.value), beat, trading: trading.input.checked };
-    setStored(`seating.${purpose}`, settings);
-    if (withPeople && !seats.some(({ key }) => key === PERSON)) {
+    const hasPeople = seats.some(({ key }) => key === PERSON);
+    const settings = { seats, rules: rules.read(), beat: withPeople ? Number(pace.value) : 0 };
+    if (!setup) setStored(`seating.${purpose}`, settings);
+    if (withPeople && !hasPeople && !setup) {
       throw new ApiError("bad_table", "Give a seat to a person. To see bots alone, go to Watch.");
     }
     start.disabled = true;
+    ignoreSecondClick();
     try {
-      onOpened(await openTable(settings, entries, config));
+      const table = { seats: await seated(seats, entries, config), beat: hasPeople ? settings.beat : 0 };
+      const [path, body] = setup
+        ? ["/workshop/tables", { table, setup }]
+        : ["/api/games", { ...table, ...settings.rules }];
+      onOpened(await api(path, { body }));
     } finally {
       start.disabled = false;
     }
@@ -71,14 +85,9 @@ export async function seatingForm({ purpose, defaultSeats, withPeople, action, e
     "form",
     { class: "stack", onsubmit },
     list,
-    el("div", {}, add),
-    el(
-      "div",
-      { class: "row fields" },
-      field("Points to win", target),
-      withPeople && field("Pace of the bots", pace),
-      trading.node,
-    ),
+    !setup && el("div", {}, add),
+    el("div", { class: "row fields" }, !setup && rules.fields, withPeople && field("Pace of the bots", pace)),
+    !setup && rules.more,
     el("div", { class: "row spread" }, start, extras),
   );
 }
@@ -96,31 +105,26 @@ function seatRow(seat, place, groups, { max_name_length }, remove) {
     seat.key = target.value;
     name.hidden = seat.key !== PERSON;
   };
-  const group = ([label, members]) =>
-    el(
-      "optgroup",
-      { label },
-      options(
-        members.map(({ key, label: text }) => [key, text]),
-        seat.key,
-      ),
-    );
   const removal = { type: "button", class: "quiet", "aria-label": `Remove seat ${place + 1}`, onclick: remove };
-  const who = el("select", { "aria-label": `Seat ${place + 1}`, onchange }, groups.map(group));
+  const who = rosterMenu(groups, seat.key, { "aria-label": `Seat ${place + 1}`, onchange });
   return el("li", {}, seatIcon(place), who, name, remove && el("button", removal, "×"));
 }
 
-async function openTable({ seats, target, beat, trading }, entries, config) {
+async function seated(seats, entries, config) {
+  const saved = await api("/workshop/bots");
   const people = seats.filter(({ key }) => key === PERSON).length;
-  const seated = seats.map(async ({ key, name }) => {
+  const described = seats.map(async ({ key, name }) => {
     const { bot, policy } = entries.get(key);
     if (policy) return { kind: "policy", name: policy.name, label: policy.label };
     if (!bot) return { kind: "open", label: name.trim() || "Player" };
     const think_longer = bot.think_longer && people <= config.max_people_with_think_longer;
-    return { kind: "bot", hash: await upload(bot), depth: bot.depth, think_longer, label: bot.name };
+    const version = versionOf(bot, saved);
+    const label = version
+      ? `${[...bot.name].slice(0, config.max_name_length - 8).join("")} v${version.number}`
+      : bot.name;
+    return { kind: "bot", hash: await upload(bot), depth: bot.depth, think_longer, label };
   });
-  const body = { seats: await Promise.all(seated), target, beat, max_offers: trading ? undefined : 0 };
-  return api("/api/games", { body });
+  return Promise.all(described);
 }
 
 async function upload({ name, text }) {

@@ -11,6 +11,8 @@ export class TableView {
   log;
   statusBar = el("div", { class: "status-bar" });
   players = el("ul", { class: "players", "aria-label": "Players" });
+  #recap = el("div", { class: "recap" }); // on a phone, the log and the seats are off screen
+  stage = el("section", { class: "stage" }, this.statusBar, this.board.node, this.#recap);
   #wasLive = false;
 
   constructor(whyLink) {
@@ -43,9 +45,13 @@ export class TableView {
       frame.dice && diceIcons(frame.dice),
     );
     this.board.draw(frame.board);
-    this.board.highlightMove(this.log.lines.slice(0, frame.ply).findLast(({ minor }) => !minor)?.move);
+    const latest = this.log.lines.slice(0, frame.ply).findLast(({ minor }) => !minor);
+    this.board.highlightMove(latest?.move);
+    const score = ({ name, points }, index) => el("b", { title: name }, seatIcon(index), points);
+    const told = el("p", {}, latest && [latest.text, " ", el("small", {}, latest.effects.join(" "))]);
+    fill(this.#recap, el("div", { class: "scores" }, frame.players.map(score)), told);
     const cards = frame.players.map((player, index) => playerCard(player, index, frame));
-    fill(this.players, cards);
+    fill(this.players, cards).classList.toggle("many", cards.length > 4);
     this.log.showUpTo(frame.ply);
   }
 }

@@ -18,6 +18,7 @@ export class Playback {
   ply; // the ply that the user wants to see
   followsEnd = false; // whether to stay at the last ply as a live game grows
   #refresh;
+  #onSeek;
   #signal;
   #frame;
   #lines = [];
@@ -30,9 +31,9 @@ export class Playback {
     onchange: () => setStored("speed", this.#speed.value),
   });
 
-  /** `refresh` fetches and shows the wanted ply. */
-  constructor(ply, refresh, signal) {
-    [this.ply, this.#refresh, this.#signal] = [ply, refresh, signal];
+  /** `refresh` fetches and shows the wanted ply. `onSeek` hears when the user has chosen it. */
+  constructor(ply, refresh, onSeek, signal) {
+    [this.ply, this.#refresh, this.#onSeek, this.#signal] = [ply, refresh, onSeek, signal];
     const button = (label, shape, onclick) =>
       el("button", { class: `shape ${shape}`, "aria-label": label, title: label, onclick });
     const buttons = el(
@@ -88,6 +89,7 @@ export class Playback {
 
   #goTo(ply) {
     this.#stop();
+    this.#onSeek();
     this.followsEnd = ply === Infinity;
     this.ply = Math.max(0, Math.min(ply, this.#frame.last));
     return this.#refresh();

@@ -1,7 +1,7 @@
 // The options, best first, each with the share of every term.
 
 import { el, fill } from "../shared/dom.js";
-import { formatNumber, plural } from "../shared/format.js";
+import { decimalsFor, formatNumber, plural } from "../shared/format.js";
 
 const LISTED_AT_FIRST = 10;
 
@@ -9,7 +9,8 @@ const LISTED_AT_FIRST = 10;
 export function optionList(answer, board, selectTerm) {
   const { options, played_index } = answer;
   if (options.length < 2) return null;
-  const items = options.map((option, place) => optionItem(option, place, answer, board, selectTerm));
+  const decimals = decimalsFor(options.slice(0, LISTED_AT_FIRST).map(({ value }) => value));
+  const items = options.map((option, place) => optionItem(option, place, { ...answer, decimals }, board, selectTerm));
   const isListed = (_, place) => place < LISTED_AT_FIRST || options[place].index === played_index;
   const list = el("ol", { class: "options" }, items.filter(isListed));
   const rest = items.length - list.children.length;
@@ -41,15 +42,15 @@ function legend(options) {
     .join(" ");
 }
 
-function valueText(option) {
+function valueText(option, decimals) {
   if (option.wins) return "wins the game";
   if (option.value === null) return "not judged";
   return isDiscard(option)
-    ? `worth ${formatNumber(option.value)} to keep`
-    : formatNumber(option.value, option.is_trade);
+    ? `worth ${formatNumber(option.value, false, decimals)} to keep`
+    : formatNumber(option.value, option.is_trade, decimals);
 }
 
-function optionItem(option, place, { played_index, players, overruled }, board, selectTerm) {
+function optionItem(option, place, { played_index, players, overruled, decimals }, board, selectTerm) {
   const light = (isLit) => () => board.node.querySelector(`[data-rank="${place + 1}"]`)?.classList.toggle("lit", isLit);
   const badges = [overruled && place === 0 && "guard", option.index === played_index && "played"];
   const summary = el(
@@ -64,22 +65,26 @@ function optionItem(option, place, { played_index, players, overruled }, board, 
       option.words,
       badges.filter(Boolean).map((badge) => el("span", { class: "award" }, badge)),
     ),
-    el("b", {}, valueText(option)),
+    el("b", {}, valueText(option, decimals)),
   );
   return el("li", {}, el("details", { open: place === 0 }, summary, breakdown(option, players, selectTerm)));
 }
 
 function breakdown({ line, shares, part, part_shares, ...option }, players, selectTerm) {
+  const hasNewRival = option.best_rival !== option.best_rival_before;
+  const [rival, oldRival] = [option.best_rival, option.best_rival_before].map((seat) => players[seat]?.name);
   const notes = [
     line.length > 0 && `Then: ${line.join("; ")}.`,
     option.own_score !== null &&
-      `${isDiscard(option) ? "Without this card it" : "It"} would score ${formatNumber(option.own_score)}, against ${formatNumber(option.best_rival_score)} for its best rival, ${players[option.best_rival].name}.`,
+      `${isDiscard(option) ? "Without this card it" : "It"} would score ${formatNumber(option.own_score)}, against ${formatNumber(option.best_rival_score)} for its best rival, ${rival}.`,
+    hasNewRival &&
+      `${rival} is then the best rival, in place of ${oldRival}. The last column is ${rival}’s terms less ${oldRival}’s.`,
     part && `Its ${part} part gave the value. The default was ${formatNumber(option.default)}.`,
   ].filter(Boolean);
   return el(
     "div",
     { class: "breakdown" },
-    shareTable(["Term", "Value", "Own gain", "Rival’s"], shares, selectTerm),
+    shareTable(["Term", "Value", "Own gain", hasNewRival ? "New rival" : "Rival’s"], shares, selectTerm),
     shareTable([`${part}:`, "Value"], part_shares, selectTerm),
     el("p", { class: "aside" }, notes.join(" ") || "The bot had nothing to work out for this."),
   );

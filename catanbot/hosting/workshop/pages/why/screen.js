@@ -3,8 +3,10 @@ import { searchControls } from "../editor/settings.js";
 import { tokensAt } from "../play/tokens.js";
 import { api } from "../shared/api.js";
 import { oneAtATime } from "../shared/async.js";
-import { el, emptyState, fill, setEnabled } from "../shared/dom.js";
+import { el, emptyState, fill, setEnabled, toggleGroup } from "../shared/dom.js";
+import { ignoreSecondClick } from "../shared/double_click.js";
 import { draft, isSameBot, loadConfig, onDraftChange, replaceDraft } from "../shared/draft.js";
+import { integer } from "../shared/format.js";
 import { getStored, setStored } from "../shared/storage.js";
 import { Board } from "../table/board.js";
 import { playerCard } from "../table/players.js";
@@ -15,7 +17,7 @@ import { verdictPanel } from "./verdict.js";
 export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
   if (!id) return getStored("asking") ? location.replace(getStored("asking")) : fill(screen, nothingToAsk());
   const config = await loadConfig(signal);
-  let ply = Number(firstPly);
+  let ply = /^\d{1,9}$/.test(firstPly) ? Number(firstPly) : 0;
   let asksDraft = false; // whether to ask the draft, rather than the bot that had the seat
   let answer;
 
@@ -26,7 +28,7 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
     el("section", { class: "card explanation" }),
   ];
   const choiceSummary = el("p", { class: "choice-summary" }); // on a phone, the explanation is off screen
-  const controls = searchControls(config, signal);
+  const controls = searchControls(config, (text) => editor.rewrite(text), signal);
   const editor = new Editor(signal, controls.onChecked);
   const editSeated = el("button", { onclick: () => replaceDraft(answer.seated) });
   const step = (label, way) => {
@@ -62,7 +64,7 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
   });
   const show = (asked) => {
     const differs = answer.seated !== null && (answer.seated.guard || !isSameBot(answer.seated, draft()));
-    heading.textContent = `${answer.turn}: ${answer.players[answer.seat].name}’s choice`;
+    heading.textContent = `${answer.turn}, move ${integer(answer.ply + 1)}: ${answer.players[answer.seat].name}’s choice`;
     board.draw(answer.board);
     fill(seat, playerCard(answer.players[answer.seat], answer.seat));
     setEnabled(earlier, answer.earlier !== null);
@@ -73,15 +75,28 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
     fill(
       explanation,
       differs && botSwitch(answer.seated, asksDraft, switchTo),
-      verdictPanel(answer, asked),
+      verdictPanel(answer),
+      answer.played === null && ownSeat !== undefined && answer.options.length > 0 && playButton(answer),
       optionList(answer, board, selectTerm),
       el("p", { class: "aside" }, answer.effort.join(" ")),
     );
-    fill(choiceSummary, answer.options.length > 0 && [`${asked.name} chooses: `, el("b", {}, answer.options[0].words)]);
+    fill(
+      choiceSummary,
+      answer.options.length > 0 && [`${answer.asked} chooses: `, el("b", {}, answer.options[0].words)],
+    );
     const address = ["#/why", id, answer.ply, ownSeat ?? []].flat().join("/");
     if (address !== location.hash) history.replaceState(null, "", address);
     setStored("asking", address);
   };
+  const playButton = ({ ply, options: [{ index }] }) => {
+    const onclick = async () => {
+      ignoreSecondClick();
+      await api(`/api/games/${id}/intent`, { body: { ply, index }, token: tokensAt(id)[ownSeat] });
+      location.hash = back;
+    };
+    return el("button", { class: "main", onclick }, "Play it");
+  };
+  const back = ownSeat === undefined ? `#/watch/${id}` : `#/play/${id}/${ownSeat}`;
   await ask();
   const askDraft = () => {
     asksDraft = true;
@@ -89,13 +104,14 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
   };
   onDraftChange(askDraft, signal);
 
-  const back = ownSeat === undefined ? `#/watch/${id}` : `#/play/${id}/${ownSeat}`;
+  const watchFromHere = () =>
+    ownSeat === undefined && setStored("watching", { id, ply: answer.ply + (answer.played !== null) });
   const steps = el(
     "div",
     { class: "row" },
     earlier,
     later,
-    el("a", { class: "button", href: back }, "Back to the game"),
+    el("a", { class: "button", href: back, onclick: watchFromHere }, "Back to the game"),
   );
   const editorCard = el(
     "section",
@@ -111,10 +127,11 @@ export async function showWhy(screen, [id, firstPly, ownSeat], signal) {
 }
 
 function botSwitch(seated, asksDraft, switchTo) {
-  const side = (label, isDraft) =>
-    el("button", { "aria-pressed": String(isDraft === asksDraft), onclick: () => switchTo(isDraft) }, label);
-  const sides = [side(`${seated.name}, as it played`, false), side("The bot in the editor", true)];
-  return el("div", { class: "switch", role: "group", "aria-label": "Whom to ask" }, sides);
+  const sides = [
+    [false, `${seated.label}, as it played`],
+    [true, "The bot in the editor"],
+  ];
+  return toggleGroup("Whom to ask", sides, asksDraft, switchTo);
 }
 
 function nothingToAsk() {

@@ -2,8 +2,8 @@
 
 import { el } from "../shared/dom.js";
 
-export function verdictPanel({ options, context, seated, played, played_index, refusal, overruled }, bot) {
-  if (refusal) return el("p", { class: "refused" }, `${bot.name} cannot say, because of a mistake at ${refusal}`);
+export function verdictPanel({ options, context, seated, played, played_index, refusal, overruled, asked }) {
+  if (refusal) return el("p", { class: "refused" }, `${asked} cannot say, because of a mistake at ${refusal}`);
   const [best] = options;
   const recorded = options.find(({ index }) => index === played_index);
   let comparison = `In the game: ${played}${recorded && !overruled ? likeness(recorded, best) : ""}.`;
@@ -11,12 +11,7 @@ export function verdictPanel({ options, context, seated, played, played_index, r
   return el(
     "div",
     { class: "verdict", "aria-live": "polite" },
-    el(
-      "small",
-      {},
-      context && `${context} `,
-      seated ? `${bot.name} chooses:` : `In this seat, ${bot.name} would choose:`,
-    ),
+    el("small", {}, context && `${context} `, seated ? `${asked} chooses:` : `In this seat, ${asked} would choose:`),
     el("h2", {}, best.words),
     best.wins && el("p", {}, "This wins the game, so the formula is not asked."),
     overruled && el("p", {}, "The guard chose this, in place of the formula’s own choice."),

@@ -23,11 +23,11 @@ export function manualPanel({ html, markdown }) {
     await copy(markdown);
     notify("The manual is copied. Paste it to an assistant, and describe the bot that you want.");
   };
-  const tools = el("div", { class: "row" }, contents, el("button", { onclick: copyAll }, "Copy for an assistant"));
-  return el(
-    "section",
-    { class: "card manual" },
-    el("div", { class: "row spread" }, el("h2", {}, "Manual"), tools),
-    page,
+  const tools = el(
+    "div",
+    { class: "row spread" },
+    contents,
+    el("button", { onclick: copyAll }, "Copy for an assistant"),
   );
+  return el("div", { class: "manual" }, tools, page);
 }

@@ -3,6 +3,7 @@
 import { api } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { el, fill } from "../shared/dom.js";
+import { dateAndTime } from "../shared/format.js";
 
 export async function openSavedBots({ examples }, open) {
   const pick = (bot, title, detail) => {
@@ -49,6 +50,4 @@ function folded(summary, items) {
   return items.length > 0 && el("details", {}, el("summary", {}, `${summary} (${items.length})`), botList(items));
 }
 
-function when({ saved_at }) {
-  return new Date(1000 * saved_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-}
+const when = ({ saved_at }) => dateAndTime(saved_at);

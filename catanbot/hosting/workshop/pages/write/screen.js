@@ -1,50 +1,58 @@
 import { Editor } from "../editor/editor.js";
 import { searchControls } from "../editor/settings.js";
 import { api } from "../shared/api.js";
-import { el, field, fill } from "../shared/dom.js";
+import { el, field, fill, toggleGroup } from "../shared/dom.js";
 import {
   draft,
+  draftAsOpened,
   editDraft,
-  isSameBot,
+  followSavedBots,
   loadConfig,
   nameAsTyped,
   onDraftChange,
   replaceDraft,
   saveDraft,
+  versionOf,
 } from "../shared/draft.js";
 import { download, fileButton } from "../shared/files.js";
-import { notify } from "../shared/notices.js";
+import { plural } from "../shared/format.js";
+import { notify, notifyError } from "../shared/notices.js";
+import { getStored, setStored } from "../shared/storage.js";
 import { manualPanel } from "./manual.js";
+import { previewPanel } from "./preview.js";
 import { openSavedBots } from "./saved_bots.js";
 import { stepsPanel } from "./steps.js";
+
+// Notepad adds .txt, and a browser numbers a second download.
+const ADDED_TO_A_NAME = /( \(\d+\))?(\.bot)?( \(\d+\))?(\.txt)?$/i;
 
 export async function showWrite(screen, _, signal) {
   const [config, manual] = await Promise.all([loadConfig(signal), api("/workshop/manual", { signal })]);
 
+  const preview = previewPanel(signal);
   const steps = el("section", { class: "card steps" });
-  const controls = searchControls(config, signal);
+  const controls = searchControls(config, (text) => editor.rewrite(text), signal);
   const editor = new Editor(signal, (checked) => {
     controls.onChecked(checked);
+    preview.onChecked(checked);
     fill(
       steps,
       stepsPanel(checked, (offset) => editor.select(offset)),
     );
   });
   const saving = savingControls(signal);
-  const open = async (bot) => {
-    await replaceDraft(bot);
-    await saving.refresh();
-  };
   const importFile = async (file) => {
     const { text } = await api("/workshop/import", { body: file });
-    const name = [...file.name.replace(/\.bot$/i, "")].slice(0, config.max_name_length).join("");
-    await open({ name, text, think_longer: false });
+    const name = [...file.name.replace(ADDED_TO_A_NAME, "")].slice(0, config.max_name_length).join("");
+    await replaceDraft({ name, text, think_longer: false });
+    const lost = text.split("\ufffd").length - 1;
+    if (lost) notifyError(`The file is not UTF-8, so ${plural(lost, "character")} in its notes became “\ufffd”.`);
   };
 
   const tools = el(
     "div",
     { class: "row" },
-    el("button", { onclick: () => openSavedBots(config, open) }, "Open…"),
+    el("button", { onclick: () => openSavedBots(config, replaceDraft) }, "Open…"),
     fileButton("Import", null, importFile),
     el("button", { onclick: () => download(`${draft().name}.bot`, draft().text) }, "Export"),
   );
@@ -62,8 +70,25 @@ export async function showWrite(screen, _, signal) {
       el("a", { class: "button", href: "#/watch/new" }, "Watch it play →"),
     ),
   );
-  fill(screen, el("div", { class: "stack" }, editorCard, steps), manualPanel(manual)).className = "write";
-  await saving.refresh();
+  const panels = { board: preview.node, manual: manualPanel(manual) };
+  const showPanel = (wanted) => {
+    for (const [name, panel] of Object.entries(panels)) panel.hidden = name !== wanted;
+    setStored("beside", wanted);
+  };
+  const first = getStored("beside") ?? "board";
+  showPanel(first);
+  const tabs = toggleGroup(
+    "Beside the editor",
+    [
+      ["board", "Board"],
+      ["manual", "Manual"],
+    ],
+    first,
+    showPanel,
+  );
+  const beside = el("section", { class: "card beside" }, tabs, Object.values(panels));
+  fill(screen, editorCard, beside, steps).className = "write";
+  await saving.follow();
 }
 
 function nameField({ max_name_length }, signal) {
@@ -80,26 +105,25 @@ function savingControls(signal) {
   let saved = [];
   const state = el("span", { class: "aside saved" });
   const describe = () => {
-    const versions = saved.find(({ name }) => name === draft().name)?.versions ?? [];
-    const same = versions.find((version) => isSameBot(version, draft()));
+    const [same, base] = [draft(), { ...draftAsOpened(), name: draft().name }].map((bot) => versionOf(bot, saved));
     if (same) state.textContent = `Saved as version ${same.number}`;
-    else state.textContent = versions.length ? `Changed since version ${versions[0].number}` : "Not saved yet";
+    else state.textContent = base ? `Changed since version ${base.number}` : "Not saved yet";
   };
-  const refresh = async () => {
-    saved = await api("/workshop/bots", { signal });
-    describe();
-  };
+  const follow = () =>
+    followSavedBots((bots) => {
+      saved = bots;
+      describe();
+    }, signal);
   const save = async () => {
     const { name, number } = await saveDraft();
     notify(`${name} is saved as version ${number}.`);
-    await refresh();
   };
   const onKey = (event) => {
-    if (event.key !== "s" || !(event.ctrlKey || event.metaKey)) return;
+    if (event.key?.toLowerCase() !== "s" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     save();
   };
   addEventListener("keydown", onKey, { signal });
   onDraftChange(describe, signal);
-  return { button: el("button", { class: "main", onclick: save }, "Save"), state, refresh };
+  return { button: el("button", { class: "main", onclick: save }, "Save"), state, follow };
 }

@@ -4,7 +4,11 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.catanbot.hosting.server.serving import eventually
+import catanbot
+from catanbot import Game
+from tests.catanbot.hosting.server.serving import HOUSE, OPEN, Table, eventually
+from tests.support.boards import LINE
+from tests.support.games import played_out
 
 
 def button(page, name):
@@ -68,3 +72,51 @@ def intercepted(page, path):
 def fits(page):
     """Whether nothing sticks out to the side."""
     return page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def is_phone(page):
+    return page.viewport_size["width"] < 500
+
+
+def press(target):
+    """A click, or on a phone a tap."""
+    (target.tap if is_phone(target.page) else target.click)()
+
+
+def press_twice(target, gap=80):
+    """A double click or tap at one spot, whatever has come to lie there. `gap` is in milliseconds."""
+    page = target.page
+    target.click(trial=True)
+    box = target.bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(*spot)
+    for count in 1, 2:
+        if is_phone(page):
+            page.touchscreen.tap(*spot)
+        else:
+            page.mouse.down(click_count=count)
+            page.mouse.up(click_count=count)
+        page.wait_for_timeout(gap)
+
+
+def link(page, name):
+    return page.locator(f'main a:text-is("{name}")')
+
+
+def sit_at(page, workshop, position, people=1):
+    """Opens a game from a typed position, with the page in seat 0 and `house` in those that no person has."""
+    setup = (
+        workshop.post("/setups", params={"seats": 2}, json={"board": LINE, "seat": 0} | position)
+        .raise_for_status()
+        .json()
+    )
+    seats = [OPEN] * people + [HOUSE] * (len(setup["seats"]) - people)
+    table = Table(workshop.api, workshop.ask("/tables", table={"seats": seats}, setup=setup))
+    page.goto(f"{workshop.url}/#/join/{table.id}/0/{table.tokens[0]}")
+    expect(page.locator(f".controls.asked[data-game='{table.id}']")).to_be_visible()
+    return table
+
+
+def record_of(players, seed, **rules):
+    game = played_out(Game(len(players), seed, **rules), *(catanbot.player(name) for name in players))
+    return game.record([f"{name} {seat}" for seat, name in enumerate(players)])

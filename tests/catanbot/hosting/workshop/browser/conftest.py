@@ -6,11 +6,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.catanbot.hosting.server.serving import TIMEOUT
+from tests.catanbot.hosting.workshop.browser.actions import fits
 from tests.catanbot.hosting.workshop.client import SHARED_HOST
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 DEVICES = {
-    "laptop": {"viewport": {"width": 1280, "height": 800}},
+    "laptop": {"viewport": {"width": 1366, "height": 680}},
     "phone": {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True},
 }
 # The browser can reach the workshop, under either of its names, and nothing else.
@@ -67,6 +68,24 @@ def page(tabs, console_errors, workshop):
     page.goto(f"{workshop.url}/#/key/{workshop.key}")
     expect(page.locator(".diagnostic.ok")).to_be_visible()
     return page
+
+
+@pytest.fixture(params=["laptop", pytest.param("phone", marks=pytest.mark.long)])
+def either(request, tabs, console_errors, workshop):
+    """The owner's laptop, and then the owner's phone."""
+    page = tabs[request.param]
+    page.goto(f"{workshop.url}/#/key/{workshop.key}")
+    expect(page.locator(".diagnostic.ok")).to_be_visible()
+    yield page
+    assert fits(page)
+
+
+@pytest.fixture
+def second_tab(page, console_errors):
+    with page.context.new_page() as tab:
+        tab.on("pageerror", lambda error: console_errors.append(error.stack))
+        tab.set_default_timeout(1000 * TIMEOUT)
+        yield tab
 
 
 @pytest.fixture

@@ -77,6 +77,7 @@ class Person:
         return (gives[0], wanted) if gives and "You offered" not in log.rpartition("You rolled")[2] else None
 
 
+@pytest.mark.long
 def test_a_person_plays_a_whole_game_with_a_trade_a_discard_and_a_robbery(page, monkeypatch):
     monkeypatch.setattr("catanbot.hosting.server.games.admission.secret_seed", lambda: SHORT_GAME_SEED)
     write(page, OBLIGING)
@@ -152,7 +153,7 @@ def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone, con
     phone.keyboard.press("Escape")
 
     page.get_by_role("link", name="Ask my bot").click()
-    expect(page.locator(".verdict")).to_contain_text("In this seat, My bot would choose")
+    expect(page.locator(".verdict")).to_contain_text("In this seat, My bot (not saved) would choose")
     page.get_by_role("link", name="Back to the game").click()
     expect(page.locator("[data-site]").first).to_be_attached()
     page.keyboard.press("Tab")
@@ -178,6 +179,7 @@ def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone, con
     expect(page.locator(".log").get_by_role("link")).to_have_count(2)  # for Ann's own two moves
 
     page.evaluate("hash => { location.hash = hash; }", link.partition("#")[2])
+    button(page, "Take their seat").click()
     expect(page.get_by_text("This link has been used")).to_be_visible()
     console_errors[:] = [each for each in console_errors if "409" not in each]
 
@@ -200,7 +202,7 @@ def test_an_error_is_cleared_once_the_offer_is_changed(page):
     page.evaluate("""async () => {
         const { ApiError } = await import("/pages/shared/api.js");
         const { openTradeDialog } = await import("/pages/play/trade.js");
-        openTradeDialog({ ore: 1 }, () => Promise.reject(new ApiError("illegal", "not that")));
+        openTradeDialog({ ore: 1 }, 19, () => Promise.reject(new ApiError("illegal", "not that")));
     }""")
     button(page, "Make the offer").click()
     expect(page.locator(".refused")).to_have_text("Not that.")

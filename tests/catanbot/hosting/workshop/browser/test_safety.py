@@ -33,8 +33,10 @@ def test_names_and_notes_stay_text_on_every_screen(page):
         stays_text(where)
     go(page, "Why?")
     stays_text(".verdict")
-    go(page, "Measure")
-    stays_text("h1")
+    for screen, where in ("Games", ".games"), ("Study", ".verdict"), ("Measure", "h1"), ("Improve", "h1"):
+        go(page, screen)
+        expect(page.locator(f".{screen.lower()}")).to_be_visible()
+        stays_text(where)
 
 
 def test_the_link_that_the_browser_is_started_with_makes_it_the_owners(phone, workshop):

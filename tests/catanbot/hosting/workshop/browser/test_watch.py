@@ -131,7 +131,15 @@ def test_every_screen_fits_a_phone_with_six_long_names(phone, workshop):
     expect(page.locator("[data-tile]")).to_have_count(30)
     expect(page.locator(".log li").first).to_be_attached()
     assert fits(page)
-    for screen, sign in (("Why?", ".verdict"), ("Play", ".seating"), ("Measure", ".results")):
+    signs = {
+        "Why?": ".verdict",
+        "Play": ".seating",
+        "Games": ".games li",
+        "Study": ".verdict",
+        "Measure": ".waiting",
+        "Improve": ".tools",
+    }
+    for screen, sign in signs.items():
         go(page, screen)
-        expect(page.locator(sign)).to_be_visible()
+        expect(page.locator(sign).first).to_be_visible()
         assert fits(page)

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -11,6 +12,8 @@ from tests.catanbot.hosting.workshop.browser.actions import (
     editor,
     go,
     intercepted,
+    press,
+    press_twice,
     seat,
     upload,
     write,
@@ -125,6 +128,7 @@ def test_files_and_the_manual_go_in_and_out(page):
     assert export.suggested_filename.endswith("uber.bot")
     assert export.path().read_bytes() == "# é\n7".encode()
 
+    button(page, "Manual").click()
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     button(page, "Copy for an assistant").click()
     expect(page.get_by_text("The manual is copied")).to_be_visible()
@@ -178,3 +182,66 @@ def test_a_failed_request_does_not_cancel_the_next(page):
         return runs;
     }"""
     assert page.evaluate(runs) == 2
+
+
+@pytest.mark.parametrize("word", ["hand", "longest_road"])
+def test_enter_never_changes_a_finished_word(page, word):
+    write(page, "")
+    page.keyboard.type(f"2 * {word[:-1]}")
+    expect(page.get_by_role("listbox")).to_be_visible()
+    page.keyboard.type(word[-1])
+    expect(page.get_by_role("listbox")).to_be_hidden()
+    page.keyboard.press("Control+Space")
+    expect(page.get_by_role("listbox")).to_be_visible()
+    page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
+    expect(editor(page)).to_have_value(f"2 * {word}\n")
+
+
+def test_help_follows_the_cursor_and_undo_crosses_a_fix_a_completion_and_a_depth(either):
+    page, texts = either, ["1 + victory_pionts", "1 + victory_points", "# catanbot: depth=2\n1 + victory_points"]
+    write(page, texts[0])
+    press(button(page, "Fix it"))
+    expect(editor(page)).to_have_value(texts[1])
+    page.get_by_label("Looks ahead").select_option("2")
+    expect(editor(page)).to_have_value(texts[2])
+    for text in texts[1::-1]:
+        press(button(page, "Undo"))
+        expect(editor(page)).to_have_value(text)
+    expect(page.get_by_label("Looks ahead")).to_have_value("1")
+
+    write(page, "")
+    page.keyboard.type("cards_per")
+    press(page.get_by_role("listbox").get_by_role("option").first)
+    expect(editor(page)).to_have_value("cards_per_roll")
+    expect(page.locator(".help")).to_have_text(re.compile(r"cards_per_roll: .{10,} Costs 1 step\."))
+    page.keyboard.press("Control+z")
+    assert "cards_per".startswith(editor(page).input_value())
+
+
+@pytest.mark.long
+def test_two_tabs_agree_on_the_version_and_say_who_changed_the_editor(page, second_tab, workshop):
+    second_tab.goto(f"{workshop.url}/#/write")
+    expect(second_tab.locator(".saved")).not_to_be_empty()
+    for number in 1, 2, 3:
+        write(page, str(number), "Twice")
+        page.keyboard.press("Control+S")  # as with Caps Lock
+        expect(second_tab.locator(".saved")).to_have_text(f"Saved as version {number}")
+    press_twice(button(page, "Open…"), gap=0)
+    expect(page.locator("dialog")).to_have_count(1)
+    twice = page.locator(".bot-list > li", has_text="Twice")
+    twice.get_by_text("Earlier versions").click()
+    twice.get_by_role("button", name="Version 1").click()
+    notice = second_tab.locator("#notices p")
+    expect(notice).to_have_text("Another tab has put Twice in the editor.")
+    assert (
+        notice.bounding_box()["y"] + notice.bounding_box()["height"] <= second_tab.locator("main").bounding_box()["y"]
+    )
+    write(page, "4")
+    expect(page.locator(".saved")).to_have_text("Changed since version 1")
+
+
+def test_an_import_from_notepad_keeps_its_name_and_says_what_was_lost(page):
+    upload(page, "Import", "x.bot.txt", "# é\n7".encode("cp1252"))
+    expect(page.get_by_label("Name", exact=True)).to_have_value("x")
+    expect(page.locator("#notices")).to_contain_text("1 character in its notes became")

@@ -92,12 +92,18 @@ def test_at_a_live_table_a_person_may_ask_only_about_their_own_seat(workshop):
     assert ask(0, None).json()["seat"] == 0
 
 
-def test_a_records_player_is_asked_only_if_it_is_a_registered_formula(workshop, tmp_path):
-    seated = workshop.ask(f"{opened_record(workshop, ['starter:depth=3'] * 2)}/why", ply=0)["seated"]
-    assert seated["text"] == "# catanbot: depth=3\n" + catanbot.bots()["starter"].text
-    (tmp_path / "own.bot").write_text("1")
-    for name in (str(tmp_path / "own.bot"), "catanbot.players.house:HousePlayer", "starter:depth=9", "house", ""):
-        assert workshop.ask(f"{opened_record(workshop, [name, 'x'])}/why", ply=0)["seated"] is None
+def test_a_records_bot_is_found_by_its_hash_and_never_by_its_name(workshop):
+    def seated(**seating):
+        record = json.loads(Game(2, seed=1).record(["starter", "x"]).to_json())
+        given = {"player": None, "hash": None, "settings": "", "seed": "1"} | seating
+        record |= {"seating": [given, None]} if seating else {}
+        return workshop.ask(f"/games/{workshop.ask('/records', **record)['id']}/why", ply=0)["seated"]
+
+    starter = catanbot.compile_bot(catanbot.bots()["starter"].text)
+    assert seated(hash=starter.hash, settings="depth=3")["text"] == "# catanbot: depth=3\n" + starter.text
+    assert seated() is seated(player="starter") is seated(player="starter", hash="0" * 64) is None
+    for settings in "depth=9", "depth", "evaluator=os:getcwd", "short_names=a=b":
+        assert seated(hash=starter.hash, settings=settings) is None
 
 
 def test_a_record_is_opened_as_often_as_one_likes_and_a_bad_one_never(workshop):

@@ -11,6 +11,7 @@ import catanbot
 from catanbot.hosting.workshop.writing.checking import check
 from catanbot.hosting.workshop.writing.completing import complete
 from catanbot.hosting.workshop.writing.highlight import highlights
+from catanbot.hosting.workshop.writing.hover import help_at
 from catanbot.hosting.workshop.writing.manual import manual_html, manual_text
 from catanbot_compiler.language.builtins import BUILT_IN_VALUES, FIELDS, PARAMETER_KINDS, PARTS
 from catanbot_compiler.language.kinds import Kind
@@ -147,3 +148,40 @@ def test_an_import_reads_any_encoding_that_the_command_line_does(workshop):
     assert workshop.post("/import", content="# é\r\n1".encode("utf-16")).json() == {"text": "# é\n1"}
     refused = workshop.post("/import", content=b"\x89PNG\xff")
     assert (refused.status_code, refused.json()["code"]) == (422, "bot_refused")
+
+
+@pytest.mark.parametrize(
+    ("text", "replaced", "first"),
+    [("2 * hand|", "hand", "hand"), ("2 * ha|nd", "hand", "hand"), ("2 * cards_in|vp", "cards_in", "cards_in_hand")],
+)
+def test_a_finished_word_is_kept(text, replaced, first):
+    found = complete(plain := text.replace("|", ""), text.index("|"))
+    assert (plain[found.start : found.end], found.choices[0].name) == (replaced, first)
+
+
+@pytest.mark.parametrize(
+    ("text", "cost"),
+    [
+        ("1 + victory_|points", "1 step"),
+        ("1 + + |vp", "1 step"),
+        ("me.poi|nts", "no steps"),
+        ("m|ax(1, 2)", "1 step, and those of its operands"),
+        ("let a = 1 + 2; a|", "1 step to read, and at most 3 steps once"),
+        ("fn f(n) = n * n; 1 + f|(2)", "at most 4 steps a call, and those of its arguments"),
+        (
+            "1 + cou|nt(c in corners)",
+            f"at most {catanbot.compile_bot('count(c in corners)').max_steps} steps for this loop",
+        ),
+        ("sco|re: 1 + 2", "at most 3 steps in all"),
+        ("count(c i|n corners)", None),
+    ],
+)
+def test_help_gives_the_cost_of_the_name_at_the_caret(text, cost):
+    assert help_at(text.replace("|", ""), text.index("|")).cost == cost
+
+
+@settings(max_examples=150, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=8), st.integers(0, 60))
+def test_help_takes_any_text(pieces, caret):
+    found = help_at(text := " ".join(pieces), caret)
+    assert found is None or found.name in text

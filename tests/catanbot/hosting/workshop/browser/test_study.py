@@ -1,0 +1,128 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import catanbot
+from tests.catanbot.hosting.workshop.browser.actions import button, downloaded, go, link, press, upload, write
+from tests.support.boards import LINE
+
+pytestmark = pytest.mark.slow
+
+PIPS = "score: 36 * cards_per_roll"
+
+
+def place(page, kind, number):
+    press(page.locator(f"[data-places={kind}] [data-place='{number}']"))
+
+
+def paste(page, text):
+    press(button(page, "Board…"))
+    page.locator("dialog textarea").fill(text)
+    press(button(page, "Use it"))
+
+
+def shared(page):
+    press(button(page, "Share…"))
+    address, file = page.get_by_label("Link", exact=True).input_value(), downloaded(page, "Save as a file").path()
+    press(button(page, "Close"))
+    return address, file.read_bytes()
+
+
+def test_an_opening_is_pasted_placed_asked_about_and_played_on(either, workshop):
+    page = either
+    write(page, PIPS, "Pips")
+    expect(page.locator(".preview")).to_contain_text("It opens with: Settlement on")
+    go(page, "Study")
+    paste(page, LINE)
+    view = catanbot.Game(2, board=LINE).view(0)
+    pips = [str(sum(view.hexes[hex_].pips for hex_ in corner.hexes)) for corner in view.corners]
+    expect(page.locator("[data-heat]")).to_have_text(pips)
+    expect(page.locator(".verdict")).to_contain_text("For Red, Pips (not saved) chooses")
+
+    for kind, number in ("corner", 12), ("edge", 12), ("corner", 25), ("edge", 30):
+        place(page, kind, number)
+    expect(page.locator("[data-piece][data-seat='1']")).to_have_count(2)
+    page.get_by_label("Ask").select_option("policy:house")
+    expect(page.locator(".verdict")).to_contain_text("For Blue, House chooses")
+    expect(page.locator("[data-heat]")).to_have_count(0)
+    page.reload()
+    press(link(page, "Play on from here"))
+    press(button(page, "Start"))
+    expect(page.locator(".prompt")).to_contain_text("Place a settlement")
+    expect(page.locator("[data-piece=settlement]")).to_have_count(2)
+    expect(page).to_have_url(re.compile("/1$"))
+
+
+@pytest.mark.long
+def test_a_later_turn_is_set_up_by_clicks_and_shared(either, workshop, console_errors):
+    page = either
+    go(page, "Study")
+    page.get_by_label("When").select_option("after_roll")
+    page.get_by_label("Rules").select_option("duel")
+    press(button(page, "City"))
+    place(page, "corner", 12)
+    expect(page.locator(".stage .refused")).to_contain_text("Red's cities: none of the seat's roads ends at")
+    press(button(page, "Road"))
+    place(page, "edge", 12)
+    press(button(page, "Tile"))
+    place(page, "hex", 0)
+    press(page.locator("dialog button", has_text="ore"))
+    press(button(page, "11"))
+    press(button(page, "Robber"))
+    place(page, "hex", 3)
+    press(button(page, "Harbour"))
+    place(page, "coast", "0 3")
+    press(page.locator("dialog button", has_text="wool"))
+    press(button(page, "Red\N{RIGHT SINGLE QUOTATION MARK}s cards"))
+    for name in "lumber", "brick", "knight":
+        press(button(page, f"Hold more {name}"))
+    press(button(page, "Done"))
+    expect(page.locator(".player .dev")).to_have_text("knight")
+
+    address, file = shared(page)
+    view = catanbot.View.from_json(file)
+    assert (view.me.cities, view.me.roads, view.robber, view.target) == ((12,), (12,), 3, 15)
+    assert (view.hexes[0].resource, view.hexes[0].number, view.hand, view.dev) == (
+        "ore",
+        11,
+        {"lumber": 1, "brick": 1},
+        {"knight": 1},
+    )
+    assert ((0, 3), "wool") in [(harbour.corners, harbour.resource) for harbour in view.harbours]
+
+    def from_the_file():
+        press(button(page, "Board…"))
+        upload(page, "Open a file…", "position.json", file)
+
+    for bring_back in lambda: page.goto(address), from_the_file, lambda: press(button(page, "Undo")):
+        press(button(page, "Clear"))
+        expect(page.locator("[data-piece=city]")).to_have_count(0)
+        bring_back()
+        expect(page.locator("[data-piece=city]")).to_have_count(1)
+        assert shared(page)[1] == file
+
+    page.goto(address[:-9])
+    expect(page.get_by_text("This link is cut short")).to_be_visible()
+    go(page, "Study")
+    paste(page, LINE.replace("ore10", "oar10"))
+    expect(page.locator("dialog .refused")).to_contain_text("'oar' is not a tile")
+    console_errors[:] = [each for each in console_errors if "422" not in each]
+
+
+def test_small_weights_and_a_new_best_rival_can_be_followed(page):
+    write(page, "score: 1000 + 0.036 * cards_per_roll; robber: 50 + default")
+    go(page, "Study")
+    seats = [
+        {"settlements": [0], "roads": [0]},
+        {"settlements": [25], "roads": [30]},
+        {"settlements": [39], "roads": [56]},
+    ]
+    paste(page, json.dumps({"board": LINE, "seats": seats, "seat": 0, "dice": 7, "phase": "robber", "turn": 4}))
+    expect(page.locator(".verdict")).to_contain_text("Robber to")
+    values = page.locator(".options summary > b").all_inner_texts()
+    assert values[0] != values[-1]
+    best = page.locator(".options > li").first
+    expect(best).to_contain_text(re.compile(r"is then the best rival, in place of (Blue|White)"))
+    expect(best.locator("th").nth(3)).to_have_text("New rival")
