@@ -74,6 +74,13 @@ def test_a_record_from_a_position_that_ends_early():
     assert (record.first_ply, record.result.reason, record.settings.discard_limit) == (60, "timeout", 9)
 
 
+def test_a_record_that_says_which_player_had_each_seat():
+    sample = (SAMPLES / "record-format1-seating.json").read_bytes()
+    record = catanbot.Record.from_json(sample)
+    assert holds(json.loads(record.to_json()), json.loads(sample))
+    assert [(each.player, each.settings) for each in record.seating] == [("house", ""), (None, "depth=1")]
+
+
 def test_a_typed_position():
     view = catanbot.View.from_json((SAMPLES / "view-format1-typed.json").read_bytes())
     assert (view.target, view.bank.total, view.deck, view.decision.kind) == (15, 86, 23, "turn")

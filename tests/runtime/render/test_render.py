@@ -114,11 +114,11 @@ def test_tiles_have_their_resource_number_and_pips(view):
     for hex_, tile in zip(view.hexes, Picture(view).having("tile"), strict=True):
         assert (tile.get("data-tile"), place(tile)) == (hex_.resource or "desert", middle(points, hex_.corners))
         assert words(tile) == ([str(hex_.number)] if hex_.number else [])
-        assert len(tile.findall("{*}g/{*}circle")) == hex_.pips
+        assert len(tile.findall("*[@data-token]/{*}g/{*}circle")) == hex_.pips
 
 
 def test_only_six_and_eight_are_red(view):
-    tokens = [text for tile in Picture(view).having("tile") for text in tile.findall("{*}text")]
+    tokens = [text for tile in Picture(view).having("tile") for text in tile.findall(".//{*}text")]
     red = next(token.get("fill") for token in tokens if token.text == "6")
     assert {token.text for token in tokens if token.get("fill") == red} == {"6", "8"}
 
@@ -135,7 +135,7 @@ def test_harbours_that_share_a_bay_do_not_overlap():
     harbours = [{"corners": corners, "resource": None} for corners in ([0, 4], [1, 4])]
     view = View.from_json(edited(Game(4, 0).view(0).to_json(), {"board.harbours": harbours}))
     first, second = Picture(view).having("harbour")
-    assert abs(place(first) - place(second)) > 2 * float(first.find("{*}circle").get("r"))
+    assert abs(place(first) - place(second)) > 2 * float(first.find("*[@data-quay]/{*}circle").get("r"))
 
 
 def test_seats_and_resources_differ_without_colour():

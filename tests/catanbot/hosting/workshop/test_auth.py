@@ -15,7 +15,7 @@ GAME_ROUTES = ("", "/state", "/log", "/record", "/view", "/pending", "/intent", 
 
 def requests_for(app):
     for route in app.routes:
-        path = re.sub(r"{name:\w+}", "x.js", route.path)
+        path = re.sub(r"{name:\w+}", "x.js", route.path).replace("{number:int}", "1")
         yield from ((method, re.sub("{.*?}", "x", path)) for method in route.methods - {"OPTIONS"})
 
 

@@ -20,7 +20,12 @@ def test_a_table_of_bots_plays_the_game_that_they_play_in_process(api):
 
     result = table.ending()["result"]
     record = catanbot.Record.from_json(table.get("record").content)
-    assert record == game.record(["<b>mine</b>", "house", "starter"])
+    assert replace(record, seating=None) == game.record(["<b>mine</b>", "house", "starter"])
+    assert [(each.player, each.hash, each.settings, int(each.seed)) for each in record.seating] == [
+        (None, uploaded["hash"], "depth=2", seeds[0]),
+        ("house", None, "", seeds[1]),
+        ("starter", players[2].compiled.hash, "depth=1", seeds[2]),
+    ]
     assert result == {"winner": game.winner, "points": list(record.result.points), "forfeits": [], "seed": "5"}
 
 
