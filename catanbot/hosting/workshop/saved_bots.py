@@ -94,9 +94,9 @@ class Library:
     def version(self, name: str, number: int) -> Version | None:
         return next((each for each in self._versions(name) if each.number == number), None)
 
-    def version_with_hash(self, bot_hash: str) -> Version | None:
+    def versions_with_hash(self, bot_hash: str) -> list[Version]:
         versions = (version for bot in self.bots() for version in bot.versions)
-        return next((each for each in versions if text_hash(normalise(each.editor_text)) == bot_hash), None)
+        return [each for each in versions if bot_hash in map(text_hash, map(normalise, (each.text, each.editor_text)))]
 
     def set_listed(self, name: str, listed: bool) -> bool:
         """False if there is no such bot."""

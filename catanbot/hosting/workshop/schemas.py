@@ -107,9 +107,12 @@ class ReviewSettings(Schema, frozen=True, tag_field="kind", tag="review"):
     playouts: Annotated[int, Meta(ge=LEAST_PLAYOUTS, le=MOST_PLAYOUTS)] = DEFAULT_PLAYOUTS
 
 
+Measuring = MatchSettings | TuningSettings | TermsSettings
+
+
 class MeasureRequest(Schema, frozen=True):
     bot: Draft
-    settings: MatchSettings | TuningSettings | TermsSettings
+    settings: Measuring
 
 
 class MomentRequest(Schema, frozen=True):

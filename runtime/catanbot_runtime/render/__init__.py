@@ -52,14 +52,13 @@ def draw_setup(
     empty: ViewData, pieces: Iterable[island.Piece], heat: Mapping[int, float], places: setup.Places | None
 ) -> str:
     """The board of a view with other pieces, which need not obey the rules, and with values on some corners."""
-    layout = empty.position.board_state.board.layout
-    coordinates = Coordinates(layout)
+    coordinates = Coordinates(empty.position.board_state.board.layout)
     return _board_alone(
         coordinates,
         *island.terrain(empty, coordinates, None),
         *(island.drawn(piece, coordinates) for piece in sorted(pieces)),
         *setup.heat_map(coordinates, heat),
-        *(setup.targets(layout, coordinates, places) if places else ()),
+        *(setup.targets(empty, coordinates, places) if places else ()),
         role="group",
     )
 

@@ -30,9 +30,7 @@ def island(view: ViewData, coordinates: Coordinates) -> Iterator[Element]:
 def terrain(view: ViewData, coordinates: Coordinates, blocked: int | None) -> Iterator[Element]:
     yield _shore(coordinates, art.SHALLOWS, 52)
     yield _shore(coordinates, art.SAND, 20)
-    yield from (
-        _harbour(harbour, _harbour_centre(harbour, view, coordinates), coordinates) for harbour in view.harbours
-    )
+    yield from (_harbour(harbour, harbour_centre(harbour, view, coordinates), coordinates) for harbour in view.harbours)
     yield from (_tile(hex_, coordinates, hex_.index == blocked) for hex_ in view.hexes)
 
 
@@ -80,7 +78,7 @@ def _token(hex_: Hex, is_blocked: bool) -> Iterator[Element]:
     yield element("g", *pips, fill=colour)
 
 
-def _harbour_centre(harbour: Harbour, view: ViewData, coordinates: Coordinates) -> Point:
+def harbour_centre(harbour: Harbour, view: ViewData, coordinates: Coordinates) -> Point:
     """Straight out to sea, except that two harbours which face each other across a bay move apart."""
     at = coordinates.offshore(harbour.corners, _HARBOUR_OFFSHORE)
     middle = coordinates.offshore(harbour.corners, 0)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Literal
 from xml.etree.ElementTree import Element
 
-from catanbot_runtime.model.geometry import Layout
+from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.render import art
 from catanbot_runtime.render.coordinates import SIDE, Coordinates
-from catanbot_runtime.render.svg import circle, element, group, text
+from catanbot_runtime.render.island import harbour_centre
+from catanbot_runtime.render.svg import circle, element, group, polygon, text
 
 Places = Literal["corner", "edge", "hex", "coast"]
 
@@ -15,18 +16,29 @@ _RAMP = ("#f7f4f9", "#e7e1ef", "#d4b9da", "#c994c7", "#df65b0", "#ce1256", "#7a0
 _DARK_FROM = 5
 
 
-def targets(layout: Layout, coordinates: Coordinates, places: Places) -> Iterator[Element]:
+def targets(view: ViewData, coordinates: Coordinates, places: Places) -> Iterator[Element]:
     """Each has its number as `data-place`. A place on the coast has its two corners."""
-    named: dict[str, complex]
     if places == "coast":
-        quays = (layout.edge_ends[edge] for edge in layout.shore)
-        named = {"{} {}".format(*corners): coordinates.offshore(corners, SIDE / 2) for corners in quays}
-    else:
-        points = {"corner": coordinates.corners, "edge": coordinates.edges, "hex": coordinates.hexes}[places]
-        named = {str(place): at for place, at in enumerate(points)}
-    for place, at in named.items():
-        pad = circle(SIDE * (0.8 if places == "hex" else 0.43), fill=art.WHITE, fill_opacity=0)
-        yield group(pad, at=at, data_place=place)
+        yield from _coast(view, coordinates)
+        return
+    points = {"corner": coordinates.corners, "edge": coordinates.edges, "hex": coordinates.hexes}[places]
+    for place, at in enumerate(points):
+        yield _target(str(place), circle(SIDE * (0.8 if places == "hex" else 0.43), at))
+
+
+def _coast(view: ViewData, coordinates: Coordinates) -> Iterator[Element]:
+    """Wedges, since discs would overlap in a bay. A harbour's badge is wider than its wedge, so those come last."""
+    layout = view.position.board_state.board.layout
+    badges = {harbour.corners: harbour_centre(harbour, view, coordinates) for harbour in view.harbours}
+    for ends in sorted((layout.edge_ends[edge] for edge in layout.shore), key=badges.__contains__):
+        first, second = (coordinates.corners[corner] for corner in ends)
+        wedge = polygon([first, coordinates.offshore(ends, 0.85 * SIDE), second, coordinates.offshore(ends, -SIDE / 4)])
+        badge = [circle(24, badges[ends])] if ends in badges else []
+        yield _target("{} {}".format(*ends), wedge, *badge)
+
+
+def _target(place: str, *shapes: Element) -> Element:
+    return element("g", *shapes, data_place=place, fill=art.WHITE, fill_opacity=0)
 
 
 def heat_map(coordinates: Coordinates, values: Mapping[int, float]) -> Iterator[Element]:

@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from catanbot.hosting.workshop.schemas import MatchSettings, ReviewSettings, TermsSettings, TuningSettings, VersionName
+from catanbot.hosting.workshop.schemas import Measuring, ReviewSettings, VersionName
 
-Settings = MatchSettings | TuningSettings | TermsSettings | ReviewSettings
+Settings = Measuring | ReviewSettings
 Status = Literal["running", "finished", "cancelled", "failed"]
 
 
@@ -36,6 +36,7 @@ class Reporter:
 
     def __init__(self, job: Job) -> None:
         self._job, self.cancelled = job, Event()
+        self.name = f"{job.number}-{job.started_at:.0f}"  # for its files; a restored workshop repeats numbers
 
     def progress(self, done: int, total: int) -> None:
         """Raises `Cancelled` once the owner has stopped the job."""

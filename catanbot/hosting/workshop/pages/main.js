@@ -10,6 +10,7 @@ import { redeemInvitation, redeemToken } from "./play/tokens.js";
 import { showReview } from "./review/screen.js";
 import { ApiError, isOwner, redeemLaunchKey, storeKey } from "./shared/api.js";
 import { el, emptyState } from "./shared/dom.js";
+import { ignoreSecondClick } from "./shared/double_click.js";
 import { notifyError } from "./shared/notices.js";
 import { showStudy } from "./study/screen.js";
 import { showWatch } from "./watch/screen.js";
@@ -95,5 +96,8 @@ addEventListener("unhandledrejection", (event) => {
   if (event.reason instanceof ApiError) notifyError(event.reason.message);
   if (event.reason instanceof ApiError || event.reason?.name === "AbortError") event.preventDefault();
 });
-addEventListener("hashchange", route);
+addEventListener("hashchange", () => {
+  ignoreSecondClick();
+  route();
+});
 route();

@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from pathlib import Path
 
 from litestar import delete, get, post
 from litestar.params import FromPath, FromQuery, JSONBody
@@ -17,7 +18,7 @@ from catanbot.hosting.workshop.jobs.job import Job, Work
 from catanbot.hosting.workshop.jobs.match import Match
 from catanbot.hosting.workshop.routes.games import session_for
 from catanbot.hosting.workshop.saved_bots import Version
-from catanbot.hosting.workshop.schemas import MatchSettings, MeasureRequest, ReviewSettings, TuningSettings, VersionName
+from catanbot.hosting.workshop.schemas import MatchSettings, MeasureRequest, Measuring, ReviewSettings, VersionName
 from catanbot.hosting.workshop.state import WorkshopState, state_of
 from catanbot_compiler.diagnostics.errors import BotError
 from catanbot_runtime.game.rule_options import ruleset_for
@@ -32,40 +33,30 @@ class Jobs(Struct):
 
 @get("/jobs")
 async def list_jobs(request: ApiRequest, bot: FromQuery[str | None] = None, game: FromQuery[str | None] = None) -> Jobs:
-    """Those that measured any version of a bot, or that reviewed a game."""
+    """Those that reviewed a game, or that measured any version of a bot. The newest measurement is of any bot."""
     runner = state_of(request).jobs
-
-    def is_wanted(job: Job) -> bool:
-        return (
-            job.settings.game == game
-            if isinstance(job.settings, ReviewSettings)
-            else bool(job.bot and job.bot.name == bot)
-        )
-
-    return Jobs(list(filter(is_wanted, reversed(runner.jobs.values()))), runner.running)
+    jobs = list(reversed(runner.jobs.values()))
+    if bot is None:
+        wanted = [job for job in jobs if isinstance(job.settings, ReviewSettings) and job.settings.game == game]
+    else:
+        measured = [(job, job.bot.name) for job in jobs if job.bot]
+        wanted = [job for place, (job, name) in enumerate(measured) if name == bot or not place]
+    return Jobs(wanted, runner.running)
 
 
 @post("/jobs")
 async def start_measuring(request: ApiRequest, data: JSONBody[MeasureRequest]) -> Job:
     """Saves the bot as a version unless it is one, so that the result names what it measured."""
     state, settings, bot = state_of(request), data.settings, data.bot
-    against = _version(state, settings.against) if isinstance(settings, MatchSettings) and settings.against else None
     try:
         ruleset_for(settings.seats, settings.rules.options)
     except ValueError as error:
         raise ApiError("bad_table", str(error)) from None
     await _require_legal(bot.name, text_for_editor(bot.text, bot.depth))
-    if against:
-        await _require_legal(against.label, against.editor_text)
+    against = await _opponent(state, settings)
     state.jobs.require_idle()
     version = state.library.version_of(bot) or state.library.save(bot)
-    work: Work
-    if isinstance(settings, MatchSettings):
-        work = partial(Match(settings, version, against).play, state.workers, state.config.engine)
-    elif isinstance(settings, TuningSettings):
-        work = partial(tools.tune, settings, version, state.workers, state.config.engine)
-    else:
-        work = partial(tools.ablate, settings, version, state.workers, state.config.engine)
+    work = _work(state, settings, version, against, None)
     return state.jobs.start(settings, VersionName(version.name, version.number), work)
 
 
@@ -79,13 +70,11 @@ async def start_review(request: ApiRequest, data: JSONBody[ReviewSettings]) -> J
 async def play_on(request: ApiRequest, number: FromPath[int]) -> Job:
     state = state_of(request)
     job = state.jobs.find(number)
-    if not (isinstance(settings := job.settings, MatchSettings) and job.bot and job.judgement == JUDGEMENT_VERSION):
-        raise ApiError("bad_request", "only a match that this release began can be played on")
-    bot, against = _version(state, job.bot), _version(state, settings.against) if settings.against else None
-    for version in filter(None, (bot, against)):
-        await _require_legal(version.label, version.editor_text)
-    match = Match(settings, bot, against, job.result)
-    return state.jobs.resume(job, partial(match.play, state.workers, state.config.engine))
+    settings, can_go_on = job.settings, isinstance(job.settings, MatchSettings) or job.status == "cancelled"
+    if isinstance(settings, ReviewSettings) or not (can_go_on and job.bot and job.judgement == JUDGEMENT_VERSION):
+        raise ApiError("bad_request", "only a match, or a job on a bot that was stopped, can go on, and in one release")
+    version, against = await _legal_version(state, job.bot), await _opponent(state, settings)
+    return state.jobs.resume(job, _work(state, settings, version, against, job))
 
 
 @delete("/jobs/{number:int}", status_code=HTTP_200_OK)
@@ -95,9 +84,24 @@ async def cancel_job(request: ApiRequest, number: FromPath[int]) -> Job:
     return runner.find(number)
 
 
-def _version(state: WorkshopState, wanted: VersionName) -> Version:
+def _work(
+    state: WorkshopState, settings: Measuring, bot: Version, against: Version | None, earlier: Job | None
+) -> Work:
+    if isinstance(settings, MatchSettings):
+        match = Match(settings, bot, against, earlier.result if earlier else None)
+        return partial(match.play, state.workers, state.config.engine)
+    return partial(tools.run, settings, bot, state.workers, state.config.engine, Path(state.config.data, "runs"))
+
+
+async def _opponent(state: WorkshopState, settings: Measuring) -> Version | None:
+    wanted = settings.against if isinstance(settings, MatchSettings) else None
+    return await _legal_version(state, wanted) if wanted else None
+
+
+async def _legal_version(state: WorkshopState, wanted: VersionName) -> Version:
     if not (version := state.library.version(wanted.name, wanted.number)):
         raise ApiError("not_found", "there is no such version")
+    await _require_legal(version.label, version.editor_text)
     return version
 
 

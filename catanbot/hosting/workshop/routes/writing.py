@@ -54,6 +54,8 @@ async def set_depth(data: JSONBody[DepthRequest]) -> BotText:
 async def import_bot(request: ApiRequest) -> BotText:
     """Decodes an uploaded `.bot` file, as the command line does."""
     text = normalise(decode(await request.body()))
+    if not text.strip():
+        raise ApiError("bot_refused", "this file is empty")
     try:
         refuse_stray_bytes(text)
     except BotError as error:

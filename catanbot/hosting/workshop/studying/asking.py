@@ -26,8 +26,9 @@ from catanbot_runtime.errors import FormatError
 from catanbot_runtime.formats.board_line import write_board_line
 from catanbot_runtime.formats.codec import Schema
 from catanbot_runtime.game.view import View
+from catanbot_runtime.model.cards import NO_RESOURCE
 from catanbot_runtime.model.geometry import indices
-from catanbot_runtime.model.moves import Offer
+from catanbot_runtime.model.moves import Offer, Settlement
 from catanbot_runtime.model.position import Position
 from catanbot_runtime.render import draw_setup
 from catanbot_runtime.render.setup import Places
@@ -45,7 +46,7 @@ class StudyRequest(Schema, frozen=True):
 class Study(Struct):
     setup: Setup  # with every field
     board: str  # SVG
-    line: str
+    line: str | None  # None for a board with no desert, which a line cannot give
     problem: str | None = None  # why the rules do not allow the position, which then has none of the rest
     view: msgspec.Raw | None = None
     seat: int | None = None
@@ -69,10 +70,8 @@ async def study(request: StudyRequest, library: Library, service: Service, clien
         empty, pieces = empty_view(request.setup), list(pieces_of(request.setup))
     except FormatError as error:
         raise ApiError("bad_view", f"this is not a position: {error}") from None
-    draw, line = (
-        partial(draw_setup, empty, pieces, places=request.places),
-        write_board_line(empty.position.board_state.board),
-    )
+    draw, board = partial(draw_setup, empty, pieces, places=request.places), empty.position.board_state.board
+    line = write_board_line(board) if NO_RESOURCE in board.hex_resources else None
     try:
         view = view_of(request.setup)
     except FormatError as error:
@@ -135,4 +134,11 @@ def _heat(bot: Bot, view: View) -> tuple[tuple[int, float], ...]:
 
     pieces, now = view.position.board_state, lead(view.position)
     settled = {corner: pieces.with_settlement(view.seat, corner) for corner in indices(pieces.open_corners)}
-    return tuple((corner, lead(replace(view.position, board_state=each)) - now) for corner, each in settled.items())
+    positions = {corner: replace(view.position, board_state=each) for corner, each in settled.items()}
+    if view.decision and view.decision.kind == "settle":  # the second one also collects cards
+        for index, option in enumerate(view.decision.options):
+            assert isinstance(option, Settlement)
+            game = view.deal(0)
+            game.apply(view.seat, index)
+            positions[option.corner] = game.view(view.seat).position
+    return tuple((corner, lead(position) - now) for corner, position in positions.items())

@@ -1,5 +1,6 @@
 """Explains why a bot made a move, or what another bot would have done in its place."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -12,7 +13,7 @@ from catanbot.hosting.server.service import Service
 from catanbot.hosting.server.work import jobs
 from catanbot.hosting.server.work.scheduler import Owner
 from catanbot.hosting.workshop.depth import text_for_editor
-from catanbot.hosting.workshop.saved_bots import Library
+from catanbot.hosting.workshop.saved_bots import Library, Version
 from catanbot.hosting.workshop.schemas import Draft, WhyRequest
 from catanbot.hosting.workshop.watching import frames, game_log
 from catanbot.hosting.workshop.watching.game_log import sentence, with_names
@@ -27,6 +28,8 @@ from catanbot_compiler.syntax.source import normalise, text_hash
 from catanbot_runtime.abi import MAX_DEPTH
 from catanbot_runtime.formats.record import Seating
 from catanbot_runtime.render import draw_board
+
+_SEAT_NAME = re.compile(r"(.+) v(\d+)")  # as the pages label a version
 
 
 class SeatedBot(Draft, frozen=True):
@@ -119,19 +122,24 @@ def _seated_bot(seating: Seating, name: str, library: Library, service: Service)
     """Found by its hash, since a name proves nothing. None if the workshop does not have its text."""
     if seating.hash is None:
         return None
-    version = library.version_with_hash(seating.hash)
+    versions, seat_name = library.versions_with_hash(seating.hash), _SEAT_NAME.match(name)
     shipped = (each.text for each in bots().values() if each.text and text_hash(normalise(each.text)) == seating.hash)
     with suppress(KeyError, BadFile, ValueError, BotError):  # a record's settings are untrusted
-        text = version.editor_text if version else next(shipped, None) or service.uploads.store.text(seating.hash)
+        text = versions[0].text if versions else next(shipped, None) or service.uploads.store.text(seating.hash)
         spec = PlayerSpec.of(
             name, Entry(name=name, label=name, description="", text=text), parse_settings(seating.settings)
         )
         if 1 <= spec.depth <= MAX_DEPTH:
             text = text_for_editor(text, spec.depth)
-            is_version = version and not seating.player and text == version.editor_text
-            label = version.label if version and is_version else name
+            # Several versions may have one text, so only the seat's name tells which one played.
+            named = (each for each in versions if seat_name and _is_named(each, *seat_name.groups()))
+            name, label = next(((each.name, each.label) for each in named), (name, name))
             return SeatedBot(name, text, think_longer=spec.think_longer, guard=spec.guard, label=label)
     return None
+
+
+def _is_named(version: Version, name: str, number: str) -> bool:
+    return version.name.startswith(name) and str(version.number) == number  # a long name is cut short
 
 
 def with_names_in(option: RankedOption, name_of: Callable[[int], str]) -> RankedOption:

@@ -67,7 +67,7 @@ def _candidates(before: list[str], words: list[str]) -> Iterator[Completion]:
     elif statement[:1] in (["let"], ["fn"]) and "=" not in statement:
         if statement[-1] == ":":
             yield from (Completion(kind, "keyword") for kind in builtins.PARAMETER_KINDS)
-    else:
+    elif statement[-1:] != ["for"]:  # after which a new name is declared
         if not statement:
             yield from (Completion(part, "part", _describe("part", part), ": ") for part in builtins.PARTS)
         yield from _values(scope)

@@ -14,6 +14,7 @@ from catanbot.hosting.workshop.state import WorkshopState
 from catanbot.players.levels import LEVELS
 from tests.catanbot.hosting.server.serving import OPEN, SMALL_BOT, eventually, is_gone, refusal
 from tests.catanbot.hosting.workshop.client import opened
+from tests.catanbot.tournaments.running import sql
 
 SAMPLES = Path(__file__).with_name("samples")
 BUILDER = {"name": "Builder", "text": SMALL_BOT}
@@ -71,6 +72,24 @@ def test_a_cancelled_match_keeps_its_games_and_ends_its_worker(workshop):
     assert [finding["opponent"].partition(":")[0] for finding in findings] == [f"Level {n}" for n in LEVELS]
     assert sum(finding["games"] for finding in findings) == cancelled["done"] > 0
     assert latest(workshop, BUILDER) == cancelled
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(("kind", "settings"), [("tuning", {"minutes": 0.1}), ("terms", {"games": 1000})])
+def test_a_stopped_tool_goes_on_from_its_games_after_a_restart(tmp_path, monkeypatch, kind, settings):
+    monkeypatch.setattr("catanbot.hosting.workshop.jobs.tools.DEFAULT_CHECK_GAMES", 20)
+    with opened(tmp_path) as workshop:
+        number = start(workshop, BUILDER, kind, **settings)["number"]
+        eventually(lambda: latest(workshop, BUILDER)["done"])
+        assert workshop.delete(f"/jobs/{number}").json()["status"] == "cancelled"
+    [path] = (tmp_path / "runs").iterdir()
+    [(seed,)] = sql(path, "SELECT seed FROM run")
+    with opened(tmp_path) as workshop:
+        workshop.ask(f"/jobs/{number}/more")
+        job = ended(workshop, BUILDER)
+        assert (job["status"], str(job["result"]["seed"])) == ("finished", str(seed))
+        assert refusal(workshop.post(f"/jobs/{number}/more"))[1] == "bad_request"
+    assert list((tmp_path / "runs").iterdir()) == []
 
 
 def test_a_mistake_is_named_and_nothing_starts(workshop):

@@ -1,6 +1,7 @@
 """Setting a position up, asking about it, and playing on from it."""
 
 import json
+import re
 
 import pytest
 
@@ -58,6 +59,21 @@ def test_a_position_against_the_rules_is_drawn_and_explained(workshop, seats, st
 def test_a_tie_goes_to_the_seat_that_is_named(workshop):
     setup = setup_with(workshop, *[{"played": {"knight": 3}}] * 2, stage="before_roll", largest_army=1, longest_road=0)
     assert [each["awards"] for each in workshop.ask("/study", setup=setup)["players"]] == [[], ["largest army"]]
+
+
+def test_the_heat_map_counts_the_cards_of_the_second_settlement(workshop):
+    bot = {"name": "Miner", "text": "36 * cards_per_roll + 5 * me.hand.ore"}
+    setup = setup_with(workshop, PLACED, {"settlements": [25], "roads": [30]})
+    study = workshop.ask("/study", setup=setup, bot=bot)
+    heat = dict(re.findall(r'data-heat="(\d+)".*?>(-?[\d.]+)</text>', study["board"], re.DOTALL))
+    gaps = {round(each["value"] - float(heat[str(each["option"]["corner"])]), 6) for each in study["options"]}
+    assert (len(gaps), len(heat)) == (1, len(study["options"]))
+
+
+def test_a_board_without_a_desert_has_no_line(workshop):
+    setup = read(workshop, LINE).json()
+    setup["board"]["hexes"][9] = {"resource": "ore", "number": 5}
+    assert workshop.ask("/study", setup=setup)["line"] is None
 
 
 @pytest.mark.parametrize(

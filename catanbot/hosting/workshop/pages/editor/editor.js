@@ -4,7 +4,7 @@ import { ApiError, api } from "../shared/api.js";
 import { oneAtATime, retryWhileOffline } from "../shared/async.js";
 import { el, fill } from "../shared/dom.js";
 import { ignoreSecondClick } from "../shared/double_click.js";
-import { draft, editDraft, onDraftChange } from "../shared/draft.js";
+import { draft, editDraft, nameAsTyped, onDraftChange } from "../shared/draft.js";
 import { Backdrop } from "./backdrop.js";
 import { Completion } from "./completion.js";
 import { helpLine } from "./help.js";
@@ -29,7 +29,7 @@ export class Editor {
     const completion = new Completion(this.#textarea, this.#backdrop, signal);
     const layers = el("div", { class: "layers" }, this.#backdrop.node, this.#textarea);
     const scroller = el("div", { class: "scroller", tabindex: -1 }, layers);
-    const undo = el("button", { class: "quiet", onclick: () => this.#command("undo") }, "Undo");
+    const undo = el("button", { class: "quiet", onclick: () => this.#undo() }, "Undo");
     const below = el("div", { class: "below" }, helpLine(this.#textarea, signal), undo);
     this.node = el("div", { class: "editor" }, scroller, completion.node, below, this.#diagnostics);
 
@@ -61,6 +61,13 @@ export class Editor {
     this.#textarea.setSelectionRange(head, old.length - tail);
     this.#command(typed ? "insertText" : "delete", typed);
     if (this.#textarea.value !== text) editDraft({ text }); // the editor is hidden, or the user has left it
+  }
+
+  /** A page has one history, which also holds the typing of the bot's name. That is passed over, and put back. */
+  #undo() {
+    const [text, name] = [this.#textarea.value, nameAsTyped()];
+    while (this.#textarea.value === text && document.queryCommandEnabled("undo")) this.#command("undo");
+    if (name !== nameAsTyped()) editDraft({ name });
   }
 
   #command(name, value) {

@@ -8,6 +8,17 @@ import { tuningBody } from "./tuning.js";
 const MINUTES = [1, 3, 10, 30].map((minutes) => [minutes, plural(minutes, "minute")]);
 const GAMES = [100, 500, 2000].map((games) => [games, integer(games)]);
 
+const resumable = (body) => (job, label, goOn) => [
+  ...body(job, label),
+  job.status === "cancelled" &&
+    el(
+      "div",
+      { class: "row" },
+      goOn && el("button", { class: "main", onclick: goOn }, "Go on"),
+      el("span", { class: "aside" }, "It was stopped before it had a result. Its games are kept."),
+    ),
+];
+
 export async function showImprove(screen, _, signal) {
   const config = await loadConfig(signal);
   const page = new BotScreen(
@@ -15,7 +26,7 @@ export async function showImprove(screen, _, signal) {
     {
       title: (label) => `Improve ${label}`,
       waiting: "Results will appear here. The bot is saved as a version, which keeps them.",
-      bodies: { tuning: (job, label) => tuningBody(job, label, page.saved), terms: termsBody },
+      bodies: { tuning: resumable((job, label) => tuningBody(job, label, page.saved)), terms: resumable(termsBody) },
     },
     signal,
   );

@@ -11,11 +11,8 @@ export function tuningBody({ bot, result, status }, label, saved) {
   const heading = `Tuning ${label}`;
   const curve = result?.curve.length > 0 && curveFigure(result.curve);
   if (!result?.text) {
-    const note = {
-      running: "After the search, it plays the original on new boards.",
-      cancelled: "It was stopped before it had a result.",
-    };
-    return [heading, curve, note[status] && el("p", { class: "aside" }, note[status])];
+    const note = el("p", { class: "aside" }, "After the search, it plays the original on new boards.");
+    return [heading, curve, status === "running" && note];
   }
   const original = saved.find(({ name }) => name === bot.name)?.versions.find(({ number }) => number === bot.number);
   const tuned = { name: bot.name, text: result.text, think_longer: original?.think_longer ?? false };

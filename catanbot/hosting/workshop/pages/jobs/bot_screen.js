@@ -19,7 +19,8 @@ export class BotScreen {
   #buttons = [];
   #cards = new Map(); // by job, so that one which has not changed keeps its focus
 
-  /** `title` takes the bot's label. `bodies` has a function for each kind of job shown, which draws its result. */
+  /** `title` takes the bot's label. `bodies` has a function for each kind of job shown, which draws its result
+   * from the job, its label, and a function that makes it go on, or false while it cannot. */
   constructor(config, options, signal) {
     [this.#config, this.#options, this.#signal] = [config, options, signal];
     this.feed = new JobFeed(
@@ -69,9 +70,7 @@ export class BotScreen {
   }
 
   get #jobs() {
-    return this.feed.jobs.filter(
-      ({ settings, bot }) => settings.kind in this.#options.bodies && bot.name === draft().name,
-    );
+    return this.feed.jobs.filter(({ settings }) => settings.kind in this.#options.bodies);
   }
 
   #onBotChange() {
@@ -85,8 +84,9 @@ export class BotScreen {
 
   #show() {
     for (const button of this.#buttons) setEnabled(button, !this.feed.running);
-    const inEditor = versionOf(draft(), this.saved)?.number;
+    const version = versionOf(draft(), this.saved);
     const cards = this.#jobs.map((job) => {
+      const inEditor = job.bot.name === version?.name && job.bot.number === version.number;
       const key = JSON.stringify([job, inEditor, Boolean(this.feed.running), this.saved]);
       if (this.#cards.get(job.number)?.key !== key)
         this.#cards.set(job.number, { key, card: this.#card(job, inEditor) });
@@ -97,7 +97,9 @@ export class BotScreen {
 
   #card(job, inEditor) {
     const { settings, bot, status, done, total, started_at, judgement } = job;
-    const [heading, ...body] = this.#options.bodies[settings.kind](job, `${bot.name}, version ${bot.number}`);
+    const canGoOn = !this.feed.running && judgement === this.feed.judgement;
+    const goOn = canGoOn && (() => this.feed.start(`/workshop/jobs/${job.number}/more`));
+    const [heading, ...body] = this.#options.bodies[settings.kind](job, `${bot.name}, version ${bot.number}`, goOn);
     const count = settings.kind === "tuning" ? integer(done) : `${integer(done)} of ${integer(total)}`;
     const state = el("span", { class: "state" }, el("b", {}, STATUSES[status]), total > 0 && ` ${count} games`);
     const facts = [
@@ -105,7 +107,6 @@ export class BotScreen {
       `${dateAndTime(started_at)}.`,
       judgement !== this.feed.judgement && "Bots chose their moves differently in that release.",
     ];
-    const isStale = bot.number !== inEditor;
     return el(
       "section",
       { class: "card results" },
@@ -113,7 +114,7 @@ export class BotScreen {
       el(
         "p",
         { class: "aside" },
-        isStale && el("b", { class: "award stale" }, "not the bot in the editor"),
+        !inEditor && el("b", { class: "award stale" }, "not the bot in the editor"),
         " ",
         facts.filter(Boolean).join(" "),
       ),

@@ -22,16 +22,12 @@ export async function showMeasure(screen, _, signal) {
     const own = versions.length > 0 && el("optgroup", { label: "A saved version" }, options(choices, chosen));
     fill(against, options([[LADDER, "The ladder: every level"]]), own);
   };
-  const match = (job, label) => {
-    const canPlayOn = !page.feed.running && job.judgement === page.feed.judgement;
-    return matchBody(job, label, canPlayOn && (() => page.feed.start(`/workshop/jobs/${job.number}/more`)));
-  };
   const page = new BotScreen(
     config,
     {
       title: (label) => `How good is ${label}?`,
       waiting: "Press Start, and the results will appear here as they come in.",
-      bodies: { match },
+      bodies: { match: matchBody },
       onBotChange: () => listOpponents(),
     },
     signal,

@@ -3,7 +3,7 @@
 import { api, isOwner } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { el, emptyState, trustedMarkup } from "../shared/dom.js";
-import { copy } from "../shared/files.js";
+import { copyButton } from "../shared/files.js";
 import { seatIcon } from "../table/icons.js";
 import { invitationsAt, inviteAgain, tokensAt } from "./tokens.js";
 
@@ -38,10 +38,6 @@ export async function openInvitations(id, frame) {
     const url = `${address}#/${fragment}`;
     const { name } = players[seat];
     const isOwn = Number(seat) === viewer;
-    const onclick = async ({ target }) => {
-      await copy(url);
-      target.textContent = "Copied";
-    };
     const code = hosts.length > 0 && trustedMarkup((await api("/workshop/qr", { body: { url } })).svg);
     return el(
       "details",
@@ -51,7 +47,7 @@ export async function openInvitations(id, frame) {
         "div",
         { class: "row" },
         el("input", { readonly: true, value: url, "aria-label": `Link for ${name}` }),
-        el("button", { onclick }, "Copy"),
+        copyButton(url),
       ),
       code && el("div", { class: "code", role: "img", "aria-label": "The link as a QR code" }, code),
     );

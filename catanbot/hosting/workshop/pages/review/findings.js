@@ -160,7 +160,7 @@ function mistakeStory({ move_words, alternative_words, chance, loss }, name, nam
     el(
       "p",
       { class: "aside" },
-      `From a chance of ${percent(chance)}, as that seat could see it, this is worth ${gain}.`,
+      `As that seat could see it, its move left a chance of ${percent(chance)}. The better one adds ${gain}.`,
     ),
   ];
 }

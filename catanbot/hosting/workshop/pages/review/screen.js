@@ -29,7 +29,8 @@ export async function showReview(screen, [id], signal) {
     const done = feed.jobs.find(({ status }) => status === "finished");
     setEnabled(start, !feed.running);
     start.textContent = done ? "Review again" : "Review";
-    const state = latest?.status === "cancelled" ? "The review was stopped." : !done && ABOUT;
+    let state = latest?.status === "cancelled" ? "The review was stopped." : !done && ABOUT;
+    if (!latest && feed.running) state = "Other work is using the cores. Press Review once it has ended, or stop it.";
     fill(note, latest && errorLine(latest), state && el("p", { class: "aside" }, state));
     if (done && done.number !== shown) fill(findings, reviewPanels(id, done.result, frame, config, signal));
     shown = done?.number;

@@ -5,9 +5,13 @@ import { ignoreSecondClick } from "./double_click.js";
 export function openDialog(heading, ...contents) {
   document.querySelector("dialog")?.remove();
   ignoreSecondClick();
+  const onclose = () => {
+    ignoreSecondClick();
+    dialog.remove();
+  };
   const dialog = el(
     "dialog",
-    { "aria-label": heading, onclose: () => dialog.remove() },
+    { "aria-label": heading, onclose },
     el("h2", {}, heading),
     contents,
     el("button", { class: "quiet close", "aria-label": "Close", onclick: () => dialog.close() }, "×"),

@@ -1,4 +1,4 @@
-// After a click that plays a move or opens a dialog, another button may slide under the pointer.
+// After a click that plays a move, or changes the screen or a dialog, another button may slide under the pointer.
 // The second half of a double click or a double tap must not press it.
 
 const PAUSE_MS = 400;

@@ -22,6 +22,14 @@ export function download(name, text) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
+export function copyButton(text, attributes) {
+  const onclick = async ({ target }) => {
+    await copy(text);
+    target.textContent = "Copied";
+  };
+  return el("button", { ...attributes, onclick }, "Copy");
+}
+
 /** Over plain HTTP to another device, a page is no secure context, and has no `navigator.clipboard`. */
 export async function copy(text) {
   if (navigator.clipboard) return navigator.clipboard.writeText(text);

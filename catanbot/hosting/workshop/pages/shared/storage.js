@@ -23,6 +23,6 @@ export function setStored(name, value) {
   return !inMemory.has(name);
 }
 
-export function onChangeInOtherTab(name, listener) {
-  addEventListener("storage", (event) => event.key === PREFIX + name && listener());
+export function onChangeInOtherTab(name, listener, signal) {
+  addEventListener("storage", (event) => event.key === PREFIX + name && listener(), { signal });
 }

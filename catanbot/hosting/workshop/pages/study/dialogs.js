@@ -3,7 +3,7 @@
 import { ApiError } from "../shared/api.js";
 import { openDialog } from "../shared/dialog.js";
 import { counter, el, field } from "../shared/dom.js";
-import { copy, download, fileButton } from "../shared/files.js";
+import { copyButton, download, fileButton } from "../shared/files.js";
 import { resourceIcon } from "../table/icons.js";
 import { encoded, setHarbour } from "./setup.js";
 
@@ -77,7 +77,7 @@ export function openBoardDialog(load, shuffle) {
   };
   const dialog = openDialog(
     "Another board",
-    field("Paste a board in one line, or a position", line),
+    field("Paste a board in one line, a position or a link", line),
     errorLine,
     el(
       "div",
@@ -91,16 +91,12 @@ export function openBoardDialog(load, shuffle) {
 
 export function openShareDialog(setup, { line, view }) {
   const copyable = (label, text) => {
-    const onclick = async ({ target }) => {
-      await copy(text);
-      target.textContent = "Copied";
-    };
     const box = field(label, el("input", { readonly: true, value: text }));
     return el(
       "div",
       { class: "row fields copyable" },
       box,
-      el("button", { "aria-label": `Copy the ${label.toLowerCase()}`, onclick }, "Copy"),
+      copyButton(text, { "aria-label": `Copy the ${label.toLowerCase()}` }),
     );
   };
   const save = () => download("position.json", JSON.stringify(view));
@@ -110,9 +106,9 @@ export function openShareDialog(setup, { line, view }) {
     el(
       "p",
       { class: "aside" },
-      "The link holds the whole position. It opens in anyone’s own workshop at this address.",
+      "The link holds the whole position. A friend can paste it under “Board…” in their own workshop.",
     ),
-    copyable("Board in one line", line),
+    line && copyable("Board in one line", line),
     view
       ? el("button", { onclick: save }, "Save as a file")
       : el("p", { class: "aside" }, "Only a position that the rules allow can be a file."),

@@ -6,8 +6,9 @@ import { oneAtATime } from "../shared/async.js";
 import { el, field, fill, numberOptions, select, setEnabled, toggleGroup } from "../shared/dom.js";
 import { ignoreSecondClick } from "../shared/double_click.js";
 import { botFields, followSavedBots, loadConfig, onDraftChange } from "../shared/draft.js";
+import { notify } from "../shared/notices.js";
 import { rulesControls } from "../shared/rules.js";
-import { getStored, setStored } from "../shared/storage.js";
+import { getStored, onChangeInOtherTab, setStored } from "../shared/storage.js";
 import { Board } from "../table/board.js";
 import { seatIcon } from "../table/icons.js";
 import { playerCard } from "../table/players.js";
@@ -15,6 +16,7 @@ import { DRAFT, entriesOf, PERSON, roster, rosterMenu } from "../table/roster.js
 import { seatingForm } from "../table/seating.js";
 import { watch } from "../watch/screen.js";
 import { optionList } from "../why/options.js";
+import { refusalLine } from "../why/verdict.js";
 import { openBoardDialog, openCardsDialog, openHarbourDialog, openShareDialog, openTileDialog } from "./dialogs.js";
 import { clearPieces, decoded, resize, TOOLS, togglePiece } from "./setup.js";
 
@@ -25,8 +27,12 @@ const STAGES = [
   ["robber", "Moving the robber"],
 ];
 const MOST_UNDONE = 50;
+const MOST_LINK_BYTES = 100_000;
+const NO_LONGER_THE_FILES =
+  "The position is now just what this page shows, without any discard, offer or free road of the file’s. Undo goes back.";
 
 const shuffled = (seats, seed) => api("/workshop/setups", { query: { seats, seed } });
+const linked = async (address) => (await api("/workshop/study", { body: { setup: decoded(address) } })).setup;
 
 export async function showStudy(screen, [address], signal) {
   const config = await loadConfig(signal);
@@ -34,9 +40,7 @@ export async function showStudy(screen, [address], signal) {
   const history = getStored("study") ?? [await shuffled(2, 1)];
   if (address === "play") return showSeating(screen, history.at(-1), signal);
   if (address) {
-    const setup = decoded(address);
-    const { setup: whole } = await api("/workshop/study", { body: { setup }, signal });
-    setStored("study", [...history, whole].slice(-MOST_UNDONE));
+    setStored("study", [...history, await linked(address)].slice(-MOST_UNDONE));
     return location.replace("#/study");
   }
   const page = new StudyScreen(config, history, await roster(false, signal), signal);
@@ -57,7 +61,6 @@ class StudyScreen {
   #board = new Board();
   #palette = el("div", { class: "palette" });
   #settings = el("div", { class: "stack" });
-  #problem = el("p", { class: "refused", role: "alert" });
   #answer = el("div", { class: "explanation" });
   #players = el("ul", { class: "players" });
   #asked;
@@ -74,13 +77,16 @@ class StudyScreen {
     this.#board.node.addEventListener("click", ({ target }) =>
       this.#use(target.closest("[data-place]")?.dataset.place),
     );
-    const load = async (file) =>
-      this.#replace(await api("/workshop/setups", { body: file, query: { seats: this.#setup.seats.length } }));
+    const follow = () => {
+      notify("Another tab has changed the position.");
+      return this.#keep(getStored("study"));
+    };
+    onChangeInOtherTab("study", follow, signal);
     const shuffle = () => this.#shuffle(this.#setup.seats.length);
     const actions = el(
       "div",
       { class: "row" },
-      el("button", { onclick: () => openBoardDialog(load, shuffle) }, "Board…"),
+      el("button", { onclick: () => openBoardDialog((file) => this.#load(file), shuffle) }, "Board…"),
       el("button", { onclick: () => this.#edit(clearPieces, true) }, "Clear"),
       this.#undo,
     );
@@ -95,7 +101,7 @@ class StudyScreen {
         this.#settings,
         this.#players,
       ),
-      el("section", { class: "stage" }, this.#palette, this.#board.node, this.#problem),
+      el("section", { class: "stage" }, this.#palette, this.#board.node),
       el(
         "section",
         { class: "card stack answer" },
@@ -131,7 +137,6 @@ class StudyScreen {
     this.#board.draw(study.board);
     this.#board.node.dataset.places = TOOLS[this.#tool][1];
     this.#board.highlightCorner(best?.option.move === "settlement" ? best.option.corner : null);
-    this.#problem.textContent = study.problem ?? "";
     this.#playOn.hidden = !study.kind;
     setEnabled(this.#undo, this.#history.length > 1);
     fill(
@@ -195,14 +200,15 @@ class StudyScreen {
         field("A tied longest road", holder("longest_road")),
         field("A tied largest army", holder("largest_army")),
       );
-    const when = field("When", menu(STAGES, "stage", String));
+    const stages = menu(STAGES, "stage", String);
+    if (isLater && setup.view) stages.append(el("option", { disabled: true, selected: true }, "As in the file"));
     fill(
       this.#settings,
       el(
         "div",
         { class: "row fields" },
         field("Seats", seats),
-        when,
+        field("When", stages),
         isLater && field("To move", menu(names, "seat")),
         rules.fields,
       ),
@@ -232,15 +238,25 @@ class StudyScreen {
     return this.#replace({ ...(await shuffled(seats)), rules: this.#setup.rules });
   }
 
+  /** A link, a position or a board's line. The last says nothing of the rules, so they stay. */
+  async #load(file) {
+    const address = (await file.slice(0, MOST_LINK_BYTES).text()).match(/#\/study\/([\w-]+)/)?.[1];
+    if (address) return this.#replace(await linked(address));
+    const setup = await api("/workshop/setups", { body: file, query: { seats: this.#setup.seats.length } });
+    return this.#replace(setup.view ? setup : { ...setup, rules: this.#setup.rules });
+  }
+
   #replace(setup) {
     this.#followsOpening = true;
     return this.#keep([...this.#history, setup]);
   }
 
   #edit(change, changesSettings = false) {
+    const isFromFile = Boolean(this.#setup.view) && this.#setup.stage !== "opening";
+    if (isFromFile) notify(NO_LONGER_THE_FILES);
     const setup = { ...structuredClone(this.#setup), view: null };
     change(setup);
-    return this.#keep([...this.#history, setup], changesSettings);
+    return this.#keep([...this.#history, setup], changesSettings || isFromFile);
   }
 
   #keep(history, changesSettings = true) {
@@ -254,8 +270,8 @@ class StudyScreen {
 
 function answerPanel(study, board) {
   const { problem, refusal, asked, options, players, seat, has_heat_map, effort } = study;
-  if (problem) return el("p", { class: "aside" }, "It will answer once the rules allow the position.");
-  if (refusal) return el("p", { class: "refused" }, `${asked} cannot say, because of a mistake at ${refusal}`);
+  if (problem) return el("p", { class: "refused", role: "alert" }, problem);
+  if (refusal) return refusalLine(study);
   if (!options.length) return el("p", { class: "aside" }, "There is nothing to decide here.");
   const legend = has_heat_map
     ? "The number on a corner is what a free settlement there would add to its lead. Darker is more."

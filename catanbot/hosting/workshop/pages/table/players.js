@@ -4,7 +4,7 @@ import { el } from "../shared/dom.js";
 import { plural } from "../shared/format.js";
 import { resourceIcon, seatIcon } from "./icons.js";
 
-/** The viewer's own cards are left to `handOf`, which shows them larger. */
+/** The viewer's own cards are left out, since the Play screen shows them larger. */
 export function playerCard(player, seat, { to_act, winner, viewer, target } = {}) {
   const { name, points, cards, dev_cards, knights, road_length, awards, hand, dev, forfeited, counted } = player;
   const isOpen = hand !== null && seat !== viewer;

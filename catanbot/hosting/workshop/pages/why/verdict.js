@@ -2,8 +2,11 @@
 
 import { el } from "../shared/dom.js";
 
+export const refusalLine = ({ asked, refusal }) =>
+  el("p", { class: "refused" }, `${asked} cannot say, because of a mistake at ${refusal}`);
+
 export function verdictPanel({ options, context, seated, played, played_index, refusal, overruled, asked }) {
-  if (refusal) return el("p", { class: "refused" }, `${asked} cannot say, because of a mistake at ${refusal}`);
+  if (refusal) return refusalLine({ asked, refusal });
   const [best] = options;
   const recorded = options.find(({ index }) => index === played_index);
   let comparison = `In the game: ${played}${recorded && !overruled ? likeness(recorded, best) : ""}.`;

@@ -121,6 +121,7 @@ def test_six_seats_fit_a_laptop_and_a_phone_shows_the_scores_and_legible_numbers
     phone.wait_for_url("**/#/write")
     for tab in page, phone:
         tab.goto(f"{workshop.url}/#/watch/{table.id}")
+        expect(tab.locator("body:not(.pausing) .playback")).to_be_visible()  # Playwright scrolls to retry a click
         button(tab, "To the end").click()
         expect(tab.locator(".status-bar")).to_contain_text("won!")
     expect(page.locator(".player").last).to_be_in_viewport(ratio=1)

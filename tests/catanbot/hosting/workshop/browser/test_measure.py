@@ -78,6 +78,12 @@ def test_a_second_tab_follows_the_bot_and_the_match(page, second_tab, workshop, 
     expect(second_tab.locator(".state")).to_contain_text("Stopped")
     expect(button(second_tab, "Play the rest")).to_be_visible()
 
+    go(page, "Write")
+    write(page, SMALL_BOT, "Another")
+    expect(second_tab.locator("h1")).to_have_text("How good is Another?")
+    expect(second_tab.locator(".results h2")).to_have_text(f"How often {name}, version 2 wins")
+    expect(second_tab.locator(".stale")).to_be_visible()
+
 
 @pytest.mark.long
 def test_a_bot_is_tuned_and_kept_and_its_terms_are_tested(either, workshop, name, monkeypatch):
@@ -86,9 +92,12 @@ def test_a_bot_is_tuned_and_kept_and_its_terms_are_tested(either, workshop, name
     write(page, f"# </code><i class=planted>\n{SMALL_BOT}", name)
     go(page, "Improve")
     page.get_by_label("Points to win").select_option("4")
-    page.get_by_label("Search for").evaluate("menu => { menu.options[0].value = 0.03; }")
+    page.get_by_label("Search for").evaluate("menu => { menu.options[0].value = 0.1; }")
     press(button(page, "Tune"))
     expect(page.locator(".results polyline").first).to_be_attached()
+    press(button(page, "Stop"))
+    press(button(page, "Go on"))
+    expect(page.locator(".state")).not_to_contain_text("Stopped")
     page.reload()
     expect(page.locator(".weights td:nth-child(2)")).to_have_text(["100", "120", "20"])
     expect(page.locator(".results h2")).to_have_text(f"Tuning {name}, version 1")

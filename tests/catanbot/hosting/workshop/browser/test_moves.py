@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.catanbot.hosting.workshop.browser.actions import button, link, press, press_twice, sit_at
+from tests.catanbot.hosting.workshop.browser.actions import button, go, link, press, press_twice, sit_at
 
 pytestmark = pytest.mark.slow
 
@@ -116,6 +116,18 @@ def test_my_bots_move_can_be_played_and_asked_for_after_a_hint(either, workshop)
     press_twice(button(either, "Play it"))
     expect(either.locator(".controls")).to_have_attribute("data-ply", "1")
     assert [move.move for move in own_moves(table)] == [words.split()[0].lower()]
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("name", ["settle", "discard", "buy"])
+def test_a_double_press_on_a_link_plays_nothing_on_the_next_screen(either, workshop, name):
+    table = sit_at(either, workshop, CASES[name][0])
+    press_twice(link(either, "Ask my bot"), gap=250)
+    expect(button(either, "Play it")).to_be_visible()
+    go(either, "Games")
+    press_twice(either.locator(f"[data-game='{table.id}'] a"), gap=250)
+    expect(either.locator(".controls.asked")).to_be_visible()
+    assert not own_moves(table)
 
 
 def test_the_words_say_what_happens(page, workshop):

@@ -63,7 +63,7 @@ def test_a_later_turn_is_set_up_by_clicks_and_shared(either, workshop, console_e
     page.get_by_label("Rules").select_option("duel")
     press(button(page, "City"))
     place(page, "corner", 12)
-    expect(page.locator(".stage .refused")).to_contain_text("Red's cities: none of the seat's roads ends at")
+    expect(page.locator(".answer .refused")).to_contain_text("Red's cities: none of the seat's roads ends at")
     press(button(page, "Road"))
     place(page, "edge", 12)
     press(button(page, "Tile"))
@@ -126,3 +126,44 @@ def test_small_weights_and_a_new_best_rival_can_be_followed(page):
     best = page.locator(".options > li").first
     expect(best).to_contain_text(re.compile(r"is then the best rival, in place of (Blue|White)"))
     expect(best.locator("th").nth(3)).to_have_text("New rival")
+
+
+@pytest.mark.long
+def test_a_click_on_a_harbour_or_any_stretch_of_coast_reaches_that_place(page):
+    go(page, "Study")
+    paste(page, LINE)
+    press(button(page, "Harbour"))
+    expect(page.locator("[data-places=coast] [data-place]")).to_have_count(30)
+    page.locator("[data-place]").first.click(trial=True)
+    under = """nodes => nodes.map((node) => {
+        const { x, y, width, height } = node.getBoundingClientRect();
+        return document.elementFromPoint(x + width / 2, y + height / 2).closest("[data-place]").dataset.place;
+    })"""
+    harbours = catanbot.Game(2, board=LINE).view(0).harbours
+    assert page.locator("[data-quay]").evaluate_all(under) == ["{} {}".format(*each.corners) for each in harbours]
+    assert len(set(page.locator("[data-place]").evaluate_all(under))) == 30
+
+
+@pytest.mark.long
+def test_nothing_changes_the_position_or_its_rules_unseen(page, second_tab, workshop):
+    go(page, "Study")
+    page.get_by_label("Rules").select_option("duel")
+    paste(page, LINE)
+    place(page, "corner", 12)
+    expect(page.locator("[data-piece=settlement]")).to_have_count(1)
+    address, file = shared(page)
+    assert catanbot.View.from_json(file).target == 15
+
+    second_tab.goto(f"{workshop.url}/#/study")
+    press(button(second_tab, "Clear"))
+    expect(page.locator("#notices")).to_contain_text("Another tab has changed the position")
+    expect(page.locator("[data-piece=settlement]")).to_have_count(0)
+    paste(page, address.replace(workshop.url, "http://a-friends-computer:8642"))
+    expect(second_tab.locator("[data-piece=settlement]")).to_have_count(1)
+
+    discard = {"seat": 0, "turn": 3, "dice": 7, "phase": "discard", "hand": {"ore": 8}}
+    paste(page, json.dumps({"board": LINE, "seats": [{"settlements": [12], "roads": [12]}, {}], **discard}))
+    expect(page.get_by_label("When").locator("option:checked")).to_have_text("As in the file")
+    page.get_by_label("Points to win").select_option("12")
+    expect(page.locator("#notices")).to_contain_text("without any discard")
+    expect(page.get_by_label("When")).to_have_value("after_roll")

@@ -136,7 +136,7 @@ def test_every_screen_fits_a_phone_with_six_long_names(phone, workshop):
         "Play": ".seating",
         "Games": ".games li",
         "Study": ".verdict",
-        "Measure": ".waiting",
+        "Measure": ".measure form",
         "Improve": ".tools",
     }
     for screen, sign in signs.items():

@@ -205,9 +205,13 @@ def test_help_follows_the_cursor_and_undo_crosses_a_fix_a_completion_and_a_depth
     expect(editor(page)).to_have_value(texts[1])
     page.get_by_label("Looks ahead").select_option("2")
     expect(editor(page)).to_have_value(texts[2])
+    name = page.get_by_label("Name", exact=True)
+    name.press_sequentially("xyz")
+    typed = name.input_value()
     for text in texts[1::-1]:
         press(button(page, "Undo"))
         expect(editor(page)).to_have_value(text)
+    expect(name).to_have_value(typed)
     expect(page.get_by_label("Looks ahead")).to_have_value("1")
 
     write(page, "")

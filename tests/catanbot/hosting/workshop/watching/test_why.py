@@ -113,3 +113,14 @@ def test_a_record_is_opened_as_often_as_one_likes_and_a_bad_one_never(workshop):
     for contents in (b"", b"{}", b"\xff", Game(2, 0).view(0).to_json()):
         assert "not the record of a game" in workshop.post("/records", content=contents).json()["message"]
     assert refusal(workshop.get(f"/games/record-{'0' * 24}")) == (404, "not_found")
+
+
+def test_of_the_versions_with_one_text_the_seats_own_is_named(workshop):
+    text = "3 * victory_points + 7 * cards_per_roll"
+    for name, think_longer in ("Alpha", False), ("Zed", False), ("Zed", True):
+        workshop.ask("/save", name=name, text=text, think_longer=think_longer)
+    bot = {"kind": "bot", "hash": workshop.api.upload(text)}
+    table = workshop.api.table(bot | {"label": "Zed v1"}, bot | {"label": "copy"}, target=3, max_turns=1)
+    table.ending()
+    own, copy = (workshop.ask(f"/games/{table.id}/why", ply=ply) for ply in (0, 2))
+    assert (own["asked"], own["seated"]["name"], copy["asked"]) == ("Zed, version 1", "Zed", "copy")

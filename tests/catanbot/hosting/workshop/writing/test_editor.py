@@ -106,7 +106,9 @@ def test_names_are_offered_where_they_are_visible(text, name, is_offered):
     assert (name in completions_at(text)) == is_offered
 
 
-@pytest.mark.parametrize("text", ["# vic|", "1 # me.|", "10|", "1 + 0.|", "let vic|", "fn f(vic|", "game.turn.|"])
+@pytest.mark.parametrize(
+    "text", ["# vic|", "1 # me.|", "10|", "1 + 0.|", "let vic|", "fn f(vic|", "game.turn.|", "sum(1 for c|"]
+)
 def test_nothing_is_offered_where_no_known_name_can_stand(text):
     assert completions_at(text) == {}
 
@@ -148,6 +150,7 @@ def test_an_import_reads_any_encoding_that_the_command_line_does(workshop):
     assert workshop.post("/import", content="# é\r\n1".encode("utf-16")).json() == {"text": "# é\n1"}
     refused = workshop.post("/import", content=b"\x89PNG\xff")
     assert (refused.status_code, refused.json()["code"]) == (422, "bot_refused")
+    assert workshop.post("/import", content=b"").json()["message"] == "this file is empty"
 
 
 @pytest.mark.parametrize(
