@@ -46,6 +46,7 @@ def test_the_command_speaks_plainly():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(("name", "code"), [("Dying", "bad_worker"), ("Crashing", "bad_player")])
+@pytest.mark.long
 def test_a_failure_in_a_worker_is_reported(name, code):
     player = f"tests.catanbot.players.strangers:{name}"
     (refusal,) = run_json("arena", player, "--games", 40, "--workers", 2, status=1)["refused"]

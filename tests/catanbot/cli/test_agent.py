@@ -151,6 +151,7 @@ def test_serving_a_bot_shows_its_warnings(tmp_path):
     [(["play"], signal.SIGKILL), (["play"], signal.SIGINT), (["tournament", "--workers=2"], signal.SIGKILL)],
 )
 @pytest.mark.slow
+@pytest.mark.long
 def test_agents_do_not_outlive_their_host(tmp_path, command, end):
     agent = scripted(f"spawn_children({str(tmp_path / 'pids')!r}); hang()")
     with start(*command, "x", "house", "--games", 2, "--agent", f"x={agent}", "--agent-timeout", 100) as host:
@@ -165,6 +166,7 @@ def test_agents_do_not_outlive_their_host(tmp_path, command, end):
 
 @pytest.mark.parametrize(("then", "causes"), [("send(ply=ply, index=0)", []), ("hang()", ["timeout"])])
 @pytest.mark.slow
+@pytest.mark.long
 def test_time_for_which_an_agent_and_its_host_were_stopped_does_not_count(tmp_path, then, causes):
     stop_once = f"open({str(tmp_path / 'asked')!r}, 'w').close(); os.kill(os.getpid(), {signal.SIGSTOP:d})"
     agent = scripted(f"{stop_once}; {then}")

@@ -43,6 +43,7 @@ def test_the_fields_of_its_json(snapshot):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_bad_robber_is_named_first_and_why_opens_its_example():
     lines = run(
         "review", "general", "games.db", "--entrant", "bad; robber", *QUICK, "--playouts", 512

@@ -97,6 +97,7 @@ def test_warm_fails_if_the_kernel_cannot_be_kept(tmp_path, monkeypatch):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("missing", ["numba", "llvmlite"])
+@pytest.mark.long
 def test_without_a_library_the_python_engine_plays_and_says_why_once(missing, tmp_path):
     (tmp_path / f"{missing}.py").write_text(f"raise ImportError('no {missing} here')")
     arguments = *command(None, games=4), "--json"

@@ -17,7 +17,7 @@ from catanbot import WorkerError, compare, tune
 from tests.catanbot.tournaments.running import command, contents, open_short_tournament, short_tournament, wait_until
 from tests.support.cli import run
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.long]
 
 # Even with no dashboard there is an HTTP port, which by default is open to the world.
 ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]

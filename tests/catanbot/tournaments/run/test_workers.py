@@ -27,7 +27,11 @@ from tests.catanbot.tournaments.running import (
 )
 from tests.support.cli import run, run_json
 
-pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")]
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits"),
+    pytest.mark.long,
+]
 
 
 @pytest.fixture(scope="module")

@@ -25,6 +25,7 @@ def test_the_matrix_is_the_slope_of_the_errors(decay):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_it_mends_the_score_and_leaves_what_no_turns_start_reads():
     bot = catanbot.compile_bot("100 * vp + 10 * production + 3 * best_spot + next_spot; robber: default + 7 * hex.pips")
     tuning = catanbot.tune(bot, fit=400, generations=0, seats=2, check_games=2, max_offers=0, seed=1, workers=1)

@@ -9,7 +9,7 @@ from tests.catanbot.hosting.server.serving import HOUSE, OPEN, SMALL_BOT
 from tests.catanbot.hosting.workshop.browser.actions import button, downloaded, go, link, press, seat, upload, write
 from tests.support.cli import run
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.long]
 
 
 def test_a_game_that_this_browser_has_forgotten_is_found_and_taken_up(either, workshop):
@@ -21,7 +21,6 @@ def test_a_game_that_this_browser_has_forgotten_is_found_and_taken_up(either, wo
     assert table.get("view", 0).status_code == 401
 
 
-@pytest.mark.long
 def test_the_host_is_stopped_at_a_friends_link_and_can_make_a_new_one(page, phone, console_errors):
     go(page, "Play")
     seat(page, "person", "person", target=3)
@@ -45,7 +44,6 @@ def test_the_host_is_stopped_at_a_friends_link_and_can_make_a_new_one(page, phon
     console_errors[:] = [each for each in console_errors if "401" not in each]
 
 
-@pytest.mark.long
 def test_a_saved_game_is_explained_by_the_bots_that_played_it(page, tmp_path):
     def explains(record, ply, label):
         link(page, "New game").click()
@@ -83,7 +81,6 @@ def test_the_duel_and_any_rule_can_be_chosen(either, screen, start):
     assert rules.items() <= opened.value.json().items()
 
 
-@pytest.mark.long
 def test_the_log_follows_the_slider_and_why_keeps_its_place(page, workshop):
     table = workshop.api.table({"kind": "bot", "hash": workshop.api.upload(SMALL_BOT), "label": "Small"}, HOUSE, seed=1)
     table.ending()
@@ -112,7 +109,6 @@ def test_the_log_follows_the_slider_and_why_keeps_its_place(page, workshop):
     expect(page.locator("h1")).to_contain_text("move 1:")
 
 
-@pytest.mark.long
 def test_six_seats_fit_a_laptop_and_a_phone_shows_the_scores_and_legible_numbers(page, phone, workshop):
     names = [{"kind": "policy", "name": "house", "label": "W" * 40}] * 6
     table = workshop.api.table(*names, seed=1, max_offers=0)

@@ -9,7 +9,7 @@ from tests.catanbot.hosting.server.serving import OPEN
 from tests.catanbot.hosting.workshop.browser.actions import button, downloaded, fits, go, seat, write
 from tests.catanbot.hosting.workshop.client import SHARED_HOST
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.long]
 
 # It takes any trade and never scores, so the game lasts until the person has done everything and then wins.
 OBLIGING = "score: cards_in_hand - 100 * victory_points; answer: 1; offer: 0"
@@ -77,7 +77,6 @@ class Person:
         return (gives[0], wanted) if gives and "You offered" not in log.rpartition("You rolled")[2] else None
 
 
-@pytest.mark.long
 def test_a_person_plays_a_whole_game_with_a_trade_a_discard_and_a_robbery(page, monkeypatch):
     monkeypatch.setattr("catanbot.hosting.server.games.admission.secret_seed", lambda: SHORT_GAME_SEED)
     write(page, OBLIGING)

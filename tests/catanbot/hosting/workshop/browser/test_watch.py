@@ -7,7 +7,7 @@ from catanbot import Bot, Record
 from catanbot_runtime.rng import derive_seed
 from tests.catanbot.hosting.workshop.browser.actions import button, downloaded, editor, fits, go, seat, upload, write
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.long]
 
 PIPS = "score: 360 * cards_per_roll + 100 * victory_points + 20 * hand_build_progress"
 # It aims the robber at its own buildings, which the guard prevents.

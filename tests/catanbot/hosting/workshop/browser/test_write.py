@@ -19,7 +19,7 @@ from tests.catanbot.hosting.workshop.browser.actions import (
     write,
 )
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.long]
 
 
 def test_a_mistake_is_marked_at_its_character_and_fixed_from_the_keyboard(page):
@@ -223,7 +223,6 @@ def test_help_follows_the_cursor_and_undo_crosses_a_fix_a_completion_and_a_depth
     assert "cards_per".startswith(editor(page).input_value())
 
 
-@pytest.mark.long
 def test_two_tabs_agree_on_the_version_and_say_who_changed_the_editor(page, second_tab, workshop):
     second_tab.goto(f"{workshop.url}/#/write")
     expect(second_tab.locator(".saved")).not_to_be_empty()
