@@ -1,5 +1,7 @@
 """The spaces of one game. Each call makes new ones, because a space holds a random generator."""
 
+from __future__ import annotations
+
 import numpy as np
 from gymnasium import spaces
 
