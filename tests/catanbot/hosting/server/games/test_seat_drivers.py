@@ -86,7 +86,7 @@ def test_requests_are_answered_while_a_bot_thinks_and_a_dead_worker_is_replaced(
 
 
 @pytest.mark.parametrize(("name", "cause"), [("Raising", "crash"), ("Cheating", "illegal"), ("quitter", "crash")])
-def test_the_house_plays_on_for_a_player_that_fails_and_the_win_is_nobodys(api, name, cause):
+def test_the_house_plays_on_for_a_player_that_fails_and_the_win_is_nobodys(api, caplog, name, cause):
     table = api.table(policy(name), policy("random"), seed=1, target=4)
     result = table.ending()["result"]
     record = table.read("record")
@@ -94,6 +94,8 @@ def test_the_house_plays_on_for_a_player_that_fails_and_the_win_is_nobodys(api, 
     assert [(forfeit["seat"], forfeit["ply"], forfeit["cause"]) for forfeit in result["forfeits"]] == [(0, 0, cause)]
     assert record["players"][0] == f"{name}, forfeited at ply 0: {cause}"
     assert "secret" not in result["forfeits"][0]["detail"]
+    # It is logged after the result is given, and must not land in the next test's log.
+    eventually(lambda: f"'forfeit_detail', 'game': '{table.id}'" in caplog.text)
 
 
 @pytest.mark.parametrize("name", ["quitter", "babbler", "Raising"])
