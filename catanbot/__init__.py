@@ -10,9 +10,9 @@ from catanbot.formulas.store import BotStore
 from catanbot.players.bot import Bot
 from catanbot.players.game_order import in_game_order
 from catanbot.players.hint import hint
-from catanbot.players.levels import level_for
 from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.registry import bots
+from catanbot.players.shipped.levels import level_for
 from catanbot.players.spec import player
 from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.errors import BotError

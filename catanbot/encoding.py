@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from catanbot.engines.choice import required_kernel
 from catanbot_runtime.arguments import as_int
 from catanbot_runtime.errors import IllegalMove
+from catanbot_runtime.formats.actions import ACTIONS, action_id, action_move
 from catanbot_runtime.game.view import View
-from catanbot_runtime.model.actions import ACTIONS, action_id, action_move
 from catanbot_runtime.model.moves import Option
 from catanbot_runtime.native import flatten
 from catanbot_runtime.native.learning import encoding

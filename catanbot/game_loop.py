@@ -14,8 +14,8 @@ from catanbot.players.random_player import RandomPlayer
 from catanbot_runtime.arguments import as_int
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.tally import SearchStats
 from catanbot_runtime.game.view import View
-from catanbot_runtime.model.tally import SearchStats
 
 if TYPE_CHECKING:
     from catanbot_runtime.native.kernel import NativePlayer

@@ -14,7 +14,7 @@ from catanbot.cli.output import INTERRUPTED, REFUSED, print_json, print_out, pri
 from catanbot.engines.choice import Engine
 from catanbot.ladder import publishing
 from catanbot.ladder.schedule import SEED, Pairing, schedule
-from catanbot.players.claims import Claim
+from catanbot.players.shipped.claims import Claim
 from catanbot.tournaments.progress import Progress
 
 

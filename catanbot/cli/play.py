@@ -39,8 +39,8 @@ from catanbot.tournaments.reports.wording import FORFEITS, NOTHING, percent, sta
 from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.game.rule_options import RuleOptions, preset_of, ruleset_for
 from catanbot_runtime.game.start import checked_start
+from catanbot_runtime.game.tally import SearchStats
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
-from catanbot_runtime.model.tally import SearchStats
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.wording import counted
 

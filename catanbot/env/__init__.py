@@ -10,7 +10,7 @@ from catanbot.encoding import FEATURES, action_of, answer_of, encode, move_of
 from catanbot.env.aec import CatanAECEnv
 from catanbot.env.single import CatanEnv
 from catanbot.env.vector import CatanVectorEnv
-from catanbot_runtime.model.actions import ACTIONS, ENCODING_VERSION
+from catanbot_runtime.formats.actions import ACTIONS, ENCODING_VERSION
 
 __all__ = [
     "ACTIONS",

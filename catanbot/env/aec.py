@@ -13,10 +13,10 @@ from catanbot.env.games import Games, as_actions
 from catanbot.env.single import checked_render_mode
 from catanbot.env.task import task_of
 from catanbot.formulas.compiling import CompiledBot
+from catanbot_runtime.formats.actions import ENCODING_VERSION
 from catanbot_runtime.game.record import Record
 from catanbot_runtime.game.rule_options import RuleOptions
 from catanbot_runtime.game.view import View
-from catanbot_runtime.model.actions import ENCODING_VERSION
 
 
 class CatanAECEnv(AECEnv[str, Observation, int | None], EzPickle):

@@ -18,9 +18,9 @@ from catanbot_runtime.arguments import as_int, checked_seed
 from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.game.game import Game, new_game
 from catanbot_runtime.game.record import Record
+from catanbot_runtime.game.tally import SearchStats
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.geometry import mask_of
-from catanbot_runtime.model.tally import SearchStats
 from catanbot_runtime.native import game_loop, model
 from catanbot_runtime.native.kernel import NativePlayer, Workspace
 from catanbot_runtime.native.learning import encoding, environment

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from gymnasium import spaces
 
-from catanbot_runtime.model.actions import ACTIONS
+from catanbot_runtime.formats.actions import ACTIONS
 from catanbot_runtime.native.learning.features import HIGHEST
 
 

@@ -15,8 +15,8 @@ from catanbot.support.files import BadFile
 from catanbot.tournaments.game_codec import unpack_answers
 from catanbot.tournaments.store.games import StoredGame, stored_games
 from catanbot.tournaments.store.reader import Reader
+from catanbot_runtime.formats.actions import ACTIONS, ENCODING_VERSION, action_id
 from catanbot_runtime.game.game import Game
-from catanbot_runtime.model.actions import ACTIONS, ENCODING_VERSION, action_id
 from catanbot_runtime.model.geometry import MAX_SEATS, mask_of
 from catanbot_runtime.model.moves import MOVE_NAMES, Offer
 from catanbot_runtime.native.learning import replay

@@ -8,8 +8,8 @@ from loky import cpu_count
 
 from catanbot.ladder.schedule import SEED
 from catanbot.players.bot import Bot
-from catanbot.players.claims import Cost
 from catanbot.players.house import HousePlayer
+from catanbot.players.shipped.claims import Cost
 from catanbot.players.spec import PlayerSpec
 from catanbot_runtime.game.game import Game
 from catanbot_runtime.rng import derive_seed

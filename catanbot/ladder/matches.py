@@ -8,8 +8,8 @@ from pathlib import Path
 from catanbot.engines.choice import Engine
 from catanbot.ladder.costs import cost_of, machine
 from catanbot.ladder.schedule import SEED, Pairing
-from catanbot.players.claims import Claim, Measurements
-from catanbot.players.shipped import shipped_entries
+from catanbot.players.shipped.claims import Claim, Measurements
+from catanbot.players.shipped.entries import shipped_entries
 from catanbot.players.spec import PlayerSpec
 from catanbot.tournaments.progress import ProgressCallback, ignore_progress
 from catanbot.tournaments.tournament import tournament

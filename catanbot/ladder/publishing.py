@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 
 from catanbot.ladder.schedule import SEED
-from catanbot.players.claims import CLAIMS_FILE, Claim, Measurements
-from catanbot.players.levels import LEVELS, level_for
-from catanbot.players.shipped import shipped_entries
+from catanbot.players.shipped.claims import CLAIMS_FILE, Claim, Measurements
+from catanbot.players.shipped.entries import shipped_entries
+from catanbot.players.shipped.levels import LEVELS, level_for
 from catanbot.support.atomic_write import write_file
 from catanbot.support.files import BadFile, as_bad_file
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
-from catanbot.players.claims import Claim
 from catanbot.players.registry import find
-from catanbot.players.shipped import RUNGS
+from catanbot.players.shipped.claims import Claim
+from catanbot.players.shipped.entries import RUNGS
 
 # Never tune or choose a shipped player on this seed: its claims would then be biased.
 SEED = 580_400

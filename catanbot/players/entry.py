@@ -6,8 +6,8 @@ from typing import Literal
 
 import msgspec
 
-from catanbot.players.claims import Claim, Cost
 from catanbot.players.settings import Setting
+from catanbot.players.shipped.claims import Claim, Cost
 from catanbot_runtime.model.geometry import MAX_SEATS, MIN_SEATS
 
 Tier = Literal["production", "experimental"]

@@ -1,7 +1,7 @@
 """Advice for a person at the table."""
 
 from catanbot.players.game_order import ViewOrDict, as_view
-from catanbot.players.levels import LEVELS, level_for
+from catanbot.players.shipped.levels import LEVELS, level_for
 from catanbot.players.spec import player
 from catanbot_runtime.model.moves import Offer
 

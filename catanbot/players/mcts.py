@@ -10,7 +10,7 @@ from catanbot.players.bot import Bot
 from catanbot.players.game_order import in_game_order
 from catanbot.players.loader import callable_fingerprint
 from catanbot.players.registry import bots
-from catanbot.players.shipped import SEARCH_FORMULA, SIMULATIONS
+from catanbot.players.shipped.entries import SEARCH_FORMULA, SIMULATIONS
 from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.view import View
 

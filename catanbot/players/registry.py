@@ -9,10 +9,10 @@ from difflib import get_close_matches
 from functools import cache
 from importlib import metadata
 
-from catanbot.players.claims import measurements
 from catanbot.players.entry import Entry
-from catanbot.players.levels import LEVEL_NAMES, LEVELS, level_for
-from catanbot.players.shipped import shipped_entries
+from catanbot.players.shipped.claims import measurements
+from catanbot.players.shipped.entries import shipped_entries
+from catanbot.players.shipped.levels import LEVEL_NAMES, LEVELS, level_for
 
 ENTRY_POINT_GROUP = "catanbot.players"
 

@@ -18,7 +18,7 @@ from catanbot.players.loader import CLASS_PATH, fingerprint_of, imported, instan
 from catanbot.players.protocol import Player, PlayerError
 from catanbot.players.registry import find, is_player_name
 from catanbot.players.settings import Setting, checked_switch, parse_settings, write_settings
-from catanbot.players.shipped import TREE_SEARCH, example_bots
+from catanbot.players.shipped.entries import TREE_SEARCH, example_bots
 from catanbot.support.files import similar_file_name
 from catanbot_compiler.language.short_names import DEFAULT_SHORT_NAMES
 from catanbot_compiler.syntax.settings_note import read_depth

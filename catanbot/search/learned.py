@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from catanbot.encoding import Observation, action_of, addresses_in, blank_observation, encode, first_rows
 from catanbot.search.best_move import Search, without_added_offers
+from catanbot_runtime.formats.actions import ACTIONS
 from catanbot_runtime.game.view import View
-from catanbot_runtime.model.actions import ACTIONS
 from catanbot_runtime.native.kernel import Kernel
 from catanbot_runtime.native.learning import lockstep
 from catanbot_runtime.native.memory import address_of, array_of, set_address

@@ -8,8 +8,8 @@ from catanbot.players.agents.player import forfeits_of
 from catanbot.players.protocol import Answer, Player
 from catanbot.stats.outcomes import GameOutcome, SeatOutcome
 from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.tally import SearchStats, SeatTally
 from catanbot_runtime.model import moves
-from catanbot_runtime.model.tally import SearchStats, SeatTally
 
 _OPENING_PIECES = 2  # settlements for each seat, and as many roads
 

@@ -13,9 +13,9 @@ from catanbot.stats.summary import Rate
 from catanbot.tournaments.measured_game import play_measured
 from catanbot_runtime.arguments import checked_seed
 from catanbot_runtime.game.game import Game, new_game
+from catanbot_runtime.game.tally import SearchStats
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.ruleset import Ruleset
-from catanbot_runtime.model.tally import SearchStats
 from catanbot_runtime.rng import derive_seed
 
 

@@ -20,8 +20,8 @@ from catanbot.leagues.posting import Posted
 from catanbot.leagues.roster import Admission
 from catanbot.leagues.table import LeagueStanding
 from catanbot.players.agents import messages
-from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Entry
+from catanbot.players.shipped.claims import Claim, Cost
 from catanbot.reviews.chances import Moment
 from catanbot.reviews.entrant import Example, TopicCost
 from catanbot.reviews.game import Luck, SeatReview

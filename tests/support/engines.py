@@ -8,9 +8,9 @@ from catanbot.engines.choice import kernel_for
 from catanbot.game_loop import play_in_kernel
 from catanbot_compiler.pipeline import translate_native
 from catanbot_runtime.formats.board_line import write_board_line
+from catanbot_runtime.game.tally import SearchStats
 from catanbot_runtime.model.board import shuffled_board
 from catanbot_runtime.model.geometry import layout_for
-from catanbot_runtime.model.tally import SearchStats
 from catanbot_runtime.search.evaluator import position_for
 from tests.support.agreement import encoded, reference_of
 from tests.support.random_bots import random_values

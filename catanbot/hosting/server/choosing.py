@@ -11,7 +11,7 @@ from catanbot.hosting.server.work.jobs import StoredPlayer
 from catanbot.hosting.server.work.scheduler import Owner
 from catanbot.hosting.server.work.thinking import Thinker, Thinking
 from catanbot.players.agents.forfeit import AgentError
-from catanbot.players.levels import LEVELS, level_for
+from catanbot.players.shipped.levels import LEVELS, level_for
 from catanbot.players.spec import PlayerSpec
 from catanbot.support.files import BadFile
 from catanbot_compiler.diagnostics.errors import BotError

@@ -5,7 +5,7 @@ from catanbot.hosting.server.schemas import PolicySeat, Seat
 from catanbot.players import registry
 from catanbot.players.agents.registration import AGENT_FACTORY, agents_registered
 from catanbot.players.entry import Entry
-from catanbot.players.levels import LEVEL_NAMES
+from catanbot.players.shipped.levels import LEVEL_NAMES
 
 
 class PolicyCatalogue:

@@ -6,8 +6,8 @@ from msgspec import UNSET, Meta, Raw, Struct, UnsetType
 
 from catanbot.hosting.server.errors import Code
 from catanbot.players.agents.forfeit import Forfeit
-from catanbot.players.claims import Claim, Cost
 from catanbot.players.entry import Tier
+from catanbot.players.shipped.claims import Claim, Cost
 from catanbot_compiler.diagnostics import errors
 from catanbot_runtime.abi import MAX_DEPTH
 from catanbot_runtime.formats.board import BoardForm

@@ -12,13 +12,13 @@ from catanbot_runtime.errors import IllegalMove
 from catanbot_runtime.formats.board_line import read_board_line
 from catanbot_runtime.formats.record import Reason
 from catanbot_runtime.game.rule_options import RuleOptions, ruleset_for
+from catanbot_runtime.game.tally import SeatTally
 from catanbot_runtime.game.view import View
 from catanbot_runtime.model.board import shuffled_board
 from catanbot_runtime.model.events import Event, Played, feed, full_event
 from catanbot_runtime.model.geometry import layout_for
 from catanbot_runtime.model.moves import Confirm, Offer, Option
 from catanbot_runtime.model.ruleset import Ruleset
-from catanbot_runtime.model.tally import SeatTally
 from catanbot_runtime.model.turn_state import Decision, status_text
 from catanbot_runtime.rng import secret_seed
 from catanbot_runtime.rules.apply import RULES

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 
+from catanbot_runtime.game.tally import SearchStats, SeatTally
 from catanbot_runtime.model.cards import VICTORY_POINT
 from catanbot_runtime.model.packing import count_of
-from catanbot_runtime.model.tally import SearchStats, SeatTally
 from catanbot_runtime.native import flatten, game_loop, model
 from catanbot_runtime.native.kernel import Kernel, NativePlayer
 from catanbot_runtime.native.memory import address_of, items_of, pointer_to

@@ -12,8 +12,8 @@ from catanbot.ladder import matches, publishing
 from catanbot.ladder.costs import cost_of
 from catanbot.ladder.matches import fingerprint
 from catanbot.ladder.schedule import Pairing, schedule
-from catanbot.players.claims import Measurements, measurements
-from catanbot.players.shipped import shipped_entries
+from catanbot.players.shipped.claims import Measurements, measurements
+from catanbot.players.shipped.entries import shipped_entries
 from catanbot.tournaments import worker
 from catanbot_runtime.search import JUDGEMENT_VERSION
 from tests.support.cli import run, run_json

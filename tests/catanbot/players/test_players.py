@@ -8,13 +8,13 @@ import pytest
 from catanbot.game_loop import play_game
 from catanbot.players.random_player import RandomPlayer
 from catanbot.players.registry import bots
-from catanbot.players.shipped import example_bots
+from catanbot.players.shipped.entries import example_bots
 from catanbot.players.spec import PlayerSpec, player, split_settings
 from catanbot.support.files import BadFile
 from catanbot.tournaments.series import Series, Tally
 from catanbot_runtime.game.game import Game
+from catanbot_runtime.game.tally import SearchStats
 from catanbot_runtime.model.ruleset import Ruleset
-from catanbot_runtime.model.tally import SearchStats
 from catanbot_runtime.rng import derive_seed, word_for
 from tests.support.games import decisions, played_out
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 import catanbot
-from catanbot.players import levels, registry
+from catanbot.players import registry
 from catanbot.players.entry import Entry
-from catanbot.players.shipped import RUNGS, example_bots
+from catanbot.players.shipped import levels
+from catanbot.players.shipped.entries import RUNGS, example_bots
 from catanbot.players.spec import PlayerSpec
 from tests.support.cli import run, run_json
 from tests.support.games import played_out

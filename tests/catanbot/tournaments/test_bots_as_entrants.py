@@ -10,7 +10,7 @@ import pytest
 
 import catanbot
 from catanbot import Bot, compile_bot
-from catanbot.players.shipped import example_bots
+from catanbot.players.shipped.entries import example_bots
 from catanbot.tournaments.entrants import entrants_from
 from tests.catanbot.tournaments.running import contents, short_tournament
 from tests.support.cli import run, run_json

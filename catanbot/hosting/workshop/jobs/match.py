@@ -16,8 +16,8 @@ from catanbot.formulas.compiling import compile_bot
 from catanbot.hosting.workshop.jobs.job import Reporter
 from catanbot.hosting.workshop.saved_bots import Version
 from catanbot.hosting.workshop.schemas import MatchSettings
-from catanbot.players.levels import LEVELS, level_for
 from catanbot.players.registry import find
+from catanbot.players.shipped.levels import LEVELS, level_for
 from catanbot.players.spec import PlayerSpec
 from catanbot.stats.score import Score, score_of
 from catanbot.stats.sequential import DEFAULT_ERROR_RATE, SequentialTest, Verdict

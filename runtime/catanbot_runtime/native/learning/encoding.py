@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
+from catanbot_runtime.formats.actions import ACTIONS
 from catanbot_runtime.model import moves as python_moves
-from catanbot_runtime.model.actions import ACTIONS
 from catanbot_runtime.model.board_state import NOBODY
 from catanbot_runtime.model.cards import NO_RESOURCE
 from catanbot_runtime.model.geometry import LARGE, MAX_SEATS

@@ -5,7 +5,7 @@ Each seat decides from its own view: by the evaluator's priors if it has them, a
 
 from typing import Annotated
 
-from catanbot_runtime.model.actions import ACTIONS
+from catanbot_runtime.formats.actions import ACTIONS
 from catanbot_runtime.native.learning.encoding import MOST_ROWS, Masks, Observations, action_id, observe
 from catanbot_runtime.native.memory import Array, Ref, Struct, copy, uninitialised
 from catanbot_runtime.native.rules import moves

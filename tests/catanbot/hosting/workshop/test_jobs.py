@@ -11,7 +11,7 @@ import pytest
 from catanbot import BadFile
 from catanbot.hosting.server import Config
 from catanbot.hosting.workshop.state import WorkshopState
-from catanbot.players.levels import LEVELS
+from catanbot.players.shipped.levels import LEVELS
 from tests.catanbot.hosting.server.serving import OPEN, SMALL_BOT, eventually, is_gone, refusal
 from tests.catanbot.hosting.workshop.client import opened
 from tests.catanbot.tournaments.running import sql

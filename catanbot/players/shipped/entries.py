@@ -22,7 +22,7 @@ _production = partial(Entry, tier="production")
 @cache
 def example_bots() -> Mapping[str, str]:
     """The text of each shipped `.bot` file, by name."""
-    paths = sorted((files(__package__) / "bots").iterdir(), key=lambda path: path.name)
+    paths = sorted((files("catanbot.players") / "bots").iterdir(), key=lambda path: path.name)
     bots = (path for path in paths if path.name.endswith(BOT_SUFFIX))
     return {bot.name.removesuffix(BOT_SUFFIX): bot.read_text(encoding="utf-8") for bot in bots}
 
@@ -58,5 +58,5 @@ def _formula(name: str, description: str) -> Entry:
 
 
 def _in_python(name: str, description: str, class_path: str, **defaults: Setting) -> Entry:
-    factory = f"{__package__}.{class_path}"
+    factory = f"catanbot.players.{class_path}"  # tournament files store this name
     return _production(name=name, label=name.title(), description=description, factory=factory, defaults=defaults)

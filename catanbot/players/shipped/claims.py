@@ -46,4 +46,4 @@ class Measurements(Struct, frozen=True, kw_only=True):
 
 @cache
 def measurements() -> Measurements:
-    return msgspec.json.decode((files(__package__) / CLAIMS_FILE).read_bytes(), type=Measurements)
+    return msgspec.json.decode((files("catanbot.players") / CLAIMS_FILE).read_bytes(), type=Measurements)

@@ -1,6 +1,6 @@
 """The five levels of difficulty, weakest first, and the player at each."""
 
-from catanbot.players.shipped import RUNGS
+from catanbot.players.shipped.entries import RUNGS
 from catanbot_runtime.arguments import as_int
 
 LEVELS = range(1, 6)

@@ -1,0 +1,1 @@
+"""What catanbot ships: its players, their levels, and what has been measured of them."""
