@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from catanbot.engines.choice import Engine, usable_engine
+from catanbot.engines.choice import Engine
 from catanbot.leagues.matchmaking import Knowledge, fixtures
 from catanbot.leagues.store import LeagueFile, changing, reading
 from catanbot.leagues.table import ScoreTally
@@ -19,6 +19,7 @@ from catanbot.support.process_pool import Pool, in_order
 from catanbot.tournaments.fixtures import Fixture, Recorded
 from catanbot.tournaments.progress import Progress, ProgressCallback
 from catanbot.tournaments.rotation import Job
+from catanbot.tournaments.run.pools import engine_on
 from catanbot.tournaments.schedule import rotations_for
 from catanbot.tournaments.worker import portable
 from catanbot_compiler.diagnostics.errors import BotError
@@ -41,7 +42,7 @@ def play(path: Path, games: int, pool: Pool, engine: Engine, progress: ProgressC
             first, planned = league.stored.rotations, planner.next_round(league, wanted - played)
         if not played:
             progress(Progress(header.seed, stored_games, 0, wanted * seats))
-        usable = engine if pool.is_remote else usable_engine(engine)
+        usable = engine_on(pool, engine)
         jobs = (
             portable(
                 Job(index, fixture, tuple(map(planner.specs.__getitem__, fixture.players)), header.rules, None, usable)

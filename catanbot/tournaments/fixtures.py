@@ -15,11 +15,11 @@ class Fixture(Struct, frozen=True):
 class Generation(Struct, frozen=True):
     """What is kept of a generation of a tuning's search. With the seed, it gives the next one's candidates."""
 
-    seconds: float
     games: int
     results: list[float]  # the lead of each pair's first candidate, or the parameters after a round of the fit
-    pool_games: int  # those against the pool of opponents
-    over_par: float  # the candidates' wins in those, less what equals would win
+    pool_games: int = 0  # those against the pool of opponents
+    over_par: float = 0.0  # the candidates' wins in those, less what equals would win
+    seconds: float = 0.0
 
 
 class Recorded(Struct, frozen=True):

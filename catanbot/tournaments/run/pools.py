@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from loky import cpu_count
 
+from catanbot.engines.choice import Engine, usable_engine
 from catanbot.support.process_pool import JOBS_PER_WORKER, CannotStartWorkers, Pool, ProcessPool
 from catanbot.tournaments.worker import WorkerError
 from catanbot_runtime.arguments import checked_count
@@ -36,6 +37,11 @@ def open_pool(
     except CannotStartWorkers as error:
         advice = "they need to write shared memory, as in /dev/shm, and to start processes; one worker needs neither"
         raise WorkerError(f"the workers cannot be started: {error}; {advice}") from error
+
+
+def engine_on(pool: Pool, wanted: Engine) -> Engine:
+    """Local workers share this process's kernel, so it is built here, once. A cluster's workers load their own."""
+    return wanted if pool.is_remote else usable_engine(wanted)
 
 
 def _pool_for(workers: int | None, executor: Executor | None, scheduler: str | None, jobs_per_worker: int) -> Pool:

@@ -15,7 +15,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from catanbot.engines.choice import Engine, checked_engine, usable_engine
+from catanbot.engines.choice import Engine, checked_engine
 from catanbot.formulas.folders import LeftOut
 from catanbot.players.spec import PlayerSpec
 from catanbot.stats.outcomes import Rotation
@@ -23,6 +23,7 @@ from catanbot.support.process_pool import Pool, in_order
 from catanbot.tournaments.entrants import Entrant
 from catanbot.tournaments.fixtures import Fixture, Generation, Recorded
 from catanbot.tournaments.rotation import Job
+from catanbot.tournaments.run.pools import engine_on
 from catanbot.tournaments.run.resume import another_run, check_extendable, check_same_player, check_same_run
 from catanbot.tournaments.store.rows import Header, StoredPlayer
 from catanbot.tournaments.store.writer import Writer, open_writer
@@ -91,7 +92,7 @@ class Run:
     ) -> Iterator[T]:
         """A worker calls `work` with the calls that play a batch. Players index `specs`, and nothing is stored."""
         jobs = ([portable(self._job(0, fixture, specs)) for fixture in batch] for batch in batches)
-        return in_order(self._pool, (partial(work, each, self._usable_engine()) for each in jobs))
+        return in_order(self._pool, (partial(work, each, engine_on(self._pool, self._engine)) for each in jobs))
 
     def enrol(self, entrant: Entrant) -> int:
         """Adds a player between two calls of `play`, and gives its index."""
@@ -137,11 +138,7 @@ class Run:
             check_extendable(self._file.stored, JUDGEMENT_VERSION)
         seated = tuple(specs[player] for player in fixture.players)
         rules = replace(self.header.rules, seats=len(seated))
-        return Job(index, fixture, seated, rules, self.header.start, self._usable_engine())
-
-    def _usable_engine(self) -> Engine:
-        """Local workers share this process's kernel, so it is built here, once. A cluster's workers load their own."""
-        return self._engine if self._pool.is_remote else usable_engine(self._engine)
+        return Job(index, fixture, seated, rules, self.header.start, engine_on(self._pool, self._engine))
 
 
 @contextmanager

@@ -154,14 +154,14 @@ def player_from(index: int, found: Sequence[Row]) -> StoredPlayer:
 
 
 def generation_row(index: int, generation: Generation) -> Row:
-    seconds, games, results, *against_the_pool = astuple(generation)
+    games, results, *against_the_pool, seconds = astuple(generation)
     return signed((index, seconds, games, json.dumps(results), *against_the_pool))
 
 
 def generation_from(index: int, found: Sequence[Row]) -> Generation:
     rows = [row for row in found if row[0] == index]
-    _, seconds, games, results, *against_the_pool = verified(rows, f"generation {index}")
-    return Generation(seconds, games, json.loads(results), *against_the_pool)
+    _, seconds, games, results, pool_games, over_par = verified(rows, f"generation {index}")
+    return Generation(games, json.loads(results), pool_games, over_par, seconds)
 
 
 def rotation_rows(recorded: Recorded, first_game: int) -> dict[str, Sequence[Row]]:

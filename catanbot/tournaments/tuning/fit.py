@@ -6,13 +6,12 @@ from functools import partial
 
 import msgspec
 
-from catanbot.tournaments.fixtures import Fixture
+from catanbot.tournaments.fixtures import Fixture, Generation
 from catanbot.tournaments.run.run import Run
 from catanbot.tournaments.tuning.budget import FIT_ROUNDS
 from catanbot.tournaments.tuning.regression import Model, equations_for
 from catanbot.tournaments.tuning.result import table_sizes_of
 from catanbot.tournaments.tuning.spsa import Spsa
-from catanbot.tournaments.tuning.trials import Tally
 from catanbot.tournaments.tuning.versions import ORIGINAL
 from catanbot.tournaments.tuning.weights import Weight, numbers_for
 from catanbot_runtime.model.geometry import MAX_SEATS
@@ -31,7 +30,7 @@ class Fit:
         parameters = [*(weight.value for weight in weights), *[0.0] * 2 * len(tables)]
         self.model = Model(run.entrants[ORIGINAL].spec, weights, tables, parameters)
 
-    def play_round(self, index: int) -> Tally:
+    def play_round(self, index: int) -> Generation:
         """Its results are the next parameters."""
         model, seed = self.model, derive_seed(self._run.seed, "fit", index)
         pairs = Spsa(model.values, _EXPLORATION, seed).ask(_PAIRS_OF_PLAYERS, evenly=True)
@@ -41,7 +40,8 @@ class Fit:
             fixtures[first : first + _ROTATIONS_IN_A_JOB] for first in range(0, len(fixtures), _ROTATIONS_IN_A_JOB)
         ]
         first, *rest = self._run.work_on(batches, specs, partial(equations_for, model))
-        return Tally(sum(len(each.players) for each in fixtures), model.stepped(sum(rest, first), max(1, index / 2)))
+        parameters = model.stepped(sum(rest, first), max(1, index / 2))
+        return Generation(sum(len(each.players) for each in fixtures), parameters)
 
     def accept(self, parameters: Sequence[float]) -> None:
         self.model = replace(self.model, parameters=parameters)

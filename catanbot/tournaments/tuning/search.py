@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
+import msgspec
+
 from catanbot.engines.choice import Engine
 from catanbot.stats.outcomes import Rotation
 from catanbot.tournaments.fixtures import Fixture, Generation, Recorded
@@ -13,7 +15,7 @@ from catanbot.tournaments.tuning.budget import FIT_ROUNDS
 from catanbot.tournaments.tuning.fit import Fit
 from catanbot.tournaments.tuning.result import table_sizes_of
 from catanbot.tournaments.tuning.spsa import Spsa, Weights
-from catanbot.tournaments.tuning.trials import Tally, Trials
+from catanbot.tournaments.tuning.trials import Trials
 from catanbot.tournaments.tuning.versions import ORIGINAL
 from catanbot.tournaments.tuning.weights import Weight, numbers_for
 from catanbot_runtime.rng import derive_seed
@@ -44,13 +46,13 @@ class Search:
             spsa.tell(self._next(partial(self._play, pairs, trials, trials.fixtures(len(pairs)))))
         return spsa.best()
 
-    def _next(self, play: Callable[[], Tally]) -> list[float]:
+    def _next(self, play: Callable[[], Generation]) -> list[float]:
         index = len(self.generations)
         if index < len(self._stored):
             self.generations.append(self._stored[index])
         else:
-            tally, now = play(), time.monotonic()
-            self.generations.append(Generation(now - self._clock, *tally))
+            played, now = play(), time.monotonic()
+            self.generations.append(msgspec.structs.replace(played, seconds=now - self._clock))
             self._run.add_generation(index, self.generations[-1])
             self._clock = now
         games = sum(each.games for each in self.generations)
@@ -58,7 +60,9 @@ class Search:
         self._observe(self.generations, max(games, self._settings.get("fit", 0), round(games / share) if share else 0))
         return self.generations[-1].results
 
-    def _play(self, pairs: Sequence[tuple[Weights, Weights]], trials: Trials, fixtures: Sequence[Fixture]) -> Tally:
+    def _play(
+        self, pairs: Sequence[tuple[Weights, Weights]], trials: Trials, fixtures: Sequence[Fixture]
+    ) -> Generation:
         specs = [entrant.spec for entrant in self._run.entrants]
         specs += [replace(specs[ORIGINAL], numbers=numbers_for(self._weights, each)) for pair in pairs for each in pair]
         jobs = min(self._run.jobs_in_flight, len(fixtures))  # a short rotation takes as long to send as to play

@@ -8,23 +8,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 from math import fsum
-from typing import NamedTuple
 
 from catanbot.stats.outcomes import GameOutcome, Rotation
-from catanbot.tournaments.fixtures import Fixture
+from catanbot.tournaments.fixtures import Fixture, Generation
 from catanbot.tournaments.schedule import Schedule, rotations_for
 from catanbot_runtime.rng import derive_seed
 
 _MEETINGS_PER_POOL_GAME = 2
-
-
-class Tally(NamedTuple):
-    """A `Generation` without its time."""
-
-    games: int
-    results: list[float]
-    pool_games: int = 0
-    over_par: float = 0.0
 
 
 class Trials:
@@ -59,7 +49,7 @@ class Trials:
             for seated in [candidates] if meets else [[each] for each in candidates]:
                 yield Fixture((*seated, *pool)[:size], table.seed)
 
-    def tally(self, pairs: int, rotations: Sequence[Rotation], target: int) -> Tally:
+    def tally(self, pairs: int, rotations: Sequence[Rotation], target: int) -> Generation:
         fitnesses, pool_games = [0] * 2 * pairs, []
         for game in (game for rotation in rotations for game in rotation.games):
             candidates = [place for place, seat in enumerate(game.seats) if seat.player >= self._players]
@@ -68,7 +58,7 @@ class Trials:
             if len(candidates) == 1:
                 pool_games.append((game.victor == game.seats[candidates[0]].player) - 1 / len(game.seats))
         leads: list[float] = [first - second for first, second in zip(fitnesses[::2], fitnesses[1::2], strict=True)]
-        return Tally(sum(len(each.games) for each in rotations), leads, len(pool_games), fsum(pool_games))
+        return Generation(sum(len(each.games) for each in rotations), leads, len(pool_games), fsum(pool_games))
 
 
 def fitness(game: GameOutcome, seat: int, target: int) -> int:
