@@ -1,5 +1,8 @@
 """`catanbot export`."""
 
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -46,7 +49,7 @@ def export(
         refuse("missing_extra", error, as_json)
     from catanbot.export import games, parquet
 
-    with bad_files_reported(as_json), wrong_usage():
+    with _sigterm_as_ctrl_c(), bad_files_reported(as_json), wrong_usage():
         _check_out(out, overwrite)
         with open_reader(file) as stored, progress_bar() as progress:
             bar = progress.add_task("exporting", total=stored.games)
@@ -65,6 +68,16 @@ def export(
         print_json({"file": str(out), "games": stored.games, "rows": rows})
     else:
         print_out(f"Wrote {counted(rows, 'row')} from {counted(stored.games, 'game')} to {out}.")
+
+
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    """Or `kill` and a batch system's time limit would leave the unfinished file, which is hidden and may be huge."""
+    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 def _check_out(out: Path, overwrite: bool) -> None:

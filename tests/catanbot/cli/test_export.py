@@ -1,6 +1,8 @@
 """`catanbot export`, and a tournament's games in Python."""
 
 import json
+import signal
+import sys
 from collections import Counter
 from pathlib import Path
 
@@ -14,8 +16,9 @@ from catanbot.export import decisions
 from catanbot.tournaments.game_codec import pack_answers
 from catanbot.tournaments.store import reader
 from catanbot_runtime.model.moves import Offer
+from tests.catanbot.hosting.server.serving import eventually
 from tests.catanbot.tournaments.running import short_tournament
-from tests.support.cli import run, run_json
+from tests.support.cli import run, run_json, start
 
 SAMPLES = Path(__file__).parents[1] / "tournaments" / "samples"
 HAGGLER = "tests.catanbot.env.test_environments:Haggler"
@@ -112,6 +115,21 @@ def test_answers_that_do_not_replay_leave_no_file(answers, results, tmp_path, mo
     monkeypatch.setattr(decisions, "unpack_answers", lambda packed: unpack(pack_answers(answers)))
     assert "game 1 does not replay" in run("export", results.file, tmp_path / "out", "--decisions", status=1).stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.long
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+def test_an_export_that_is_stopped_leaves_only_the_old_file(tmp_path):
+    file = catanbot.tournament(["random"] * 2, games=400, seed=1, out=tmp_path / "games.db", workers=1).file
+    (folder := tmp_path / "exports").mkdir()
+    (out := folder / "out.parquet").write_text("mine")
+    for stop in signal.SIGINT, signal.SIGTERM:
+        with start("export", file, out, "--decisions", "--overwrite") as process:
+            eventually(lambda: any(part.stat().st_size for part in folder.glob(".*.part")))
+            process.send_signal(stop)
+            _, errors = process.communicate()
+        assert [each.read_bytes() for each in folder.iterdir()] == [b"mine"]
+        assert (process.returncode, b"Traceback" in errors) == (130, False)
 
 
 def test_it_replaces_a_file_only_if_asked_and_never_a_run(results, tmp_path):
