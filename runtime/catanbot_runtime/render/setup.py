@@ -8,7 +8,7 @@ from catanbot_runtime.model.view_data import ViewData
 from catanbot_runtime.render import art
 from catanbot_runtime.render.coordinates import SIDE, Coordinates
 from catanbot_runtime.render.island import harbour_centre
-from catanbot_runtime.render.svg import circle, element, group, polygon, text
+from catanbot_runtime.render.svg import Point, circle, element, group, polygon, text
 
 Places = Literal["corner", "edge", "hex", "coast"]
 
@@ -23,7 +23,7 @@ def targets(view: ViewData, coordinates: Coordinates, places: Places) -> Iterato
         return
     points = {"corner": coordinates.corners, "edge": coordinates.edges, "hex": coordinates.hexes}[places]
     for place, at in enumerate(points):
-        yield _target(str(place), circle(SIDE * (0.8 if places == "hex" else 0.43), at))
+        yield _target(str(place), at, circle(SIDE * (0.8 if places == "hex" else 0.43)))
 
 
 def _coast(view: ViewData, coordinates: Coordinates) -> Iterator[Element]:
@@ -32,13 +32,14 @@ def _coast(view: ViewData, coordinates: Coordinates) -> Iterator[Element]:
     badges = {harbour.corners: harbour_centre(harbour, view, coordinates) for harbour in view.harbours}
     for ends in sorted((layout.edge_ends[edge] for edge in layout.shore), key=badges.__contains__):
         first, second = (coordinates.corners[corner] for corner in ends)
-        wedge = polygon([first, coordinates.offshore(ends, 0.85 * SIDE), second, coordinates.offshore(ends, -SIDE / 4)])
-        badge = [circle(24, badges[ends])] if ends in badges else []
-        yield _target("{} {}".format(*ends), wedge, *badge)
+        wedge = first, coordinates.offshore(ends, 0.85 * SIDE), second, coordinates.offshore(ends, -SIDE / 4)
+        at = (first + second) / 2
+        badge = [circle(24, badges[ends] - at)] if ends in badges else []
+        yield _target("{} {}".format(*ends), at, polygon(point - at for point in wedge), *badge)
 
 
-def _target(place: str, *shapes: Element) -> Element:
-    return element("g", *shapes, data_place=place, fill=art.WHITE, fill_opacity=0)
+def _target(place: str, at: Point, *shapes: Element) -> Element:
+    return group(*shapes, at=at, data_place=place, fill=art.WHITE, fill_opacity=0)
 
 
 def heat_map(coordinates: Coordinates, values: Mapping[int, float]) -> Iterator[Element]:

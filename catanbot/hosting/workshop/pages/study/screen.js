@@ -74,9 +74,6 @@ class StudyScreen {
       return this.ask();
     };
     this.#asked = rosterMenu(groups, getStored("studyAsks") ?? DRAFT, { onchange });
-    this.#board.node.addEventListener("click", ({ target }) =>
-      this.#use(target.closest("[data-place]")?.dataset.place),
-    );
     const follow = () => {
       notify("Another tab has changed the position.");
       return this.#keep(getStored("study"));
@@ -134,8 +131,7 @@ class StudyScreen {
   #show(study) {
     this.#study = study;
     const [best] = study.options;
-    this.#board.draw(study.board);
-    this.#board.node.dataset.places = TOOLS[this.#tool][1];
+    this.#board.drawPlaces(study.board, TOOLS[this.#tool][1], (place) => this.#use(place));
     this.#board.highlightCorner(best?.option.move === "settlement" ? best.option.corner : null);
     this.#playOn.hidden = !study.kind;
     setEnabled(this.#undo, this.#history.length > 1);
@@ -218,7 +214,7 @@ class StudyScreen {
   }
 
   #use(place) {
-    if (place === undefined || this.#board.node.dataset.places !== TOOLS[this.#tool][1]) return;
+    if (this.#board.node.dataset.places !== TOOLS[this.#tool][1]) return;
     const edit = (change) => this.#edit(change);
     if (this.#tool === "tile") return openTileDialog(this.#config, Number(place), edit);
     if (this.#tool === "harbour") return openHarbourDialog(this.#config, place.split(" ").map(Number), edit);

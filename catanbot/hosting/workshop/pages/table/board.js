@@ -1,4 +1,4 @@
-// The board as the server drew it. Its markers become buttons, which the arrow keys move between.
+// The board as the server drew it. Its markers, or the places of a set-up, become buttons, which the arrow keys move between.
 
 import { el, fill, trustedMarkup } from "../shared/dom.js";
 
@@ -7,6 +7,7 @@ const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], A
 export class Board {
   node = el("div", { class: "board" });
   #svg = null;
+  #lastFocused = { x: 0, y: 0 };
 
   draw(svg) {
     if (svg !== this.#svg) fill(this.node, trustedMarkup(svg));
@@ -33,24 +34,36 @@ export class Board {
     let touched = false;
     for (const [place, marker] of this.markers.entries()) {
       const indexes = choicesAt(marker);
-      marker.setAttribute("role", "button");
       const title = marker.querySelector("title") ?? document.createElementNS(marker.namespaceURI, "title");
       marker.prepend(fill(title, indexes.map((index) => choices[index].text).join(", or ")));
       marker.classList.remove("picked", "hinted");
       marker.tabIndex = place === 0 ? 0 : -1;
       marker.onpointerdown = (event) => (touched = event.pointerType === "touch");
       marker.onclick = () => onPick(indexes, touched);
-      marker.onkeydown = (event) => {
-        if (event.key in DIRECTIONS) this.focus(this.#nearest(marker, DIRECTIONS[event.key]));
-        else if (["Enter", " "].includes(event.key) && !event.repeat) onPick(indexes, false);
-        else return;
-        event.preventDefault();
-      };
+      this.#enableKeys(marker, () => onPick(indexes, false));
     }
   }
 
+  /** Draws a board with places of that kind, which `onPick` gets. The focus stays on the place nearest to its own. */
+  drawPlaces(svg, kind, onPick) {
+    const hadFocus = this.node.contains(document.activeElement);
+    this.draw(svg);
+    this.node.dataset.places = kind;
+    const current = closest(this.markers.map(located), this.#lastFocused)?.marker;
+    for (const marker of this.markers) {
+      marker.setAttribute("aria-label", `${kind} ${marker.dataset.place}`);
+      marker.tabIndex = marker === current ? 0 : -1;
+      marker.onclick = () => {
+        this.focus(marker);
+        return onPick(marker.dataset.place);
+      };
+      this.#enableKeys(marker, marker.onclick);
+    }
+    if (hadFocus) current.focus({ preventScroll: true });
+  }
+
   get markers() {
-    return [...this.node.querySelectorAll("[data-choices]")];
+    return [...this.node.querySelectorAll("[data-choices], [data-place]")];
   }
 
   markerOf(index) {
@@ -60,23 +73,40 @@ export class Board {
   focus(marker) {
     for (const other of this.markers) other.tabIndex = other === marker ? 0 : -1;
     marker.focus({ preventScroll: true });
+    this.#lastFocused = located(marker);
+  }
+
+  #enableKeys(marker, onPress) {
+    marker.setAttribute("role", "button");
+    marker.onkeydown = (event) => {
+      if (event.key in DIRECTIONS) this.focus(this.#nearest(marker, DIRECTIONS[event.key]));
+      else if (["Enter", " "].includes(event.key) && !event.repeat) onPress();
+      else return;
+      event.preventDefault();
+    };
   }
 
   /** Left and right go through every marker in reading order, so none is out of reach. Up and down go by distance. */
   #nearest(from, [across, down]) {
-    const places = this.markers.map((marker) => {
-      const { e: x, f: y } = marker.transform.baseVal[0].matrix;
-      return { marker, x, y };
-    });
+    const places = this.markers.map(located);
     const here = places.find(({ marker }) => marker === from);
     if (across) {
       places.sort((one, other) => one.y - other.y || one.x - other.x);
       return places.at((places.indexOf(here) + across) % places.length).marker;
     }
-    const distance = ({ x, y }) => 2 * Math.abs(x - here.x) + Math.abs(y - here.y);
     const ahead = places.filter(({ y }) => down * (y - here.y) > 0);
-    return ahead.sort((one, other) => distance(one) - distance(other))[0]?.marker ?? from;
+    return closest(ahead, here)?.marker ?? from;
   }
+}
+
+function located(marker) {
+  const { e: x, f: y } = marker.transform.baseVal[0].matrix;
+  return { marker, x, y };
+}
+
+function closest(places, here) {
+  const distance = ({ x, y }) => 2 * Math.abs(x - here.x) + Math.abs(y - here.y);
+  return places.sort((one, other) => distance(one) - distance(other))[0];
 }
 
 function choicesAt(marker) {

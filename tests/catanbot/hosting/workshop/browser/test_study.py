@@ -111,6 +111,50 @@ def test_a_later_turn_is_set_up_by_clicks_and_shared(either, workshop, console_e
     console_errors[:] = [each for each in console_errors if "422" not in each]
 
 
+@pytest.mark.long
+def test_the_board_is_set_up_by_keys_and_keeps_its_focus(page):
+    def focused(kind):
+        return page.locator(f"[data-places={kind}] [data-place]:focus")
+
+    def keys(*names):
+        for name in names:
+            page.keyboard.press(name)
+
+    go(page, "Study")
+    paste(page, LINE)
+    expect(page.locator("dialog")).to_have_count(0)
+    expect(page.locator(".explanation[aria-busy=false] .verdict")).to_be_visible()
+    page.locator(".palette button").last.focus()
+    keys("Tab")
+    reached = set()
+    for _ in range(54):
+        keys("ArrowRight")
+        reached.add(focused("corner").get_attribute("aria-label"))
+    assert reached == {f"corner {number}" for number in range(54)}
+
+    keys("ArrowUp", "ArrowLeft")
+    corner = int(focused("corner").get_attribute("data-place"))
+    keys("Enter")
+    edge = int(focused("edge").get_attribute("data-place"))  # one that ends at the new settlement
+    keys("Enter")
+    expect(page.locator(".verdict")).to_contain_text("For Blue")
+
+    press(button(page, "Tile"))
+    expect(page.locator("[data-places=hex]")).to_be_visible()
+    page.locator(".palette button").last.focus()
+    keys("Tab")
+    hex_ = int(focused("hex").get_attribute("data-place"))
+    keys("Enter")
+    page.locator("dialog button", has_text="ore").press("Enter")
+    with page.expect_response("**/workshop/study"):
+        button(page, "12").press("Enter")
+    expect(page.locator(".explanation")).to_have_attribute("aria-busy", "false")
+    expect(focused("hex")).to_have_attribute("data-place", str(hex_))
+    view = catanbot.View.from_json(shared(page)[1])
+    assert (view.seats[0].settlements, view.seats[0].roads) == ((corner,), (edge,))
+    assert (view.hexes[hex_].resource, view.hexes[hex_].number) == ("ore", 12)
+
+
 def test_small_weights_and_a_new_best_rival_can_be_followed(page):
     write(page, "score: 1000 + 0.036 * cards_per_roll; robber: 50 + default")
     go(page, "Study")
