@@ -33,14 +33,19 @@ class Jobs(Struct):
 
 @get("/jobs")
 async def list_jobs(request: ApiRequest, bot: FromQuery[str | None] = None, game: FromQuery[str | None] = None) -> Jobs:
-    """Those that reviewed a game, or that measured any version of a bot. The newest measurement is of any bot."""
+    """Those that reviewed a game, or that measured any version of a bot.
+
+    A bot's come with the running measurement and the newest for each screen, which may be of any bot.
+    """
     runner = state_of(request).jobs
     jobs = list(reversed(runner.jobs.values()))
     if bot is None:
         wanted = [job for job in jobs if isinstance(job.settings, ReviewSettings) and job.settings.game == game]
     else:
-        measured = [(job, job.bot.name) for job in jobs if job.bot]
-        wanted = [job for place, (job, name) in enumerate(measured) if name == bot or not place]
+        newest = {isinstance(job.settings, MatchSettings): job.number for job in reversed(jobs) if job.bot}.values()
+        wanted = [
+            job for job in jobs if job.bot and (job.bot.name == bot or job.number in newest or job is runner.running)
+        ]
     return Jobs(wanted, runner.running)
 
 

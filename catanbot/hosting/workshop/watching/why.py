@@ -131,15 +131,17 @@ def _seated_bot(seating: Seating, name: str, library: Library, service: Service)
         )
         if 1 <= spec.depth <= MAX_DEPTH:
             text = text_for_editor(text, spec.depth)
-            # Several versions may have one text, so only the seat's name tells which one played.
-            named = (each for each in versions if seat_name and _is_named(each, *seat_name.groups()))
-            name, label = next(((each.name, each.label) for each in named), (name, name))
+            version = _version_named(versions, *seat_name.groups()) if seat_name else None
+            name, label = (version.name, version.label) if version else (name, name)
             return SeatedBot(name, text, think_longer=spec.think_longer, guard=spec.guard, label=label)
     return None
 
 
-def _is_named(version: Version, name: str, number: str) -> bool:
-    return version.name.startswith(name) and str(version.number) == number  # a long name is cut short
+def _version_named(versions: list[Version], name: str, number: str) -> Version | None:
+    """Several versions may have one text, so only the seat's name tells which played. A long one is cut short."""
+    possible = [each for each in versions if each.name.startswith(name) and str(each.number) == number]
+    possible = [each for each in possible if each.name == name] or possible
+    return possible[0] if len(possible) == 1 else None
 
 
 def with_names_in(option: RankedOption, name_of: Callable[[int], str]) -> RankedOption:

@@ -155,3 +155,21 @@ def test_a_damaged_result_is_refused_and_left_alone(tmp_path):
     with pytest.raises(BadFile, match="in the table jobs"):
         WorkshopState.running(Config(data=tmp_path)).__aenter__().send(None)
     assert path.read_bytes() == before
+
+
+@pytest.mark.long
+def test_every_bot_is_shown_the_running_job_and_the_newest_for_each_screen(workshop):
+    def stopped(bot, kind, **settings):
+        number = start(workshop, bot, kind, **settings)["number"]
+        workshop.delete(f"/jobs/{number}").raise_for_status()
+        return number
+
+    def shown():
+        return [job["number"] for job in workshop.read("/jobs", bot="Third")["jobs"]]
+
+    tuning = stopped(BUILDER, "tuning", minutes=5)
+    older, newer = (stopped(bot, "match", games=2000) for bot in (BUILDER, IDLER))
+    assert shown() == [newer, tuning]
+    workshop.ask(f"/jobs/{older}/more")
+    assert shown() == [newer, older, tuning]
+    workshop.delete(f"/jobs/{older}").raise_for_status()

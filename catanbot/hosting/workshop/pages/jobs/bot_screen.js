@@ -51,7 +51,8 @@ export class BotScreen {
   /** The seats and the rules. */
   tableControls() {
     const seats = select(numberOptions(this.#config.seats), this.latest().seats);
-    const rules = rulesControls(this.#config, this.latest().rules, { onSeats: (count) => (seats.value = count) });
+    const onChange = (_, count = seats.value) => (seats.value = count);
+    const rules = rulesControls(this.#config, this.latest().rules, { onChange });
     const read = () => ({ seats: Number(seats.value), rules: rules.read() });
     return { fields: [field("Seats", seats), rules.fields], more: rules.more, read };
   }

@@ -20,6 +20,14 @@ export function fill(node, ...children) {
   return node;
 }
 
+/** The control that takes the place of the focused one gets the focus. */
+export function fillKeepingFocus(node, ...children) {
+  const controls = () => [...node.querySelectorAll("button, input, select, summary")];
+  const focused = controls().indexOf(document.activeElement);
+  fill(node, ...children);
+  controls()[focused]?.focus({ preventScroll: true });
+}
+
 // The content security policy refuses markup that has not come through here.
 const policy = globalThis.trustedTypes?.createPolicy("server-markup", { createHTML: (markup) => markup });
 

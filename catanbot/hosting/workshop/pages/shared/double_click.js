@@ -23,3 +23,14 @@ const filter = (click) => {
   }
 };
 addEventListener("click", filter, { capture: true });
+
+// These take the focus by themselves, so a key that is held or pressed twice would reach them.
+const FOCUSED_NEXT = "[data-site], [data-place], dialog button:not(.counter *)";
+const filterKey = (event) => {
+  const isTooSoon = event.repeat || document.body.classList.contains("pausing");
+  if (isTooSoon && ["Enter", " "].includes(event.key) && event.target.matches(FOCUSED_NEXT)) {
+    event.stopPropagation();
+    event.preventDefault();
+  }
+};
+addEventListener("keydown", filterKey, { capture: true });

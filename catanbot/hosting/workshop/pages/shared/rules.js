@@ -8,8 +8,8 @@ const PRESETS = [
 ];
 const OWN = "own";
 
-/** `onSeats` gets the seats of a preset that has its own. Without `withBoard`, the form has a board already. */
-export function rulesControls(config, stored, { onSeats = () => {}, onChange = () => {}, withBoard = true } = {}) {
+/** `onChange` gets the rules, and a preset's seats if it has its own. Without `withBoard`, the form has a board already. */
+export function rulesControls(config, stored, { onChange, withBoard = true }) {
   const number = (name) => el("input", { type: "number", required: true, ...config.limits[name] });
   const [friendly, balanced] = [checkbox("Friendly robber"), checkbox("Balanced dice")];
   const inputs = {
@@ -39,8 +39,7 @@ export function rulesControls(config, stored, { onSeats = () => {}, onChange = (
   preset.addEventListener("change", () => {
     const chosen = preset.value;
     write(config.presets[chosen]);
-    if (chosen !== "standard") onSeats(config.preset_seats[chosen]);
-    onChange(read());
+    onChange(read(), chosen === "standard" ? undefined : config.preset_seats[chosen]);
   });
   for (const input of Object.values(inputs)) {
     input.addEventListener("change", () => {

@@ -3,7 +3,7 @@
 import { sit } from "../play/screen.js";
 import { api } from "../shared/api.js";
 import { oneAtATime } from "../shared/async.js";
-import { el, field, fill, numberOptions, select, setEnabled, toggleGroup } from "../shared/dom.js";
+import { el, field, fill, fillKeepingFocus, numberOptions, select, setEnabled, toggleGroup } from "../shared/dom.js";
 import { ignoreSecondClick } from "../shared/double_click.js";
 import { botFields, followSavedBots, loadConfig, onDraftChange } from "../shared/draft.js";
 import { notify } from "../shared/notices.js";
@@ -151,8 +151,7 @@ class StudyScreen {
     };
     const seats = this.#setup.seats.map((_, seat) => [seat, seatIcon(seat), this.#config.seat_names[seat]]);
     const tools = Object.entries(TOOLS).map(([tool, [label]]) => [tool, label]);
-    const hadFocus = [...this.#palette.querySelectorAll("button")].indexOf(document.activeElement);
-    fill(
+    fillKeepingFocus(
       this.#palette,
       toggleGroup(
         "Whose piece",
@@ -167,7 +166,6 @@ class StudyScreen {
         choose((tool) => (this.#tool = tool)),
       ),
     );
-    this.#palette.querySelectorAll("button")[hadFocus]?.focus();
   }
 
   #drawSettings() {
@@ -183,8 +181,7 @@ class StudyScreen {
     });
     const rules = rulesControls(config, setup.rules, {
       withBoard: false,
-      onSeats: (count) => this.#resize(count),
-      onChange: (read) => this.#edit((edited) => (edited.rules = read)),
+      onChange: (read, count) => (count ? this.#resize(count, read) : this.#edit((edited) => (edited.rules = read))),
     });
     const cards = ([seat, name]) => {
       const onclick = () => openCardsDialog(config, this.#setup, seat, (change) => this.#edit(change));
@@ -198,7 +195,7 @@ class StudyScreen {
       );
     const stages = menu(STAGES, "stage", String);
     if (isLater && setup.view) stages.append(el("option", { disabled: true, selected: true }, "As in the file"));
-    fill(
+    fillKeepingFocus(
       this.#settings,
       el(
         "div",
@@ -218,20 +215,20 @@ class StudyScreen {
     const edit = (change) => this.#edit(change);
     if (this.#tool === "tile") return openTileDialog(this.#config, Number(place), edit);
     if (this.#tool === "harbour") return openHarbourDialog(this.#config, place.split(" ").map(Number), edit);
-    if (this.#tool === "robber") return edit((setup) => (setup.robber = Number(place)));
     ignoreSecondClick();
+    if (this.#tool === "robber") return edit((setup) => (setup.robber = Number(place)));
     this.#followsOpening = true;
     return edit((setup) => togglePiece(setup, this.#seat, this.#tool, Number(place)));
   }
 
   /** A table of five or six has another board. */
-  #resize(count) {
-    if (count > 4 !== this.#setup.seats.length > 4) return this.#shuffle(count);
-    return this.#edit((setup) => resize(setup, count), true);
+  #resize(count, rules = this.#setup.rules) {
+    if (count > 4 !== this.#setup.seats.length > 4) return this.#shuffle(count, rules);
+    return this.#edit((setup) => resize(Object.assign(setup, { rules }), count), true);
   }
 
-  async #shuffle(seats) {
-    return this.#replace({ ...(await shuffled(seats)), rules: this.#setup.rules });
+  async #shuffle(seats, rules = this.#setup.rules) {
+    return this.#replace({ ...(await shuffled(seats)), rules });
   }
 
   /** A link, a position or a board's line. The last says nothing of the rules, so they stay. */

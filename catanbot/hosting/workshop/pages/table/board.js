@@ -74,16 +74,24 @@ export class Board {
     for (const other of this.markers) other.tabIndex = other === marker ? 0 : -1;
     marker.focus({ preventScroll: true });
     this.#lastFocused = located(marker);
+    // After a click the browser shows no focus, and Space, meant to scroll, would press the marker.
+    if (!marker.matches(":focus-visible")) marker.blur();
   }
 
   #enableKeys(marker, onPress) {
     marker.setAttribute("role", "button");
     marker.onkeydown = (event) => {
-      if (event.key in DIRECTIONS) this.focus(this.#nearest(marker, DIRECTIONS[event.key]));
-      else if (["Enter", " "].includes(event.key) && !event.repeat) onPress();
+      if (event.key in DIRECTIONS) this.#moveFocus(marker, DIRECTIONS[event.key]);
+      else if (["Enter", " "].includes(event.key)) onPress();
       else return;
       event.preventDefault();
     };
+  }
+
+  #moveFocus(from, direction) {
+    const marker = this.#nearest(from, direction);
+    this.focus(marker);
+    marker.scrollIntoView({ block: "nearest" });
   }
 
   /** Left and right go through every marker in reading order, so none is out of reach. Up and down go by distance. */

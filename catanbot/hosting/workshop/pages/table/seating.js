@@ -54,11 +54,12 @@ export async function seatingForm({ purpose, defaultSeats, withPeople, setup, ac
   };
   listSeats();
 
-  const onSeats = (count) => {
+  const onChange = (_, count) => {
+    if (!count) return;
     seats.splice(count);
     listSeats();
   };
-  const rules = rulesControls(config, last.rules, { onSeats });
+  const rules = rulesControls(config, last.rules, { onChange });
   const pace = select(PACES, last.beat ?? PACES[1][0]);
   const start = el("button", { class: "main" }, action);
   const onsubmit = async (event) => {

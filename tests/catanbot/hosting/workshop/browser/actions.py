@@ -99,6 +99,12 @@ def press_twice(target, gap=80):
         page.wait_for_timeout(gap)
 
 
+def enter(page):
+    """Playwright waits out the pause before a click, but not before a key."""
+    expect(page.locator("body.pausing")).to_have_count(0)
+    page.keyboard.press("Enter")
+
+
 def link(page, name):
     return page.locator(f'main a:text-is("{name}")')
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.catanbot.hosting.workshop.browser.actions import button, go, link, press, press_twice, sit_at
+from tests.catanbot.hosting.workshop.browser.actions import button, enter, go, link, press, press_twice, sit_at
 
 pytestmark = pytest.mark.slow
 
@@ -87,6 +87,30 @@ def test_a_double_click_or_tap_plays_one_move(either, workshop, name):
 def test_a_slow_double_click_plays_one_move_too(page, workshop):
     table = sit_at(page, workshop, CASES["buy"][0])
     press_twice(button(page, "Buy a development card"), gap=600)
+    assert len(own_moves(table)) == 1
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("name", "pressed", "moves"), [("settle", "[data-site]", 1), ("buy", "Trade with the bank…", 0)]
+)
+def test_enter_pressed_twice_counts_once(page, workshop, name, pressed, moves):
+    table = sit_at(page, workshop, CASES[name][0])
+    control(page, pressed).focus()
+    enter(page)
+    page.wait_for_timeout(200)
+    page.keyboard.press("Enter")
+    page.wait_for_timeout(400)
+    assert len(own_moves(table)) == moves
+
+
+@pytest.mark.long
+def test_space_after_a_click_plays_nothing(page, workshop):
+    table = sit_at(page, workshop, TABLE | {"dice": 8, "dev": {"road_building": 1}})
+    press(button(page, "Play road building"))
+    expect(page.locator("body:not(.pausing) [data-site=road]").first).to_be_attached()
+    page.keyboard.press("Space")
+    page.wait_for_timeout(400)
     assert len(own_moves(table)) == 1
 
 

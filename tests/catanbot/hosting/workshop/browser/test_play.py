@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from catanbot import Game, Record
 from catanbot_runtime.model import moves
 from tests.catanbot.hosting.server.serving import OPEN
-from tests.catanbot.hosting.workshop.browser.actions import button, downloaded, fits, go, seat, write
+from tests.catanbot.hosting.workshop.browser.actions import button, downloaded, enter, fits, go, seat, write
 from tests.catanbot.hosting.workshop.client import SHARED_HOST
 
 pytestmark = [pytest.mark.slow, pytest.mark.long]
@@ -160,9 +160,9 @@ def test_the_host_plays_by_keyboard_and_a_friend_joins_by_phone(page, phone, con
         page.keyboard.press(key)
     chosen = page.locator("[data-site]:focus title").text_content()
     assert chosen != page.locator("[data-site] title").first.text_content()
-    page.keyboard.press("Enter")
+    enter(page)
     expect(page.locator("[data-site=road]:focus")).to_be_attached()
-    page.keyboard.press("Enter")
+    enter(page)
     expect(phone.locator(".log")).to_contain_text(f"Ann built a {chosen.lower()}.")
 
     phone.goto(link)  # its own browser may open it again

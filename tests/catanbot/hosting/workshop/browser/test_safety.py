@@ -36,6 +36,8 @@ def test_names_and_notes_stay_text_on_every_screen(page):
     for screen, where in ("Games", ".games"), ("Study", ".verdict"), ("Measure", "h1"), ("Improve", "h1"):
         go(page, screen)
         expect(page.locator(f".{screen.lower()}")).to_be_visible()
+        for more in page.locator(".games > .link").all():  # other tests' live games are listed first
+            more.click()
         stays_text(where)
 
 

@@ -5,7 +5,17 @@ import pytest
 from playwright.sync_api import expect
 
 import catanbot
-from tests.catanbot.hosting.workshop.browser.actions import button, downloaded, go, link, press, upload, write
+from tests.catanbot.hosting.workshop.browser.actions import (
+    button,
+    downloaded,
+    enter,
+    go,
+    link,
+    press,
+    press_twice,
+    upload,
+    write,
+)
 from tests.support.boards import LINE
 
 pytestmark = pytest.mark.slow
@@ -134,9 +144,9 @@ def test_the_board_is_set_up_by_keys_and_keeps_its_focus(page):
 
     keys("ArrowUp", "ArrowLeft")
     corner = int(focused("corner").get_attribute("data-place"))
-    keys("Enter")
+    enter(page)
     edge = int(focused("edge").get_attribute("data-place"))  # one that ends at the new settlement
-    keys("Enter")
+    enter(page)
     expect(page.locator(".verdict")).to_contain_text("For Blue")
 
     press(button(page, "Tile"))
@@ -144,15 +154,69 @@ def test_the_board_is_set_up_by_keys_and_keeps_its_focus(page):
     page.locator(".palette button").last.focus()
     keys("Tab")
     hex_ = int(focused("hex").get_attribute("data-place"))
-    keys("Enter")
-    page.locator("dialog button", has_text="ore").press("Enter")
+    enter(page)
+    page.locator("dialog button", has_text="ore").focus()
+    enter(page)
+    button(page, "12").focus()
     with page.expect_response("**/workshop/study"):
-        button(page, "12").press("Enter")
+        enter(page)
     expect(page.locator(".explanation")).to_have_attribute("aria-busy", "false")
     expect(focused("hex")).to_have_attribute("data-place", str(hex_))
     view = catanbot.View.from_json(shared(page)[1])
     assert (view.seats[0].settlements, view.seats[0].roads) == ((corner,), (edge,))
     assert (view.hexes[hex_].resource, view.hexes[hex_].number) == ("ore", 12)
+
+
+@pytest.mark.long
+def test_no_stray_press_edits_the_position(page):
+    def edits():
+        expect(page.locator("body.pausing")).to_have_count(0)
+        return len(json.loads(page.evaluate("Object.entries(localStorage).find(([key]) => /study$/.test(key))[1]"))) - 1
+
+    go(page, "Study")
+    place(page, "corner", 12)
+    expect(page.locator("body:not(.pausing) [data-places=edge]")).to_be_visible()
+    page.keyboard.press("Space")
+    assert edits() == 1
+
+    press(button(page, "Robber"))
+    press_twice(page.locator("[data-places=hex] [data-place='3']"), gap=200)
+    assert edits() == 2
+
+    press(button(page, "Tile"))
+    expect(page.locator(".explanation")).to_have_attribute("aria-busy", "false")
+    page.locator(".palette button").last.focus()
+    page.keyboard.press("Tab")
+    for _ in range(4):  # held down
+        page.keyboard.down("Enter")
+        assert edits() == 2
+    expect(page.locator("dialog h2")).to_have_text("The tile")
+
+
+@pytest.mark.long
+def test_the_settings_show_the_duel_and_keep_their_focus(second_tab, workshop):
+    page = second_tab
+    page.set_viewport_size({"width": 700, "height": 400})
+    page.goto(f"{workshop.url}/#/study")
+    rules, seats = page.get_by_label("Rules"), page.get_by_label("Seats")
+    seats.focus()
+    for count in "34":
+        page.keyboard.press("ArrowDown")
+        expect(seats).to_have_value(count)
+    rules.select_option("duel")
+    for control, value in (rules, "duel"), (seats, "2"), (page.get_by_label("Points to win"), "15"):
+        expect(control).to_have_value(value)
+    press(button(page, "Undo"))
+    expect(rules).to_have_value("standard")
+    expect(seats).to_have_value("4")
+
+    expect(page.locator(".player")).to_have_count(4)
+    page.locator(".palette button").last.focus()
+    page.keyboard.press("Tab")
+    for key in "ArrowDown", "ArrowUp":
+        for _ in range(12):
+            page.keyboard.press(key)
+        expect(page.locator("[data-place]:focus")).to_be_in_viewport()
 
 
 def test_small_weights_and_a_new_best_rival_can_be_followed(page):

@@ -124,3 +124,14 @@ def test_of_the_versions_with_one_text_the_seats_own_is_named(workshop):
     table.ending()
     own, copy = (workshop.ask(f"/games/{table.id}/why", ply=ply) for ply in (0, 2))
     assert (own["asked"], own["seated"]["name"], copy["asked"]) == ("Zed, version 1", "Zed", "copy")
+
+
+def test_a_name_that_was_cut_short_names_a_version_only_if_no_other_fits(workshop):
+    text = "3 * victory_points + 8 * cards_per_roll"
+    for name in "Twin one", "Twin two":
+        workshop.ask("/save", name=name, text=text)
+    bot = {"kind": "bot", "hash": workshop.api.upload(text)}
+    table = workshop.api.table(bot | {"label": "Twin v1"}, bot | {"label": "Twin t v1"}, target=3, max_turns=1)
+    table.ending()
+    asked = [workshop.ask(f"/games/{table.id}/why", ply=ply)["asked"] for ply in (0, 2)]
+    assert asked == ["Twin v1", "Twin two, version 1"]
