@@ -3,7 +3,9 @@ import { ignoreSecondClick } from "./double_click.js";
 
 /** A modal box, which Escape or its button closes. The caller closes it with `.close()`. */
 export function openDialog(heading, ...contents) {
-  document.querySelector("dialog")?.remove();
+  const previous = document.querySelector("dialog");
+  previous?.close(); // which gives the focus back, so that the new dialog returns it to the same place
+  previous?.remove();
   ignoreSecondClick();
   const onclose = () => {
     ignoreSecondClick();

@@ -25,7 +25,6 @@ export function openTileDialog(config, hex, edit) {
   const pickNumber = (resource) => {
     if (!resource) return set(null, 0);
     const numbers = config.tokens.map((number) => [number, number]);
-    dialog.close(); // which returns the focus to the board, where the next dialog will leave it
     dialog = openDialog(
       "Its number",
       choiceButtons(numbers, (number) => set(resource, number)),
